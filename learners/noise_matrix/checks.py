@@ -1,0 +1,158 @@
+"""Turn untidy input into arrays, or say what is wrong with it."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+from learners.noise_matrix.priors import Floats
+
+Indices = NDArray[np.intp]
+
+# Loose enough for probabilities that were computed in single precision.
+_SUM_TOLERANCE = 1e-4
+
+
+def check_count(name: str, value: object, *, at_least: int) -> int:
+    """Return a whole-number parameter."""
+    if not isinstance(value, Integral) or isinstance(value, bool):
+        raise TypeError(f"{name} must be a whole number, got {value!r}")
+    if int(value) < at_least:
+        raise ValueError(f"{name} must be at least {at_least}, got {value!r}")
+    return int(value)
+
+
+def check_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
+    """Return one non-negative weight a row, not all of them zero."""
+    if sample_weight is None:
+        return np.ones(n_rows)
+    weight = np.asarray(sample_weight, dtype=np.float64)
+    if weight.shape != (n_rows,):
+        raise ValueError(
+            f"sample_weight has shape {weight.shape} for {n_rows} rows; give one weight a row"
+        )
+    bad = ~np.isfinite(weight) | (weight < 0)
+    if bad.any():
+        raise ValueError(
+            "sample_weight must be finite and not negative, "
+            f"got {weight[bad][0]} at row {bad.argmax()}"
+        )
+    if not weight.any():
+        raise ValueError("every sample_weight is zero; give at least one row a positive weight")
+    return weight
+
+
+def check_labels(y: Any, n_rows: int) -> NDArray[Any]:
+    """Return one class label a row, of the type that came in."""
+    if y is None:
+        raise ValueError("this classifier requires y to be passed, but the target y is None")
+    # Converted first, since scikit-learn would turn pandas' nullable types into floats.
+    labels = column_or_1d(np.asarray(y), warn=True)
+    if len(labels) != n_rows:
+        raise ValueError(f"X has {n_rows} rows but y has {len(labels)}; give one label a row")
+    if labels.dtype.kind == "f":
+        _refuse_missing(labels, ~np.isfinite(labels))
+    elif labels.dtype.kind == "O":
+        _refuse_missing(labels, np.array([_is_missing(label) for label in labels]))
+        if not any(isinstance(label, str) for label in labels):
+            labels = np.array(labels.tolist())
+    check_classification_targets(labels)
+    return labels
+
+
+def find_classes(labels: NDArray[Any], weight: Floats) -> NDArray[Any]:
+    """Return the sorted labels of the rows that count."""
+    classes = np.unique(labels[weight > 0])
+    if len(classes) < 2:
+        raise ValueError(
+            f"y has only one class with any weight, {classes.tolist()[0]!r}; "
+            "fitting needs rows of at least two classes"
+        )
+    return classes
+
+
+def encode(labels: NDArray[Any], classes: NDArray[Any]) -> Indices:
+    """Return each label's position in ``classes``."""
+    known = np.isin(labels, classes)
+    if not known.all():
+        row = known.argmin()
+        raise ValueError(
+            f"y has the label {labels.tolist()[row]!r} at row {row}, which was not seen in fit; "
+            f"use one of {classes.tolist()}"
+        )
+    return np.searchsorted(classes, labels)
+
+
+def check_noise_matrix(omega: ArrayLike, name: str = "omega") -> Floats:
+    """Return a square matrix whose rows are probability distributions."""
+    matrix = check_array(omega, dtype=np.float64, input_name=name, ensure_2d=False)
+    if matrix.ndim != 2 or not 2 <= matrix.shape[0] == matrix.shape[1]:
+        raise ValueError(f"{name} must be square and at least 2 by 2, got shape {matrix.shape}")
+    if not _sums_to_one(matrix).all() and _sums_to_one(matrix.T).all():
+        raise ValueError(
+            f"the columns of {name} sum to 1 but its rows do not; transpose it, "
+            "so that [j, k] is P(given k | true j)"
+        )
+    return _check_distributions(matrix, name)
+
+
+def check_model_inputs(
+    proba: ArrayLike, y: ArrayLike, omega: ArrayLike, sample_weight: ArrayLike | None
+) -> tuple[Floats, Indices, Floats, Floats]:
+    """Return class probabilities, column numbers, a noise matrix and weights that fit together."""
+    matrix = check_noise_matrix(omega)
+    table = _check_distributions(check_array(proba, dtype=np.float64, input_name="proba"), "proba")
+    n_rows, n_classes = table.shape
+    if n_classes != len(matrix):
+        raise ValueError(
+            f"proba has {n_classes} columns but omega has {len(matrix)} rows; "
+            "give each one for every class"
+        )
+    columns = check_columns(y, n_rows, n_classes)
+    return table, columns, matrix, check_weights(sample_weight, n_rows)
+
+
+def check_columns(y: ArrayLike, n_rows: int, n_classes: int) -> Indices:
+    """Return labels that are already column numbers."""
+    labels = np.asarray(y)
+    if labels.shape != (n_rows,):
+        raise ValueError(f"y has shape {labels.shape} for {n_rows} rows; give one label a row")
+    known = np.isin(labels, np.arange(n_classes))
+    if not known.all():
+        row = known.argmin()
+        raise ValueError(
+            f"y must hold class numbers from 0 to {n_classes - 1}, "
+            f"got {labels.tolist()[row]!r} at row {row}"
+        )
+    return labels.astype(np.intp)
+
+
+def _sums_to_one(table: Floats) -> NDArray[np.bool_]:
+    return np.abs(table.sum(axis=1) - 1) <= _SUM_TOLERANCE
+
+
+def _check_distributions(table: Floats, name: str) -> Floats:
+    valid = _sums_to_one(table) & (table >= 0).all(axis=1)
+    if not valid.all():
+        row = valid.argmin()
+        raise ValueError(
+            f"each row of {name} must be probabilities that sum to 1, got {table[row]} at row {row}"
+        )
+    return table
+
+
+def _is_missing(label: Any) -> bool:
+    # NaN differs from itself, and pandas' NA answers a comparison with NA.
+    return label is None or not isinstance(same := label == label, bool | np.bool_) or not same
+
+
+def _refuse_missing(labels: NDArray[Any], missing: NDArray[np.bool_]) -> None:
+    if missing.any():
+        row = missing.argmax()
+        raise ValueError(
+            f"y contains NaN, infinity or a missing label: {labels[row]} at row {row}; "
+            "drop or label that row"
+        )
