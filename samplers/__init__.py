@@ -1,0 +1,10 @@
+"""Label noise, and distributions whose class probability is known.
+
+The binary noise models and finite distributions are here. The rest is imported by name:
+``samplers.losses`` and ``samplers.strategies``.
+"""
+
+from samplers.binary import BCN, CCN, LIN, PIN, SIN
+from samplers.finite import FiniteDistribution
+
+__all__ = ["BCN", "CCN", "LIN", "PIN", "SIN", "FiniteDistribution"]

@@ -1,0 +1,219 @@
+"""Reading features, per-row numbers and seeds, with errors that name the first bad row."""
+
+from __future__ import annotations
+
+import sys
+import zlib
+from collections.abc import Callable
+from fractions import Fraction
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats = NDArray[np.float64]
+Seed = int | np.random.Generator | np.random.RandomState | None
+
+_MOST_CELLS_TO_DENSIFY = 10**8
+
+
+def is_pandas(value: object, *kinds: str) -> bool:
+    """Whether ``value`` is one of the named pandas types. Never imports pandas."""
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, tuple(getattr(pandas, kind) for kind in kinds))
+
+
+def generator(random_state: Seed, purpose: str) -> np.random.Generator:
+    """A generator whose stream, for an integer seed, belongs to ``purpose`` alone.
+
+    People draw ``y`` and corrupt it with one seed. If both steps read the same uniforms, the flips
+    would depend on the draw that made the label and the stated rates would be wrong.
+    """
+    if random_state is None or isinstance(random_state, np.random.Generator):
+        return np.random.default_rng(random_state)
+    if isinstance(random_state, np.random.RandomState):
+        return np.random.default_rng(random_state.randint(2**31 - 1, size=4))
+    seed = read_count(random_state, "random_state", least=0)
+    stream = zlib.crc32(purpose.encode())
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(stream,)))
+
+
+def read_count(value: object, name: str, *, least: int = 1) -> int:
+    """A whole number of at least ``least``."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, got {value!r}")
+    if int(value) < least:
+        raise ValueError(f"{name} must be at least {least}, got {value}")
+    return int(value)
+
+
+def read_number(value: object, name: str, *, positive: bool = False) -> float:
+    """One finite number."""
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, got {value!r}")
+    number = float(value)
+    if not np.isfinite(number) or (positive and number <= 0):
+        raise ValueError(f"{name} must be finite{' and above 0' * positive}, got {value}")
+    return number
+
+
+def read_probability(value: object, name: str) -> float:
+    """One number in [0, 1]."""
+    number = read_number(value, name)
+    if not 0 <= number <= 1:
+        raise ValueError(f"{name} must be a probability in [0, 1], got {value}")
+    return number
+
+
+def as_floats(values: Any, name: str) -> Floats:
+    """``values`` as a dense float64 array of any shape, copied only where it must be."""
+    if sparse.issparse(values):
+        values = values.toarray()
+    elif is_pandas(values, "Series", "DataFrame") and np.any(values.isna().to_numpy()):
+        values = np.where(values.isna().to_numpy(), np.nan, values.to_numpy(dtype=object))
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind not in "biufO":
+            raise TypeError(f"got values of type {array.dtype}")
+        return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"{name} must hold real numbers, in rows of one length: {error}") from None
+
+
+def require_finite(values: Floats, name: str) -> Floats:
+    """Refuse NaN and infinity."""
+    finite = np.isfinite(values)
+    if not finite.all():
+        place = np.unravel_index(finite.argmin(), values.shape)
+        raise _not_finite(name, values[place], place[0] if place else 0)
+    return values
+
+
+def _not_finite(name: str, value: float, row: object) -> ValueError:
+    word = "NaN" if np.isnan(value) else "infinity"
+    return ValueError(f"{name} has {word} at row {row}; drop or fill in such rows first")
+
+
+def require_rows(values: NDArray[Any], name: str, n_rows: int) -> None:
+    """Refuse anything but one value a row."""
+    if values.shape != (n_rows,):
+        first_bad = min(len(values), n_rows) if values.ndim == 1 else 0
+        raise ValueError(
+            f"{name} must give one number a row, shape ({n_rows},), got shape {values.shape}: "
+            f"the lengths or shapes differ from row {first_bad} on"
+        )
+
+
+def read_column(values: Any, name: str, n_rows: int) -> Floats:
+    """One finite number a row."""
+    column = as_floats(values, name)
+    require_rows(column, name, n_rows)
+    return require_finite(column, name)
+
+
+def read_probabilities(values: Any, name: str, n_rows: int) -> Floats:
+    """One probability a row. A plain Python number stands for every row.
+
+    A NumPy scalar does not: it is what a reduction returns when its ``axis`` was forgotten.
+    """
+    if type(values) in (int, float, Fraction):
+        return np.broadcast_to(read_probability(values, name), n_rows)
+    column = as_floats(values, name)
+    require_rows(column, name, n_rows)
+    return require_unit_interval(column, name)
+
+
+def require_unit_interval(values: NDArray[Any], name: str) -> NDArray[Any]:
+    """Refuse values outside [0, 1], and NaN."""
+    if not (values.min() >= 0 and values.max() <= 1):
+        place = np.unravel_index(((values >= 0) & (values <= 1)).argmin(), values.shape)
+        value = "NaN" if values[place] != values[place] else values[place]
+        raise ValueError(f"{name} must be a probability in [0, 1], got {value} at row {place[0]}")
+    return values
+
+
+def read_features(X: Any, n_rows: int | None = None) -> Any:
+    """``X`` as a read-only float64 array, a CSR array, a data frame or an array of other objects.
+
+    ``n_rows`` is the length of the labels or probabilities that go with it.
+    """
+    if is_pandas(X, "DataFrame"):
+        features = _read_frame(X)
+    elif sparse.issparse(X):
+        features = _read_sparse(X)
+    else:
+        features = _read_array(X)
+    if features.shape[0] == 0:
+        raise ValueError("X has no rows; pass at least one")
+    if n_rows is not None and features.shape[0] != n_rows:
+        raise ValueError(
+            f"unequal lengths: X has {features.shape[0]} rows and the values that go with it have "
+            f"{n_rows}; pass one for each row"
+        )
+    return features
+
+
+def _read_frame(frame: Any) -> Any:
+    for name, column in frame.items():
+        place = f"X (column {name!r})"
+        missing = column.isna().to_numpy()
+        if missing.any():
+            raise _not_finite(place, np.nan, missing.argmax())
+        if column.dtype.kind == "f":
+            require_finite(column.to_numpy(dtype=np.float64), place)
+    narrow = {name: np.float64 for name, dtype in frame.dtypes.items() if _wraps_or_rounds(dtype)}
+    return frame.astype(narrow) if narrow else frame.copy()
+
+
+def _wraps_or_rounds(dtype: Any) -> bool:
+    return dtype.kind == "u" or (dtype.kind in "if" and getattr(dtype, "itemsize", 8) < 8)
+
+
+def _read_sparse(X: Any) -> Any:
+    matrix = sparse.csr_array(X, dtype=np.float64, copy=True)
+    finite = np.isfinite(matrix.data)
+    if not finite.all():
+        entry = finite.argmin()
+        raise _not_finite("X", matrix.data[entry], matrix.indptr.searchsorted(entry, "right") - 1)
+    return matrix
+
+
+def _read_array(X: Any) -> NDArray[Any]:
+    try:
+        array = np.asarray(X)
+    except ValueError:
+        raise ValueError("X has rows of unequal lengths; give each the same features") from None
+    if array.ndim == 0:
+        raise TypeError(f"X must have one row an instance, got {X!r}; pass an array or data frame")
+    is_text = array.dtype.kind in "UST" or (
+        array.dtype.kind == "O" and any(isinstance(cell, str) for cell in array.flat)
+    )
+    if not is_text:
+        array = require_finite(as_floats(X if is_pandas(X, "Series") else array, "X"), "X")
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def as_matrix(features: Any) -> Any:
+    """The result of `read_features` as a numeric matrix, dense or sparse, of shape (n, d)."""
+    if sparse.issparse(features):
+        return features
+    return as_floats(features, "X").reshape(features.shape[0], -1)
+
+
+def apply_to_features(function: Callable[[Any], Any], features: Any) -> Any:
+    """Call a user's function on the features; if it only takes dense arrays, give it one."""
+    if isinstance(features, np.ndarray):
+        return function(features)
+    try:
+        return function(features)
+    except Exception as refusal:
+        if features.shape[0] * features.shape[-1] > _MOST_CELLS_TO_DENSIFY:
+            raise
+        try:
+            return function(as_floats(features, "X"))
+        except Exception:
+            raise refusal from None
