@@ -1,0 +1,1 @@
+"""Isotonic regression, and the single-index learners built on it."""

@@ -1,0 +1,127 @@
+"""Isotonic regression, with and without a bound on the slope."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import isotonic_regression
+
+from learners.isotonic.validation import Floats, check_lipschitz, check_vector, check_weights
+
+# Relative weights are kept above this so that their products cannot underflow.
+_LEAST_WEIGHT = 1e-200
+
+
+def pav(scores: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Floats:
+    """Fit the non-decreasing function of ``scores`` nearest to ``y`` in squared error.
+
+    Parameters
+    ----------
+    scores : array-like of shape (n,)
+        In any order. Rows with equal scores are pooled and get one value.
+    y : array-like of shape (n,)
+        Real targets.
+    sample_weight : array-like of shape (n,), optional
+        Non-negative. A row of weight zero has no influence: its value is interpolated between
+        its neighbours', or is the end value if its score lies outside theirs.
+
+    Returns
+    -------
+    ndarray of shape (n,)
+        The fitted values, in input order.
+
+    References
+    ----------
+    Ayer, Brunk, Ewing, Reid and Silverman, "An empirical distribution function for sampling
+    with incomplete information", 1955.
+    """
+    return lpav(scores, y, np.inf, sample_weight)
+
+
+def lpav(
+    scores: ArrayLike,
+    y: ArrayLike,
+    lipschitz: float = 1.0,
+    sample_weight: ArrayLike | None = None,
+) -> Floats:
+    """Fit the nearest non-decreasing function of ``scores`` with slope at most ``lipschitz``.
+
+    The answer is exact up to rounding, and takes ``O(n log n)`` time on every input. The first
+    call after installation compiles the solver, which is then cached on disk.
+
+    Parameters
+    ----------
+    scores : array-like of shape (n,)
+        In any order. Rows with equal scores are pooled and get one value.
+    y : array-like of shape (n,)
+        Real targets.
+    lipschitz : float, default 1.0
+        The greatest slope. 0 gives the weighted mean, and ``inf`` gives :func:`pav`.
+    sample_weight : array-like of shape (n,), optional
+        Non-negative. A row of weight zero has no influence: its value is interpolated between
+        its neighbours', or is the end value if its score lies outside theirs.
+
+    Returns
+    -------
+    ndarray of shape (n,)
+        The fitted values, in input order.
+
+    References
+    ----------
+    Kakade, Kalai, Kanade and Shamir, "Efficient learning of generalized linear and single index
+    models with isotonic regression", 2011, pose the problem.
+    """
+    lipschitz = check_lipschitz(lipschitz)
+    scores = check_vector("scores", scores)
+    y = check_vector("y", y, len(scores))
+    weight = check_weights(sample_weight, len(scores))
+    weight = weight / weight.max()
+    if weight.all():
+        return _fit_rows(scores, y, weight, lipschitz)
+    kept = weight > 0
+    fitted = _fit_rows(scores[kept], y[kept], weight[kept], lipschitz)
+    knots, first = np.unique(scores[kept], return_index=True)
+    return np.interp(scores, knots, fitted[first])
+
+
+def _fit_rows(scores: Floats, y: Floats, weight: Floats, lipschitz: float) -> Floats:
+    if (scores[:-1] < scores[1:]).all():
+        return fit_sorted(scores, y, weight, lipschitz)
+    order = np.argsort(scores)
+    scores, y, weight = scores[order], y[order], weight[order]
+    fitted = np.empty(len(order))
+    starts = run_starts(scores)
+    if len(starts) == len(order):
+        fitted[order] = fit_sorted(scores, y, weight, lipschitz)
+    else:
+        pooled = fit_sorted(scores[starts], *pool_runs(starts, y, weight), lipschitz)
+        fitted[order] = np.repeat(pooled, np.diff(starts, append=len(order)))
+    return fitted
+
+
+def run_starts(keys: np.ndarray) -> np.ndarray:
+    """Return where each run of equal values begins."""
+    return np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
+
+
+def pool_runs(starts: np.ndarray, y: Floats, weight: Floats) -> tuple[Floats, Floats]:
+    """Return each run's weighted mean of ``y`` and total weight."""
+    total = np.add.reduceat(weight, starts)
+    return np.add.reduceat(weight * y, starts) / total, total
+
+
+def fit_sorted(scores: Floats, y: Floats, weight: Floats, lipschitz: float) -> Floats:
+    """Do :func:`lpav` on checked input with increasing scores and positive weights."""
+    weight = np.maximum(weight / weight.max(), _LEAST_WEIGHT)
+    if lipschitz == np.inf:
+        return isotonic_regression(y, weights=weight).x
+    low, high = y.min(), y.max()
+    if low == high or lipschitz == 0:
+        return np.full(len(y), np.average(y, weights=weight))
+
+    from learners.isotonic.lpav_kernel import solve_chain  # Numba is slow to import.
+
+    # Halves, because the whole range may overflow.
+    half_range = high / 2 - low / 2
+    with np.errstate(over="ignore"):
+        gap = np.minimum(np.diff(scores / 2) * lipschitz / half_range, 1.0)
+    share = solve_chain((y / 2 - low / 2) / half_range, weight, gap)
+    return np.clip(2 * (low / 2 + share * half_range), low, high)
