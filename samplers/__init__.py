@@ -1,7 +1,9 @@
 """Label noise, and distributions whose class probability is known.
 
 The binary noise models and finite distributions are here. The rest is imported by name:
-``samplers.losses`` and ``samplers.strategies``.
+``samplers.shapes`` (flip functions), ``samplers.multiclass``, ``samplers.synthetic`` (continuous
+distributions), ``samplers.losses``, ``samplers.strategies`` (for Hypothesis) and
+``samplers.testing``.
 """
 
 from samplers.binary import BCN, CCN, LIN, PIN, SIN

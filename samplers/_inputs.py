@@ -10,13 +10,15 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 Floats = NDArray[np.float64]
 Seed = int | np.random.Generator | np.random.RandomState | None
 
 _MOST_CELLS_TO_DENSIFY = 10**8
+# Wide enough for probabilities that were computed in float32.
+_ROW_SUM_TOLERANCE = 1e-5
 
 
 def is_pandas(value: object, *kinds: str) -> bool:
@@ -134,6 +136,39 @@ def require_unit_interval(values: NDArray[Any], name: str) -> NDArray[Any]:
     return values
 
 
+def sums_to_one(values: Floats) -> NDArray[np.bool_]:
+    """Whether each row does."""
+    return abs(values.sum(axis=1) - 1) <= _ROW_SUM_TOLERANCE
+
+
+def read_distributions(values: Any, name: str) -> Floats:
+    """A new array whose rows are distributions over two or more classes."""
+    table = as_floats(values, name)
+    if table.ndim != 2 or table.shape[0] < 1 or table.shape[1] < 2:
+        raise ValueError(
+            f"{name} must have a row an instance and a column a class, got shape {table.shape}"
+        )
+    whole = sums_to_one(require_unit_interval(table, name))
+    if not whole.all():
+        row = whole.argmin()
+        raise ValueError(
+            f"the rows of {name} must sum to 1, got {table[row].sum():g} at row {row}; "
+            "divide each by its sum"
+        )
+    return table / table.sum(axis=1, keepdims=True)
+
+
+def read_weights(masses: NDArray[Any]) -> NDArray[Any]:
+    """Finite masses, floats or Fractions, scaled to sum to 1."""
+    if masses.min() < 0:
+        row = (masses < 0).argmax()
+        raise ValueError(f"weights must not be negative, got {masses[row]} at row {row}")
+    if masses.max() == 0:
+        raise ValueError("weights are all zero; make at least one positive")
+    bounded = masses / masses.max()
+    return bounded / bounded.sum()
+
+
 def read_features(X: Any, n_rows: int | None = None) -> Any:
     """``X`` as a read-only float64 array, a CSR array, a data frame or an array of other objects.
 
@@ -202,6 +237,24 @@ def as_matrix(features: Any) -> Any:
     if sparse.issparse(features):
         return features
     return as_floats(features, "X").reshape(features.shape[0], -1)
+
+
+def read_direction(w: ArrayLike) -> Floats:
+    """A private copy of a finite weight vector."""
+    direction = require_finite(as_floats(w, "w"), "w").copy()
+    if direction.ndim != 1 or len(direction) == 0:
+        raise ValueError(f"w must have one weight a feature, shape (d,), got {direction.shape}")
+    return direction
+
+
+def linear_score(features: Any, w: Floats) -> Floats:
+    """``X @ w``, for features that `read_features` returned."""
+    matrix = as_matrix(features)
+    if matrix.shape[1] != len(w):
+        raise ValueError(
+            f"X has {matrix.shape[1]} features but w has {len(w)} weights; give one a feature"
+        )
+    return matrix @ w
 
 
 def apply_to_features(function: Callable[[Any], Any], features: Any) -> Any:

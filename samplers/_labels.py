@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +22,15 @@ class Labels:
     codes: NDArray[Any]
     #: Every label is 1, so the other class could as well be -1 as the 0 that was taken.
     guessed: bool = False
+
+    def warn_if_guessed(self) -> None:
+        """Warn the caller of ``corrupt`` if a class had to be guessed."""
+        if self.guessed:
+            warnings.warn(
+                "every label in y is 1, so flipped labels become 0; pass classes=[0, 1] or "
+                "classes=[-1, 1] to say which is meant",
+                stacklevel=3,
+            )
 
     def restore(self, codes: NDArray[Any]) -> Any:
         """The labels with these class numbers, in the container and dtype of ``source``."""
@@ -46,8 +56,8 @@ def read_binary_labels(y: Any, classes: Any = None) -> Labels:
 
 def read_labels(y: Any, n_classes: int | None, classes: Any = None) -> Labels:
     """Labels of ``n_classes`` classes (None: as many as there are), sorted unless given."""
-    values = _read_values(y, "y")
-    present, codes = _factorize(values, "y")
+    values = read_values(y, "y")
+    present, codes = factorize(values, "y")
     guessed = False
     if classes is not None:
         known = _read_classes(classes, n_classes)
@@ -79,7 +89,8 @@ def _is_pandas_column(y: Any) -> bool:
     return pandas is not None and isinstance(y, pandas.api.extensions.ExtensionArray)
 
 
-def _read_values(y: Any, name: str) -> NDArray[Any]:
+def read_values(y: Any, name: str) -> NDArray[Any]:
+    """The labels as an array of shape (n,)."""
     if _is_pandas_column(y) or is_pandas(y, "DataFrame"):
         missing = np.asarray(y.isna())
         if missing.any():
@@ -104,7 +115,7 @@ def _missing(name: str, row: object) -> ValueError:
     return ValueError(f"{name} has a missing label (NaN) at row {row}; drop such rows first")
 
 
-def _factorize(values: NDArray[Any], name: str) -> tuple[NDArray[Any], NDArray[Any]]:
+def factorize(values: NDArray[Any], name: str) -> tuple[NDArray[Any], NDArray[Any]]:
     """The sorted distinct labels, and each row's place among them."""
     if values.dtype.kind == "O":
         return _factorize_objects(values, name)
@@ -144,8 +155,8 @@ def _is_missing(label: object) -> bool:
 
 
 def _read_classes(classes: Any, n_classes: int | None) -> NDArray[Any]:
-    known = _read_values(classes, "classes")
-    distinct, _ = _factorize(known, "classes")
+    known = read_values(classes, "classes")
+    distinct, _ = factorize(known, "classes")
     if len(distinct) != len(known) or len(known) != (n_classes or max(len(known), 2)):
         raise ValueError(
             f"classes must list {n_classes or 'at least 2'} different labels, got {_some(known)}"
@@ -194,6 +205,8 @@ def _like_pandas(source: Any, values: NDArray[Any], classes: NDArray[Any]) -> An
             dtype = pandas.CategoricalDtype([*dtype.categories, *unseen], dtype.ordered)
     elif isinstance(dtype, np.dtype):
         dtype = values.dtype
+    elif dtype.kind in "biuf" and values.dtype != np.asarray(source[:1]).dtype:
+        dtype = pandas.array(classes).dtype
     if isinstance(source, pandas.Series):
         return pandas.Series(values, index=source.index, name=source.name, dtype=dtype)
     if isinstance(source, pandas.Index):

@@ -21,13 +21,13 @@ from samplers._inputs import (
     Seed,
     apply_to_features,
     as_floats,
-    as_matrix,
     generator,
+    linear_score,
     read_column,
+    read_direction,
     read_features,
     read_probabilities,
     read_probability,
-    require_finite,
 )
 from samplers._labels import read_binary_labels
 
@@ -48,6 +48,11 @@ class Rates:
 
     neg: Floats
     pos: Floats
+
+    def noisy_eta(self, eta: ArrayLike) -> Floats:
+        """The chance of a positive noisy label, as in `LIN.noisy_eta`."""
+        clean = read_probabilities(eta, "eta", len(self.neg))
+        return (1 - self.pos) * clean + self.neg * (1 - clean)
 
 
 class LIN:
@@ -91,12 +96,8 @@ class LIN:
         ``eta``, of shape (n,), is the chance of a positive clean label.
         """
         if X is None:
-            rates = self._rates_of(None, max(np.size(eta), 1))
-        else:
-            features = read_features(X)
-            rates = self._evaluate(features, features.shape[0])
-        clean = read_probabilities(eta, "eta", len(rates.neg))
-        return (1 - rates.pos) * clean + rates.neg * (1 - clean)
+            return self._rates_of(None, max(np.size(eta), 1)).noisy_eta(eta)
+        return self.rates(X).noisy_eta(eta)
 
     def corrupt(
         self, X: Any, y: Any, random_state: Seed = None, *, classes: ArrayLike | None = None
@@ -129,12 +130,7 @@ class LIN:
         labels = read_binary_labels(y, classes)
         rates = self._rates_of(X, len(labels.codes))
         _warn_if_inadmissible(rates)
-        if labels.guessed:
-            warnings.warn(
-                "every label in y is 1, so flipped labels become 0; pass classes=[0, 1] or "
-                "classes=[-1, 1] to say which is meant",
-                stacklevel=2,
-            )
+        labels.warn_if_guessed()
         draws = generator(random_state, "corrupt").random(len(labels.codes))
         positive = labels.codes.astype(bool)
         flipped = (positive & (draws < rates.pos)) | (~positive & (draws < rates.neg))
@@ -258,24 +254,6 @@ class SIN(BCN):
 
     def _index(self, features: Any) -> Floats:
         return linear_score(features, self.w)
-
-
-def read_direction(w: ArrayLike) -> Floats:
-    """A private copy of a finite weight vector."""
-    direction = require_finite(as_floats(w, "w"), "w").copy()
-    if direction.ndim != 1 or len(direction) == 0:
-        raise ValueError(f"w must have one weight a feature, shape (d,), got {direction.shape}")
-    return direction
-
-
-def linear_score(features: Any, w: Floats) -> Floats:
-    """``X @ w``, for features that `read_features` returned."""
-    matrix = as_matrix(features)
-    if matrix.shape[1] != len(w):
-        raise ValueError(
-            f"X has {matrix.shape[1]} features but w has {len(w)} weights; give one a feature"
-        )
-    return matrix @ w
 
 
 class _ClassifierScore:

@@ -19,6 +19,7 @@ from samplers._inputs import (
     read_count,
     read_features,
     read_probabilities,
+    read_weights,
     require_unit_interval,
 )
 from samplers.losses import Loss, SymmetricLoss, read_loss
@@ -62,14 +63,7 @@ class FiniteDistribution:
         weights = np.ones(n_atoms, dtype=int) if weights is None else weights
         self.exact = _is_exact(eta, weights)
         self.eta = require_unit_interval(self._column(eta, "eta", n_atoms), "eta").copy()
-        masses = self._column(weights, "weights", n_atoms)
-        if masses.min() < 0:
-            row = (masses < 0).argmax()
-            raise ValueError(f"weights must not be negative, got {masses[row]} at row {row}")
-        if masses.max() == 0:
-            raise ValueError("weights are all zero; give some atom a positive weight")
-        masses = masses / masses.max()
-        self.weights = masses / masses.sum()
+        self.weights = read_weights(self._column(weights, "weights", n_atoms))
         self.eta.flags.writeable = self.weights.flags.writeable = False
         self.X = read_features(np.arange(n_atoms)[:, None] if X is None else X, n_atoms)
 
