@@ -1,0 +1,1 @@
+"""The statements held against real samplers and learners."""
