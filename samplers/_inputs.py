@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
@@ -16,6 +16,7 @@ from scipy import sparse
 Floats = NDArray[np.float64]
 Seed = int | np.random.Generator | np.random.RandomState | None
 
+_ROWS_A_BLOCK = 2**15
 _MOST_CELLS_TO_DENSIFY = 10**8
 # Wide enough for probabilities that were computed in float32.
 _ROW_SUM_TOLERANCE = 1e-5
@@ -40,6 +41,11 @@ def generator(random_state: Seed, purpose: str) -> np.random.Generator:
     seed = read_count(random_state, "random_state", least=0)
     stream = zlib.crc32(purpose.encode())
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(stream,)))
+
+
+def blocks(n_rows: int) -> Iterator[slice]:
+    """Slices that cover the rows, each small enough for its work to stay in the cache."""
+    return (slice(start, start + _ROWS_A_BLOCK) for start in range(0, n_rows, _ROWS_A_BLOCK))
 
 
 def read_count(value: object, name: str, *, least: int = 1) -> int:
@@ -86,6 +92,9 @@ def as_floats(values: Any, name: str) -> Floats:
 
 def require_finite(values: Floats, name: str) -> Floats:
     """Refuse NaN and infinity."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        if np.isfinite(values.sum()):  # The usual case, settled without a temporary array.
+            return values
     finite = np.isfinite(values)
     if not finite.all():
         place = np.unravel_index(finite.argmin(), values.shape)
@@ -180,6 +189,19 @@ def read_features(X: Any, n_rows: int | None = None) -> Any:
         features = _read_sparse(X)
     else:
         features = _read_array(X)
+    _require_length(features, n_rows)
+    return features
+
+
+def check_unused_features(X: Any, n_rows: int) -> None:
+    """Refuse what `read_features` refuses, but let None pass and convert no numeric array."""
+    if isinstance(X, np.ndarray) and X.ndim and X.dtype.kind in "biuf":
+        _require_length(require_finite(X, "X") if X.dtype.kind == "f" else X, n_rows)
+    elif X is not None:
+        read_features(X, n_rows)
+
+
+def _require_length(features: Any, n_rows: int | None) -> None:
     if features.shape[0] == 0:
         raise ValueError("X has no rows; pass at least one")
     if n_rows is not None and features.shape[0] != n_rows:
@@ -187,7 +209,6 @@ def read_features(X: Any, n_rows: int | None = None) -> Any:
             f"unequal lengths: X has {features.shape[0]} rows and the values that go with it have "
             f"{n_rows}; pass one for each row"
         )
-    return features
 
 
 def _read_frame(frame: Any) -> Any:

@@ -33,7 +33,7 @@ class Labels:
             )
 
     def restore(self, codes: NDArray[Any]) -> Any:
-        """The labels with these class numbers, in the container and dtype of ``source``."""
+        """The labels for a new array of class numbers, in the container and dtype of ``source``."""
         values = _look_up(self.classes, codes)
         source = self.source
         if is_pandas(source, "DataFrame"):
@@ -129,6 +129,12 @@ def factorize(values: NDArray[Any], name: str) -> tuple[NDArray[Any], NDArray[An
         if other < values[0]:
             return pair[::-1], (~differs).view(np.uint8)
         return pair, differs.view(np.uint8)
+    if values.dtype.kind in "iu" and values.min() >= 0 and values.max() < len(values):
+        # Class numbers can be counted, which is several times quicker than sorting them.
+        numbers = values.astype(np.intp, copy=False)
+        occurs = np.bincount(numbers) > 0
+        codes = numbers if occurs.all() else (np.cumsum(occurs) - 1)[numbers]
+        return np.flatnonzero(occurs).astype(values.dtype), codes
     present = np.unique(values)
     return present, present.searchsorted(values)
 
@@ -191,8 +197,8 @@ def _in_dtype(classes: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
 
 
 def _look_up(classes: NDArray[Any], codes: NDArray[Any]) -> NDArray[Any]:
-    if classes.dtype.kind in "biuf" and classes.tolist() == [0, 1]:
-        return codes.astype(classes.dtype)
+    if classes.dtype.kind in "biuf" and classes.tolist() == list(range(len(classes))):
+        return codes.astype(classes.dtype, copy=False)
     return classes[codes]
 
 

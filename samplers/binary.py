@@ -21,6 +21,8 @@ from samplers._inputs import (
     Seed,
     apply_to_features,
     as_floats,
+    blocks,
+    check_unused_features,
     generator,
     linear_score,
     read_column,
@@ -107,7 +109,7 @@ class LIN:
         Parameters
         ----------
         X : array-like, sparse matrix or data frame with n rows
-            May be None where neither rate is a function.
+            May be None where the model has no function and no score.
         y : array-like of shape (n,)
             The clean labels. They are not modified.
         random_state : int, Generator, RandomState or None
@@ -131,10 +133,14 @@ class LIN:
         rates = self._rates_of(X, len(labels.codes))
         _warn_if_inadmissible(rates)
         labels.warn_if_guessed()
-        draws = generator(random_state, "corrupt").random(len(labels.codes))
-        positive = labels.codes.astype(bool)
-        flipped = (positive & (draws < rates.pos)) | (~positive & (draws < rates.neg))
-        return labels.restore((positive ^ flipped).view(np.uint8))
+        rng = generator(random_state, "corrupt")
+        is_positive = labels.codes.astype(bool)
+        for block in blocks(len(is_positive)):
+            positive = is_positive[block]
+            draws = rng.random(len(positive))
+            flips_if_neg, flips_if_pos = draws < rates.neg[block], draws < rates.pos[block]
+            positive ^= (positive & flips_if_pos) | (~positive & flips_if_neg)
+        return labels.restore(is_positive.view(np.uint8))
 
     def scaled_to(self, rate: float, X: Any, y: Any, *, classes: ArrayLike | None = None) -> Self:
         """A copy whose mean `flip_probability` on ``(X, y)`` is ``rate``.
@@ -160,9 +166,10 @@ class LIN:
         return scaled
 
     def _rates_of(self, X: Any, n_rows: int) -> Rates:
-        if X is None and not (callable(self.neg) or callable(self.pos)):
-            return _rates_at(self, None, n_rows)
-        return self._evaluate(read_features(X, n_rows), n_rows)
+        if callable(self.neg) or callable(self.pos) or isinstance(self, BCN):
+            return self._evaluate(read_features(X, n_rows), n_rows)
+        check_unused_features(X, n_rows)
+        return _rates_at(self, None, n_rows)
 
     def _evaluate(self, features: Any, n_rows: int) -> Rates:
         return _rates_at(self, features, n_rows)

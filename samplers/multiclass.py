@@ -24,6 +24,8 @@ from samplers._inputs import (
     apply_to_features,
     as_floats,
     as_matrix,
+    blocks,
+    check_unused_features,
     generator,
     read_count,
     read_distributions,
@@ -38,7 +40,8 @@ __all__ = ["GapNoise", "MatrixNoise", "PartDependentNoise"]
 
 Codes = NDArray[Any]
 
-_STEPS_A_ROW = 2**40
+# Probabilities in a matrix are drawn as whole multiples of one over this.
+_STEPS = 2**40
 
 
 class _MulticlassNoise(ABC):
@@ -117,17 +120,24 @@ class MatrixNoise(_MulticlassNoise):
         labels.warn_if_guessed()
         self._warn_if_inadmissible()
         # Lay the rows' distribution functions end to end on the integers, and search them at once.
+        # Each is turned to start at its own class, so that a label that stays needs no search.
         n_classes, codes = len(self.matrix), labels.codes.astype(np.int64)
-        thresholds = np.rint(self.matrix.cumsum(axis=1) * _STEPS_A_ROW).astype(np.int64)
-        thresholds += np.arange(n_classes)[:, None] * _STEPS_A_ROW
-        draws = generator(random_state, "corrupt").integers(_STEPS_A_ROW, size=len(codes))
-        draws += codes * _STEPS_A_ROW
-        return labels.restore(thresholds.ravel().searchsorted(draws, "right") - codes * n_classes)
+        own = np.arange(n_classes)[:, None]
+        targets = (own + own.T) % n_classes
+        thresholds = np.rint(self.matrix[own, targets].cumsum(axis=1) * _STEPS).astype(np.int64)
+        laid_out = (thresholds + own * _STEPS).ravel()
+        rng = generator(random_state, "corrupt")
+        for block in blocks(len(codes)):
+            given = codes[block]
+            draws = rng.integers(_STEPS, size=len(given))
+            moved = np.flatnonzero(draws >= thresholds[:, 0].take(given))
+            places = laid_out.searchsorted(draws[moved] + given[moved] * _STEPS, "right")
+            given[moved] = targets.take(places)
+        return labels.restore(codes)
 
     def _labels(self, X: Any, y: Any, classes: Any) -> Labels:
         labels = read_labels(y, len(self.matrix), classes)
-        if X is not None:
-            read_features(X, len(labels.codes))
+        check_unused_features(X, len(labels.codes))
         return labels
 
     def _distribution(self, X: Any, y: Any, classes: Any) -> tuple[Labels, Floats]:

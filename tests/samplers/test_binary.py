@@ -85,6 +85,12 @@ def test_reusing_the_seed_that_drew_the_labels_keeps_the_rates():
     assert np.mean(~PIN(0.2).corrupt(None, y, 0)[y]) == pytest.approx(0.2, abs=0.025)
 
 
+@pytest.mark.filterwarnings("ignore:neg . pos should")
+def test_each_row_of_a_long_batch_gets_its_own_rate():
+    neg, pos, y = np.random.default_rng(0).integers(2, size=(3, 70_000))
+    assert np.array_equal(LIN(neg=neg, pos=pos).corrupt(None, y), np.where(y, 1 - pos, neg))
+
+
 def test_constant_rates_need_no_features():
     noise = CCN(neg=0.25, pos=0.5)
     assert noise.noisy_eta(None, [0, 0.5, 1]).tolist() == [0.25, 0.375, 0.5]

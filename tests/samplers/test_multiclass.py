@@ -30,6 +30,14 @@ def test_labels_follow_the_stated_probabilities(noise):
     assert_flips_as_stated(noise.corrupt, X, Y, noise.flip_probability(X, Y), repeats=60)
 
 
+@pytest.mark.parametrize("classes", [[0, 1, 2], [1, 3, 7], [-5, 0, 10**12]])
+def test_a_certain_flip_reaches_every_row_of_a_long_batch(classes):
+    codes = np.arange(70_000) % 3
+    y = np.array(classes)[codes]
+    assert np.array_equal(MatrixNoise.pair(1, 3).corrupt(None, y), np.roll(classes, -1)[codes])
+    assert np.array_equal(y, np.array(classes)[codes])
+
+
 def test_the_named_matrices():
     symmetric = [[0.7, 0.15, 0.15], [0.15, 0.7, 0.15], [0.15, 0.15, 0.7]]
     np.testing.assert_allclose(MatrixNoise.symmetric(0.3, 3).matrix, symmetric)
