@@ -1,0 +1,51 @@
+"""Builds a term while measuring it, so that a limit is refused before the work is done."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import log10
+
+from theorems.kernel.terms import Term, build, num
+from theorems.language.errors import MAX_DIGITS, MAX_EXPONENT, MAX_NESTING, MAX_NODES, Place
+
+ARITHMETIC = {
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
+    **{"neg": operator.neg, "abs": abs, "min": min, "max": max},
+}
+
+
+@dataclass(frozen=True)
+class Measured:
+    term: Term
+    size: int = 1
+    depth: int = 0
+    exponent: Fraction | int = 1  # The largest product of nested exponents.
+    value: Fraction | None = None  # Known if the term is plain arithmetic on numbers.
+
+
+def combine(op: str, parts: Sequence[Measured], place: Place) -> Measured:
+    terms, values = [part.term for part in parts], [part.value for part in parts]
+    size = 1 + sum(part.size for part in parts)
+    depth = 1 + max((part.depth for part in parts), default=0)
+    exponent = max((part.exponent for part in parts), default=1)
+    if size > MAX_NODES:
+        raise place.error(f"the claim expands past the limit of {MAX_NODES:,} nodes")
+    if depth > 2 * MAX_NESTING:
+        raise place.error(f"with its lets, nesting is over the limit of {MAX_NESTING}")
+    value = None
+    if op == "**" and (power := values[1]) is not None:
+        terms[1], exponent = num(power), parts[0].exponent * max(1, abs(power))
+        if exponent > MAX_EXPONENT:
+            raise place.error(f"an exponent is over the limit of {MAX_EXPONENT:,}")
+        if (base := values[0]) and power.denominator == 1:
+            _limit_digits(base, place, abs(power))
+            value, exponent = base ** int(power), 1
+    elif op in ARITHMETIC and None not in values and (op != "/" or values[1]):
+        _limit_digits(value := ARITHMETIC[op](*values), place)  # type: ignore[operator]
+    return Measured(build(op, *terms), size, depth, exponent, value)
+
+
+def _limit_digits(value: Fraction, place: Place, power: Fraction | int = 1) -> None:
+    if power * log10(max(abs(value.numerator), value.denominator)) > MAX_DIGITS:
+        raise place.error(f"a number is over the limit of {MAX_DIGITS:,} digits")

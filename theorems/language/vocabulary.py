@@ -1,0 +1,46 @@
+"""The field's vocabulary, defined in the claim language itself.
+
+Every entry takes two or more arguments, so it cannot clash with a user's constant or function.
+``e`` is a class probability, ``y`` a label (1 or -1) and ``v`` a score.
+"""
+
+from types import MappingProxyType
+
+from theorems.language.definitions import define
+from theorems.language.parser import parse
+
+_TEXT = {
+    "noisy(e, neg, pos)": "(1 - pos)*e + neg*(1 - e)",
+    "discord(d, v)": "ind(d*v < 0) + ind(v == 0)/2",
+    "zero_one_loss(y, v)": "discord(y, v)",
+    "ramp_loss(y, v)": "min(1, max(0, (1 - y*v)/2))",
+    "unhinged_loss(y, v)": "1 - y*v",
+    "hinge_loss(y, v)": "max(0, 1 - y*v)",
+    "square_loss(y, v)": "(1 - y*v)**2",
+    "logistic_loss(y, v)": "log(1 + exp(-y*v))",
+    "exponential_loss(y, v)": "exp(-y*v)",
+    "conditional_risk(e, neg, pos)": "e*pos + (1 - e)*neg",
+    **{
+        f"{loss}_risk(e, v)": f"conditional_risk(e, neg={loss}_loss(-1, v), pos={loss}_loss(1, v))"
+        for loss in ("zero_one", "ramp", "unhinged", "hinge", "square", "logistic", "exponential")
+    },
+    "zero_one_regret(e, v)": "zero_one_risk(e, v) - min(e, 1 - e)",
+    "ramp_regret(e, v)": "ramp_risk(e, v) - min(e, 1 - e)",
+    "hinge_regret(e, v)": "hinge_risk(e, v) - 2*min(e, 1 - e)",
+    "square_regret(e, v)": "square_risk(e, v) - 4*e*(1 - e)",
+    "symmetric_risk(e, loss, total)": "conditional_risk(e, neg=total - loss, pos=loss)",
+    "symmetric_regret(e, loss, lo, hi, total)": (
+        "symmetric_risk(e, loss, total=total)"
+        " - min(symmetric_risk(e, lo, total=total), symmetric_risk(e, hi, total=total))"
+    ),
+    "pair_risk(e, e2, gap)": "e*(1 - e2)*zero_one_loss(1, gap)",
+    "pair_regret(e, e2, gap)": "abs(e - e2)*discord(e - e2, gap)/2",
+}
+_BY_KEYWORD = ("neg", "pos", "lo", "hi", "total")
+
+VOCABULARY = MappingProxyType(
+    {
+        definition.name: definition
+        for definition in (define(h, parse(body, h), _BY_KEYWORD) for h, body in _TEXT.items())
+    }
+)

@@ -1,0 +1,94 @@
+"""The claim language's own functions and the field's vocabulary, for use in SymPy expressions.
+
+``E(eta(x))``, ``ind(a < b)`` and ``noisy(e, neg=m, pos=p)`` mean what they mean in text. They stay
+unevaluated, so SymPy cannot simplify through them.
+"""
+
+from collections.abc import Callable
+from inspect import Parameter, Signature
+
+import sympy
+
+from theorems.language.printer import text
+from theorems.language.vocabulary import VOCABULARY
+
+E = sympy.Function("E")
+ind = sympy.Function("ind", real=True)
+sigmoid = sympy.Function("sigmoid")
+
+
+def _word(name: str) -> Callable[..., sympy.Expr]:
+    definition = VOCABULARY[name]
+    kinds = {True: Parameter.KEYWORD_ONLY, False: Parameter.POSITIONAL_OR_KEYWORD}
+    signature = Signature(
+        [Parameter(p, kinds[p in definition.by_keyword]) for p in definition.parameters]
+    )
+    function = sympy.Function(name, vocabulary=True)
+
+    def apply(*positional: object, **named: object) -> sympy.Expr:
+        arguments = signature.bind(*positional, **named).arguments.values()
+        # Strict, because SymPy would otherwise run a string as code.
+        return function(*(sympy.sympify(argument, strict=True) for argument in arguments))
+
+    apply.__name__ = apply.__qualname__ = name
+    apply.__doc__ = f"``{text(definition.body)}``"
+    apply.__signature__ = signature  # type: ignore[attr-defined]
+    return apply
+
+
+noisy = _word("noisy")
+discord = _word("discord")
+zero_one_loss = _word("zero_one_loss")
+ramp_loss = _word("ramp_loss")
+unhinged_loss = _word("unhinged_loss")
+hinge_loss = _word("hinge_loss")
+square_loss = _word("square_loss")
+logistic_loss = _word("logistic_loss")
+exponential_loss = _word("exponential_loss")
+conditional_risk = _word("conditional_risk")
+zero_one_risk = _word("zero_one_risk")
+ramp_risk = _word("ramp_risk")
+unhinged_risk = _word("unhinged_risk")
+hinge_risk = _word("hinge_risk")
+square_risk = _word("square_risk")
+logistic_risk = _word("logistic_risk")
+exponential_risk = _word("exponential_risk")
+zero_one_regret = _word("zero_one_regret")
+ramp_regret = _word("ramp_regret")
+hinge_regret = _word("hinge_regret")
+square_regret = _word("square_regret")
+symmetric_risk = _word("symmetric_risk")
+symmetric_regret = _word("symmetric_regret")
+pair_risk = _word("pair_risk")
+pair_regret = _word("pair_regret")
+
+__all__ = [
+    "E",
+    "conditional_risk",
+    "discord",
+    "exponential_loss",
+    "exponential_risk",
+    "hinge_loss",
+    "hinge_regret",
+    "hinge_risk",
+    "ind",
+    "logistic_loss",
+    "logistic_risk",
+    "noisy",
+    "pair_regret",
+    "pair_risk",
+    "ramp_loss",
+    "ramp_regret",
+    "ramp_risk",
+    "sigmoid",
+    "square_loss",
+    "square_regret",
+    "square_risk",
+    "symmetric_regret",
+    "symmetric_risk",
+    "unhinged_loss",
+    "unhinged_risk",
+    "zero_one_loss",
+    "zero_one_regret",
+    "zero_one_risk",
+]
