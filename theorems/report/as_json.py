@@ -1,0 +1,76 @@
+"""Results in the form that ``--json`` prints. Later releases only add keys."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from theorems.language.exact import number_text
+from theorems.language.printer import text
+from theorems.results import BoundResult, Result, Weakening, Witness
+
+FORMAT = 1
+
+
+def report(results: Iterable[object]) -> dict[str, Any]:
+    return {"format": FORMAT, "results": [to_dict(result) for result in results]}
+
+
+def to_dict(value: object) -> dict[str, Any]:
+    match value:
+        case Witness():
+            atoms = [
+                {"weight": number_text(atom.weight), "values": _numbers(atom.values)}
+                for atom in value.atoms
+            ]
+            found = {"constants": _numbers(value.constants), "atoms": atoms}
+            undefined = value.undefined and text(value.undefined)
+            return found | _present(at=dict(value.at), undefined=undefined)
+        case Result():
+            tried = {"cases": value.cases, "atoms": value.atoms}
+            return {
+                "name": value.claim.name,
+                "verdict": value.verdict,
+                "expected": value.claim.expect,
+                "certified": value.certified,
+                "seconds": round(value.seconds, 4),
+                **_present(
+                    witness=_witness(value.witness),
+                    hypotheses=list(value.hypotheses),
+                    step_witness=_witness(value.step_witness),
+                    notes=list(value.notes),
+                ),
+                **(tried if value.verdict == "tested" else {}),
+            }
+        case BoundResult():
+            return {
+                "name": value.bound.name,
+                "lower": None if value.lower is None else number_text(value.lower),
+                "upper": None if value.upper is None else number_text(value.upper),
+                "witness": _witness(value.witness),
+                "seconds": round(value.seconds, 4),
+                **_present(notes=list(value.notes)),
+            }
+        case Weakening():
+            hypotheses = [
+                {
+                    "name": need.name,
+                    "needed": need.needed,
+                    "witness": _witness(need.witness),
+                    "verdict": need.result.verdict,
+                }
+                for need in value.hypotheses
+            ]
+            whole = value.result
+            return {"name": whole.claim.name, "verdict": whole.verdict, "hypotheses": hypotheses}
+    raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+def _numbers(values: Mapping[str, Any]) -> dict[str, str]:
+    return {name: number_text(value) for name, value in values.items()}
+
+
+def _witness(witness: Witness | None) -> dict[str, Any] | None:
+    return witness and to_dict(witness)
+
+
+def _present(**keys: object) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value}
