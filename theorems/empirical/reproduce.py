@@ -1,0 +1,41 @@
+"""``noiseproof reproduce``. Only the standard library is loaded until it runs."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+# Each is a module of `theorems.empirical.experiments`, with "_" for "-".
+NAMES = ("consistency", "mixture", "digits", "benchmarks", "noise-rates", "scarce-data")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Add the command's own arguments. ``--seed``, ``--jobs`` and ``--json`` are the caller's."""
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)} (default: all)"
+    )
+    parser.add_argument(
+        "--quick", action="store_true", help="a few repeats on scikit-learn's bundled data"
+    )
+    parser.add_argument(
+        "--data", type=Path, metavar="DIR", help="the folder of .npz files (default: use OpenML)"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("results"),
+        metavar="DIR",
+        help="where to write tables, figures and raw results (default: results)",
+    )
+
+
+def run(arguments: Namespace) -> int:
+    """Run the experiments and return the exit status: 0, whether or not the findings hold.
+
+    Raises
+    ------
+    ValueError
+        On bad input or missing data, before any experiment starts.
+    """
+    from theorems.empirical.experiments.command import reproduce
+
+    reproduce(arguments)
+    return 0
