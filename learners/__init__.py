@@ -1,7 +1,16 @@
 """Learners for noisy labels, as scikit-learn estimators."""
 
 from learners.isotonic.estimators import Isotron, SLIsotron
+from learners.isotonic.noise_rates import estimate_noise_rates
 from learners.isotonic.regression import lpav, pav
-from learners.noise_matrix import RobustLogisticRegression
+from learners.noise_matrix import NoisyLabelClassifier, RobustLogisticRegression
 
-__all__ = ["Isotron", "RobustLogisticRegression", "SLIsotron", "lpav", "pav"]
+__all__ = [
+    "Isotron",
+    "NoisyLabelClassifier",
+    "RobustLogisticRegression",
+    "SLIsotron",
+    "estimate_noise_rates",
+    "lpav",
+    "pav",
+]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learners.isotonic.regression import fit_sorted, pool_runs, run_starts
+from learners.isotonic.regression import fit_sorted, pool_runs, spread_runs
 from learners.isotonic.validation import Floats, check_numbers, check_vector
 
 if TYPE_CHECKING:
@@ -93,16 +93,19 @@ class Link:
         return ax
 
 
-def fit_link(scores: Floats, y: Floats, weight: Floats, lipschitz: float) -> Link:
-    """Fit the link exactly, with a knot at each distinct score."""
+def fit_link(scores: Floats, y: Floats, weight: Floats, lipschitz: float) -> tuple[Link, Floats]:
+    """Return the link with a knot at each distinct score, and its value at each row."""
     order = np.argsort(scores)
-    starts = run_starts(scores[order])
-    knots = scores[order[starts]]
-    return Link(knots, fit_sorted(knots, *pool_runs(starts, y[order], weight[order]), lipschitz))
+    scores = scores[order]
+    # A matrix product may round the scores of equal rows differently; they are still a tie.
+    starts = np.flatnonzero(np.diff(scores, prepend=-np.inf) > 1e-12 * (scores[-1] - scores[0]))
+    values = fit_sorted(scores[starts], *pool_runs(starts, y[order], weight[order]), lipschitz)
+    values = np.clip(values, 0, 1)  # Rounding can carry a mean past 1.
+    return Link(scores[starts], values), spread_runs(values, starts, order)
 
 
-def halfway(link: Link) -> float:
-    """Return the index at which the link passes 1/2, or the nearer end if it never does."""
-    above = np.searchsorted(link.values, 0.5, side="right")
+def crossing(link: Link, level: float) -> float:
+    """Return the index at which the link passes ``level``, or the nearer end if it never does."""
+    above = int(np.searchsorted(link.values, level, side="right"))
     around = slice(max(above - 1, 0), above + 1)
-    return float(np.interp(0.5, link.values[around], link.knots[around]))
+    return float(np.interp(level, link.values[around], link.knots[around]))

@@ -87,23 +87,24 @@ def _fit_rows(scores: Floats, y: Floats, weight: Floats, lipschitz: float) -> Fl
         return fit_sorted(scores, y, weight, lipschitz)
     order = np.argsort(scores)
     scores, y, weight = scores[order], y[order], weight[order]
-    fitted = np.empty(len(order))
-    starts = run_starts(scores)
-    if len(starts) == len(order):
-        fitted[order] = fit_sorted(scores, y, weight, lipschitz)
-    else:
-        pooled = fit_sorted(scores[starts], *pool_runs(starts, y, weight), lipschitz)
-        fitted[order] = np.repeat(pooled, np.diff(starts, append=len(order)))
-    return fitted
+    starts = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1]]))
+    pooled = fit_sorted(scores[starts], *pool_runs(starts, y, weight), lipschitz)
+    return spread_runs(pooled, starts, order)
 
 
-def run_starts(keys: np.ndarray) -> np.ndarray:
-    """Return where each run of equal values begins."""
-    return np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
+def spread_runs(values: Floats, starts: np.ndarray, order: np.ndarray) -> Floats:
+    """Give each row its run's value, and undo the sorting by ``order``."""
+    if len(starts) < len(order):
+        values = np.repeat(values, np.diff(starts, append=len(order)))
+    unsorted = np.empty(len(order))
+    unsorted[order] = values
+    return unsorted
 
 
 def pool_runs(starts: np.ndarray, y: Floats, weight: Floats) -> tuple[Floats, Floats]:
     """Return each run's weighted mean of ``y`` and total weight."""
+    if len(starts) == len(y):
+        return y, weight
     total = np.add.reduceat(weight, starts)
     return np.add.reduceat(weight * y, starts) / total, total
 

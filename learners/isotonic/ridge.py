@@ -10,11 +10,13 @@ from scipy.sparse.linalg import LinearOperator, cg
 from learners.isotonic.rows import Rows, blocks
 from learners.isotonic.validation import Floats
 
-# Penalties, strongest first, in units of the mean eigenvalue of the covariance.
-_PENALTIES = np.logspace(2, -5, 15)
-# Above this many rows *and* columns, no square matrix is formed.
+# Strongest first, in units of the mean eigenvalue of the covariance.
+PENALTIES = np.logspace(2, -5, 15)
+# With more rows *and* more columns than this, no square matrix is formed.
 DIRECT_LIMIT = 2500
 _FOLDS = 5
+# Errors this close are equal, so that rounding never decides a choice.
+TIE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,10 @@ class Ridge:
 
     w: Floats
     penalty: Floats  # one a column
-    solve: Callable[[Floats], Floats]  # applies the inverse of covariance + diag(penalty)
+    precondition: Callable[[Floats], Floats]  # like the inverse of covariance + diag(penalty)
     held_out: Floats  # each row's score from a fit without it
-    leverage: Floats  # how far a row's own label moves its score
     error: float  # the held-out squared error
+    freedom: float  # the effective number of coefficients
 
 
 @dataclass(frozen=True)
@@ -39,55 +41,46 @@ class _Axes:
     expand: Callable[[Floats], Floats]  # from coordinates to coefficients
 
 
-def fit_ridge(rows: Rows) -> Ridge:
+def fit_ridge(rows: Rows) -> Ridge | None:
     """Choose the penalty, and whether it acts on raw or on standardised columns.
 
-    Pixels and word counts do better raw, and columns in different units standardised.
+    Pixels and word counts do better raw, and columns in different units standardised. Return
+    None if every column is constant.
     """
     n, d = rows.X.shape
-    covariance = _covariance(rows) if d <= min(n, DIRECT_LIMIT) else None
+    variances = rows.variances()
+    varying = variances > 0
+    if not varying.any():
+        return None
+    covariance = rows.covariance() if d <= min(n, DIRECT_LIMIT) else None
 
     def fit(scale: Floats) -> Ridge:
         if covariance is not None:
             return _leave_one_out(rows, scale, _axes_of_columns(rows, scale, covariance))
         if n <= DIRECT_LIMIT:
             return _leave_one_out(rows, scale, _axes_of_rows(rows, scale))
-        return _iterative(rows, scale)
+        return _iterative(rows, scale, variances)
 
-    variances = rows.variances()
-    varying = variances > 0
-    rank = min(n - 1, varying.sum())
-    # Both scalings make the mean eigenvalue 1, and drop constant columns.
+    # Both scalings drop constant columns and make the mean eigenvalue 1.
+    rank = min(rows.count - 1, varying.sum())
     raw = varying * np.sqrt(rank / variances.sum())
     standardised = varying * np.sqrt(rank / varying.sum() / np.where(varying, variances, 1))
     ridge = fit(raw)
-    barely_penalised = ridge.leverage.sum() > 0.95 * varying.sum()
+    barely_penalised = ridge.freedom > 0.95 * varying.sum()
     if barely_penalised or np.allclose(raw, standardised, rtol=0.1, atol=0):
         return ridge
     other = fit(standardised)
-    return other if other.error < ridge.error * (1 - 1e-9) else ridge
+    return other if other.error < ridge.error * (1 - TIE) else ridge
 
 
 def _penalty(strength: float, scale: Floats) -> Floats:
-    return strength / np.where(scale > 0, scale, 1) ** 2
-
-
-def _covariance(rows: Rows) -> Floats:
-    root = np.sqrt(rows.weight)[:, None]
-    if sparse.issparse(rows.X):
-        weighted = rows.X.multiply(root).tocsr()
-        return (weighted.T @ weighted).toarray() - np.outer(rows.offset, rows.offset)
-    covariance = np.zeros(2 * rows.offset.shape)
-    for block in blocks(*rows.X.shape):
-        weighted = rows.X[block] * root[block]
-        covariance += weighted.T @ weighted
-    return covariance
+    return strength / np.where(scale > 0, scale, np.inf) ** 2
 
 
 def _axes_of_columns(rows: Rows, scale: Floats, covariance: Floats) -> _Axes:
     spectrum, vectors = _eigenpairs(covariance * np.outer(scale, scale))
     axes = np.ascontiguousarray(vectors * scale[:, None])
-    shift = rows.offset @ axes
+    shift = rows.mean @ axes
     return _Axes(
         spectrum,
         rotate=lambda block: rows.X[block] @ axes - shift,
@@ -98,11 +91,15 @@ def _axes_of_columns(rows: Rows, scale: Floats, covariance: Floats) -> _Axes:
 
 def _axes_of_rows(rows: Rows, scale: Floats) -> _Axes:
     """Find the axes from the rows' inner products, for more columns than rows."""
-    scaled = rows.X.multiply(scale).tocsr() if sparse.issparse(rows.X) else rows.X * scale
-    gram = scaled @ scaled.T
-    gram = gram.toarray() if sparse.issparse(gram) else gram
-    gram -= rows.weight @ gram
-    gram -= (gram @ rows.weight)[:, None]
+    if sparse.issparse(rows.X):
+        scaled = rows.X.multiply(scale).tocsr()
+        gram = (scaled @ scaled.T).toarray()
+        gram -= rows.weight @ gram
+        gram -= (gram @ rows.weight)[:, None]
+    else:
+        scaled = rows.X - rows.mean
+        scaled *= scale
+        gram = scaled @ scaled.T
     root = np.sqrt(rows.weight)[:, None]
     spectrum, vectors = _eigenpairs(root * gram * root.T)
     # Axis k is the sum over rows of mix[:, k] times the scaled, centred row.
@@ -123,78 +120,76 @@ def _eigenpairs(matrix: Floats) -> tuple[Floats, Floats]:
 
 
 def _leave_one_out(rows: Rows, scale: Floats, axes: _Axes) -> Ridge:
-    """Choose the penalty by the exact error of leaving out each row in turn."""
+    """Choose the penalty by the exact error of leaving out each observation in turn."""
     labels = rows.y - rows.weight @ rows.y
     target = axes.project(rows.correlate(rows.weight * labels))
+    # A heavy row is several observations, of which one is left out.
+    left_out = np.minimum(rows.weight, 1 / rows.count)
 
-    def residuals(block: slice, strengths: Floats) -> tuple[Floats, Floats]:
+    def residuals(block: slice, strengths: Floats) -> Floats:
         inverse = 1 / (axes.spectrum[:, None] + strengths)
-        rotated, weight = axes.rotate(block), rows.weight[block, None]
+        rotated = axes.rotate(block)
         residual = labels[block, None] - rotated @ (target[:, None] * inverse)
-        leverage = weight * (np.square(rotated) @ inverse)
-        # The intercept's share of the leverage is the row's weight.
-        return residual / np.maximum(1 - weight - leverage, 1e-12), leverage
+        leverage = left_out[block, None] * (1 + np.square(rotated) @ inverse)
+        return residual / np.maximum(1 - leverage, 1e-12)
 
-    pieces = list(blocks(len(labels), len(axes.spectrum) + len(_PENALTIES)))
-    errors = sum(rows.weight[b] @ np.square(residuals(b, _PENALTIES)[0]) for b in pieces)
-    best = int(np.argmax(errors <= np.min(errors) * (1 + 1e-9)))
-    held_out, leverage = np.empty((2, len(labels)))
-    for block in pieces:
-        residual, own = residuals(block, _PENALTIES[best : best + 1])
-        # The refitted intercept moves against the row's label; leave that out of its score.
-        held_out[block] = labels[block] * (1 + _odds(rows.weight[block])) - residual[:, 0]
-        leverage[block] = own[:, 0]
-    shrunk = axes.spectrum + _PENALTIES[best]
+    pieces = list(blocks(len(labels), len(axes.spectrum) + len(PENALTIES)))
+    errors = sum(rows.weight[b] @ np.square(residuals(b, PENALTIES)) for b in pieces)
+    best = int(np.argmax(errors <= np.min(errors) * (1 + TIE)))
+    residual = np.concatenate([residuals(b, PENALTIES[[best]])[:, 0] for b in pieces])
+    shrunk = axes.spectrum + PENALTIES[best]
     return Ridge(
-        axes.expand(target / shrunk),
-        _penalty(_PENALTIES[best], scale),
-        lambda gradient: axes.expand(axes.project(gradient) / shrunk),
-        held_out,
-        leverage,
-        float(np.min(errors)),
+        w=axes.expand(target / shrunk),
+        penalty=_penalty(PENALTIES[best], scale),
+        precondition=lambda gradient: axes.expand(axes.project(gradient) / shrunk),
+        # The mean label moves against the one left out. That is no part of the score.
+        held_out=labels / (1 - left_out) - residual,
+        error=float(np.min(errors)),
+        freedom=float(np.sum(axes.spectrum / shrunk)),
     )
 
 
-def _odds(share: Floats) -> Floats:
-    return share / np.maximum(1 - share, 1e-12)
-
-
-def _iterative(rows: Rows, scale: Floats) -> Ridge:
-    """Use conjugate gradients, and folds in place of leaving one row out."""
+def _iterative(rows: Rows, scale: Floats, variances: Floats) -> Ridge:
+    """Use conjugate gradients, and folds in place of leaving one out."""
     n, d = rows.X.shape
     labels = rows.y - rows.weight @ rows.y
 
-    def solve(g: Floats, weight: Floats, strength: float, start: Floats | None = None) -> Floats:
-        def apply(v: Floats) -> Floats:
-            return scale * rows.correlate(weight * rows.scores(scale * v)) + strength * v
+    def diagonal_inverse(strength: float) -> Floats:
+        return scale**2 / (scale**2 * variances + strength)
 
-        operator = LinearOperator((d, d), matvec=apply, dtype=np.float64)
-        x0 = None if start is None else start / np.where(scale > 0, scale, 1)
-        return scale * cg(operator, scale * g, x0=x0, rtol=1e-3, maxiter=200)[0]
+    def solve(weight: Floats, strength: float, start: Floats) -> Floats:
+        penalty, inverse = _penalty(strength, scale), diagonal_inverse(strength)
+        hessian = LinearOperator(
+            (d, d), lambda v: rows.correlate(weight * rows.scores(v)) + penalty * v, dtype=float
+        )
+        gradient = rows.correlate(weight * labels)
+        return cg(hessian, gradient, start, rtol=1e-3, maxiter=200, M=sparse.diags_array(inverse))[
+            0
+        ]
 
-    fold = np.arange(n) % _FOLDS  # The rows are in the order of their hashes.
+    fold = np.random.default_rng(0).permutation(n) % _FOLDS
     starts = np.zeros((_FOLDS, d))
-    error, strength, held_out = np.inf, _PENALTIES[0], np.zeros(n)
-    for candidate in _PENALTIES:
+    error, strength, held_out = np.inf, PENALTIES[0], np.zeros(n)
+    for candidate in PENALTIES:
         scores = np.empty(n)
         for k in range(_FOLDS):
-            weight = np.where(fold == k, 0.0, rows.weight)
-            starts[k] = solve(rows.correlate(weight * labels), weight, candidate, starts[k])
+            starts[k] = solve(np.where(fold == k, 0.0, rows.weight), candidate, starts[k])
             scores[fold == k] = rows.scores(starts[k])[fold == k]
         candidate_error = float(rows.weight @ np.square(labels - scores))
-        if candidate_error > error:
+        if candidate_error > error * (1 + 1e-3):
             break
-        error, strength, held_out = candidate_error, candidate, scores
+        if candidate_error < error:
+            error, strength, held_out = candidate_error, candidate, scores
 
-    w = solve(rows.correlate(rows.weight * labels), rows.weight, strength, starts.mean(axis=0))
-    # One leverage for all rows: the share of its held-out residual that a row's score takes up.
-    residual = rows.weight * (labels - held_out)
-    leverage = np.clip(residual @ (rows.scores(w) - held_out) / error, 0, 0.999)
+    w = solve(rows.weight, strength, starts.mean(axis=0))
+    # A row's leverage is the share of its held-out residual that its fitted score takes up.
+    leverage = (rows.weight * (labels - held_out)) @ (rows.scores(w) - held_out) / error
+    inverse = diagonal_inverse(strength)
     return Ridge(
-        w,
-        _penalty(strength, scale),
-        lambda g: solve(g, rows.weight, strength),
-        held_out,
-        np.full(n, leverage),
-        error,
+        w=w,
+        penalty=_penalty(strength, scale),
+        precondition=lambda gradient: inverse * gradient,
+        held_out=held_out,
+        error=error,
+        freedom=float(np.clip(n * leverage, 1, d)),
     )

@@ -1,12 +1,10 @@
-"""Checks of what users pass to the isotonic functions and estimators."""
+"""Checks of the numbers that users pass to the learners."""
 
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils.multiclass import type_of_target
-from sklearn.utils.validation import column_or_1d
 
 Floats = NDArray[np.float64]
 
@@ -14,9 +12,10 @@ Floats = NDArray[np.float64]
 def check_numbers(name: str, values: ArrayLike) -> Floats:
     """Return ``values`` as a float64 array of the same shape."""
     try:
-        if np.iscomplexobj(values):
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
             raise TypeError("found complex ones")
-        return np.asarray(values, dtype=np.float64)
+        return np.asarray(array, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise TypeError(f"{name} must hold real numbers ({error}); convert it first") from None
 
@@ -66,31 +65,3 @@ def check_count(name: str, value: Any) -> int:
     if not isinstance(value, Integral) or int(value) < 1:
         raise ValueError(f"{name} must be a whole number of at least 1, got {value!r}")
     return int(value)
-
-
-def check_binary_labels(y: ArrayLike | None) -> tuple[NDArray[Any], Floats]:
-    """Return the two classes in sorted order, and 1.0 in each row that has the greater one."""
-    if y is None:
-        raise ValueError("fitting requires y to be passed, but the target y is None")
-    # Converting first keeps pandas' nullable integers and booleans from becoming floats.
-    labels = np.asarray(y)
-    labels = column_or_1d(labels, warn=True)
-    if not len(labels):
-        raise ValueError("y has no rows; pass at least one of each class")
-    if labels.dtype == object:
-        for row, label in enumerate(labels):
-            if not isinstance(label, str | Real | np.bool_) or label != label:
-                raise ValueError(f"y has a missing label, {label!r}, at row {row}; drop that row")
-        if len({isinstance(label, str) for label in labels}) > 1:
-            raise TypeError("y mixes strings and numbers; convert all labels to one type")
-    classes = np.unique(labels)
-    if len(classes) == 1:
-        raise ValueError(f"y has one class, {classes[0]}; fitting needs rows of two classes")
-    if type_of_target(labels, input_name="y", raise_unknown=True) == "continuous":
-        raise ValueError("Unknown label type: y is continuous; pass the labels of two classes")
-    if len(classes) > 2:
-        raise ValueError(
-            f"Only binary classification is supported. y has {len(classes)} classes; "
-            "wrap the estimator in sklearn.multiclass.OneVsRestClassifier"
-        )
-    return classes, (labels == classes[1]).astype(np.float64)

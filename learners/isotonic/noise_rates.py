@@ -1,0 +1,193 @@
+"""Class-conditional noise rates, read off the two ends of the index."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_array
+
+from learners.isotonic.bins import Grid
+from learners.isotonic.rows import Rows, labelled_rows
+from learners.isotonic.solvers import gauss_newton
+from learners.isotonic.validation import Floats, check_count
+
+# How many standard errors a narrow tail must win by to be preferred to a wide one.
+_CAUTION = 4.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoiseRates:
+    """The two rates of class-conditional noise.
+
+    Attributes
+    ----------
+    neg : float
+        The chance that a true negative is flipped.
+    pos : float
+        The chance that a true positive is flipped.
+    """
+
+    neg: float
+    pos: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoiseRateEstimate(NoiseRates):
+    """Estimates of ``neg`` and ``pos``, with their uncertainty.
+
+    Attributes
+    ----------
+    neg_interval, pos_interval : tuple of two floats
+        Bootstrap intervals, low end first.
+    """
+
+    neg_interval: tuple[float, float]
+    pos_interval: tuple[float, float]
+
+
+def estimate_noise_rates(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    confidence: float = 0.95,
+    n_resamples: int = 500,
+    random_state: int | np.random.Generator | np.random.RandomState | None = None,
+) -> NoiseRateEstimate:
+    """Estimate the two rates of class-conditional noise from noisy labels alone.
+
+    The rows are ordered by the held-out index of an :class:`Isotron`. ``neg`` is the share of
+    positive labels in a lower tail, and ``pos`` that of negative labels in an upper tail. Each
+    tail is the one whose share has the least upper confidence bound, so it adapts to a rare class.
+
+    **This assumes that each end of a linear index holds nearly pure rows of one class.** Without
+    such rows the rates cannot be identified: overlap between the classes reads as noise, and the
+    estimates are too high.
+
+    Parameters
+    ----------
+    X : array-like or sparse matrix of shape (n, d)
+    y : array-like of shape (n,)
+        Noisy labels of two classes. The greater label is the positive class.
+    sample_weight : array-like of shape (n,), optional
+        As in :meth:`Isotron.fit`.
+    confidence : float, default 0.95
+        The level of the intervals. They are percentiles over resampled rows with the index held
+        fixed, so they show sampling error, but not the bias from overlap.
+    n_resamples : int, default 500
+    random_state : int, Generator or RandomState, optional
+        Seeds the resampling. The estimates themselves are not random.
+
+    Returns
+    -------
+    NoiseRateEstimate
+        With ``neg``, ``pos``, ``neg_interval`` and ``pos_interval``.
+
+    Warns
+    -----
+    UserWarning
+        If the features say nothing about the labels. The two rates then sum to 1.
+
+    References
+    ----------
+    Menon, van Rooyen and Natarajan, "Learning from binary labels with instance-dependent noise",
+    2018, Sections 5.4.1 and 7.3, read the rates from the range of the noisy probability.
+    """
+    if not isinstance(confidence, Real) or not 0 < float(confidence) < 1:
+        raise ValueError(f"confidence must lie between 0 and 1, such as 0.95; got {confidence!r}")
+    check_count("n_resamples", n_resamples)
+    rng = _generator(random_state)
+    features = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
+    rows, _ = labelled_rows(features, y, sample_weight)
+    shares = _label_shares(rows, gauss_newton(rows, np.inf, max_iter=100).link_scores)
+    neg, pos = _tail_rates(rows.count * shares)
+    _warn_unless_identified(neg, pos)
+    draws = round(min(rows.count, 1e15))
+    resamples = (rng.multinomial(draws, shares.ravel()) for _ in range(n_resamples))
+    resampled = [_tail_rates(counts.reshape(shares.shape)) for counts in resamples]
+    low, high = np.quantile(
+        resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0
+    ).tolist()
+    return NoiseRateEstimate(
+        neg=neg,
+        pos=pos,
+        neg_interval=(min(low[0], neg), max(high[0], neg)),
+        pos_interval=(min(low[1], pos), max(high[1], pos)),
+    )
+
+
+def rates_to_correct(rows: Rows, scores: Floats) -> NoiseRates:
+    """Estimate the rates along ``scores``, or return zeros if they cannot be undone."""
+    neg, pos = _tail_rates(rows.count * _label_shares(rows, scores))
+    if _warn_unless_identified(neg, pos):
+        return NoiseRates(neg=neg, pos=pos)
+    return NoiseRates(neg=0.0, pos=0.0)
+
+
+def read_rates(given: Any) -> NoiseRates:
+    """Check rates that came as a mapping, or as an object with ``neg`` and ``pos``."""
+    if isinstance(given, Mapping) and set(given) == {"neg", "pos"}:
+        neg, pos = given["neg"], given["pos"]
+    elif hasattr(given, "neg") and hasattr(given, "pos"):
+        neg, pos = given.neg, given.pos
+    else:
+        raise ValueError(
+            "noise_rates must be None, 'estimate', or named rates such as "
+            f"{{'neg': 0.4, 'pos': 0.2}}; got {given!r}"
+        )
+    for name, rate in (("neg", neg), ("pos", pos)):
+        if not isinstance(rate, Real) or not 0 <= float(rate) <= 1:
+            raise ValueError(f"{name} in noise_rates must be a number in [0, 1], got {rate!r}")
+    if neg + pos >= 1:
+        raise ValueError(
+            f"neg + pos in noise_rates must stay below 1 to undo the noise, got {neg} + {pos}"
+        )
+    return NoiseRates(neg=float(neg), pos=float(pos))
+
+
+def _generator(random_state: Any) -> np.random.Generator:
+    if isinstance(random_state, np.random.RandomState):
+        random_state = random_state.randint(2**31 - 1)
+    try:
+        return np.random.default_rng(random_state)
+    except (TypeError, ValueError):
+        raise ValueError(
+            "random_state must be a whole number of at least 0, a generator or None; "
+            f"got {random_state!r}"
+        ) from None
+
+
+def _label_shares(rows: Rows, scores: Floats) -> Floats:
+    """Return the weight of negative labels (row 0) and positive ones (row 1) along the index."""
+    scores = scores / (rows.spread(scores) or 1.0)
+    bins = Grid(rows, scores).pool(scores)
+    shares = np.maximum(bins.weight * np.array([1 - bins.y, bins.y]), 0)
+    return shares / shares.sum()
+
+
+def _tail_rates(counts: Floats) -> tuple[float, float]:
+    negative, positive = counts
+    return _purest_tail(positive, negative), _purest_tail(negative[::-1], positive[::-1])
+
+
+def _purest_tail(flipped: Floats, kept: Floats) -> float:
+    """Return the share flipped in the prefix where Wilson's upper bound on that share is least."""
+    flipped, total = np.cumsum(flipped), np.cumsum(flipped + kept)
+    share = flipped / np.maximum(total, 1e-300)
+    margin = _CAUTION * np.sqrt(flipped * np.abs(1 - share) + _CAUTION**2 / 4)
+    return float(share[np.argmin((flipped + _CAUTION**2 / 2 + margin) / (total + _CAUTION**2))])
+
+
+def _warn_unless_identified(neg: float, pos: float) -> bool:
+    identified = neg + pos < 1 - 1e-9
+    if not identified:
+        warnings.warn(
+            f"X says too little about y to tell noise from overlap (neg = {neg:.2f}, "
+            f"pos = {pos:.2f}), so no correction is possible; add rows or features",
+            stacklevel=3,
+        )
+    return identified
