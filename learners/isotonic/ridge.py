@@ -11,12 +11,12 @@ from learners.isotonic.rows import Rows, blocks
 from learners.isotonic.validation import Floats
 
 # Strongest first, in units of the mean eigenvalue of the covariance.
-PENALTIES = np.logspace(2, -5, 15)
+PENAL_TIES = np.logspace(2, -5, 15)
 # With more rows *and* more columns than this, no square matrix is formed.
 DIRECT_LIMIT = 2500
 _FOLDS = 5
 # Errors this close are equal, so that rounding never decides a choice.
-TIE = 1e-9
+_TIE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def fit_ridge(rows: Rows) -> Ridge | None:
     if barely_penalised or np.allclose(raw, standardised, rtol=0.1, atol=0):
         return ridge
     other = fit(standardised)
-    return other if other.error < ridge.error * (1 - TIE) else ridge
+    return other if other.error < ridge.error * (1 - _TIE) else ridge
 
 
 def _penalty(strength: float, scale: Floats) -> Floats:
@@ -133,14 +133,14 @@ def _leave_one_out(rows: Rows, scale: Floats, axes: _Axes) -> Ridge:
         leverage = left_out[block, None] * (1 + np.square(rotated) @ inverse)
         return residual / np.maximum(1 - leverage, 1e-12)
 
-    pieces = list(blocks(len(labels), len(axes.spectrum) + len(PENALTIES)))
-    errors = sum(rows.weight[b] @ np.square(residuals(b, PENALTIES)) for b in pieces)
-    best = int(np.argmax(errors <= np.min(errors) * (1 + TIE)))
-    residual = np.concatenate([residuals(b, PENALTIES[[best]])[:, 0] for b in pieces])
-    shrunk = axes.spectrum + PENALTIES[best]
+    pieces = list(blocks(len(labels), len(axes.spectrum) + len(PENAL_TIES)))
+    errors = sum(rows.weight[b] @ np.square(residuals(b, PENAL_TIES)) for b in pieces)
+    best = int(np.argmax(errors <= np.min(errors) * (1 + _TIE)))
+    residual = np.concatenate([residuals(b, PENAL_TIES[[best]])[:, 0] for b in pieces])
+    shrunk = axes.spectrum + PENAL_TIES[best]
     return Ridge(
         w=axes.expand(target / shrunk),
-        penalty=_penalty(PENALTIES[best], scale),
+        penalty=_penalty(PENAL_TIES[best], scale),
         precondition=lambda gradient: axes.expand(axes.project(gradient) / shrunk),
         # The mean label moves against the one left out. That is no part of the score.
         held_out=labels / (1 - left_out) - residual,
@@ -169,8 +169,8 @@ def _iterative(rows: Rows, scale: Floats, variances: Floats) -> Ridge:
 
     fold = np.random.default_rng(0).permutation(n) % _FOLDS
     starts = np.zeros((_FOLDS, d))
-    error, strength, held_out = np.inf, PENALTIES[0], np.zeros(n)
-    for candidate in PENALTIES:
+    error, strength, held_out = np.inf, PENAL_TIES[0], np.zeros(n)
+    for candidate in PENAL_TIES:
         scores = np.empty(n)
         for k in range(_FOLDS):
             starts[k] = solve(np.where(fold == k, 0.0, rows.weight), candidate, starts[k])

@@ -7,13 +7,14 @@ from sklearn.utils.extmath import row_norms
 
 from learners.isotonic.bins import Bins, Grid
 from learners.isotonic.link import Link, fit_link
-from learners.isotonic.ridge import TIE, Ridge, fit_ridge
+from learners.isotonic.ridge import Ridge, fit_ridge
 from learners.isotonic.rows import Rows
 from learners.isotonic.validation import Floats
 
 # Half the window over which the link's slope is averaged, in standard deviations of the index.
 _WINDOW = 0.15
 _CONJUGATE_STEPS = 4
+_CONVERGED = 1e-14
 _HALVINGS = 3
 # With fewer observations, none can be spared to hold out.
 _FEWEST_TO_HOLD_OUT = 10
@@ -146,10 +147,11 @@ class _Descent:
         along = ridge.precondition(rescale)
         direction, search, previous = np.zeros_like(point.w), np.zeros_like(point.w), np.inf
         for _ in range(_CONJUGATE_STEPS):
+            # Projecting the residual, not the step, keeps rounding out of that direction.
+            residual -= rescale * (along @ residual) / (along @ rescale)
             descent = ridge.precondition(residual)
-            descent -= along * (rescale @ descent) / (rescale @ along)
             size = float(residual @ descent)
-            if size < TIE**2:
+            if size < _CONVERGED:
                 break
             search, previous = descent + search * (size / previous), size
             change = rows.scores(search)
