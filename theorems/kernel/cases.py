@@ -195,4 +195,4 @@ class Algebra:
 
 def _times(p: Polynomial, factors: Counter[Key]) -> Polynomial:
     require(factors.total() <= 1000, "a denominator is too large to expand")
-    return reduce(multiply, map(dict, factors.elements()), p)
+    return reduce(lambda q, key: multiply(q, dict(key)), factors.elements(), p)

@@ -15,7 +15,10 @@ from typing import Any
 
 Term = tuple[Any, ...]
 
-ZERO, ONE, TRUE, FALSE = ("num", 0, 1), ("num", 1, 1), ("and",), ("or",)
+ZERO: Term = ("num", 0, 1)
+ONE: Term = ("num", 1, 1)
+TRUE: Term = ("and",)
+FALSE: Term = ("or",)
 # The signs of left - right under which each comparison holds.
 SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 CONDITIONS = {*SIGNS, "and", "or", "not", "implies", "iff"}

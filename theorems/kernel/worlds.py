@@ -7,7 +7,7 @@ from math import prod
 from typing import Any
 
 from theorems.kernel.reals import Interval, Undecided
-from theorems.kernel.terms import SIGNS, Term, instances, unfold
+from theorems.kernel.terms import SIGNS, ZERO, Term, instances, unfold
 
 At = Mapping[str, int]  # The atom at which each instance stands.
 
@@ -66,7 +66,7 @@ class World:
                         for on in self.placements(inside)
                     )
                 return self._averages[term]
-        a, b = self.value(term[1], at), self.value(term[2], at) if len(term) > 2 else None
+        a, b = self.value(term[1], at), self.value(term[2] if len(term) > 2 else ZERO, at)
         match term[0]:
             case "+":
                 return a + b

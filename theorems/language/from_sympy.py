@@ -71,7 +71,7 @@ class Converter:
         if isinstance(node, sympy.Add):
             terms = sorted(node.as_ordered_terms(), key=_is_negated)
             signed = [("-", _negate(t)) if _is_negated(t) else ("+", t) for t in terms]
-            return chain([(sign, *each([term])) for sign, term in signed], place)
+            return chain([(sign, self._convert(term, depth + 1)) for sign, term in signed], place)
         if isinstance(node, sympy.Mul) or _is_reciprocal(node):
             return self._product(node, depth)
         if isinstance(node, sympy.Pow):

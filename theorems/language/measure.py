@@ -28,14 +28,14 @@ def combine(op: str, parts: Sequence[Measured], place: Place) -> Measured:
     terms, values = [part.term for part in parts], [part.value for part in parts]
     size = 1 + sum(part.size for part in parts)
     depth = 1 + max((part.depth for part in parts), default=0)
-    exponent = max((part.exponent for part in parts), default=1)
+    exponent: Fraction | int = max((part.exponent for part in parts), default=1)
     if size > MAX_NODES:
         raise place.error(f"the claim expands past the limit of {MAX_NODES:,} nodes")
     if depth > 2 * MAX_NESTING:
         raise place.error(f"with its lets, nesting is over the limit of {MAX_NESTING}")
     value = None
     if op == "**" and (power := values[1]) is not None:
-        terms[1], exponent = num(power), parts[0].exponent * max(1, abs(power))
+        terms[1], exponent = num(power), parts[0].exponent * max(Fraction(1), abs(power))
         if exponent > MAX_EXPONENT:
             raise place.error(f"an exponent is over the limit of {MAX_EXPONENT:,}")
         if (base := values[0]) and power.denominator == 1:

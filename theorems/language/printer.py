@@ -1,5 +1,7 @@
 """A term, written or expanded, as text in the claim language."""
 
+from itertools import pairwise
+
 from theorems.kernel.terms import SIGNS, Term
 
 IF, OR, AND, NOT, COMPARISON, SUM, PRODUCT, NEGATION, POWER, ATOM = range(10)
@@ -12,7 +14,7 @@ def is_chain(term: Term) -> bool:
     links = term[1:]
     if term[0] != "and" or len(links) < 2 or any(link[0] not in SIGNS for link in links):
         return False
-    return all(left[2] == right[1] for left, right in zip(links, links[1:], strict=False))
+    return all(left[2] == right[1] for left, right in pairwise(links))
 
 
 def level(term: Term) -> int:
