@@ -59,7 +59,7 @@ class Reader:
     def written(self, formula: Formula, where: str) -> Term:
         if isinstance(formula, str):
             return parse(formula, where)
-        if not any(kind.__module__.startswith("sympy.") for kind in type(formula).__mro__):
+        if not any(str(kind.__module__).startswith("sympy.") for kind in type(formula).__mro__):
             remedy = "; with SymPy, write Eq(a, b) for a == b" if isinstance(formula, bool) else ""
             raise TypeError(f"{where} must be text or SymPy, got {quote(formula)}{remedy}")
         from theorems.language.from_sympy import Converter
