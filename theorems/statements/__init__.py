@@ -1,1 +1,61 @@
-"""The papers' statements, as data."""
+"""The papers' statements, and results beyond them, as data.
+
+A plain name is a statement's true form. One that is false as printed also has ``NAME-as-printed``.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
+
+from theorems.language.claim import Claim
+from theorems.language.errors import unknown
+from theorems.statements import (
+    classification,
+    corruption,
+    noise_matrix,
+    order,
+    ranking,
+    sharper,
+    single_index,
+    unchecked,
+)
+
+TOPICS = MappingProxyType(
+    {
+        "The noisy distribution": corruption.ENTRIES,
+        "Classification": classification.ENTRIES,
+        "Order": order.ENTRIES,
+        "Ranking": ranking.ENTRIES,
+        "Single-index models": single_index.ENTRIES,
+        "Sharper bounds": sharper.ENTRIES,
+        "The noise matrix": noise_matrix.ENTRIES,
+    }
+)
+not_checked = MappingProxyType({statement.name: statement for statement in unchecked.ENTRIES})
+
+
+class UnknownStatement(KeyError, ValueError):
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class Catalogue(Mapping[str, Claim]):
+    """The claims by name."""
+
+    def __init__(self, claims: Iterable[Claim]) -> None:
+        self._claims = {claim.name: claim for claim in claims}
+
+    def __getitem__(self, name: str) -> Claim:
+        if name in self._claims:
+            return self._claims[name]
+        if name in not_checked:
+            raise UnknownStatement(f"{name} is not checked. {not_checked[name].reason}")
+        raise UnknownStatement(unknown("statement", name, [*self._claims, *not_checked]))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._claims)
+
+    def __len__(self) -> int:
+        return len(self._claims)
+
+
+catalogue = Catalogue(claim for entries in TOPICS.values() for claim in entries)

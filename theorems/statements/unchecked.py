@@ -1,0 +1,50 @@
+"""Statements that get no verdict, each with the reason."""
+
+from dataclasses import dataclass
+
+from theorems.statements.setting import MENON
+
+
+@dataclass(frozen=True)
+class NotChecked:
+    name: str
+    title: str
+    source: str
+    reason: str
+
+
+ENTRIES = (
+    NotChecked(
+        "equation-9",
+        "The rate at which a kernel machine's hinge regret decays",
+        f"{MENON}, Eq. 9",
+        "It is asymptotic, and is cited from Steinwart and Scovel.",
+    ),
+    NotChecked(
+        "theorem-3",
+        "SLIsotron is consistent for ranking, and for classification under label-independent noise",
+        f"{MENON}, Theorem 3",
+        "It is asymptotic. The inequalities that its proof chains are the theorem-3-* entries, and "
+        "the real learners are tested against them.",
+    ),
+    NotChecked(
+        "theorem-5",
+        "A bound on the noisy risk for linear-odd losses",
+        f"{MENON}, Theorem 5",
+        "Its conclusion is missing from our copy of the paper.",
+    ),
+    NotChecked(
+        "proposition-6",
+        "The rate at which SLIsotron's square-loss regret decays",
+        f"{MENON}, Proposition 6",
+        "It is a statement about random samples and an algorithm, cited from Kakade et al. The "
+        "decay is measured instead.",
+    ),
+    NotChecked(
+        "sharp-bound-best-level",
+        "At its best t, the sharp bound is attained for every noise model",
+        "",
+        "It says that a distribution exists, which a claim cannot express. sharp-bound-attained "
+        "finds one for an example.",
+    ),
+)
