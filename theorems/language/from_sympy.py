@@ -141,7 +141,7 @@ class Converter:
                 problem = f"{node} is declared {refused}, but claims range over the real numbers"
                 raise self._place.error(f"{problem}; use real=True")
         for assumption, op in SIGN_ASSUMPTIONS.items():
-            if getattr(node, f"is_{assumption}") or getattr(node, f"is_extended_{assumption}"):
+            if getattr(node, f"is_{assumption}") or getattr(node, f"is_extended_{assumption}", 0):
                 self.assumed[(located(op, self._place), written, ("num", 0, 1))] = None
                 break
         return written
