@@ -1,14 +1,14 @@
 """Turn untidy input into arrays, or say what is wrong with it."""
 
-from numbers import Integral
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_array, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.multiclass import type_of_target
 
-from learners.noise_matrix.priors import Floats
+from learners.isotonic.validation import Floats, check_numbers, check_weights
 
 Indices = NDArray[np.intp]
 
@@ -16,33 +16,15 @@ Indices = NDArray[np.intp]
 _SUM_TOLERANCE = 1e-4
 
 
-def check_count(name: str, value: object, *, at_least: int) -> int:
-    """Return a whole-number parameter."""
-    if not isinstance(value, Integral) or isinstance(value, bool):
-        raise TypeError(f"{name} must be a whole number, got {value!r}")
-    if int(value) < at_least:
-        raise ValueError(f"{name} must be at least {at_least}, got {value!r}")
-    return int(value)
-
-
-def check_weights(sample_weight: ArrayLike | None, n_rows: int) -> Floats:
-    """Return one non-negative weight a row, not all of them zero."""
-    if sample_weight is None:
-        return np.ones(n_rows)
-    weight = np.asarray(sample_weight, dtype=np.float64)
-    if weight.shape != (n_rows,):
-        raise ValueError(
-            f"sample_weight has shape {weight.shape} for {n_rows} rows; give one weight a row"
-        )
-    bad = ~np.isfinite(weight) | (weight < 0)
-    if bad.any():
-        raise ValueError(
-            "sample_weight must be finite and not negative, "
-            f"got {weight[bad][0]} at row {bad.argmax()}"
-        )
-    if not weight.any():
-        raise ValueError("every sample_weight is zero; give at least one row a positive weight")
-    return weight
+def check_positive(name: str, value: object, *, or_zero: bool = False) -> float:
+    """Return a finite parameter that is above 0."""
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, got {value!r}")
+    number = float(value)
+    if not (0 < number < np.inf or (or_zero and number == 0)):
+        least = "at least" if or_zero else "above"
+        raise ValueError(f"{name} must be finite and {least} 0, got {value!r}")
+    return number
 
 
 def check_labels(y: Any, n_rows: int) -> NDArray[Any]:
@@ -53,13 +35,20 @@ def check_labels(y: Any, n_rows: int) -> NDArray[Any]:
     labels = column_or_1d(np.asarray(y), warn=True)
     if len(labels) != n_rows:
         raise ValueError(f"X has {n_rows} rows but y has {len(labels)}; give one label a row")
+    if not n_rows:
+        raise ValueError("X and y have no rows; give at least one of each class")
     if labels.dtype.kind == "f":
         _refuse_missing(labels, ~np.isfinite(labels))
     elif labels.dtype.kind == "O":
         _refuse_missing(labels, np.array([_is_missing(label) for label in labels]))
-        if not any(isinstance(label, str) for label in labels):
+        is_text = {isinstance(label, str) for label in labels}
+        if len(is_text) > 1:
+            raise TypeError("y mixes strings and numbers; convert all labels to one type")
+        if is_text == {False}:
             labels = np.array(labels.tolist())
-    check_classification_targets(labels)
+    kind = type_of_target(labels, input_name="y", raise_unknown=True)
+    if kind not in ("binary", "multiclass"):
+        raise ValueError(f"Unknown label type: y is {kind}; give class labels")
     return labels
 
 
@@ -88,7 +77,7 @@ def encode(labels: NDArray[Any], classes: NDArray[Any]) -> Indices:
 
 def check_noise_matrix(omega: ArrayLike, name: str = "omega") -> Floats:
     """Return a square matrix whose rows are probability distributions."""
-    matrix = check_array(omega, dtype=np.float64, input_name=name, ensure_2d=False)
+    matrix = check_numbers(name, omega)
     if matrix.ndim != 2 or not 2 <= matrix.shape[0] == matrix.shape[1]:
         raise ValueError(f"{name} must be square and at least 2 by 2, got shape {matrix.shape}")
     if not _sums_to_one(matrix).all() and _sums_to_one(matrix.T).all():

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import linear_sum_assignment
 
+from learners.isotonic.validation import Floats
 from learners.noise_matrix.checks import Indices, check_model_inputs
-from learners.noise_matrix.priors import Floats, Prior, as_prior
+from learners.noise_matrix.priors import Prior, as_prior
 
 # Stands in for a probability of 0 under a logarithm or a division.
 TINY = 1e-200
@@ -114,6 +115,15 @@ def step(omega: Floats, S: Floats, prior: Prior) -> Floats:
     counts = omega * S + prior.pseudo_counts(omega)
     totals = counts.sum(axis=-1, keepdims=True)
     return np.divide(counts, totals, out=omega.copy(), where=totals > 0)
+
+
+def climb(
+    proba: Floats, y: Indices, omega: Floats, weight: Floats, prior: Prior, steps: int
+) -> Floats:
+    """Return the matrix after several updates with the class probabilities held still."""
+    for _ in range(steps):
+        omega = step(omega, gradient(proba, y, omega, weight), prior)
+    return omega
 
 
 def responsibilities(proba: Floats, y: Indices, omega: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Logistic regression, binary and multinomial, that learns its labels' noise matrix."""
 
 import warnings
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,23 +9,69 @@ from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from learners.isotonic.validation import Floats, check_count, check_weights
 from learners.noise_matrix import core
 from learners.noise_matrix.base import NoiseMatrixClassifier
-from learners.noise_matrix.checks import check_labels, check_weights, encode, find_classes
-from learners.noise_matrix.priors import Floats, Prior, as_prior
+from learners.noise_matrix.checks import check_labels, check_positive, encode, find_classes
+from learners.noise_matrix.priors import Prior, as_prior
+from learners.noise_matrix.rows import distinct_rows
 from learners.noise_matrix.solver import Design, Problem
+from learners.noise_matrix.tuning import CrossValidation
+
+# Sums of squares of larger features overflow.
+_LARGEST_FEATURE = 1e100
 
 
 class RobustLogisticRegression(NoiseMatrixClassifier):
-    """Logistic regression for labels that were flipped by an unknown noise matrix."""
+    """Logistic regression for labels that an unknown noise matrix has flipped.
+
+    It maximises ``sum(log Q[n, y[n]]) - |coef|^2 / (2 C)`` plus the prior's term, where
+    ``Q = P @ noise_matrix_`` and P is the softmax model of the true class. The model is that of
+    Bootkrajang and Chaijaruwanich, "Towards an improved label noise proportion estimation in
+    small data: a Bayesian approach". Fitting draws no random numbers. As with any penalised
+    linear model, put the features on comparable scales.
+
+    Parameters
+    ----------
+    C : float or "auto", default="auto"
+        The inverse of the penalty's strength, as in scikit-learn's ``LogisticRegression``.
+        "auto" chooses it by the given labels' 5-fold cross-validated likelihood.
+    prior : {"auto", "inferred", "dirichlet", "none"} or a prior object, default="auto"
+        The prior on the noise matrix. "auto" is the inferred prior, weakened where rows are scarce
+        and cross-validation speaks against it. It then re-estimates the noise matrix and the
+        logits' scale on held-out scores, which changes probabilities but no prediction.
+        Any other value gives the plain maximum of the objective.
+    tol : float, default=1e-7
+        Stop once the optimiser's steps raise the objective by less than this for each row.
+    max_iter : int, default=1000
+        The most steps of the optimiser.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (K,)
+        The sorted labels.
+    noise_matrix_ : ndarray of shape (K, K)
+        ``[j, k] = P(given classes_[k] | true classes_[j])``. Rows sum to 1.
+    wrong_label_proba_ : ndarray of shape (n,)
+        The probability that each training label is wrong. If ``C`` or ``prior`` is "auto" it
+        comes from the folds' models that did not see the row, and otherwise from the final model.
+    coef_ : ndarray of shape (K, n_features), or (1, n_features) for two classes
+    intercept_ : ndarray of shape (K,), or (1,) for two classes
+    C_ : float
+        The value of ``C`` that was used.
+    prior_ : prior object
+        The prior that was used.
+    n_iter_ : int
+        The optimiser's steps in the final fit.
+    """
 
     def __init__(
         self,
-        C: float = 1.0,
+        C: float | Literal["auto"] = "auto",
         *,
-        prior: Prior | str = "inferred",
-        tol: float = 1e-6,
-        max_iter: int = 200,
+        prior: Prior | str = "auto",
+        tol: float = 1e-7,
+        max_iter: int = 1000,
     ) -> None:
         self.C = C
         self.prior = prior
@@ -33,42 +79,84 @@ class RobustLogisticRegression(NoiseMatrixClassifier):
         self.max_iter = max_iter
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit the coefficients and the noise matrix to noisy labels."""
+        """Fit the coefficients and the noise matrix to noisy labels.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, n_features)
+        y : array-like of shape (n,)
+            The given labels.
+        sample_weight : array-like of shape (n,), optional
+            Counts: a weight of 2 is the row twice. Positive weights that average less than 1
+            cannot be counts, and are scaled to average 1.
+        """
+        C = None if self.C == "auto" else check_positive("C", self.C)
+        prior = (
+            None if isinstance(self.prior, str) and self.prior == "auto" else as_prior(self.prior)
+        )
+        tol = check_positive("tol", self.tol, or_zero=True)
+        max_iter = check_count("max_iter", self.max_iter)
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
+        if (largest := max(X.max(), -X.min())) > _LARGEST_FEATURE:
+            raise ValueError(f"X has a value of size {largest:g}, too large to square; rescale X")
         labels = check_labels(y, X.shape[0])
         weight = check_weights(sample_weight, X.shape[0])
         self.classes_ = find_classes(labels, weight)
         kept = weight > 0
-        columns = encode(labels[kept], self.classes_)
-        design = Design(X[kept], weight[kept])
-        problem = Problem(design, columns, weight[None, kept], len(self.classes_))
-        model = problem.solve(
-            self.C, as_prior(self.prior), problem.start(), tol=self.tol, max_iter=self.max_iter
-        )
-        if not model.converged:
-            message = f"no convergence in max_iter={self.max_iter} rounds; raise it or lower C"
+        weight = weight / min(weight[kept].mean(), 1)
+        rows = distinct_rows(X[kept], encode(labels[kept], self.classes_), weight[kept])
+        design = Design(rows.X, rows.weight)
+        problem = Problem(design, rows.y, rows.weight[None], len(self.classes_))
+
+        trial = None
+        if C is None or prior is None:
+            validation = CrossValidation(problem)
+            trial = validation.best(C, prior)
+            if prior is None:
+                trial = validation.calibrate(trial)
+            C, prior = trial.C, trial.prior
+        model = problem.solve(C, prior, tol=tol, max_iter=max_iter)
+        if model.n_iter >= max_iter:
+            message = f"no convergence in max_iter={max_iter} steps; raise it or lower C"
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        order = core.class_order(model.omega[0])
-        slopes, intercepts = design.in_original_features(model.coef[0, order])
-        if len(order) == 2:
+        coef, omega = model.coef[0], model.omega[0]
+        if trial is not None and trial.calibration is not None:
+            coef, omega = coef * trial.calibration.scale, trial.calibration.omega
+
+        slopes, intercepts = design.in_original_features(coef)
+        if len(self.classes_) == 2:
             slopes, intercepts = np.diff(slopes, axis=0), np.diff(intercepts)
-        self.coef_, self.intercept_ = slopes, intercepts
-        self.noise_matrix_ = model.omega[0, order]
-        self.n_iter_ = model.n_iter
+        self.coef_, self.intercept_, self.noise_matrix_ = slopes, intercepts, omega
+        self.C_, self.prior_, self.n_iter_ = C, prior, model.n_iter
+
+        # A label that only weightless rows carry is no class of the model, so it is wrong.
+        known = np.isin(labels, self.classes_)
+        self.wrong_label_proba_ = np.ones(len(labels))
+        self.wrong_label_proba_[known] = core.wrong_label_probability(
+            self._proba(X)[known], encode(labels[known], self.classes_), omega
+        )
+        if trial is not None:
+            held_out = validation.wrong_label_probability(trial, omega)
+            self.wrong_label_proba_[kept] = held_out[rows.position]
         return self
 
     def decision_function(self, X: Any) -> Floats:
         """Return the true classes' logits: shape (n, K), or (n,) for the greater of two classes."""
-        check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-        logits = X @ self.coef_.T + self.intercept_
+        logits = self._read(X) @ self.coef_.T + self.intercept_
         return logits[:, 0] if len(self.classes_) == 2 else logits
 
     def predict_proba(self, X: Any) -> Floats:
         """Return the probability of each *true* class, of shape (n, K)."""
-        logits = self.decision_function(X)
-        if logits.ndim == 1:
-            logits = np.column_stack([np.zeros_like(logits), logits])
+        return self._proba(self._read(X))
+
+    def _read(self, X: Any) -> Any:
+        check_is_fitted(self, "coef_")
+        return validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+
+    def _proba(self, X: Any) -> Floats:
+        logits = X @ self.coef_.T + self.intercept_
+        if len(self.classes_) == 2:
+            logits = np.hstack([np.zeros_like(logits), logits])
         return softmax(logits, axis=1)
 
     def __sklearn_tags__(self) -> Any:

@@ -7,13 +7,13 @@ current matrix. The update maximises the bound, so it cannot lower the objective
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-Floats = NDArray[np.float64]
+from learners.isotonic.validation import Floats, check_numbers
+from learners.noise_matrix.checks import check_positive
 
 
 class Prior(ABC):
@@ -60,10 +60,8 @@ class InferredPrior(Prior):
     offset: float = 0.1
 
     def __post_init__(self) -> None:
-        _check_number("strength", self.strength)
-        _check_number("offset", self.offset)
-        if self.offset == 0:
-            raise ValueError("offset must be above 0, got 0; for no offset use DirichletPrior")
+        check_positive("strength", self.strength, or_zero=True)
+        check_positive("offset", self.offset)
 
     def log_density(self, omega: Floats) -> Floats:
         return self.strength * np.log(omega + self.offset).sum(axis=(-2, -1))
@@ -90,8 +88,8 @@ class DirichletPrior(Prior):
     diagonal: float = 0.8
 
     def __post_init__(self) -> None:
-        _check_number("strength", self.strength)
-        _check_number("diagonal", self.diagonal)
+        check_positive("strength", self.strength, or_zero=True)
+        check_positive("diagonal", self.diagonal, or_zero=True)
         if self.diagonal > 1:
             raise ValueError(f"diagonal must be a share from 0 to 1, got {self.diagonal!r}")
 
@@ -122,7 +120,7 @@ class LinearPenalty(Prior):
     alpha: ArrayLike
 
     def __post_init__(self) -> None:
-        alpha = np.array(self.alpha, dtype=np.float64)
+        alpha = check_numbers("alpha", self.alpha).copy()
         if alpha.ndim != 2 or alpha.shape[0] != alpha.shape[1]:
             raise ValueError(f"alpha must be a square matrix, got shape {alpha.shape}")
         if not np.isfinite(alpha).all():
@@ -160,8 +158,14 @@ def as_prior(prior: Prior | str) -> Prior:
     )
 
 
-def _check_number(name: str, value: object) -> None:
-    if not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number, got {value!r}")
-    if not 0 <= float(value) < np.inf:
-        raise ValueError(f"{name} must be finite and at least 0, got {value!r}")
+def rows_are_scarce(n_rows: float, n_classes: int) -> bool:
+    """Say whether the inferred prior's pseudo-counts, up to 2 an entry, would rival the rows.
+
+    They then pull the matrix towards uniform, and so invent noise in clean labels.
+    """
+    return n_rows < 4 * n_classes**2
+
+
+def mostly_right_prior(n_classes: int) -> DirichletPrior:
+    """Return a weak belief that labels are right, which stays safe however few the rows."""
+    return DirichletPrior(strength=n_classes, diagonal=0.8)

@@ -9,15 +9,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
+from scipy.optimize import OptimizeResult, minimize
 
+from learners.isotonic.validation import Floats
 from learners.noise_matrix import core
 from learners.noise_matrix.checks import Indices
-from learners.noise_matrix.priors import Floats, Prior
+from learners.noise_matrix.priors import Prior
 
-_MOST_FEATURES_TO_ROTATE = 1000
-_WEIGHT_STEPS = 10
-_MATRIX_STEPS = 3
+_MOST_AXES = 1000
+_MOST_CELLS_TO_DENSIFY = 10**7
+_STEPS_TO_JUDGE = 5
+# A start that trusts the labels memorises some wrong ones, and ends in a worse local optimum.
+_INITIAL_DOUBT = 0.4
 # A typical p(1 - p). It only scales the optimiser's variables, and leaves the optimum alone.
 _CURVATURE = 0.1
 
@@ -33,16 +36,19 @@ class Design:
         share = weight / weight.sum()
         self.mean: Floats = X.T @ share
         self.axes: Floats | None = None
-        if sparse.issparse(X) and X.shape[1] > _MOST_FEATURES_TO_ROTATE:
+        n_rows, n_features = X.shape
+        rotate = min(n_rows, n_features) <= _MOST_AXES
+        if sparse.issparse(X) and not (rotate and n_rows * n_features <= _MOST_CELLS_TO_DENSIFY):
             self._rows, self._offset = X, self.mean
             self.variance: Floats = np.maximum(X.multiply(X).T @ share - self.mean**2, 0)
             return
-        # Constant columns must come out exactly zero, or their rounding error would be fitted.
         centred = (X.toarray() if sparse.issparse(X) else X) - self.mean
+        # Constant columns must come out exactly zero, or their rounding error would be fitted.
         centred[:, np.ptp(centred, axis=0) == 0] = 0
-        if min(X.shape) <= _MOST_FEATURES_TO_ROTATE:
+        if rotate:
             scaled = centred * np.sqrt(share)[:, None]
-            self.axes = np.linalg.svd(scaled, full_matrices=False)[2]
+            smaller = scaled.T @ scaled if n_rows > n_features else scaled
+            self.axes = np.linalg.svd(smaller, full_matrices=False).Vh
             centred = centred @ self.axes.T
         self._rows, self._offset = centred, np.zeros(centred.shape[1])
         self.variance = share @ centred**2
@@ -78,12 +84,11 @@ class Design:
 
 
 class Models(NamedTuple):
-    """A stack of fitted models, and how the fit ended."""
+    """A stack of fitted models, with their classes named so that labels are most often right."""
 
     coef: Floats
     omega: Floats
-    n_iter: int = 0
-    converged: bool = False
+    n_iter: int
 
 
 @dataclass(frozen=True)
@@ -95,58 +100,86 @@ class Problem:
     weights: Floats
     n_classes: int
 
-    def start(self) -> Models:
-        """Return models that know nothing and expect little noise."""
-        stack = len(self.weights)
-        coef = np.zeros((stack, self.n_classes, len(self.design.variance) + 1))
-        return Models(coef, np.tile(core.initial_matrix(self.n_classes), (stack, 1, 1)))
+    def solve(self, C: float, prior: Prior, *, tol: float, max_iter: int) -> Models:
+        """Climb the log-posterior by L-BFGS from zero coefficients.
 
-    def solve(self, C: float, prior: Prior, start: Models, *, tol: float, max_iter: int) -> Models:
-        """Alternate L-BFGS on the coefficients with updates of the noise matrix.
+        The optimiser moves the square roots of the noise matrix's entries: in them the curvature
+        is nearly constant, and zero is an ordinary point. Its optima are fixed points of the
+        multiplicative update, which alternation reaches several times more slowly.
 
-        Stops once a round raises the objective by less than ``tol`` for each unit of weight.
+        It stops once its steps gain less than ``tol`` for each unit of weight.
         """
-        # With two classes the rows are w/2 and -w/2, so doubling gives scikit-learn's |w|^2/(2C).
-        ridge = np.full(start.coef.shape[-1], (2 if self.n_classes == 2 else 1) / C)
-        ridge[-1] = 0
-        coef, omega, previous = start.coef, start.omega, -np.inf
-        for n_iter in range(1, max_iter + 1):
-            coef, fit = self._improve_coefficients(coef, omega, ridge)
-            objective = fit + prior.log_density(omega).sum()
-            proba = self.design.proba(coef)
-            for _ in range(_MATRIX_STEPS):
-                omega = core.step(omega, core.gradient(proba, self.y, omega, self.weights), prior)
-            if objective - previous < tol * self.weights.sum():
-                return Models(coef, omega, n_iter, converged=True)
-            previous = objective
-        return Models(coef, omega, max_iter, converged=False)
+        posterior = _Posterior(self, C, prior)
+        losses: list[float] = []
+        least_gain = _STEPS_TO_JUDGE * tol * self.weights.sum()
 
-    def _improve_coefficients(
-        self, coef: Floats, omega: Floats, ridge: Floats
-    ) -> tuple[Floats, float]:
-        """Return better coefficients and their penalised log-likelihood."""
-        spread = np.append(self.design.variance, 1)
-        unit = 1 / np.sqrt(_CURVATURE * self.weights.sum(axis=1).mean() * spread + ridge)
-        emission = np.take(omega, self.y, axis=-1)
-        weights = self.weights[:, None, :]
-
-        def loss_and_gradient(scaled: Floats) -> tuple[float, Floats]:
-            trial = scaled.reshape(coef.shape) * unit
-            proba = self.design.proba(trial).mT
-            joint = proba * emission
-            likelihood = np.maximum(joint.sum(axis=1, keepdims=True), core.TINY)
-            shrinkage = ridge * trial
-            loss = np.vdot(shrinkage, trial) / 2 - np.vdot(weights, np.log(likelihood))
-            joint /= likelihood
-            proba -= joint
-            proba *= weights
-            return float(loss), ((self.design.pull_back(proba) + shrinkage) * unit).ravel()
+        def stop_when_flat(intermediate_result: OptimizeResult) -> None:
+            losses.append(intermediate_result.fun)
+            if (
+                len(losses) > _STEPS_TO_JUDGE
+                and losses[-1 - _STEPS_TO_JUDGE] < losses[-1] + least_gain
+            ):
+                raise StopIteration
 
         result = minimize(
-            loss_and_gradient,
-            (coef / unit).ravel(),
+            posterior.loss_and_gradient,
+            posterior.start,
             jac=True,
             method="L-BFGS-B",
-            options={"maxiter": _WEIGHT_STEPS, "ftol": 0, "gtol": 1e-10},
+            callback=stop_when_flat,
+            options={"maxiter": max_iter, "maxcor": 5, "ftol": 0, "gtol": 1e-10},
         )
-        return result.x.reshape(coef.shape) * unit, -result.fun
+        coef, _, omega = posterior.unpack(result.x)
+        omega = core.climb(self.design.proba(coef), self.y, omega, self.weights, prior, steps=1)
+        order = np.array([core.class_order(matrix) for matrix in omega])
+        stack = np.arange(len(omega))[:, None]
+        return Models(coef[stack, order], omega[stack, order], result.nit)
+
+
+class _Posterior:
+    """Minus the log-posterior, as a function of one vector whose curvature is near 1."""
+
+    def __init__(self, problem: Problem, C: float, prior: Prior) -> None:
+        self.problem, self.prior = problem, prior
+        n_classes, spread = problem.n_classes, np.append(problem.design.variance, 1)
+        self.one_hot = np.eye(n_classes)[problem.y]
+        # With two classes the rows are w/2 and -w/2, so doubling gives scikit-learn's |w|^2/(2C).
+        self.ridge = np.full(len(spread), (2 if n_classes == 2 else 1) / C)
+        self.ridge[-1] = 0
+        size = problem.weights.sum(axis=1).mean()
+        omega = (1 - _INITIAL_DOUBT) * np.eye(n_classes) + _INITIAL_DOUBT / n_classes
+        counts = size / n_classes + prior.pseudo_counts(omega).sum(axis=1, keepdims=True)
+        self.coef_unit = 1 / np.sqrt(_CURVATURE * size * spread + self.ridge)
+        self.root_unit = 1 / np.sqrt(4 * counts)
+        one_model = np.hstack([np.zeros((n_classes, len(spread))), np.sqrt(omega) / self.root_unit])
+        self.start = np.tile(one_model.ravel(), len(problem.weights))
+
+    def unpack(self, point: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return the coefficients, the unnormalised square roots, and the noise matrices."""
+        n_classes = self.problem.n_classes
+        table = point.reshape(len(self.problem.weights), n_classes, -1)
+        roots = table[..., -n_classes:] * self.root_unit
+        roots[roots == 0] = core.TINY**0.5
+        squares = roots**2
+        omega = squares / squares.sum(axis=-1, keepdims=True)
+        return table[..., :-n_classes] * self.coef_unit, roots, omega
+
+    def loss_and_gradient(self, point: Floats) -> tuple[float, Floats]:
+        design, weights = self.problem.design, self.problem.weights[:, None, :]
+        coef, roots, omega = self.unpack(point)
+        # Classes come before rows here, so that sums over classes run along whole rows of memory.
+        proba = design.proba(coef).mT
+        joint = core.joint(proba.mT, self.problem.y, omega).mT
+        likelihood = np.maximum(joint.sum(axis=1, keepdims=True), core.TINY)
+        shrinkage = self.ridge * coef
+        loss = np.vdot(shrinkage, coef) / 2 - np.vdot(weights, np.log(likelihood))
+        loss -= self.prior.log_density(omega).sum()
+
+        joint *= weights / likelihood
+        counts = joint @ self.one_hot + self.prior.pseudo_counts(omega)
+        in_roots = 2 * (omega * counts.sum(axis=-1, keepdims=True) - counts) / roots
+        proba *= weights
+        proba -= joint
+        in_coef = design.pull_back(proba) + shrinkage
+        slope = np.concatenate([in_coef * self.coef_unit, in_roots * self.root_unit], axis=-1)
+        return float(loss), slope.ravel()
