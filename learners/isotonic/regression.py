@@ -6,7 +6,6 @@ from scipy.optimize import isotonic_regression
 
 from learners.isotonic.validation import Floats, check_lipschitz, check_vector, check_weights
 
-# Relative weights are kept above this so that their products cannot underflow.
 _LEAST_WEIGHT = 1e-200
 
 
@@ -72,22 +71,31 @@ def lpav(
     lipschitz = check_lipschitz(lipschitz)
     scores = check_vector("scores", scores)
     y = check_vector("y", y, len(scores))
+    if sample_weight is None:
+        return _fit_rows(scores, y, np.ones(len(y)), lipschitz)
     weight = check_weights(sample_weight, len(scores))
-    weight = weight / weight.max()
-    if weight.all():
-        return _fit_rows(scores, y, weight, lipschitz)
     kept = weight > 0
+    weight = _relative_weights(weight)
+    if kept.all():
+        return _fit_rows(scores, y, weight, lipschitz)
     fitted = _fit_rows(scores[kept], y[kept], weight[kept], lipschitz)
     knots, first = np.unique(scores[kept], return_index=True)
     return np.interp(scores, knots, fitted[first])
 
 
+def _relative_weights(weight: Floats) -> Floats:
+    """Scale positive weights so that their sums cannot overflow, nor their products vanish."""
+    return np.maximum(weight / weight.max(), _LEAST_WEIGHT)
+
+
 def _fit_rows(scores: Floats, y: Floats, weight: Floats, lipschitz: float) -> Floats:
     if (scores[:-1] < scores[1:]).all():
         return fit_sorted(scores, y, weight, lipschitz)
-    order = np.argsort(scores)
+    order = scores.argsort()
     scores, y, weight = scores[order], y[order], weight[order]
-    starts = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1]]))
+    is_start = np.ones(len(scores), dtype=bool)
+    np.not_equal(scores[1:], scores[:-1], out=is_start[1:])
+    (starts,) = is_start.nonzero()
     pooled = fit_sorted(scores[starts], *pool_runs(starts, y, weight), lipschitz)
     return spread_runs(pooled, starts, order)
 
@@ -110,19 +118,21 @@ def pool_runs(starts: np.ndarray, y: Floats, weight: Floats) -> tuple[Floats, Fl
 
 
 def fit_sorted(scores: Floats, y: Floats, weight: Floats, lipschitz: float) -> Floats:
-    """Do :func:`lpav` on checked input with increasing scores and positive weights."""
-    weight = np.maximum(weight / weight.max(), _LEAST_WEIGHT)
+    """Do :func:`lpav` on increasing scores, with positive weights of moderate size."""
     if lipschitz == np.inf:
         return isotonic_regression(y, weights=weight).x
-    low, high = y.min(), y.max()
+    low, high = float(y.min()), float(y.max())
     if low == high or lipschitz == 0:
         return np.full(len(y), np.average(y, weights=weight))
 
     from learners.isotonic.lpav_kernel import solve_chain  # Numba is slow to import.
 
-    # Halves, because the whole range may overflow.
-    half_range = high / 2 - low / 2
-    with np.errstate(over="ignore"):
-        gap = np.minimum(np.diff(scores / 2) * lipschitz / half_range, 1.0)
-    share = solve_chain((y / 2 - low / 2) / half_range, weight, gap)
-    return np.clip(2 * (low / 2 + share * half_range), low, high)
+    with np.errstate(over="ignore"):  # An infinite gap is just no constraint.
+        if max(high - low, scores[-1] - scores[0]) == np.inf:
+            return 2 * fit_sorted(scores / 2, y / 2, weight, lipschitz)
+        gap = scores[1:] - scores[:-1]
+        gap *= lipschitz
+        if (low, high) == (0, 1):
+            return solve_chain(y.copy(), weight, gap)  # A view would be compiled for again.
+        gap /= high - low
+    return low + (high - low) * solve_chain((y - low) / (high - low), weight, gap)
