@@ -27,18 +27,22 @@ HALF = WIDTH // 2
 
 
 def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    # One signature for every input, read-only ones included, so that it is compiled only once.
+    given = numba.types.Array(numba.float64, 1, "C", readonly=True, aligned=False)
+    work = numba.float64[::1]
+    signature = (given, given, given, numba.float64, work, work, work, numba.int64[::1], numba.intp)
     # Reassociation lets the sums over a block use vector instructions.
     options = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
     try:
-        return numba.njit(cache=True, **options)(function)
+        return numba.njit(signature, cache=True, **options)(function)
     except RuntimeError:  # Nowhere to write the cache: compile in each process.
-        return numba.njit(**options)(function)
+        return numba.njit(signature, **options)(function)
 
 
-def solve_chain(y: Floats, weight: Floats, gap: Floats) -> Floats:
-    """Minimise ``sum(weight * (u - y)**2)`` subject to ``0 <= diff(u) <= gap``.
+def solve_chain(scores: Floats, y: Floats, weight: Floats, lipschitz: float) -> Floats:
+    """Minimise ``sum(weight * (u - y)**2)`` with ``0 <= diff(u) <= lipschitz * diff(scores)``.
 
-    ``y`` must lie in [0, 1], and ``weight`` be positive.
+    The arrays must be contiguous, ``y`` in [0, 1], and ``weight`` and ``lipschitz`` positive.
     """
     # Each point adds two segments, and a block that has been split stays nearly half full.
     blocks = [2 * len(y) // (HALF - 1) + 2]
@@ -48,14 +52,16 @@ def solve_chain(y: Floats, weight: Floats, gap: Floats) -> Floats:
     branch_cells = (sum(blocks[1:]) + 1) * WIDTH
     cells = branch_cells + blocks[0] * WIDTH
     owed, child = np.zeros(branch_cells), np.zeros(branch_cells, dtype=np.int64)
-    return _sweep(y, weight, gap, np.empty(cells), np.empty(cells), owed, child, len(blocks))
+    length, rise = np.empty(cells), np.empty(cells)
+    return _sweep(scores, y, weight, lipschitz, length, rise, owed, child, len(blocks))
 
 
 @_compiled
 def _sweep(
+    scores: Floats,
     y: Floats,
     weight: Floats,
-    gap: Floats,
+    lipschitz: float,
     length: Floats,
     rise: Floats,
     owed: Floats,
@@ -75,6 +81,9 @@ def _sweep(
     path[0] = first_leaf
     place = np.zeros(height + 1, dtype=np.int64)
     pending = np.zeros(height + 2)
+
+    def gap(i: int) -> float:
+        return min(lipschitz * (scores[i + 1] - scores[i]), 1.0)
 
     def at(block: int, entry: int) -> np.uint64:
         # Unsigned, or each access would test for a negative index.
@@ -154,7 +163,7 @@ def _sweep(
         for j in range(count[block] - 1, k, -1):
             move(at(block, j), at(block, j + 2), False)
         cut_length, cut_rise = length[at(block, k)], rise[at(block, k)]
-        new_length = min(gap[i - 1], 1.0)
+        new_length = gap(i - 1)
         put(at(block, k), left_share * cut_length, left_share * cut_rise)
         put(at(block, k + 1), new_length, new_length * weight[i])
         put(at(block, k + 2), right_share * cut_length, right_share * cut_rise)
@@ -195,5 +204,5 @@ def _sweep(
 
     root = fitted[-1] = min(max(root, 0.0), 1.0)
     for i in range(len(y) - 2, -1, -1):
-        root = fitted[i] = min(max(fitted[i], root - gap[i], 0.0), root)
+        root = fitted[i] = min(max(fitted[i], root - gap(i), 0.0), root)
     return fitted

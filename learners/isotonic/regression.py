@@ -89,7 +89,7 @@ def _relative_weights(weight: Floats) -> Floats:
 
 
 def _fit_rows(scores: Floats, y: Floats, weight: Floats, lipschitz: float) -> Floats:
-    if (scores[:-1] < scores[1:]).all():
+    if not np.count_nonzero(scores[:-1] >= scores[1:]):
         return fit_sorted(scores, y, weight, lipschitz)
     order = scores.argsort()
     scores, y, weight = scores[order], y[order], weight[order]
@@ -121,18 +121,16 @@ def fit_sorted(scores: Floats, y: Floats, weight: Floats, lipschitz: float) -> F
     """Do :func:`lpav` on increasing scores, with positive weights of moderate size."""
     if lipschitz == np.inf:
         return isotonic_regression(y, weights=weight).x
-    low, high = float(y.min()), float(y.max())
+    low, high = float(y[y.argmin()]), float(y[y.argmax()])
     if low == high or lipschitz == 0:
         return np.full(len(y), np.average(y, weights=weight))
 
     from learners.isotonic.lpav_kernel import solve_chain  # Numba is slow to import.
 
-    with np.errstate(over="ignore"):  # An infinite gap is just no constraint.
-        if max(high - low, scores[-1] - scores[0]) == np.inf:
-            return 2 * fit_sorted(scores / 2, y / 2, weight, lipschitz)
-        gap = scores[1:] - scores[:-1]
-        gap *= lipschitz
-        if (low, high) == (0, 1):
-            return solve_chain(y.copy(), weight, gap)  # A view would be compiled for again.
-        gap /= high - low
-    return low + (high - low) * solve_chain((y - low) / (high - low), weight, gap)
+    if max(high - low, float(scores[-1]) - float(scores[0])) == np.inf:
+        return 2 * fit_sorted(scores / 2, y / 2, weight, lipschitz)
+    scores = np.ascontiguousarray(scores)
+    if (low, high) == (0, 1):
+        return solve_chain(scores, np.ascontiguousarray(y), weight, lipschitz)
+    span = high - low
+    return low + span * solve_chain(scores, (y - low) / span, weight, lipschitz / span)

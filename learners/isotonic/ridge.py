@@ -12,8 +12,8 @@ from learners.isotonic.validation import Floats
 
 # Strongest first, in units of the mean eigenvalue of the covariance.
 PENAL_TIES = np.logspace(2, -5, 15)
-# With more rows *and* more columns than this, no square matrix is formed.
-DIRECT_LIMIT = 2500
+# A square matrix up to this size is always diagonalised, and one over four times it never.
+DIRECT_LIMIT = 1000
 _FOLDS = 5
 # Errors this close are equal, so that rounding never decides a choice.
 _TIE = 1e-9
@@ -52,12 +52,13 @@ def fit_ridge(rows: Rows) -> Ridge | None:
     varying = variances > 0
     if not varying.any():
         return None
-    covariance = rows.covariance() if d <= min(n, DIRECT_LIMIT) else None
+    direct = _is_worth_diagonalising(rows)
+    covariance = rows.covariance() if direct and d <= n else None
 
     def fit(scale: Floats) -> Ridge:
         if covariance is not None:
             return _leave_one_out(rows, scale, _axes_of_columns(rows, scale, covariance))
-        if n <= DIRECT_LIMIT:
+        if direct:
             return _leave_one_out(rows, scale, _axes_of_rows(rows, scale))
         return _iterative(rows, scale, variances)
 
@@ -71,6 +72,15 @@ def fit_ridge(rows: Rows) -> Ridge | None:
         return ridge
     other = fit(standardised)
     return other if other.error < ridge.error * (1 - _TIE) else ridge
+
+
+def _is_worth_diagonalising(rows: Rows) -> bool:
+    size = min(rows.X.shape)
+    if not DIRECT_LIMIT < size <= 4 * DIRECT_LIMIT:
+        return size <= DIRECT_LIMIT
+    # Counted alike for dense and sparse storage, so that both give the same model.
+    cells = np.count_nonzero(rows.X.data if sparse.issparse(rows.X) else rows.X)
+    return bool(size**3 <= 1000 * cells)  # The iterative route passes over X some 1000 times.
 
 
 def _penalty(strength: float, scale: Floats) -> Floats:

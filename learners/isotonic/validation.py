@@ -29,7 +29,7 @@ def check_vector(name: str, values: ArrayLike, rows: int | None = None) -> Float
         raise ValueError(f"{name} has length {len(vector)} for {rows} rows; pass one value a row")
     if not len(vector):
         raise ValueError(f"{name} has no rows; pass at least one")
-    if not np.isfinite(vector).all():
+    if np.count_nonzero(np.isfinite(vector)) < len(vector):
         row = np.argmin(np.isfinite(vector))
         what = "NaN" if np.isnan(vector[row]) else "infinity"
         raise ValueError(f"{name} has {what} at row {row}; drop or fill that row")

@@ -132,6 +132,14 @@ def test_any_numeric_type_is_read(fit, dtype):
 
 
 @both
+def test_strided_and_read_only_arrays_are_read(fit):
+    table = np.array([[0.0, 1.0], [1.0, 0.0], [2.0, 1.0]])
+    table.flags.writeable = False
+    assert_allclose(fit(table[:, 0], table[:, 1]), [0.5, 0.5, 1])
+    assert_allclose(fit(table[0], table[0]), [0, 1])
+
+
+@both
 @pytest.mark.parametrize("scores", [[0.0, 1.0, 2.0], [2.0, 0.0, 1.0]])
 def test_inputs_are_neither_modified_nor_returned(fit, scores):
     z, y, w = np.array(scores), np.array(scores), np.array([1.0, 2.0, 3.0])

@@ -1,0 +1,91 @@
+"""The error of estimate_noise_rates beside cleanlab's, and the coverage of its intervals.
+
+python tests/benchmarks/bench_noise_rates.py [--data DIR]
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from cleanlab.count import estimate_py_noise_matrices_and_cv_pred_proba
+from isotron_settings import (
+    OTHER_PAIRS,
+    PAPER_PAIRS,
+    digits,
+    print_header,
+    print_row,
+    synthetic,
+    tabular,
+    tuned_logistic,
+)
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from learners import estimate_noise_rates
+from samplers import CCN
+
+NOISES = [CCN(neg=0.4, pos=0.2), CCN(neg=0.1, pos=0.3), CCN(neg=0.2, pos=0.2)]
+
+
+def cleanlab_rates(X, y, C):
+    classifier = LogisticRegression(C=C, max_iter=1000)
+    matrix = estimate_py_noise_matrices_and_cv_pred_proba(X, y, clf=classifier, seed=0)[1]
+    return matrix[1, 0], matrix[0, 1]  # cleanlab's columns are the true classes.
+
+
+def compare(label, cases):
+    """Print mean absolute errors over both rates, against the better of two cleanlab settings."""
+    errors, covered = [], []
+    for X, y, noise in cases:
+        truth = np.array([noise.neg, noise.pos])
+        ours = estimate_noise_rates(X, y, random_state=0)
+        tuned = np.ravel(tuned_logistic(X, y).C_)[0]
+        estimates = (ours.neg, ours.pos), cleanlab_rates(X, y, 1.0), cleanlab_rates(X, y, tuned)
+        errors.append(np.abs(estimates - truth).mean(axis=1))
+        low, high = np.transpose([ours.neg_interval, ours.pos_interval])
+        covered.append((low <= truth) & (truth <= high))
+    mean = np.mean(errors, axis=0)
+    cells = [f"{error:.3f}" for error in mean]
+    worst = np.max(errors, axis=0)[0]
+    ratio = mean[0] / mean[1:].min()
+    print_row(label, *cells, f"{ratio:.2f}", f"{worst:.3f}", f"{np.mean(covered):.0%}")
+
+
+def with_noise(repeats):
+    return [(seed, NOISES[seed % len(NOISES)]) for seed in range(repeats)]
+
+
+def synthetic_cases(name, share):
+    for seed, noise in with_noise(30):
+        rng = np.random.default_rng(seed)
+        X, y = synthetic(name, rng, share)
+        yield X, noise.corrupt(X, y, rng), noise
+
+
+def real_cases(make, sources, repeats):
+    for k, source in enumerate(sources):
+        for seed, noise in with_noise(repeats):
+            problem = make(*source, noise, k * repeats + seed)
+            yield problem.X, problem.noisy, noise
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, help="without it, only synthetic data is used")
+    data = parser.parse_args().data
+    print_header("data", "ours", "cleanlab", "cleanlab, tuned", "ratio", "our worst", "coverage")
+    with threadpool_limits(1):
+        for share in (0.5, 0.1):
+            for name in ("gaussians", "skewed step", "skewed sigmoid"):
+                compare(f"{name}, {share:.0%} positive", synthetic_cases(name, share))
+        if data:
+            for pair, repeats in zip(PAPER_PAIRS, (12, 3), strict=True):
+                compare(pair[0], real_cases(digits, [(data, *pair)], repeats))
+            others = [(data, *pair) for pair in OTHER_PAIRS]
+            compare("ten other digit pairs", real_cases(digits, others, 3))
+            for name in ("diabetis", "german", "heart", "image", "splice", "thyroid"):
+                compare(name, real_cases(tabular, [(data, name)], 12))
+
+
+if __name__ == "__main__":
+    main()
