@@ -1,17 +1,12 @@
 """Results in the form that ``--json`` prints. Later releases only add keys."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from theorems.language.exact import number_text
 from theorems.language.printer import text
+from theorems.report.notes import notes
 from theorems.results import BoundResult, Result, Weakening, Witness
-
-FORMAT = 1
-
-
-def report(results: Iterable[object]) -> dict[str, Any]:
-    return {"format": FORMAT, "results": [to_dict(result) for result in results]}
 
 
 def to_dict(value: object) -> dict[str, Any]:
@@ -36,7 +31,7 @@ def to_dict(value: object) -> dict[str, Any]:
                     witness=_witness(value.witness),
                     hypotheses=list(value.hypotheses),
                     step_witness=_witness(value.step_witness),
-                    notes=list(value.notes),
+                    notes=notes(value),
                 ),
                 **(tried if value.verdict == "tested" else {}),
             }
@@ -69,7 +64,7 @@ def _numbers(values: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _witness(witness: Witness | None) -> dict[str, Any] | None:
-    return witness and to_dict(witness)
+    return to_dict(witness) if witness else None
 
 
 def _present(**keys: object) -> dict[str, Any]:

@@ -1,0 +1,39 @@
+"""The ``noiseproof`` command. Each subcommand imports what it needs only when it runs."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pkgutil import resolve_name
+
+from theorems.cli.arguments import parse
+from theorems.cli.output import Status
+from theorems.report.lines import printable_lines
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        arguments = parse(argv)
+        status = resolve_name(arguments.run)(arguments)
+        sys.stdout.flush()
+        return int(status)
+    except SystemExit as stop:  # argparse has printed the help, or what is wrong.
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return _fail("interrupted", Status.INTERRUPTED)
+    except BrokenPipeError:
+        # Python flushes stdout once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Status.PIPE_CLOSED
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except ValueError as error:
+        return _fail(str(error))
+
+
+def _fail(message: str, status: Status = Status.BAD_INPUT) -> int:
+    print("noiseproof:", printable_lines(message), file=sys.stderr)
+    return int(status)

@@ -1,0 +1,64 @@
+"""What the command writes: results on stdout, progress on stderr, and its exit status."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from importlib.util import find_spec
+from typing import Any
+
+from theorems.report.lines import Line
+from theorems.report.terminal import as_text, line_text
+
+FORMAT = 1
+COLOURS = {
+    **dict.fromkeys(["proved", "closed", "accepted"], "green"),
+    **dict.fromkeys(["refuted", "vacuous", "ill-defined", "rejected"], "red"),
+    **dict.fromkeys(["tested", "unknown", "open", "undecided"], "yellow"),
+}
+
+
+class Status(IntEnum):
+    AS_EXPECTED = 0
+    SURPRISE = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    INTERRUPTED = 130
+    PIPE_CLOSED = 141
+
+
+def show(lines: Iterable[Line]) -> None:
+    if not sys.stdout.isatty() or not find_spec("rich"):
+        print(as_text(lines), flush=True)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(soft_wrap=True)
+    for line in lines:
+        styled, start = Text(line_text(line)), 2 * line.depth
+        styled.stylize(f"bold {COLOURS.get(line.label, '')}", start, start + len(line.label))
+        console.print(styled)
+
+
+def show_json(results: list[dict[str, Any]]) -> None:
+    json.dump({"format": FORMAT, "results": results}, sys.stdout, indent=1)
+    print()
+
+
+def with_progress(results: Iterator[Any], total: int) -> Iterator[Any]:
+    """The results, with a bar on a terminal while each is awaited."""
+    if not sys.stderr.isatty():
+        yield from results
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task("", total=total)
+    for _ in range(total):
+        with bar:
+            result = next(results)
+        bar.advance(task)
+        yield result

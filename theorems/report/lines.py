@@ -1,0 +1,57 @@
+"""The content of a report, which the terminal, HTML and LaTeX each render in their own way."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from theorems.kernel.terms import Term
+
+
+class Sign(str):
+    """An operator between two pieces, such as ``" = "``: text, but mathematics in LaTeX."""
+
+
+Piece = str | Term  # Text, or a formula.
+Phrase = list[Piece]
+EQUALS = Sign(" = ")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A paragraph. ``label`` stands out in front of it: a verdict, or a section's heading."""
+
+    pieces: Phrase
+    depth: int = 0
+    label: str = ""
+
+
+def indented(lines: Iterable[Line]) -> list[Line]:
+    return [replace(line, depth=line.depth + 1) for line in lines]
+
+
+def joined(phrases: Iterable[Phrase], separator: str = ", ") -> Phrase:
+    return [piece for phrase in phrases for piece in (separator, *phrase)][1:]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def printable(text: str) -> str:
+    """The text on one line, with control, direction and invisible characters spelt out."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def printable_lines(message: str) -> str:
+    return "\n".join(map(printable, message.split("\n")))
+
+
+def distinct(name: str, taken: dict[str, int]) -> str:
+    """The name, numbered if it is ``taken`` in any case of letters. The result is added there."""
+    free = name
+    while free.lower() in taken:
+        taken[name.lower()] += 1
+        free = f"{name}-{taken[name.lower()]}"
+    taken[free.lower()] = 1
+    return free

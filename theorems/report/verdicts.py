@@ -1,0 +1,97 @@
+"""What there is to say about each kind of result."""
+
+from theorems.report.lines import Line, Phrase, Sign, counted, indented
+from theorems.report.notes import notes
+from theorems.report.working import mentioned, number, working
+from theorems.results import BoundResult, Need, Result, Weakening, Witness
+
+NEEDS = {True: "needed", False: "not needed", None: "undecided"}
+
+
+def content(value: object) -> list[Line]:
+    match value:
+        case Result():
+            return _verdict(value)
+        case Witness():
+            return working(value)
+        case BoundResult():
+            return _bound(value)
+        case Weakening():
+            return _weakening(value)
+    raise TypeError(f"{type(value).__name__} has no report; pass the result of a check")
+
+
+def surprise(result: Result) -> list[Line]:
+    """What follows a verdict other than the expected one, where that counts as a failure."""
+    return [] if result.as_expected else [Line([f"expected: {result.claim.expect}"], 1)]
+
+
+def trust(result: Result) -> str:
+    return "certified" if result.certified else "rests on Z3"
+
+
+def evidence(result: Result) -> list[Line]:
+    """Why the verdict is what it is. A proof's derivation is left to ``explain``."""
+    lines = working(result.witness) if result.witness else []
+    if result.verdict == "vacuous":
+        by_name = {statement.name: statement for statement in result.claim.given}
+        alone = len(result.hypotheses) == 1
+        what = "this hypothesis cannot hold" if alone else "these hypotheses contradict each other"
+        lines.append(Line([f"{what} ({trust(result)}):"]))
+        for statement in (by_name[name] for name in result.hypotheses):
+            lines.append(Line([*[f"{statement.name}:  "] * statement.named, statement.written], 1))
+    elif result.verdict == "tested":
+        tried = f"no proof, and no counterexample in {counted(result.cases, 'valid case')}"
+        decided = f"; it holds on up to {counted(result.atoms, 'atom')}"
+        lines.append(Line([tried + decided * bool(result.atoms)]))
+    elif result.verdict == "unknown":
+        lines.append(Line(["no proof, no counterexample and no valid case"]))
+    if result.step_witness:
+        lines += [Line(["a step fails here:"]), *indented(working(result.step_witness))]
+    return lines
+
+
+def remarks(texts: list[str]) -> list[Line]:
+    return [Line([f"note: {text}"]) for text in texts]
+
+
+def _verdict(result: Result) -> list[Line]:
+    scope = f"   (for all distributions; {trust(result)})" * (result.verdict == "proved")
+    heading = Line([result.claim.name + scope], label=result.verdict)
+    return [heading, *indented([*evidence(result), *remarks(notes(result))])]
+
+
+def _bound(result: BoundResult) -> list[Line]:
+    problem = result.bound
+    maximize, objective = problem.direction == "maximize", problem.objective.written
+    proved, attained = (result.upper, result.lower)[:: 1 if maximize else -1]
+    extreme = "maximum" if maximize else "minimum"
+    lines = [Line([f"no {'upper' if maximize else 'lower'} bound was proved"])]
+    if proved is not None:
+        sign = Sign(" <= " if maximize else " >= ")
+        lines = [Line([objective, sign, number(proved), "   for all distributions"])]
+    if result.closed:
+        lines.append(Line([f"this is the {extreme}, attained at:"]))
+    elif attained is not None and proved is not None:
+        ends: Phrase = [number(result.lower), " and ", number(result.upper)]
+        lines.append(Line(["the worst case lies between ", *ends, "; the worst found is:"]))
+    elif attained is not None:
+        lines.append(Line(["the worst found is:"]))
+    if result.witness:
+        lines += indented(working(result.witness))
+    heading = Line([problem.name], label="closed" if result.closed else "open")
+    return [heading, *indented([*lines, *remarks(list(result.notes))])]
+
+
+def _weakening(weakening: Weakening) -> list[Line]:
+    needs = [line for need in weakening.hypotheses for line in _need(need)]
+    why = "as the claim does not stand" if weakening.result.claim.given else "as there is none"
+    nothing = [Line([f"no hypothesis is dropped, {why}"])]
+    return [*_verdict(weakening.result), *indented(needs or nothing)]
+
+
+def _need(need: Need) -> list[Line]:
+    verdict = need.result.verdict
+    outcome = f"   (without it: {verdict}{' for all distributions' * (verdict == 'proved')})"
+    heading = Line([mentioned(need.hypothesis), outcome], label=NEEDS[need.needed])
+    return [heading, *indented([*evidence(need.result), *remarks(list(need.result.notes))])]
