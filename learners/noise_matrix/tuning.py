@@ -1,15 +1,13 @@
 """Choose the logistic model's regularisation by the likelihood of held-out noisy labels."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from learners.isotonic.validation import Floats
 from learners.noise_matrix import core
+from learners.noise_matrix.calibration import Calibration, calibrate, walk_uphill
 from learners.noise_matrix.priors import InferredPrior, Prior, mostly_right_prior, rows_are_scarce
 from learners.noise_matrix.rows import held_out_weights
 from learners.noise_matrix.solver import Problem
@@ -17,16 +15,8 @@ from learners.noise_matrix.solver import Problem
 _FOLDS = 5
 # Candidates for C are sqrt(10) apart, from a start that suits most standardised data.
 _C_STEPS = range(-5, 11)
-_SCALE_STEPS = range(-3, 13)
 # The held-out log-likelihood is noisy, so the usual prior keeps its place unless it loses by this.
 _BENEFIT_OF_THE_DOUBT = 3.0
-
-
-class Calibration(NamedTuple):
-    """A factor for the logits, and the noise matrix that goes with it."""
-
-    scale: float
-    omega: Floats
 
 
 @dataclass(frozen=True)
@@ -38,20 +28,6 @@ class Trial:
     proba: Floats
     score: float
     calibration: Calibration | None = None
-
-
-def walk_uphill(score: Callable[[int], float], start: int, steps: range, least_gain: float) -> int:
-    """Return a local maximum near ``start``. Upwards it looks one step past a dip."""
-    best = start
-    for direction, reach in ((1, 2), (-1, 1)):
-        candidate = best + direction
-        while candidate in steps and abs(candidate - best) <= reach:
-            if score(candidate) > score(best) + least_gain:
-                best = candidate
-            candidate += direction
-        if best != start:
-            break
-    return best
 
 
 class CrossValidation:
@@ -77,28 +53,12 @@ class CrossValidation:
         return weak if weak.score > usual.score + _BENEFIT_OF_THE_DOUBT else usual
 
     def calibrate(self, trial: Trial) -> Trial:
-        """Refit the logits' scale and the noise matrix to held-out scores, if that fits better.
-
-        The penalty flattens the class probabilities, and a flat classifier with little noise
-        explains the labels nearly as well as a sharp one with much. So the penalised fit
-        understates the noise. Held-out scores can be sharpened without overfitting.
-        """
+        """Refit the logits' scale and the noise matrix to held-out scores, if that fits better."""
         prior = mostly_right_prior(self._folds.n_classes)
-        start = core.initial_matrix(self._folds.n_classes)
-        logits = np.asfortranarray(np.log(trial.proba))
-
-        @cache
-        def attempt(step: int) -> tuple[float, Trial]:
-            scale = 2 ** (step / 3)
-            proba = softmax(scale * logits, axis=1)
-            omega = core.climb(proba, self._y, start, self._weight, prior, steps=40)
-            score = float(self._weight @ np.log(core.label_likelihood(proba, self._y, omega)))
-            # Where the data cannot tell scales apart, the last term keeps the scale near 1.
-            posterior = score + prior.log_density(omega) - np.log(scale) ** 2 / 4
-            return posterior, Trial(trial.C, trial.prior, proba, score, Calibration(scale, omega))
-
-        _, best = attempt(walk_uphill(lambda step: attempt(step)[0], 0, _SCALE_STEPS, 1e-6))
-        return best if best.score > trial.score else trial
+        fit = calibrate(trial.proba, self._y, self._weight, prior)
+        if fit.score <= trial.score:
+            return trial
+        return replace(trial, proba=fit.proba, score=fit.score, calibration=fit)
 
     def wrong_label_probability(self, trial: Trial, omega: Floats) -> Floats:
         """Return each row's probability of a wrong label, by the folds that held it out."""

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validat
 from learners.isotonic.validation import Floats, check_count
 from learners.noise_matrix import core
 from learners.noise_matrix.base import NoiseMatrixClassifier
+from learners.noise_matrix.calibration import calibrate
 from learners.noise_matrix.checks import Indices, check_labels, encode, find_classes
 from learners.noise_matrix.priors import (
     InferredPrior,
@@ -23,6 +24,8 @@ from learners.noise_matrix.priors import (
 )
 
 _MATRIX_STEPS = 5
+# With fewer, sharpening turns the classifier's own mistakes into noise.
+_ROWS_AN_ENTRY_TO_CALIBRATE = 16
 # Copies of a row that are lighter than this cost time and change little.
 _LEAST_WEIGHT = 0.02
 # Trees and neighbours give probabilities of exactly 0, which no label could overturn.
@@ -36,6 +39,7 @@ class NoisyLabelClassifier(MetaEstimatorMixin, NoiseMatrixClassifier):
     works out each row's distribution of true classes. The next models train on that: on weighted
     copies of the row if ``estimator.fit`` takes ``sample_weight``, and otherwise on one label
     drawn from it (at the end, the most probable one). That is ``n_rounds * n_folds + 1`` fits.
+    From ``16 * K**2`` rows on, each round also fits the held-out probabilities' sharpness.
 
     Parameters
     ----------
@@ -113,7 +117,10 @@ class NoisyLabelClassifier(MetaEstimatorMixin, NoiseMatrixClassifier):
             targets = belief if weighted else _draw(belief, rng)
             proba = self._out_of_fold_proba(X, columns, targets, rng)
             proba = (1 - _DOUBT) * proba + _DOUBT / n_classes
-            omega = core.climb(proba, columns, omega, weight, self.prior_, _MATRIX_STEPS)
+            if len(labels) >= _ROWS_AN_ENTRY_TO_CALIBRATE * omega.size:
+                _, proba, omega, _ = calibrate(proba, columns, weight, self.prior_)
+            else:
+                omega = core.climb(proba, columns, omega, weight, self.prior_, _MATRIX_STEPS)
             belief = core.responsibilities(proba, columns, omega)
 
         targets = belief if weighted else np.eye(n_classes)[belief.argmax(axis=1)]
