@@ -32,6 +32,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except ValueError as error:
         return _fail(str(error))
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        problem = f"internal error, please report it: {type(error).__name__}: {str(error)[:200]}"
+        return _fail(f"{problem}\n  PYTHONDEVMODE=1 shows where", Status.INTERNAL_ERROR)
 
 
 def _fail(message: str, status: Status = Status.BAD_INPUT) -> int:

@@ -1,8 +1,8 @@
-"""What the command writes: results on stdout, progress on stderr, and its exit status."""
+"""What the command writes: results on stdout, and its exit status."""
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import IntEnum
 from importlib.util import find_spec
 from typing import Any
@@ -23,6 +23,7 @@ class Status(IntEnum):
     SURPRISE = 1
     BAD_INPUT = 2
     UNDECIDED = 3
+    INTERNAL_ERROR = 70
     INTERRUPTED = 130
     PIPE_CLOSED = 141
 
@@ -44,21 +45,3 @@ def show(lines: Iterable[Line]) -> None:
 def show_json(results: list[dict[str, Any]]) -> None:
     json.dump({"format": FORMAT, "results": results}, sys.stdout, indent=1)
     print()
-
-
-def with_progress(results: Iterator[Any], total: int) -> Iterator[Any]:
-    """The results, with a bar on a terminal while each is awaited."""
-    if not sys.stderr.isatty():
-        yield from results
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task = bar.add_task("", total=total)
-    for _ in range(total):
-        with bar:
-            result = next(results)
-        bar.advance(task)
-        yield result

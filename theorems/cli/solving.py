@@ -12,7 +12,8 @@ from functools import partial
 from typing import Any
 
 from theorems.cli.certificates import Folder
-from theorems.cli.output import Status, show, show_json, with_progress
+from theorems.cli.output import Status, show, show_json
+from theorems.cli.progress import with_progress
 from theorems.cli.targets import read_targets
 from theorems.engine.api import Run, each
 from theorems.engine.worker import Workers

@@ -75,6 +75,8 @@ def _document(path: Path) -> dict[str, Any]:
         remedy = 'write each statement in straight quotes, or in """ over several lines'
         if "'\\'" in str(error) or "escape" in str(error).lower():
             remedy = "write formulas without LaTeX: 1/2 for \\frac{1}{2}, eta for \\eta"
+        if source.lstrip().startswith("```"):
+            remedy = "remove the ``` lines around it"
         raise ClaimError(f"not valid TOML: {error}; {remedy}") from None
     except RecursionError:
         raise ClaimError(f"nesting is over the limit of {MAX_NESTING}") from None
@@ -122,6 +124,8 @@ def _problems(document: dict[str, Any], stem: str) -> list[Claim | Bound]:
 
 def _problem(kind: str, table: Any, shared: dict[str, Definition], name: str) -> Claim | Bound:
     keys = {"name": name, "let": {}} | _tidy(table, KEYS[kind])
+    if isinstance(keys["name"], str) and not keys["name"].strip():
+        keys["name"] = name
     if isinstance(own := keys["let"], Mapping):
         replaced = {define(head, ()).name for head in own}
         keys["let"] = {k: v for k, v in shared.items() if k not in replaced} | dict(own)

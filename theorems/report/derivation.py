@@ -1,6 +1,6 @@
 """A proof in words: each goal, the statements on the way to it, and the rule behind each."""
 
-from theorems.kernel.terms import Term
+from theorems.language.printer import text
 from theorems.report.folding import Folder
 from theorems.report.lines import Line, Phrase, indented
 from theorems.report.statement import labels, stated
@@ -35,7 +35,7 @@ def derivation_lines(result: Result) -> list[Line]:
 class _Derivation:
     def __init__(self, result: Result) -> None:
         self.claim, self.reasons = result.claim, result.derivation
-        self.folder = Folder(self.claim, [s.written for s in self.claim.statements])
+        self.fold = Folder(self.claim, [s.written for s in self.claim.statements]).tidied
         self.labels = labels(self.claim) | {"show": "the conclusion"}
         self.statements = dict(zip(self.labels, self.claim.statements, strict=True))
         self.numbered = 0
@@ -47,36 +47,54 @@ class _Derivation:
                 label = "(show)" if goal == "show" else self.labels[goal]
                 heading = stated(label, self.statements[goal])
             else:
-                heading = Line([f"{self._name(goal)}:  ", self._tidied(reason.term)], 1)
-            lines += [heading, *indented(indented(self._argument(reason)))]
+                whose = self.labels[goal.removesuffix(" is defined")]
+                heading = Line([f"{whose} is defined:  ", self.fold(reason.term)], 1)
+            lines += [heading, *indented(indented(self._proof(reason, goal)))]
         return lines
-
-    def _tidied(self, term: Term) -> Term:
-        return self.folder.tidied(term)
 
     def _name(self, use: str) -> str:
         statement = use.removesuffix(" is defined")
         if statement not in self.labels:
             return f"the axiom '{use}'"
-        return self.labels[statement] + use.removeprefix(statement)
+        if statement == use:
+            return self.labels[use]
+        return f"{self.labels[statement]} being defined"
+
+    def _proof(self, reason: Reason, goal: str) -> list[Line]:
+        if not reason.because:
+            return [Line([_by(self._sources(reason))])]
+        only, *others = reason.because
+        if not others and not reason.uses and only.rule in LIFTINGS and goal in self.statements:
+            stands_as = {text(self.statements[goal].written), text(self.fold(reason.term))}
+            if text(self.fold(only.term)) in stands_as:
+                return self._argument(only)
+        # The side statements may lean on the supposition, so it has to be said.
+        return [Line(["suppose not; then"]), *self._argument(reason)]
+
+    def _sources(self, reason: Reason) -> list[str]:
+        return [self._name(use) for use in reason.uses]
 
     def _argument(self, reason: Reason) -> list[Line]:
         """The side statements that the reason rests on, and then how it follows."""
-        lines, sources = [], [self._name(use) for use in reason.uses]
+        lines, sources = [], self._sources(reason)
         for side in reason.because:
             self.numbered += 1
             sources.append(label := f"[{self.numbered}]")
             lines += [Line([f"{label}  ", *self._side(side)]), *indented(self._argument(side))]
-        by = "by arithmetic" + f" from {', '.join(sources)}" * bool(sources)
-        if reason.rule == "cases":
-            return [*lines, Line([f"cases: in this one the goal follows {by}"])]
         if reason.rule not in LIFTINGS:
-            return [*lines, Line([by])]
+            return [*lines, Line([f"a contradiction, {_by(sources)}"])]
         pointwise, averaged = LIFTINGS[reason.rule]
         at = f"{reason.instances} fresh instances" if reason.instances > 1 else "a fresh instance"
-        return [*lines, Line([f"{reason.rule}: at {at} {pointwise}, {by}; so {averaged}"])]
+        return [
+            *lines,
+            Line([f"{reason.rule}: at {at} {pointwise}, {_by(sources)}; so {averaged}"]),
+        ]
 
     def _side(self, reason: Reason) -> Phrase:
         if reason.rule == "cases":
-            return ["suppose ", self._tidied(("not", reason.term))]
-        return [self._tidied(reason.term)]
+            return ["the case ", self.fold(("not", reason.term)), " is ruled out:"]
+        return [self.fold(reason.term)]
+
+
+def _by(sources: list[str]) -> str:
+    return "by arithmetic" + f" from {', '.join(sources)}" * bool(sources)

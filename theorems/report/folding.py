@@ -37,7 +37,10 @@ class Folder:
                 return self.tidied(inner)
             case ("not", (op, left, right)) if op in SIGNS:
                 return self.tidied((OPPOSITE[op], left, right))
-            case (op, left, right) if op in SIGNS and right == ZERO:
+            case ("and", *parts) if any(part[0] == "and" for part in parts):
+                flat = (p for part in parts for p in (part[1:] if part[0] == "and" else [part]))
+                return self.tidied(("and", *dict.fromkeys(flat)))
+            case (op, left, right) if op in SIGNS and op != "!=" and right == ZERO:
                 return _balanced(op, self._sum(left))
             case ("+" | "-" | "*" | "neg", *_):
                 return _total(self._sum(term))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from math import prod
+from math import log10, prod
 
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import CONDITIONS, SIGNS, Term, instances, num, subterms
@@ -11,19 +11,21 @@ from theorems.kernel.worlds import At, Undefined
 from theorems.language.claim import Claim, Statement
 from theorems.language.exact import ExactWorld, Number, number_text, tidy
 from theorems.language.parser import parse
-from theorems.language.printer import text
+from theorems.language.printer import SUM, level, text
 from theorems.report.folding import Folder
 from theorems.report.lines import EQUALS, Line, Phrase, Piece, Sign, joined
 from theorems.report.written import as_operation, named_parts, opened
 from theorems.results import Witness
 
+MOST_DIGITS = 4_000  # Python refuses to print many more.
 MOST_SUMMANDS = 6
 MOST_NAMED = 12
 
 
 def number(value: Number) -> Piece:
     if isinstance(value := tidy(value), Fraction | int):
-        return num(value)
+        digits = int(log10(max(abs(value.numerator), value.denominator))) + 1
+        return num(value) if digits <= MOST_DIGITS else f"(a number of over {MOST_DIGITS:,} digits)"
     try:
         return parse(number_text(value), "a value")
     except ValueError:  # A root of a polynomial has no formula in the claim language.
@@ -139,7 +141,8 @@ class _Working:
         self.sides.append(written)
         value = number(self.world.value(self.problem.expand(written), self.at))
         is_a_number = isinstance(value, tuple) and text(value) == text(written)
-        return [written] if is_a_number else [written, EQUALS, value]
+        side: Phrase = [written] if level(written) >= SUM else ["(", written, ")"]
+        return side if is_a_number else [*side, EQUALS, value]
 
     def _functions(self) -> Iterator[Phrase]:
         """The value at each atom of the lets behind the sides, such as ``eta_bar(x)``."""

@@ -1,0 +1,91 @@
+from html.parser import HTMLParser
+
+import pytest
+
+from theorems import Claim, Result, explain
+from theorems.report.explanation import Explanation
+from theorems.results import Reason
+
+
+@pytest.fixture(scope="module")
+def explanation():
+    claim = Claim(
+        title="Noise moves the base rate little",
+        let={"moved": "E(noisy(eta(x), neg=rho(x), pos=rho(x)))", "unused": "7"},
+        given=["0 <= eta(x) <= 1", "0 <= rho(x) <= r", "q > 0"],
+        show="moved <= E(eta(x)) + r",
+    )
+    return explain(claim)
+
+
+def test_the_statement_stands_as_written_with_the_definitions_it_uses(explanation):
+    lines = [line.strip() for line in str(explanation).splitlines()]
+    assert lines[lines.index("Given") + 1] == "(a)  0 <= eta(x) <= 1"
+    assert lines[lines.index("Where") + 1 : lines.index("Proof")] == [
+        "moved := E(noisy(eta(x), neg=rho(x), pos=rho(x)))",
+        "noisy(e, neg=neg, pos=pos) := (1 - pos)*e + neg*(1 - e)",
+    ]
+
+
+def test_a_lifting_names_only_the_hypotheses_that_it_uses(explanation):
+    proof = str(explanation).partition("Proof")[2]
+    assert (
+        "at a fresh instance the inequality holds between the integrands, by arithmetic from "
+        "(a), (b); so it holds for the averages"
+    ) in proof
+    assert not any(clutter in proof for clutter in ["(c)", "0 + ", "1*", "(1 - rho(x))"])
+
+
+def test_the_three_renderings_hold_the_same_content(explanation):
+    for rendered in (str(explanation), explanation.latex(), explanation._repr_html_()):
+        assert "Noise moves the base rate little" in rendered
+        assert "so it holds for the averages" in rendered
+    assert explanation.latex().startswith(r"\documentclass")
+    assert explanation.latex(standalone=False) in explanation.latex()
+    assert "document" not in explanation.latex(standalone=False)
+
+
+def test_steps_cases_axioms_and_definedness_are_each_given_their_rule():
+    claim = Claim(given={"big": "a > 1"}, steps={"sign": "a > 0"}, show="log(a) > 0")
+    step, show = claim.steps[0].term, claim.show.term
+    derivation = {
+        "step 1": Reason("arithmetic", step, ("given 1",)),
+        "show is defined": Reason("arithmetic", step, ("step 1",)),
+        "show": Reason(
+            "arithmetic",
+            show,
+            ("show is defined",),
+            (Reason("cases", ("not", claim.given[0].term), ("monotone",)),),
+        ),
+    }
+    proof = str(Explanation(Result(claim, "proved", derivation=derivation))).partition("Proof")[2]
+    assert [line.strip() for line in proof.splitlines()[1:-1]] == [
+        "(sign)  a > 0",
+        "by arithmetic from (big)",
+        "the conclusion is defined:  a > 0",
+        "by arithmetic from (sign)",
+        "(show)  log(a) > 0",
+        "suppose not; then",
+        "[1]  the case a > 1 is ruled out:",
+        "a contradiction, by arithmetic from the axiom 'monotone'",
+        "a contradiction, by arithmetic from the conclusion being defined, [1]",
+    ]
+
+
+def test_a_refuted_claim_is_explained_by_its_witness():
+    shown = str(explain(Claim(given="0 <= a <= 1", show="a < 1")))
+    assert "Proof" not in shown
+    assert shown.endswith("a = 1   is not <   1")
+
+
+def test_markup_stays_text_in_html():
+    markup = '<script>alert("$1$")</script> &amp; <b>'
+    claim = Claim(name=markup, title=markup, given={markup: "a < b"}, show="b > a")
+    result = Result(claim, "vacuous", hypotheses=(markup,), notes=(markup,))
+    for value in (claim, result, Explanation(result)):
+        tags, texts, parser = set(), [], HTMLParser()
+        parser.handle_starttag = lambda tag, _, tags=tags: tags.add(tag)
+        parser.handle_data = texts.append
+        parser.feed(value._repr_html_())
+        assert tags == {"div", "strong", "code"}
+        assert "".join(texts).count(markup) >= 3

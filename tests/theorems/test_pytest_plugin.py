@@ -1,0 +1,77 @@
+import sys
+from importlib.metadata import entry_points
+
+import pytest
+
+from theorems import Result
+from theorems.engine import api
+
+pytest_plugins = ["pytester"]
+
+TRUE = '[[claim]]\nname = "true"\nshow = "a <= a"\n'
+FALSE = '[[claim]]\nname = "false"\ngiven = "0 <= a <= 1"\nshow = "a < 1"\n'
+
+
+@pytest.fixture
+def run(pytester, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+
+    def session(claims, *arguments):
+        (pytester.path / "mine.claims.toml").write_text(claims, encoding="utf-8")
+        return pytester.runpytest_inprocess("-p", "theorems.pytest_plugin", *arguments)
+
+    return session
+
+
+def test_the_plugin_is_registered():
+    assert entry_points(group="pytest11")["noiseproof"].value == "theorems.pytest_plugin"
+
+
+def test_each_claim_is_a_test_and_a_failure_shows_the_witness(run, pytester):
+    (pytester.path / "other.toml").write_text(FALSE)
+    outcome = run(TRUE + FALSE + FALSE + 'expect = "refuted"\n[[bound]]\nmaximize = "a"\n')
+    outcome.assert_outcomes(passed=2, failed=1)
+    outcome.stdout.fnmatch_lines(["refuted  false", "  a = 1   is not <   1", "  expected: proved"])
+    assert "pytest_plugin.py" not in outcome.stdout.str()
+
+
+def test_names_are_distinct_and_each_can_be_selected(run):
+    names = ["a", "a", "a-2", "b::c", r"\u001b[2J", "d[e]"]
+    claims = "".join(TRUE.replace("true", name) for name in names)
+    ids = [line for line in run(claims, "--collect-only", "-q").outlines if "::" in line]
+    assert len(set(ids)) == len(names)
+    assert "\x1b" not in "".join(ids)
+    run(claims, *ids).assert_outcomes(passed=len(names))
+
+
+def test_an_unreadable_file_is_a_clean_collection_error(run):
+    outcome = run('show = "2 rho > 0"')
+    outcome.assert_outcomes(errors=1)
+    assert "show, column 3" in outcome.stdout.str()
+    assert "files.py" not in outcome.stdout.str()
+
+
+def test_the_options_reach_the_engine_and_an_undecided_claim_fails(run, monkeypatch):
+    seen = []
+
+    def check(claim, **options):
+        seen.append(options)
+        return Result(claim, "tested")
+
+    monkeypatch.setattr(api, "check", check)
+    run(TRUE, "--claim-timeout", "2.5", "--claim-seed", "7").assert_outcomes(failed=1)
+    assert seen == [{"timeout": 2.5, "seed": 7}]
+    assert run(TRUE, "--claim-timeout", "0").ret == pytest.ExitCode.USAGE_ERROR
+
+
+def test_an_unrelated_run_loads_no_solver(pytester):
+    pytester.makepyfile(
+        """
+        import sys
+
+        def test_modules():
+            assert "theorems.pytest_plugin" in sys.modules
+            assert not {"sympy", "z3", "numba"} & set(sys.modules)
+        """
+    )
+    assert pytester.run(sys.executable, "-m", "pytest").ret == 0
