@@ -1,13 +1,13 @@
 """Chooses which of the kernel's axioms about roots, ``exp`` and ``log`` to hand to the solver."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement, permutations
 from random import Random
 
 from theorems.engine.logic import conjuncts, estimate, unfolded
-from theorems.engine.smt import Answer, Solver
+from theorems.engine.smt import Answer
 from theorems.kernel.rules import axiom
 from theorems.kernel.terms import ZERO, Term, num
 
@@ -26,16 +26,21 @@ class Axioms:
         exponents = [*(part[1] for part in parts if part[0] == "exp"), *self.logs]
         self.exponents = list(dict.fromkeys([ZERO, *exponents])) if exponents else []
 
-    def solve(self, formulas: list[Term], solver: Solver) -> tuple[Answer, list[Use]]:
-        """Add ever more axioms while the formulas stay satisfiable; returns those of the last try."""
+    def solve(
+        self, formulas: list[Term], solve: Callable[[list[Term]], Answer]
+    ) -> tuple[Answer, list[Use]]:
+        """Add axioms while the formulas stay satisfiable. Returns those of the last try."""
 
         def ask(uses: list[Use]) -> Answer:
             added = (part for name, of in uses for part in conjuncts(axiom(name, *of)))
-            return solver.solve([*formulas, *added])
+            return solve([*formulas, *added])
 
-        uses = list(self.basic())
-        answer = ask(uses)
-        if answer.status == "unsat" or not 0 < len(self.exponents) <= MOST_EXPONENTS:
+        uses = list(self._monotone())
+        if self.exponents and (answer := ask(uses)).status == "unsat":
+            return answer, uses
+        uses += [("exp tangent", (a, ZERO)) for a in self.exponents[1:]]
+        answer = ask(uses := [*uses, *self._sums()])
+        if answer.status != "sat" or not 0 < len(self.exponents) <= MOST_EXPONENTS:
             return answer, uses
         pairs = list(permutations(self.exponents, 2))
         for names in (["exp tangent"], ["exp trapezoid"], ["exp tangent", "exp trapezoid"]):
@@ -49,17 +54,14 @@ class Axioms:
             answer = ask(uses)
         return answer, uses
 
-    def basic(self) -> Iterator[Use]:
+    def _monotone(self) -> Iterator[Use]:
         yield from (("root", (root[1], num(root[2][2]))) for root in self.roots)
         yield from (("log", (log[1],)) for log in self.logs)
         for a in self.exponents:
             small = a[0] == "num" and abs(a[1]) <= 100 * a[2]
             yield ("exp value" if small else "exp positive"), (a,)
-            if a != ZERO:
-                yield "exp tangent", (a, ZERO)
         if len(self.exponents) <= MOST_EXPONENTS:
             yield from (("exp increasing", pair) for pair in permutations(self.exponents, 2))
-            yield from self._sums()
 
     def _sums(self) -> Iterator[Use]:
         """Triples with a + b = c or exp(a) exp(b) = exp(c), spotted at one arbitrary point."""
@@ -71,7 +73,7 @@ class Axioms:
 
         plain = {a: estimate(a, value_of) for a in self.exponents}
         raised = {a: estimate(a[1] if a[0] == "log" else ("exp", a), value_of) for a in plain}
-        for a, b in combinations_with_replacement(self.exponents[1:], 2):
+        for a, b in combinations_with_replacement(self.exponents[1:MOST_EXPONENTS], 2):
             for c in self.exponents:
                 (x, y, z), (u, v, w) = ([at[t] or 0 for t in (a, b, c)] for at in (plain, raised))
                 if x + y == z or u * v == w:

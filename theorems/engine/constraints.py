@@ -28,6 +28,17 @@ class Constraint:
     def linear(self) -> bool:
         return all(len(product) < 2 and not averages(c) for c, product in self.row)
 
+    def frozen(self) -> Row:
+        """The row with one average of each product lifted, and the commoner ones held constant."""
+        found = [average for _, product in self.row for average in product]
+        inner = averages(*(average[1] for average in found))
+        row = []
+        for c, product in self.row:
+            ordered = sorted(product, key=lambda a: (a in inner, found.count(a)))
+            lifted = tuple(a for a in ordered[:1] if a not in inner)
+            row.append((times(c, *ordered[len(lifted) :]), lifted))
+        return row
+
     def tangent(self) -> Row:
         """The first-order expansion around the averages, whose average is the term again."""
         slopes = [(derivative(self.term, average), average) for average in averages(self.term)]

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice, product
 
-from theorems.engine.axioms import Axioms
+from theorems.engine.axioms import Axioms, Use
 from theorems.engine.logic import averages
 from theorems.engine.proofs import Block, Fact, Move, Replay, facts_of
 from theorems.engine.smt import Answer
 from theorems.kernel.rules import Sum, axiom, lift
-from theorems.kernel.terms import Term, fresh, instances, rename
+from theorems.kernel.terms import SIGNS, Term, fresh, instances, rename
 
 MOST_PLACEMENTS = 256
 
@@ -45,12 +45,22 @@ class Deduction:
             local = (f.term for f in facts[len(context) :] if instances(f.term))
             relevant = {*about, *averages(*local)}
             facts = [fact for fact in facts if relevant.issuperset(averages(fact.term))]
-        terms = [fact.term for fact in facts]
-        answer, uses = Axioms(terms).solve(terms, self.solver)
+        answer, uses = self._ask(facts)
+        # Once there are steps, the hypotheses with many cases have often done their work.
+        tangled = {m.name for m in moves if m.how["use"].startswith("given")}
+        plainer = [f for f in facts if f.name not in tangled or f.term[0] in SIGNS]
+        if answer.status == "unknown" and len(plainer) < len(facts):
+            simpler, its_uses = self._ask(plainer)
+            if simpler.status == "unsat":
+                answer, uses, facts = simpler, its_uses, plainer
         for number, (name, of) in enumerate(uses, 1):
             moves.append(Move(f"axiom {number}", axiom(name, *of), {"axiom": name, "of": [*of]}))
             facts += moves[-1].facts
         return answer, Block(tuple(moves), tuple(dict.fromkeys(facts)))
+
+    def _ask(self, facts: Sequence[Fact]) -> tuple[Answer, list[Use]]:
+        terms = [fact.term for fact in facts]
+        return Axioms(terms).solve(terms, self.solver.decide)
 
     def close(self, context: Sequence[Fact]) -> Block | None:
         answer, block = self.attempt(context)

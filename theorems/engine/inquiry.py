@@ -64,7 +64,7 @@ class Inquiry:
             needed = minimal(self.claim.given, lambda some: bool(self._contradiction(some)))
             yield self._decide("vacuous", hypotheses=_names(needed))
             return True
-        for thorough, most in ((False, atoms - 1), (True, atoms)):
+        for thorough, most in ((False, 1), (True, atoms)):
             yield self.decided or self._undecided()
             if self._advance(thorough):
                 steps = derivation(self.proof.proved, self.proof.blocks)

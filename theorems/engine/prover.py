@@ -47,9 +47,14 @@ class Prover:
         known = [fact.term for fact in context[len(own) :]]
         self.thorough = False
         block = self._refute(context, own, known, 0)
-        if block is None and thorough and self.checker.averages:
-            self.thorough = True
-            uses += (ranges := self._ranges(context))
+        # Where the solver could not even answer, more facts would only slow it down.
+        if block is None and thorough:
+            stalled = not averages(*own) and self.deduction.attempt(context)[0].status == "unknown"
+            self.thorough = bool(self.checker.averages) and not stalled
+        if self.thorough:
+            block = self._refute(context, own, known, 0)
+        if self.thorough and block is None and (ranges := self._ranges(context)):
+            uses += ranges
             block = self._refute([*context, *(f for m in ranges for f in m.facts)], own, known, 0)
         if block:
             self.checker.accept(goal, block.after(*uses))
@@ -106,10 +111,11 @@ class Prover:
     def _alone(self, context: list[Fact], candidates: list[Constraint]) -> Iterator[Move]:
         """Contradict one constraint pointwise."""
         for c in candidates:
-            yield from self._lifted(context, [scaled(c.row, MINUS_ONE)], not c.strict, "lifting")
+            forms = [(c.row, "lifting")]
             if not c.linear:
-                tangent = scaled(c.tangent(), MINUS_ONE)
-                yield from self._lifted(context, [tangent], not c.strict, "tangent")
+                forms += [(c.frozen(), "lifting"), (c.tangent(), "tangent")]
+            for row, rule in forms:
+                yield from self._lifted(context, [scaled(row, MINUS_ONE)], not c.strict, rule)
 
     def _almost_surely(self, context: list[Fact], candidates: list[Constraint]) -> Iterator[Move]:
         """If one constraint can only hold with equality, contradict another where it does."""
@@ -164,13 +170,16 @@ class Prover:
         ]
         found = [part for s in statements for part in subterms(s) if part in self.checker.averages]
         moves: list[Move] = []
+        fresh = self.deduction.fresh(context, MOST_FRESH)
+        context = [fact for fact in context if not instances(fact.term)]
         for average in dict.fromkeys(reversed(found)):  # Inner averages come first.
             for end in list(dict.fromkeys([ZERO, ONE, *sides]))[:8]:
                 for sign in (ONE, MINUS_ONE):
                     row = scaled([(ONE, (average,)), (("neg", end), ())], sign)
                     extended = [*context, *(f for move in moves for f in move.facts)]
-                    if weak := next(self._lifted(extended, [row], False, "range"), None):
-                        moves.append(next(self._lifted(extended, [row], True, "range"), weak))
+                    sums = [placed(row, fresh)] if arity(row) <= MOST_FRESH else []
+                    if weak := sums and self.deduction.lifting(extended, sums, False, "range"):
+                        moves.append(self.deduction.lifting(extended, sums, True, "range") or weak)
         return moves
 
 

@@ -73,7 +73,7 @@ class Search:
     ) -> Answer:
         pins = [("==", variable, num(value)) for variable, value in (pinned or {}).items()]
         formulas = [*pins, *extra, *self.formulas(layout)]
-        return Axioms(formulas).solve(formulas, self.solver)[0]
+        return Axioms(formulas).solve(formulas, self.solver.solve)[0]
 
     def witness(self, layout: Layout, answer: Answer) -> Witness | None:
         if answer.status != "sat":

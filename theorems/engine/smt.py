@@ -13,15 +13,14 @@ from typing import Any, TypeVar
 import sympy
 import z3
 
-from theorems.engine.logic import is_opaque
-from theorems.kernel.terms import CONDITIONS, Term, unfold
+from theorems.engine.smtlib import Script, generalisations
+from theorems.kernel.terms import Term
 from theorems.language.exact import Number
 
 # Effort is counted in Z3's resource units, so that answers do not depend on the machine's load.
 UNITS_PER_EFFORT = 100_000
 # Z3 counts some work too cheaply; the clock is the backstop.
 SECONDS_PER_EFFORT = 1.5
-OPERATIONS = {"neg": "-", "if": "ite", "==": "=", "iff": "=", "!=": "distinct"}
 T = TypeVar("T")
 
 
@@ -60,6 +59,7 @@ class Solver:
         self.effort = 1.0
         self._context = z3.Context()
         self._answers: dict[tuple[Term, ...], tuple[Answer, float]] = {}
+        self._generalised: dict[tuple[Term, ...], float] = {}
 
     def has_time(self) -> bool:
         return time.monotonic() < self.deadline
@@ -73,16 +73,27 @@ class Solver:
         key, effort = tuple(dict.fromkeys(formulas)), effort or self.effort
         answer, spent = self._answers.get(key, (Answer("unknown"), 0.0))
         if answer.status == "unknown" and spent < effort:
-            answer = self._ask(key, effort)
+            answer = self._ask(Script(key), effort)
             self._answers[key] = answer, effort
         return answer
 
-    def refutes(self, formulas: Iterable[Term], effort: float | None = None) -> bool:
-        return self.solve(formulas, effort).status == "unsat"
+    def refutes(self, formulas: Iterable[Term]) -> bool:
+        return self.decide(formulas).status == "unsat"
 
-    def _ask(self, formulas: Sequence[Term], effort: float) -> Answer:
-        script = _Script()
-        assertions = z3.parse_smt2_string(script.write(formulas), ctx=self._context)
+    def decide(self, formulas: Iterable[Term]) -> Answer:
+        """Like ``solve``, with more ways to reach "unsat"."""
+        key = tuple(dict.fromkeys(formulas))
+        answer = self.solve(key)
+        if answer.status == "unknown" and self._generalised.get(key, 0) < self.effort:
+            self._generalised[key] = self.effort
+            for hidden in generalisations(key):
+                if (general := self._ask(Script(key, hidden), self.effort)).status == "unsat":
+                    self._answers[key] = general, self.effort
+                    return general
+        return answer
+
+    def _ask(self, script: Script, effort: float) -> Answer:
+        assertions = z3.parse_smt2_string(script.text, ctx=self._context)
         for solver in self._portfolio():
             seconds = min(self.seconds_left(), SECONDS_PER_EFFORT * max(1, effort))
             solver.set(rlimit=int(effort * UNITS_PER_EFFORT), timeout=int(1000 * seconds) + 1)
@@ -114,47 +125,3 @@ def minimal(items: Sequence[T], suffices: Callable[[list[T]], bool]) -> list[T]:
         if size == 1:
             return kept
         size = max(1, size // 3)
-
-
-class _Script:
-    """SMT-LIB text, which Z3 reads far faster than its Python API builds terms.
-
-    Every name in it is ours, so no text of the user's reaches the solver.
-    """
-
-    def __init__(self) -> None:
-        self.names: dict[Term, str] = {}
-        self._lines: list[str] = []
-
-    def write(self, formulas: Iterable[Term]) -> str:
-        for formula in formulas:
-            self._lines.append(f"(assert {self._name(formula)})")
-        return "\n".join(self._lines)
-
-    def _name(self, term: Term) -> str:
-        if term[0] == "num":
-            size = f"{abs(term[1])}.0" if term[2] == 1 else f"(/ {abs(term[1])}.0 {term[2]}.0)"
-            return f"(- {size})" if term[1] < 0 else size
-        term = unfold(term)
-        if term not in self.names:
-            body = None if is_opaque(term) or term[0] == "inverse" else self._body(term)
-            name = self.names[term] = f"t{len(self.names)}"
-            sort = "Bool" if term[0] in CONDITIONS else "Real"
-            declared = f"(declare-const {name} {sort})"
-            self._lines.append(f"(define-fun {name} () {sort} {body})" if body else declared)
-            if term[0] == "inverse":
-                below = self._name(term[1])
-                self._lines.append(f"(assert (or (= {below} 0.0) (= (* {below} {name}) 1.0)))")
-        return self.names[term]
-
-    def _body(self, term: Term) -> str | None:
-        match term:
-            case ("and" | "or" as op,):
-                return "true" if op == "and" else "false"
-            case ("/", a, ("num", n, d)) if n:
-                return f"(* {self._name(a)} {self._name(('num', d if n > 0 else -d, abs(n)))})"
-            case ("/", a, b):
-                return f"(* {self._name(a)} {self._name(('inverse', b))})"
-            case ("**", a, ("num", n, 1)):
-                return f"(* 1.0 1.0{f' {self._name(a)}' * n})" if n <= 1000 else None
-        return f"({OPERATIONS.get(term[0], term[0])} {' '.join([self._name(t) for t in term[1:]])})"
