@@ -1,7 +1,7 @@
 """What the solvers compute, against plain loops, refitting and known models.
 
-The statistical tests are seeded. Each bound held on 100 other seeds, so a correct change that
-only alters the random stream sets one off with a chance of about 1% or less.
+The statistical tests are seeded. Each raised no false alarm on 100 other seeds: a rate under 3%
+with 95% confidence.
 """
 
 import numpy as np
