@@ -1,7 +1,7 @@
 """The example's network on 2,000 MNIST images with 30% pair noise, with and without the loss.
 
-Both runs of a seed share their sample, labels, initial weights and batches. The error is on the
-file's other 8,000 images. MNIST is by LeCun, Cortes and Burges.
+Both runs of a seed share their sample, labels, initial weights and batches. The error is on
+2,000 other images. MNIST is by LeCun, Cortes and Burges.
 """
 
 import argparse
@@ -21,7 +21,7 @@ EXAMPLE = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "examples" / "
 def run(images, y, seed, loss, epochs):
     """Return the test error after each epoch, and the CPU time of training alone."""
     rng = np.random.default_rng(seed)
-    training, test = np.split(rng.permutation(len(y)), [2000])
+    training, test = rng.permutation(len(y))[:4000].reshape(2, 2000)
     given = torch.tensor(noise_model("pair", 10).corrupt(None, y[training], rng))
     errors, seconds, start = [], 0.0, time.process_time()
     for network in EXAMPLE["train"](images[training], given, loss, epochs=epochs, seed=seed):

@@ -95,7 +95,7 @@ def peers(options):
     table = {}
     for name in SETTINGS:
         for noise in ("sym", "pair"):
-            seeds = range(options.seeds or 10)
+            seeds = range(options.seeds or 5)
             runs = [against_peers(make_task(name, noise, s, options.rate), s) for s in seeds]
             for method in runs[0]:
                 table.setdefault(method, []).append([run[method] for run in runs])
@@ -137,11 +137,12 @@ def wrapper(options):
         *("classifier", "noise", "alone, error %", "cleanlab", "wrapped"),
         *("wrapped ÷ alone", "time ÷ alone", "time ÷ cleanlab"),
     )
-    boosting, neighbours = HistGradientBoostingClassifier(random_state=0), KNeighborsClassifier()
+    boosting = HistGradientBoostingClassifier(max_iter=50, random_state=0)
+    neighbours = KNeighborsClassifier()
     cases = [(neighbours, "clean"), (neighbours, "sym"), (neighbours, "pair"), (boosting, "pair")]
     for estimator, noise in cases:
         results = []
-        for seed in range(options.seeds or 5):
+        for seed in range(options.seeds or 3):
             task = make_task("digits_898", noise, seed, options.rate)
             wrapped = NoisyLabelClassifier(estimator, random_state=seed)
             models = (clone(estimator), cleanlab(estimator, seed), wrapped)
