@@ -123,7 +123,7 @@ def _problems(document: dict[str, Any], stem: str) -> list[Claim | Bound]:
 
 
 def _problem(kind: str, table: Any, shared: dict[str, Definition], name: str) -> Claim | Bound:
-    keys = {"name": name, "let": {}} | _tidy(table, KEYS[kind])
+    keys: dict[str, Any] = {"name": name, "let": {}} | _tidy(table, KEYS[kind])
     if isinstance(keys["name"], str) and not keys["name"].strip():
         keys["name"] = name
     if isinstance(own := keys["let"], Mapping):

@@ -6,6 +6,8 @@ from functools import reduce
 
 from theorems.kernel.terms import SIGNS, ZERO, Term, num, operands
 from theorems.language.claim import Problem
+from theorems.language.errors import Place
+from theorems.language.parser import chain
 from theorems.language.printer import text
 from theorems.report.written import named_parts
 
@@ -92,14 +94,11 @@ def _balanced(op: str, summands: Sum) -> Term:
 
 
 def _total(summands: Sum) -> Term:
-    result = ZERO
-    for factors, c in sorted(summands.items(), key=lambda summand: summand[1] < 0):
-        size = _product([num(abs(c))] * (abs(c) != 1 or not factors) + list(factors))
-        if result == ZERO:
-            result = size if c > 0 else ("neg", size)
-        else:
-            result = ("+" if c > 0 else "-", result, size)
-    return result
+    signed = [
+        ("-" if c < 0 else "+", _product([num(abs(c))] * (abs(c) != 1 or not fs) + list(fs)))
+        for fs, c in sorted(summands.items(), key=lambda summand: summand[1] < 0)
+    ]
+    return chain(signed, Place("a sum")) if signed else ZERO
 
 
 def _product(factors: Sequence[Term]) -> Term:

@@ -71,7 +71,9 @@ def rows(lines: list[str]) -> str:
 
 def visible_width(latex: str) -> int:
     """Roughly how many characters wide the mathematics is. Operators count with their spaces."""
-    shown = re.sub(r"\\(math\w+|operatorname|text|t?frac|bar|hat|tilde)", "", latex)
+    shown = re.sub(
+        r"\\(math\w+|operatorname|text|t?frac|overline|bar|(wide)?(hat|tilde))", "", latex
+    )
     shown = re.sub(r"\\(implies|iff)", "======", shown)
     shown = re.sub(r"\\(le|ge|ne)\b|[-+<>=]", "..", shown)
     shown = re.sub(r"\\(exp|log|min|max)", "...", shown)

@@ -31,6 +31,8 @@ def _paragraph(line: Line) -> str:
     space = r"\medskip" if line.label and not line.depth else ""
     indent = 1.5 * min(line.depth, DEEPEST)
     body = "".join(map(_piece, line.pieces))
+    if body.startswith("\n") and not label:  # A display would follow an empty line.
+        space = r"\vspace{-\baselineskip}"
     keep = r"\nopagebreak" * (not body)
     margin = rf"\leftskip={indent + 1.5:g}em\relax\noindent\hspace*{{-1.5em}}"
     return f"{space}{{{margin}%\n{label}{body}\\par}}{keep}\n"

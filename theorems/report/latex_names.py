@@ -9,7 +9,7 @@ _LETTERS = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu
 tau upsilon phi chi psi omega varepsilon vartheta varphi ell
 Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
 GREEK = frozenset(_LETTERS.split())
-ACCENTS = ("bar", "hat", "tilde")
+ACCENTS = {"bar": "overline", "hat": "widehat", "tilde": "widetilde"}  # And their wide forms.
 SPECIAL = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
@@ -23,16 +23,19 @@ DIACRITICS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030c\u0327", "`'^~\"vc", 
 def name_latex(name: str) -> str:
     r"""A name as mathematics: ``eta_bar'`` is ``\bar{\eta}'``, and a word stands upright."""
     stem = name.rstrip("'")
+    primes = name[len(stem) :]
     first, *rest = stem.split("_")
     if numbered := re.fullmatch(r"([A-Za-z]+)(\d+)", first):
         first, rest = numbered[1], [numbered[2], *rest]
     if not (first in GREEK or re.fullmatch("[A-Za-z]", first)) or "" in rest:
-        return _word(stem) + name[len(stem) :]
+        word, _, accent = stem.rpartition("_")
+        accented = word and accent in ACCENTS
+        return (rf"\{ACCENTS[accent]}{{{_word(word)}}}" if accented else _word(stem)) + primes
     symbol = _symbol(first)
     for accent in (part for part in rest if part in ACCENTS):
         symbol = rf"\{accent}{{{symbol}}}"
     subscript = ",".join(_symbol(part) for part in rest if part not in ACCENTS)
-    return symbol + f"_{{{subscript}}}" * bool(subscript) + name[len(stem) :]
+    return symbol + f"_{{{subscript}}}" * bool(subscript) + primes
 
 
 def _symbol(part: str) -> str:
@@ -48,7 +51,8 @@ def _word(word: str) -> str:
 
 def text_latex(text: str) -> str:
     """Text as text. A character that ``pdflatex`` cannot set is given by its code point."""
-    return "".join(map(_character, unicodedata.normalize("NFC", printable(text))))
+    text = re.sub(r'(?<![^ (])"', "“", unicodedata.normalize("NFC", printable(text)))
+    return "".join(map(_character, text))
 
 
 def _character(character: str) -> str:

@@ -58,8 +58,9 @@ class _Working:
             yield self._placement(self.at)
         else:
             outcome = [self._valued(self.problem.objective.written)]
-        yield from self._functions()
-        yield from self._averages()
+        parts = list(named_parts(self.problem, self.sides))
+        yield from self._functions(parts)
+        yield from self._averages(parts)
         yield from outcome
 
     def _distribution(self) -> list[Phrase]:
@@ -144,10 +145,10 @@ class _Working:
         side: Phrase = [written] if level(written) >= SUM else ["(", written, ")"]
         return side if is_a_number else [*side, EQUALS, value]
 
-    def _functions(self) -> Iterator[Phrase]:
+    def _functions(self, parts: list[tuple[Term, Term]]) -> Iterator[Phrase]:
         """The value at each atom of the lets behind the sides, such as ``eta_bar(x)``."""
         shown: dict[str, tuple[Term, Term]] = {}
-        for written, term in named_parts(self.problem, self.sides):
+        for written, term in parts:
             if (
                 written[0] == "call"
                 and written[1] in self.problem.let
@@ -162,10 +163,10 @@ class _Working:
                 at_atoms = ([number(v), f" at atom {i}"] for i, v in enumerate(values, 1))
                 yield [written, EQUALS, *joined(at_atoms)]
 
-    def _averages(self) -> Iterator[Phrase]:
+    def _averages(self, parts: list[tuple[Term, Term]]) -> Iterator[Phrase]:
         """Each average behind the sides, as the weighted sum that it is."""
         names: dict[Term, Term] = {}
-        for written, term in named_parts(self.problem, self.sides):
+        for written, term in parts:
             named = term[0] == "E" or written[1] in self.problem.let
             is_a_number = term[0] not in CONDITIONS and not instances(term)
             if named and is_a_number and any(part[0] == "E" for part in subterms(term)):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from theorems.kernel.terms import FUNCTIONS, Term, operands
+from theorems.kernel.terms import FUNCTIONS, Term, operands, subterms
 from theorems.language.claim import Problem
 from theorems.language.definitions import Definition, used_by, written_parts
 from theorems.language.vocabulary import VOCABULARY
 
-MOST_NAMES = 500
+MOST_NODES = 30_000  # Names are a convenience, so the work of expanding them is capped.
 
 
 def as_operation(written: Term) -> Term:
@@ -29,10 +29,10 @@ def opened(problem: Problem, written: Term) -> Term | None:
     """The body of the let that the term names, with the arguments put in."""
     if written[0] not in ("const", "call") or not (definition := problem.let.get(written[1])):
         return None
-    passed = {}
-    if written[0] == "call":
-        by_position = [p for p in definition.parameters if p not in definition.by_keyword]
-        passed = dict(zip(by_position, written[2], strict=False)) | dict(written[3])
+    if written[0] == "const":
+        return None if definition.parameters else definition.body
+    by_position = [p for p in definition.parameters if p not in definition.by_keyword]
+    passed = dict(zip(by_position, written[2], strict=False)) | dict(written[3])
     body = _substituted(definition.body, passed)
     # Plain substitution can capture a name, which expansion never does.
     term = meaning(problem, written)
@@ -57,15 +57,16 @@ def _substituted(written: Term, passed: Mapping[str, Term]) -> Term:
 
 def named_parts(problem: Problem, written: Iterable[Term]) -> Iterator[tuple[Term, Term]]:
     """Each name and call in the terms, and then behind their lets, with its expanded term."""
-    pending, seen = list(written), set[Term]()
+    pending, seen, nodes = list(written), set[Term](), 0
     for whole in pending:
         for part in written_parts(whole):
             if part[0] in ("const", "call", "E") and part not in seen:
-                if len(seen) == MOST_NAMES:
+                if nodes > MOST_NODES:
                     return
                 seen.add(part)
                 if term := meaning(problem, part):
                     yield part, term
+                    nodes += sum(1 for _ in subterms(term))
                     pending += filter(None, [opened(problem, part)])
 
 

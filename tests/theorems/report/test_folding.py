@@ -51,3 +51,8 @@ def test_a_let_is_not_opened_where_that_would_capture_a_name():
     claim = Claim(let={"above(v)": "E(f(x)*v) > 0"}, given="above(2)", show="above(g(x))")
     assert text(opened(claim, claim.given[0].written)) == "E(f(x)*2) > 0"
     assert opened(claim, claim.show.written) is None
+
+
+def test_a_long_sum_stays_shallow_enough_to_print():
+    long = Claim(show=" + ".join(f"c{i}" for i in range(1100)) + " > 0").show.term
+    assert text(FOLDER.tidied(long)).count("+") == 1099

@@ -25,6 +25,7 @@ MARKUP = r"[red]<b>$x$ & 100% #1 ^_~ {\input{missing} ../ Natarájan η 漢 " + 
         ("rho_neg_hat", r"\hat{\rho}_{\mathrm{neg}}"),
         ("s_tilde_0", r"\tilde{s}_{0}"),
         ("noisy_regret", r"\mathrm{noisy\_regret}"),
+        ("reg_rank_bar", r"\overline{\mathrm{reg\_rank}}"),
         ("a_", r"\mathrm{a\_}"),
     ],
 )
