@@ -9,11 +9,18 @@ from random import Random
 from theorems.engine.logic import conjuncts, estimate, unfolded
 from theorems.engine.smt import Answer
 from theorems.kernel.rules import axiom
-from theorems.kernel.terms import ZERO, Term, num
+from theorems.kernel.terms import ZERO, Term, num, unfold
 
 Use = tuple[str, tuple[Term, ...]]  # An axiom's name and its arguments.
 MOST_EXPONENTS = 12
 REFINEMENTS = 6
+
+
+def _exponent(term: Term) -> Term | None:
+    """The argument of an ``exp``, or of the one that a variable power stands for."""
+    if term[0] == "**" and term[2][0] != "num":
+        term = unfold(term)[3]
+    return term[1] if term[0] == "exp" else None
 
 
 class Axioms:
@@ -24,6 +31,9 @@ class Axioms:
         self.roots = [part for part in parts if part[0] == "**" and part[2][2] > 1]
         self.logs = [part for part in parts if part[0] == "log"]
         exponents = [*(part[1] for part in parts if part[0] == "exp"), *self.logs]
+        # A product of two powers may be compared with anything, so each of its sums is of use.
+        both = ([_exponent(factor) for factor in part[1:]] for part in parts if part[0] == "*")
+        self.products = [(a, b) for a, b in both if a and b]
         self.exponents = list(dict.fromkeys([ZERO, *exponents])) if exponents else []
 
     def solve(
@@ -71,6 +81,7 @@ class Axioms:
         def value_of(variable: Term) -> Fraction:
             return values.setdefault(variable, Fraction(random.randrange(1, 10**6), 10**6 + 3))
 
+        yield from (("exp sum", (a, b, c)) for a, b in self.products for c in self.exponents)
         plain = {a: estimate(a, value_of) for a in self.exponents}
         raised = {a: estimate(a[1] if a[0] == "log" else ("exp", a), value_of) for a in plain}
         for a, b in combinations_with_replacement(self.exponents[1:MOST_EXPONENTS], 2):

@@ -8,7 +8,7 @@ from theorems.engine.logic import averages
 from theorems.engine.proofs import Block, Fact, Move, Replay, facts_of
 from theorems.engine.smt import Answer
 from theorems.kernel.rules import Sum, axiom, lift
-from theorems.kernel.terms import SIGNS, Term, fresh, instances, rename
+from theorems.kernel.terms import SIGNS, Term, fresh, instances, rename, subterms, unfold
 
 MOST_PLACEMENTS = 256
 
@@ -19,6 +19,7 @@ class Deduction:
     def __init__(self, checker: Replay) -> None:
         self.checker, self.solver = checker, checker.solver
         self._numbers = count(1)
+        self.unanswered = 0
 
     def name(self, kind: str) -> str:
         return f"{kind} {next(self._numbers)}"
@@ -46,13 +47,12 @@ class Deduction:
             relevant = {*about, *averages(*local)}
             facts = [fact for fact in facts if relevant.issuperset(averages(fact.term))]
         answer, uses = self._ask(facts)
-        # Once there are steps, the hypotheses with many cases have often done their work.
-        tangled = {m.name for m in moves if m.how["use"].startswith("given")}
-        plainer = [f for f in facts if f.name not in tangled or f.term[0] in SIGNS]
-        if answer.status == "unknown" and len(plainer) < len(facts):
-            simpler, its_uses = self._ask(plainer)
+        for fewer in _plainer(facts, moves) if answer.status == "unknown" else ():
+            simpler, its_uses = self._ask(fewer)
             if simpler.status == "unsat":
-                answer, uses, facts = simpler, its_uses, plainer
+                answer, uses, facts = simpler, its_uses, fewer
+                break
+        self.unanswered += answer.status == "unknown"
         for number, (name, of) in enumerate(uses, 1):
             moves.append(Move(f"axiom {number}", axiom(name, *of), {"axiom": name, "of": [*of]}))
             facts += moves[-1].facts
@@ -97,6 +97,24 @@ class Deduction:
     ) -> Move | None:
         outcome = self.try_lifting(context, sums, strict, rule)
         return outcome if isinstance(outcome, Move) else None
+
+
+def _plainer(facts: list[Fact], uses: list[Move]) -> Iterator[list[Fact]]:
+    """Ever fewer facts. Once there are steps, tangled earlier ones have often done their work."""
+    label = {move.name: move.how["use"] for move in uses}
+    tangled = [f for f in facts if f.name in label and instances(f.term) and not _is_plain(f.term)]
+    steps = [label[f.name] for f in tangled if label[f.name].startswith("step")]
+    sizes = {len(facts)}
+    for kept in (steps, steps[-1:], []):
+        fewer = [f for f in facts if f not in tangled or label[f.name] in kept]
+        if len(fewer) not in sizes:
+            sizes.add(len(fewer))
+            yield fewer
+
+
+def _is_plain(condition: Term) -> bool:
+    parts = subterms(condition, enter_averages=False)
+    return condition[0] in SIGNS and not any(unfold(part)[0] == "if" for part in parts)
 
 
 def points(context: Iterable[Fact]) -> list[str]:

@@ -1,34 +1,38 @@
-"""The worst case over all distributions: proofs close in from one side, witnesses from the other."""
+"""The worst case over all distributions: proofs close in from above, and witnesses from below."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 from theorems.engine.finite import Quest, world_of
 from theorems.engine.inquiry import Inquiry
+from theorems.engine.logic import rewrite
+from theorems.engine.multipliers import Lead
 from theorems.engine.proofs import Replay
-from theorems.engine.prover import Prover
+from theorems.engine.prover import Depth, Prover
 from theorems.engine.sampling import Sampler
 from theorems.engine.search import Search
 from theorems.engine.simplify import simplifications
 from theorems.engine.smt import OutOfTime, Solver
 from theorems.kernel.reals import Interval
 from theorems.kernel.terms import num
-from theorems.language.claim import Bound, Claim
-from theorems.language.exact import enclose, tidy
-from theorems.results import BoundResult, Witness
+from theorems.language.claim import Bound
+from theorems.language.exact import Number, enclose, tidy
+from theorems.results import Atom, BoundResult, Witness
 
 NARROW = Fraction(1, 10**6)
 LARGEST = 10**9
+TURNS = 80
 
 
 def extremes(bound: Bound, seconds: float, seed: int) -> Iterator[BoundResult]:
     """What is known so far, again and again. The last result is the answer."""
     solver = Solver(seconds)
     # This claim is true wherever it makes sense, so its verdict says whether the bound does.
-    *_, sense = Inquiry(bound.claim("==", None), solver, seed).results()
+    inquiry = Inquiry(bound.claim("==", None), solver, seed)
+    *_, sense = inquiry.results()
     if sense.verdict != "proved":
         why = {
             "vacuous": f"these hypotheses contradict each other: {'; '.join(sense.hypotheses)}",
@@ -39,6 +43,8 @@ def extremes(bound: Bound, seconds: float, seed: int) -> Iterator[BoundResult]:
         return
     squeeze = _Squeeze(bound, solver, seed)
     with suppress(OutOfTime):
+        if inquiry.example:
+            squeeze.start_from(inquiry.example)
         for effort in (1, 6):
             solver.effort = effort
             yield from squeeze.narrow()
@@ -67,83 +73,95 @@ class _Squeeze:
         self.witness: Witness | None = None
         self.proved: Fraction | None = None
 
-    def _claim(self, level: Fraction, strict: bool = False) -> Claim:
-        op = ("<" if self.sign > 0 else ">") + "=" * (not strict)
-        return self.bound.claim(op, num(self.sign * level))
+    def start_from(self, example: Witness) -> None:
+        at = next(world_of(example).placements(self.bound.objective.term))
+        self.witness = replace(example, at=at)
 
-    def _value(self, witness: Witness) -> object:
+    def _beyond(self, level: Fraction, or_at: bool = False) -> Search:
+        """The search for counterexamples to the claim that the level is a bound."""
+        op = ("<" if self.sign > 0 else ">") + "=" * (not or_at)
+        claim = self.bound.claim(op, num(self.sign * level))
+        return Search(Quest(claim, "counterexample"), self.solver)
+
+    def _value(self, witness: Witness) -> Number:
         return tidy(world_of(witness).value(self.bound.objective.term, witness.at))
 
     def _reached(self, witness: Witness) -> Fraction:
-        return Interval.around(self.sign * enclose(self._value(witness))).low
+        return Interval.around(enclose(self.sign * self._value(witness))).low
 
     def _keep(self, witness: Witness | None) -> bool:
-        better = witness and (
-            not self.witness or self._reached(witness) >= self._reached(self.witness)
-        )
-        self.witness = witness if better else self.witness
-        return bool(better)
+        if not witness or (self.witness and self._reached(witness) < self._reached(self.witness)):
+            return False
+        self.witness = witness
+        return True
 
-    def _exceed(self, claim: Claim, prover: Prover | None = None) -> bool:
-        search = Search(Quest(claim, "counterexample"), self.solver)
-        witness = search.follow(prover.leads) if prover else search.up_to(2)
-        witness = witness or (search.up_to(4) if prover else None)
-        if witness is None and prover and not search.polynomial:
-            sampler = Sampler(claim, self.seed)
-            sampler.valid = self.witness and world_of(self.witness)
-            witness = sampler.run([search.quest], 10, self.solver)
-        return self._keep(witness)
+    def _best_mixture(self, search: Search, leads: Iterable[Lead]) -> Witness | None:
+        """The best weights on the atoms known so far: a linear program, solved exactly."""
+        atoms = [values for lead in leads for values in search.atoms_of(lead)]
+        if not atoms or not self.witness or self.witness.at:
+            return None
+        atoms += [dict(atom.values) for atom in self.witness.atoms if atom.values not in atoms]
+        layout, point = search.pin(atoms)
+        point |= {("const", name): value for name, value in self.witness.constants.items()}
+        if not all(isinstance(value, Fraction) for value in point.values()):
+            return None
+        height, pins = ("const", "the objective"), {v: num(value) for v, value in point.items()}
+        objective = ("*", num(self.sign), layout.write_out(self.bound.objective.term))
+        formulas = [("==", height, objective), *search.formulas(layout)]
+        answer = self.solver.maximum([rewrite(f, pins.get) for f in formulas], height)
+        if answer.status != "sat":
+            return None
+        world = layout.world(point | {w: answer.exact(w) for w in layout.free_weights})
+        carried = tuple(Atom(w, v) for w, v in zip(world.weights, atoms, strict=True) if w)
+        return search.quest.judge(world_of(replace(self.witness, atoms=carried)))
 
     def _decide(self, level: Fraction) -> bool:
         """Prove that the level is never exceeded, or exceed it. False if neither can be done."""
-        claim = self._claim(level)
-        if self._exceed(claim):
-            return True
-        prover = Prover(proof := Replay(claim, self.solver))
-        for _ in range(2):  # Hypotheses may guard each other in any order.
+        search = self._beyond(level)
+        prover = Prover(proof := Replay(search.quest.claim, self.solver))
+        for depth, atoms in ((Depth.COMBINATIONS, 2), (Depth.RANGES, 4)):
+            if self._keep(search.up_to(1)):
+                return True
             for goal in list(proof.goals):
-                if goal != "show":
-                    prover.prove(goal, thorough=True)
-        if not (prover.prove("show", thorough=True) and not proof.goals):
-            return self._exceed(claim, prover)
-        self.proved = level
-        if not self._exceed(reach := self._claim(level, strict=True)) and prover.leads:
-            self._exceed(reach, prover)
-        return True
+                prover.prove(goal, depth)
+            if not proof.goals:
+                self.proved = level
+                if not self.witness or self._reached(self.witness) < level:
+                    self._keep(self._beyond(level, or_at=True).up_to(2))
+                return True
+            leads = prover.leads.values()
+            found = self._best_mixture(search, leads) or search.follow(leads) or search.up_to(atoms)
+            if self._keep(found):
+                return True
+        sampler = Sampler(search.quest.claim, self.seed)
+        if self.witness:
+            sampler.start_from(self.witness)
+        return self._keep(sampler.run([search.quest], 10, self.solver))
 
     def narrow(self) -> Iterator[BoundResult]:
-        if not self.witness:
-            self._exceed(
-                self._claim(Fraction(-LARGEST)),
-                Prover(Replay(self._claim(Fraction(0)), self.solver)),
-            )
-        floor = Fraction(-1) if self.witness is None else self._reached(self.witness)
-        for turn in range(80):
+        floor = self._reached(self.witness) if self.witness else Fraction(-1)
+        for turn in range(TURNS):
             yield self.result()
-            if self.witness:
-                floor = max(floor, self._reached(self.witness))
-            if self.proved is None:
-                if floor > LARGEST:
-                    return
-                level = Fraction(math.ceil(floor + abs(floor) * turn + (turn > 0)))
-            elif (gap := self.proved - floor) <= NARROW * max(1, abs(floor)):
-                if self.witness and gap and floor == self._reached(self.witness):
-                    self._decide(floor)
+            floor = max(floor, self._reached(self.witness)) if self.witness else floor
+            if floor == self.proved or (self.proved is None and floor > LARGEST):
                 return
-            elif turn % 3 == 0 and floor.denominator < 10**4:
+            if turn % 2 == 0 and floor.denominator < 10**4:
                 level = floor
-            else:
-                margin = gap / 3 * (turn % 3 - 1 or Fraction(1, 1000))
-                level = simplest(floor + abs(margin), self.proved - abs(margin))
+            elif self.proved is None:
+                level = Fraction(math.floor(floor + abs(floor) * turn / 4) + 1)
+            elif (gap := self.proved - floor) <= NARROW * max(1, abs(floor)):
+                self._decide(floor)
+                return
+            else:  # Simple fractions are the likeliest answers, but the gap has to shrink too.
+                margin = gap / 3 * (turn % 2)
+                level = simplest(floor + margin, self.proved - margin)
             if not self._decide(level):
                 floor = level  # Undecided, so look for a proof further out.
 
     def simplified(self) -> Iterator[BoundResult]:
-        if self.witness and self._reached(self.witness) == self.proved and self.proved is not None:
-            search = Search(
-                Quest(self._claim(self.proved, strict=True), "counterexample"), self.solver
-            )
-            for self.witness in simplifications(search, self.witness):
+        if self.witness and self.proved is not None and self._reached(self.witness) == self.proved:
+            for simpler in simplifications(self._beyond(self.proved, or_at=True), self.witness):
+                self.witness = simpler
                 yield self.result()
 
     def result(self) -> BoundResult:

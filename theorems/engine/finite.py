@@ -9,7 +9,7 @@ from itertools import product
 from theorems.engine.logic import averages, conjuncts, plus, rewrite, times
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import ONE, ZERO, Term, defined, instances, integrand, num, rename
-from theorems.kernel.worlds import Undefined
+from theorems.kernel.worlds import Undefined, World
 from theorems.language.claim import Claim, symbols
 from theorems.language.exact import ExactWorld, Number, tidy
 from theorems.results import Atom, Witness
@@ -81,12 +81,12 @@ class Layout:
             [{f: point["app", f, str(i)] for f in functions} for i in range(self.size)],
         )
 
-    def point(self, world: ExactWorld, atoms: Sequence[int]) -> Point:
+    def point(self, world: World, atoms: Sequence[int]) -> Point:
         """The world's constants and these of its atoms. A repeated atom shares its weight."""
         shares = [world.weights[i] / atoms.count(i) for i in atoms]
         whole = sum(shares)
         shares = [tidy(share / whole) if whole else Fraction(1, self.size) for share in shares]
-        point = {("const", name): value for name, value in world.constants.items()}
+        point: Point = {("const", name): value for name, value in world.constants.items()}
         point |= dict(zip(self.free_weights, shares, strict=False))
         for position, atom in enumerate(atoms):
             point |= {("app", f, str(position)): v for f, v in world.values[atom].items()}
@@ -114,7 +114,7 @@ class Quest:
             formulas.append(("or", *(("and", defined(t, set()), ("not", t)) for t in shown)))
         return [part for formula in formulas for part in conjuncts(formula)]
 
-    def judge(self, world: ExactWorld) -> Witness | None:
+    def judge(self, world: World) -> Witness | None:
         """The world as a witness, if exact evaluation shows that it is one."""
         claim = self.claim
         try:
@@ -125,7 +125,7 @@ class Quest:
         except (Undecided, Undefined):
             return None
 
-    def judge_valid(self, world: ExactWorld) -> Witness | None:
+    def judge_valid(self, world: World) -> Witness | None:
         """The same, for a world that is known to satisfy the hypotheses."""
         claim, show = self.claim, self.claim.show.term
         atoms = tuple(map(Atom, world.weights, world.values))

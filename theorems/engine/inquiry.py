@@ -7,7 +7,7 @@ from typing import Any
 from theorems.engine.certify import certified
 from theorems.engine.finite import Quest
 from theorems.engine.proofs import Replay, derivation
-from theorems.engine.prover import Prover
+from theorems.engine.prover import Depth, Prover
 from theorems.engine.sampling import Sampler
 from theorems.engine.search import Search
 from theorems.engine.simplify import simplifications
@@ -64,23 +64,27 @@ class Inquiry:
             needed = minimal(self.claim.given, lambda some: bool(self._contradiction(some)))
             yield self._decide("vacuous", hypotheses=_names(needed))
             return True
-        for thorough, most in ((False, 1), (True, atoms)):
+        stages = zip(Depth, (1, atoms - 1, atoms), (0, walks // 4, walks), strict=True)
+        for depth, most, examples in stages:
             yield self.decided or self._undecided()
-            if self._advance(thorough):
+            if self._advance(depth):
                 steps = derivation(self.proof.proved, self.proof.blocks)
                 yield self._decide("proved", *[NO_EXAMPLE] * (not self.example), derivation=steps)
                 return True
-            for search in self._open_searches():
-                if witness := search.up_to(most) or search.follow(self.prover.leads):
-                    yield from self._simplified(witness)
-                    break
+            if witness := self._witness(most, examples):
+                yield from self._simplified(witness)
             if self._settled():
                 return True
             self._refute_step(most)
-        quests = [search.quest for search in self._open_searches()]
-        if walks and (witness := self.sampler.run(quests, walks, self.solver)):
-            yield from self._simplified(witness)
-        return self._settled()
+        return False
+
+    def _witness(self, atoms: int, walks: int) -> Witness | None:
+        searches = self._open_searches()
+        for search in searches:
+            if witness := search.up_to(atoms) or search.follow(self.prover.leads.values()):
+                return witness
+        quests = [search.quest for search in searches if not search.exhausted]
+        return self.sampler.run(quests, walks, self.solver) if quests and walks else None
 
     @property
     def _defined(self) -> bool:
@@ -93,16 +97,16 @@ class Inquiry:
     def _open_searches(self) -> list[Search]:
         return [self.undefined] * (not self._defined) + [self.counterexamples] * (not self.decided)
 
-    def _advance(self, thorough: bool) -> bool:
+    def _advance(self, depth: Depth) -> bool:
         """Prove the goals in order. Once one is stuck, only definedness is pursued."""
         stuck, guarded = bool(self.decided or self.step_witness), False
         for goal in list(self.proof.goals):
             if goal.endswith(" is defined") or not stuck:
-                done = self.prover.prove(goal, thorough)
+                done = self.prover.prove(goal, depth)
                 guarded |= stuck and done and goal.startswith("given")
                 stuck |= not done
         # A hypothesis that is now known to be defined may guard an earlier one.
-        return self._advance(thorough) if guarded else not self.proof.goals
+        return self._advance(depth) if guarded else not self.proof.goals
 
     def _vacuous(self, atoms: int) -> bool:
         self.example = self.examples.up_to(1)
@@ -119,7 +123,8 @@ class Inquiry:
     def _contradiction(self, given: Sequence[Statement]) -> Replay | None:
         proof = Replay(Claim(show="False").revised(given=tuple(given)), self.solver)
         proof.expect_contradiction()
-        return proof if Prover(proof).prove("contradiction", thorough=True) else None
+        prover = Prover(proof)
+        return proof if any(prover.prove("contradiction", depth) for depth in Depth) else None
 
     def _simplified(self, witness: Witness) -> Iterator[Result]:
         verdict = "ill-defined" if witness.undefined else "refuted"

@@ -19,6 +19,7 @@ from theorems.engine.smt import Answer
 from theorems.kernel.rules import total
 from theorems.kernel.terms import num
 
+Lead = tuple[list[Answer], str]  # Points that may carry a counterexample, and their instance.
 ROUNDS = 25
 LARGEST = 1e5
 DENOMINATORS = (1, 2, 4, 10, 30, 100, 1000, 10**4, 10**6)
@@ -34,7 +35,7 @@ class Multipliers:
         self.deduction, self.context, self.rows = deduction, context, [anchor, *rows]
         self.fresh = deduction.fresh(context, arity(*self.rows))
         self.points: list[tuple[Answer, list[Fraction]]] = []
-        self.support: list[Answer] = []  # Points that seem to carry a counterexample.
+        self.support: list[Answer] = []
 
     def search(self, strict: bool, strict_rows: Sequence[bool]) -> Move | None:
         """A lifting move that contradicts the constraints. ``strict`` is the anchor's."""
@@ -65,7 +66,8 @@ class Multipliers:
                     break
             for answer in [outcome, *[deeper] * (deeper.status == "sat")]:
                 values = [estimate(term, answer.approximate) or Fraction(0) for term in pointwise]
-                self.points.append((answer, values))
+                largest = max(map(abs, values)) or 1
+                self.points.append((answer, [value / largest for value in values]))
         return None
 
     def _propose(self, strict: Sequence[bool]) -> tuple[Fraction, ...] | None:
@@ -74,7 +76,7 @@ class Multipliers:
         points = [(answer, values) for answer, values in self.points if any(values)]
         best = np.zeros(size)
         if points:
-            matrix = np.array([[float(v / max(map(abs, p))) for v in p] for _, p in points])
+            matrix = np.array([values for _, values in points], dtype=float)
             program = linprog(
                 c=[*[1e-5] * size, -1],
                 A_ub=np.column_stack([matrix[:, 1:], np.ones(len(points))]),

@@ -1,6 +1,7 @@
 """The search for a proof of one goal for all distributions."""
 
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from itertools import permutations
 
 from theorems.engine.constraints import (
@@ -15,15 +16,22 @@ from theorems.engine.constraints import (
 )
 from theorems.engine.deduction import Deduction, points
 from theorems.engine.logic import averages, conjuncts, normal, rewrite
-from theorems.engine.multipliers import Multipliers
+from theorems.engine.multipliers import Lead, Multipliers
 from theorems.engine.proofs import Block, Fact, Move, Replay, facts_of
-from theorems.engine.smt import Answer
 from theorems.kernel.terms import ONE, SIGNS, ZERO, Term, instances, num, subterms, unfold
 from theorems.language.claim import symbols
 
 MINUS_ONE = num(-1)
 MOST_SPLITS = 8
 MOST_ANCHORS = 3
+
+
+class Depth(IntEnum):
+    """How much the prover tries. Each depth includes the ones before it."""
+
+    LIFTING = 0
+    COMBINATIONS = 1
+    RANGES = 2  # And multipliers that are formulas.
 
 
 class Prover:
@@ -35,27 +43,29 @@ class Prover:
 
     def __init__(self, checker: Replay) -> None:
         self.checker, self.deduction = checker, Deduction(checker)
-        self.thorough = False
+        self.depth = Depth.LIFTING
         # Sets of points that may carry a counterexample, with the instance they were found at.
-        self.leads: list[tuple[list[Answer], str]] = []
+        self.leads: dict[int, Lead] = {}
 
-    def prove(self, goal: str, thorough: bool) -> bool:
+    def prove(self, goal: str, depth: Depth) -> bool:
         context = facts_of("goal", ("not", self.checker.goals[goal]))
         uses = [move for move in self.deduction.uses(points(context)) if averages(move.term)]
         own = [fact.term for fact in context]
         context += [fact for move in uses for fact in move.facts]
         known = [fact.term for fact in context[len(own) :]]
-        self.thorough = False
+        self.depth, unanswered = Depth.LIFTING, self.deduction.unanswered
         block = self._refute(context, own, known, 0)
-        # Where the solver could not even answer, more facts would only slow it down.
-        if block is None and thorough:
-            stalled = not averages(*own) and self.deduction.attempt(context)[0].status == "unknown"
-            self.thorough = bool(self.checker.averages) and not stalled
-        if self.thorough:
+        if block is None and depth > Depth.LIFTING and self.deduction.unanswered > unanswered:
+            with self.checker.solver.trying_harder():
+                block = self._refute(context, own, known, 0)
+            if not averages(*own):  # More facts would only slow the solver down.
+                depth = Depth.LIFTING
+        if block is None and depth > Depth.LIFTING and self.checker.averages:
+            self.depth = depth
+            if depth == Depth.RANGES:
+                uses += (ranges := self._ranges(context))
+                context += [fact for move in ranges for fact in move.facts]
             block = self._refute(context, own, known, 0)
-        if self.thorough and block is None and (ranges := self._ranges(context)):
-            uses += ranges
-            block = self._refute([*context, *(f for m in ranges for f in m.facts)], own, known, 0)
         if block:
             self.checker.accept(goal, block.after(*uses))
         return block is not None
@@ -71,16 +81,16 @@ class Prover:
             return self._by_cases(context, [(c, hints, known) for c, hints in cases], splits)
         anchors = constraints(self.deduction, context, _comparisons(own))
         moves = [self._alone(context, anchors)]
-        if self.thorough or not own:
+        if self.depth or not own:
             others = constraints(self.deduction, context, _comparisons(known))
             moves.append(self._alone(context, others))
-        if self.thorough:
-            moves.append(self._together(context, [*anchors, *others]))
+        if self.depth:
             moves.append(self._almost_surely(context, [*anchors, *others]))
+            moves.append(self._together(context, [*anchors, *others]))
         for move in (move for source in moves for move in source):
             if block := self.deduction.close([*context, *move.facts]):
                 return block.after(move)
-        if self.thorough and splits < MOST_SPLITS and (cases := _first_cases(known)):
+        if self.depth and splits < MOST_SPLITS and (cases := _first_cases(known)):
             return self._by_cases(context, [(c, own, hints) for c, hints in cases], splits)
         return None
 
@@ -129,15 +139,17 @@ class Prover:
         rows = [(c.row if c.linear else c.tangent(), c.strict) for c in candidates]
         for index, (anchor, strict) in enumerate(rows[:MOST_ANCHORS]):
             plain = rows[:index] + rows[index + 1 :]
-            wider = [*plain, *self._scaled_rows(context, anchor, plain)]
-            for chosen in [plain, wider][: 1 + (len(wider) > len(plain))]:
-                if not chosen and self.leads:
-                    continue
+            choices = [plain]
+            if self.depth == Depth.RANGES and (
+                more := list(self._scaled_rows(context, anchor, plain))
+            ):
+                choices.append(plain + more)
+            for chosen in choices:
                 loop = Multipliers(self.deduction, context, anchor, [row for row, _ in chosen])
                 if move := loop.search(strict, [is_strict for _, is_strict in chosen]):
                     yield move
                 elif loop.support and len(loop.fresh) == 1 and chosen is plain:
-                    self.leads.append((loop.support, loop.fresh[0]))
+                    self.leads[index] = loop.support, loop.fresh[0]
 
     def _scaled_rows(
         self, context: list[Fact], anchor: Row, rows: list[tuple[Row, bool]]

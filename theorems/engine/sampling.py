@@ -7,6 +7,7 @@ takes a step that breaks more hypotheses than before. Every valid point on the w
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 from random import Random
 
 from hypothesis import HealthCheck, Phase, find, settings
@@ -18,9 +19,9 @@ from theorems.engine.logic import conjuncts
 from theorems.engine.smt import Solver
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import Term, instances, subterms
-from theorems.kernel.worlds import Undefined
+from theorems.kernel.worlds import Undefined, World
 from theorems.language.claim import Claim, symbols
-from theorems.language.exact import ExactWorld, tidy
+from theorems.language.exact import tidy
 from theorems.results import Witness
 
 Step = tuple[int, str, Fraction]  # Which variable, how it changes, and by what.
@@ -42,7 +43,7 @@ def walks(most_atoms: int) -> st.SearchStrategy[tuple[int, list[Step]]]:
 class Sampler:
     def __init__(self, claim: Claim, seed: int) -> None:
         self.claim, self.random = claim, Random(seed)
-        self.valid: ExactWorld | None = None  # Where the next walk starts.
+        self.valid: World | None = None  # Where the next walk starts.
         self._seen: set[int] = set()
         self._hypotheses = [part for statement in claim.given for part in _parts(statement.term)]
 
@@ -82,7 +83,7 @@ class Sampler:
             find(walks(most_atoms), finds_witness, settings=options, random=self.random)
         return found[0] if found else None
 
-    def _walk(self, size: int, steps: list[Step]) -> Iterator[tuple[ExactWorld, bool]]:
+    def _walk(self, size: int, steps: list[Step]) -> Iterator[tuple[World, bool]]:
         start = self.valid
         layout = Layout(self.claim, size)
         point: Point = dict.fromkeys(layout.variables, Fraction(1, size + 1))
@@ -91,7 +92,7 @@ class Sampler:
         fewest = len(self._hypotheses) + 1
         for step in [None, *steps] if point else [None]:
             moved = repaired(layout, _moved(layout, point, step) if step else point)
-            world = layout.world(moved)
+            world = _quick(layout.world(moved))
             broken = self._broken(world, fewest)
             yield world, broken == 0
             if broken == 0:
@@ -100,7 +101,7 @@ class Sampler:
             if broken <= fewest:
                 point, fewest = moved, broken
 
-    def _broken(self, world: ExactWorld, allowed: int) -> int:
+    def _broken(self, world: World, allowed: int) -> int:
         broken = 0
         for hypothesis in [("and",), *self._hypotheses]:
             try:
@@ -110,6 +111,13 @@ class Sampler:
             if broken > allowed:
                 break
         return broken
+
+
+def _quick(world: World) -> World:
+    """On rational values, plain intervals are far quicker than SymPy's numbers."""
+    numbers = [*world.constants.values(), *(v for atom in world.values for v in atom.values())]
+    rational = all(isinstance(number, Fraction) for number in [*numbers, *world.weights])
+    return World(world.constants, world.weights, world.values) if rational else world
 
 
 def _parts(condition: Term) -> tuple[Term, ...]:
@@ -133,7 +141,7 @@ def repaired(layout: Layout, point: Point) -> Point:
     point = dict(point)
     for _, *sides in equalities:
         for target, formula in (sides, sides[::-1]):
-            if target[0] in ("const", "app") and target[1] not in sum(symbols([formula]), []):
+            if target[0] in ("const", "app") and target[1] not in chain(*symbols([formula])):
                 world = layout.world(point)
                 with suppress(Undefined, Undecided):
                     for at in world.placements(("==", target, formula)):

@@ -1,17 +1,24 @@
 """The solver's search for a witness on 1, 2, 3... atoms."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from theorems.engine.axioms import Axioms
 from theorems.engine.finite import Layout, Point, Quest
-from theorems.engine.logic import unfolded
+from theorems.engine.logic import rewrite, unfolded
+from theorems.engine.multipliers import Lead
 from theorems.engine.sampling import repaired
 from theorems.engine.smt import Answer, Solver
 from theorems.kernel.terms import Term, instances, num, subterms
 from theorems.results import Witness
 
 MOST_PLACEMENTS = 300
+
+
+def on_grid(variable: Term, denominator: int, *further: int) -> Term:
+    """The variable is -1, 2, a fraction from 0 to 1, or one with a further numerator."""
+    numerators = dict.fromkeys([*range(denominator + 1), -denominator, 2 * denominator, *further])
+    return ("or", *(("==", variable, num(Fraction(n, denominator))) for n in numerators))
 
 
 class Search:
@@ -49,30 +56,43 @@ class Search:
             if answer.status == "unsat":
                 self.excluded = size
                 continue
-            if answer.status == "unknown" and layout.free_weights:
-                answer = self.ask(layout, dict.fromkeys(layout.free_weights, Fraction(1, size)))
+            equal = dict.fromkeys(layout.free_weights, Fraction(1, size))
+            if answer.status == "unknown" and equal:
+                answer = self.ask(layout, equal)
+            for denominator in (2, 4) if size <= 3 and self.polynomial else ():
+                if answer.status != "sat":
+                    grid = [on_grid(v, denominator) for v in layout.variables if v not in equal]
+                    answer = self.ask(layout, equal, grid)
             if witness := self.witness(layout, answer):
                 return witness
         return None
 
-    def follow(self, leads: Iterable[tuple[Sequence[Answer], str]]) -> Witness | None:
+    def follow(self, leads: Iterable[Lead]) -> Witness | None:
         """Try atoms that the multiplier loop met, leaving only their weights to be found."""
-        for answers, instance in leads:
-            layout = self.layout(len(answers))
-            pinned = {
-                ("app", function, str(i)): answer.approximate(("app", function, instance))
-                for i, answer in enumerate(answers)
-                for function in layout.names[1]
-            }
+        for lead in leads:
+            layout, pinned = self.pin(self.atoms_of(lead))
             if witness := self.witness(layout, self.ask(layout, pinned)):
                 return witness
         return None
 
+    def atoms_of(self, lead: Lead) -> list[dict[str, Fraction]]:
+        answers, instance = lead
+        functions = self.layout(1).names[1]
+        return [{f: at.approximate(("app", f, instance)) for f in functions} for at in answers]
+
+    def pin(self, atoms: Sequence[Mapping[str, Fraction]]) -> tuple[Layout, Point]:
+        pinned: Point = {
+            ("app", f, str(i)): value for i, atom in enumerate(atoms) for f, value in atom.items()
+        }
+        return self.layout(len(atoms)), pinned
+
     def ask(
         self, layout: Layout, pinned: Point | None = None, extra: Sequence[Term] = ()
     ) -> Answer:
-        pins = [("==", variable, num(value)) for variable, value in (pinned or {}).items()]
-        formulas = [*pins, *extra, *self.formulas(layout)]
+        pins: dict[Term, Term] = {v: num(value) for v, value in (pinned or {}).items()}
+        formulas = [*extra, *self.formulas(layout)]
+        formulas = [rewrite(formula, pins.get) for formula in formulas] if pins else formulas
+        formulas += [("==", *pin) for pin in pins.items()]
         return Axioms(formulas).solve(formulas, self.solver.solve)[0]
 
     def witness(self, layout: Layout, answer: Answer) -> Witness | None:

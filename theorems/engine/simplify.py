@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from theorems.engine.finite import Layout, Point, world_of
 from theorems.engine.sampling import repaired
-from theorems.engine.search import Search
+from theorems.engine.search import Search, on_grid
 from theorems.kernel.reals import Interval
-from theorems.kernel.terms import ZERO, Term, num
+from theorems.kernel.terms import ZERO
 from theorems.language.exact import Number, enclose
 from theorems.results import Witness
 
@@ -43,9 +43,8 @@ def _fewer_atoms(search: Search, witness: Witness) -> Witness:
         for atoms in (kept, *([*kept[:i], dropped, *kept[i + 1 :]] for i in range(size - 1))):
             if smaller := search.quest.judge(layout.world(layout.point(world, atoms))):
                 return _fewer_atoms(search, smaller)
-    effort, search.solver.effort = search.solver.effort, 5 * search.solver.effort
-    smaller = search.up_to(size - 1)
-    search.solver.effort = effort
+    with search.solver.trying_harder():
+        smaller = search.up_to(size - 1)
     return smaller if smaller and len(smaller.atoms) < size else witness
 
 
@@ -100,18 +99,11 @@ def _on_a_grid(search: Search, layout: Layout, witness: Witness) -> Witness | No
     for denominator in GRIDS:
         if denominator >= worst and not _zeros(witness):
             return witness
-        grid = [_on_grid(v, point[v], denominator) for v in layout.variables]
+        near = {v: math.floor(_near(value) * denominator) for v, value in point.items()}
+        grid = [on_grid(v, denominator, near[v], near[v] + 1) for v in layout.variables]
         if better := search.witness(layout, search.ask(layout, extra=[*grid, *positive])):
             return better
     return witness if worst <= GRIDS[-1] else None
-
-
-def _on_grid(variable: Term, value: Number, denominator: int) -> Term:
-    near = math.floor(_near(value) * denominator)
-    numerators = dict.fromkeys(
-        [*range(denominator + 1), -denominator, 2 * denominator, near, near + 1]
-    )
-    return ("or", *(("==", variable, num(Fraction(n, denominator))) for n in numerators))
 
 
 def _pinned_in_turn(search: Search, layout: Layout, witness: Witness) -> Witness:

@@ -5,8 +5,9 @@ So "unsatisfiable" holds for the real functions too, while a model is only a can
 """
 
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -33,14 +34,18 @@ class Answer:
     status: str  # "sat", "unsat" or "unknown"
     model: Any = None
     names: dict[Term, str] | None = None
+    _near: dict[Term, Fraction] = field(default_factory=dict)
 
     def _raw(self, variable: Term) -> Any:
         name = (self.names or {}).get(variable, "unconstrained")
         return self.model.eval(z3.Real(name, self.model.ctx), model_completion=True)
 
     def approximate(self, variable: Term) -> Fraction:
-        value = self._raw(variable)
-        return (value.approx(15) if z3.is_algebraic_value(value) else value).as_fraction()
+        if variable not in self._near:
+            value = self._raw(variable)
+            rational = value.approx(15) if z3.is_algebraic_value(value) else value
+            self._near[variable] = Fraction(rational.as_string())
+        return self._near[variable]
 
     def exact(self, variable: Term) -> Number:
         value, near = self._raw(variable), self.approximate(variable)
@@ -60,6 +65,14 @@ class Solver:
         self._context = z3.Context()
         self._answers: dict[tuple[Term, ...], tuple[Answer, float]] = {}
         self._generalised: dict[tuple[Term, ...], float] = {}
+
+    @contextmanager
+    def trying_harder(self) -> Iterator[None]:
+        usual, self.effort = self.effort, 6 * self.effort
+        try:
+            yield
+        finally:
+            self.effort = usual
 
     def has_time(self) -> bool:
         return time.monotonic() < self.deadline
@@ -91,6 +104,17 @@ class Solver:
                     self._answers[key] = general, self.effort
                     return general
         return answer
+
+    def maximum(self, formulas: Iterable[Term], variable: Term) -> Answer:
+        """A model in which the variable is greatest. Z3 manages this for linear formulas."""
+        script, optimizer = Script(formulas), z3.Optimize(ctx=self._context)
+        optimizer.set(rlimit=UNITS_PER_EFFORT, timeout=int(1000 * min(1, self.seconds_left())) + 1)
+        optimizer.add(z3.parse_smt2_string(script.text, ctx=self._context))
+        optimizer.maximize(z3.Real(script.names[variable], self._context))
+        with suppress(z3.Z3Exception):
+            if optimizer.check() == z3.sat:
+                return Answer("sat", optimizer.model(), script.names)
+        return Answer("unknown")
 
     def _ask(self, script: Script, effort: float) -> Answer:
         assertions = z3.parse_smt2_string(script.text, ctx=self._context)
