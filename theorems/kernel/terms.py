@@ -25,7 +25,7 @@ CONDITIONS = {*SIGNS, "and", "or", "not", "implies", "iff"}
 # The operands of each function: n for a number, c for a condition.
 FUNCTIONS = dict.fromkeys(["abs", "sign", "sqrt", "exp", "log", "sigmoid", "E"], "n")
 FUNCTIONS |= {"min": "nn", "max": "nn", "ind": "c", "implies": "cc", "iff": "cc"}
-OPERATORS = {
+OPERATORS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.USub: "neg"},
     **{ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"},
     **{ast.And: "and", ast.Or: "or", ast.Not: "not"},
@@ -56,7 +56,7 @@ def build(op: str, *operands: Term) -> Term:
 
 def read(text: str, kind: str) -> Term:
     """Read a number (``kind`` "n") or a condition ("c"). The text is parsed, never run."""
-    plain = re.fullmatch(r"[\w' ()+\-*/<>=!,]+", text) and "ʹ" not in text
+    plain = re.fullmatch(r"(\w++'*+|[ ()+\-*/<>=!,])++", text) and "ʹ" not in text
     require(plain and unicodedata.is_normalized("NFKC", text), f"cannot read {text[:60]!r}")
     # Python reserves `lambda` and has no primes, so ʹ makes both into identifiers.
     grammar = {"and", "or", "not", "if", "else", "True", "False"}

@@ -1,6 +1,7 @@
 """The value of a term on a finite distribution, and whether that distribution is a witness."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from math import prod
@@ -126,10 +127,10 @@ class World:
         result = self.function("exp", power * self.function("log", base))
         if isinstance(result, Interval) and isinstance(power, Fraction):
             guess = result.low.limit_denominator(10**20)
-            if self.raised(guess, Fraction(power.denominator)) == self.raised(
-                base, Fraction(power.numerator)
-            ):
-                return guess
+            p, q = map(Fraction, power.as_integer_ratio())
+            with suppress(Undecided):  # Then the interval has to do.
+                if self.raised(guess, q) == self.raised(base, p):
+                    return guess
         return result
 
     def satisfies(self, given: Iterable[Term], *, where_defined: bool = False) -> bool:

@@ -3,11 +3,13 @@
 import copy
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
+from math import isfinite
 from typing import TYPE_CHECKING, Any, Self
 
-from theorems.kernel.terms import Term, subterms
+from theorems.kernel.terms import Term, num, subterms
 from theorems.language.definitions import Definition, define, refuse_cycles, used_by
-from theorems.language.errors import ClaimError, quote, unknown
+from theorems.language.errors import MAX_DIGITS, TOO_LONG, ClaimError, Place, quote, unknown
 from theorems.language.expand import Expander
 from theorems.language.parser import parse
 from theorems.language.printer import text
@@ -47,14 +49,25 @@ class Reader:
         definitions: dict[str, Definition] = {}
         for head, body in let.items():
             if not isinstance(body, Definition):
-                number = isinstance(body, int | float) and not isinstance(body, bool)
-                body = define(
-                    head, self.written(str(body) if number else body, f"let {quote(head)}")
-                )
+                body = self._definition(head, body)
             if definitions.setdefault(body.name, body) is not body:
                 raise ClaimError(f"let: {body.name!r} is defined twice; keep one")
         refuse_cycles(definitions)
         return definitions
+
+    def _definition(self, head: str, body: Formula) -> Definition:
+        place = Place(f"let {quote(head)}")
+        if isinstance(body, float) and not isfinite(body):
+            raise place.error(f"{body} is not a real number; give it a finite value")
+        if isinstance(body, int | Fraction) and not isinstance(body, bool):
+            if max(map(abs, body.as_integer_ratio())) >= 10**MAX_DIGITS:
+                raise place.error(TOO_LONG)
+            return define(head, num(body))
+        body = str(body) if isinstance(body, float) else body
+        definition = define(head, self.written(body, place.statement))
+        if self._converter and not isinstance(body, str):
+            self._converter.refuse_assumptions(definition)
+        return definition
 
     def written(self, formula: Formula, where: str) -> Term:
         if isinstance(formula, str):
@@ -73,8 +86,9 @@ class Reader:
             raise ClaimError(
                 f"show: SymPy has already reduced it to {formula}; pass evaluate=False, or use text"
             )
+        term = self.expander.expand(written, kind)
         spelt = " ".join(formula.split()) if isinstance(formula, str) else text(written)
-        return Statement(name or spelt, written, self.expander.expand(written, kind), bool(name))
+        return Statement(name or spelt, written, term, bool(name))
 
     def statements(self, formulas: Formulas, key: str) -> tuple[Statement, ...]:
         if isinstance(formulas, Mapping):

@@ -1,5 +1,6 @@
 """Errors in a claim, the places they point at, and the limits on a claim's size."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -9,6 +10,8 @@ MAX_NESTING = 100
 MAX_EXPONENT = 1_000
 MAX_DIGITS = 1_000
 MAX_NODES = 100_000
+TOO_LARGE = f"the claim expands past the limit of {MAX_NODES:,} nodes"
+TOO_LONG = f"a number is over the limit of {MAX_DIGITS:,} digits"
 
 
 class ClaimError(ValueError):
@@ -34,7 +37,8 @@ class Place:
         start = max(0, self.offset - 30)
         excerpt = " ".join(self.text[start : start + 70].split())
         quoted = f"\n  in {'...' if start else ''}{excerpt!r}" if excerpt else ""
-        return ClaimError(f"{self}: {problem}{quoted}")
+        short = re.sub(r"(\S{60})\S{4,}", r"\1...", problem)  # A name can be of any length.
+        return ClaimError(f"{self}: {short}{quoted}")
 
 
 class Located(str):

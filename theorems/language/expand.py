@@ -6,7 +6,15 @@ from fractions import Fraction
 
 from theorems.kernel.terms import CONDITIONS, FUNCTIONS, SIGNS, Term, instances, rename
 from theorems.language.definitions import Definition
-from theorems.language.errors import MAX_NESTING, MAX_NODES, Place, nearest, quote, unknown
+from theorems.language.errors import (
+    MAX_NESTING,
+    MAX_NODES,
+    TOO_LARGE,
+    Place,
+    nearest,
+    quote,
+    unknown,
+)
 from theorems.language.measure import Measured, combine
 from theorems.language.printer import text
 from theorems.language.vocabulary import VOCABULARY
@@ -42,10 +50,13 @@ class Expander:
         self.top = Scope(definitions)
         self.roles: dict[str, tuple[str, Place]] = {}
         self.notes: list[str] = []
-        self.visited = 0
+        self.visited = self.size = 0
 
     def expand(self, written: Term, kind: str | None = None) -> Term:
         result = self._expand(written, self.top, 0)
+        self.size += result.size
+        if self.size > MAX_NODES:
+            raise _place(written, self.top).error(TOO_LARGE)
         if kind:
             _require_kind(result, kind, written, self.top)
         return result.term
@@ -54,7 +65,7 @@ class Expander:
         op, place = str(written[0]), _place(written, scope)
         self.visited += 1
         if self.visited > MAX_NODES:
-            raise place.error(f"the claim expands past the limit of {MAX_NODES:,} nodes")
+            raise place.error(TOO_LARGE)
         if depth > 2 * MAX_NESTING:
             raise place.error(f"with its lets, nesting is over the limit of {MAX_NESTING}")
         if op == "num":
@@ -175,6 +186,7 @@ class Expander:
         inner = replace(scope, arguments=arguments)
         inside = self._expand(written, inner, depth + 1)
         _require_kind(inside, "n", written, inner)
+        self.visited += inside.size // 2  # It is walked again, though its parts may be shared.
         names = instances(inside.term)
         if not names:
             raise place.error("E has no instance to average over; write eta(x) in place of eta")

@@ -7,9 +7,16 @@ from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.logic import boolalg
 
-from theorems.kernel.terms import Term
-from theorems.language.definitions import written_parts
-from theorems.language.errors import MAX_DIGITS, MAX_NESTING, Place, located, quote
+from theorems.kernel.terms import SIGNS, Term, num
+from theorems.language.definitions import Definition, names_in, written_parts
+from theorems.language.errors import (
+    MAX_DIGITS,
+    MAX_NESTING,
+    TOO_LONG,
+    Place,
+    located,
+    quote,
+)
 from theorems.language.parser import TOO_DEEP, chain
 from theorems.language.tokens import canonical_name
 from theorems.language.vocabulary import VOCABULARY
@@ -18,10 +25,12 @@ CALLS = {
     **{sympy.Abs: "abs", sympy.Min: "min", sympy.Max: "max", sympy.sign: "sign"},
     **{sympy.exp: "exp", sympy.log: "log", boolalg.Implies: "implies"},
 }
-SIGN_ASSUMPTIONS = {
-    **{"zero": "==", "positive": ">", "negative": "<"},
-    **{"nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="},
-}
+SIGN_NAMES = {-1: "negative", 0: "zero", 1: "positive"}
+# What SymPy knows of a symbol that may be any real number, or any of one sign.
+OF_ANY_REAL: dict[str, bool | None] = {"real": True, "finite": True, "commutative": True}
+OF_ANY_REAL |= dict.fromkeys(["integer", "even", "odd", "rational", "irrational"])
+OF_ANY_REAL |= dict.fromkeys(["algebraic", "transcendental"])
+LARGEST = 10**MAX_DIGITS
 
 
 class Converter:
@@ -30,13 +39,30 @@ class Converter:
     def __init__(self) -> None:
         # SymPy has already used these to simplify, so they must become hypotheses.
         self.assumed: dict[Term, None] = {}
-        self._named: dict[str, object] = {}
+        self._signs: dict[tuple[str, str], set[int]] = {}
+        self._symbols: dict[str, sympy.Symbol] = {}
 
     def convert(self, expression: sympy.Basic, statement: str) -> Term:
         self._place = Place(statement)
-        return self._convert(expression, 0)
+        self._converted: dict[sympy.Basic, Term] = {}
+        try:
+            return self._convert(expression, 0)
+        except RecursionError:
+            raise self._place.error(TOO_DEEP) from None
+
+    def refuse_assumptions(self, definition: Definition) -> None:
+        """A parameter stands for any argument, so a sign that SymPy has relied on may not hold."""
+        used = set(definition.parameters) & set(names_in(definition.body))
+        for name in sorted(used & {written[1] for _, written, _ in self.assumed}):
+            raise self._place.error(f"the parameter {name} has a declared sign; use real=True")
 
     def _convert(self, node: sympy.Basic, depth: int) -> Term:
+        # SymPy shares equal parts, so written out an expression can be exponentially larger.
+        if node not in self._converted:
+            self._converted[node] = self._convert_once(node, depth)
+        return self._converted[node]
+
+    def _convert_once(self, node: sympy.Basic, depth: int) -> Term:
         place = self._place
         if depth > MAX_NESTING:
             raise place.error(TOO_DEEP)
@@ -51,14 +77,11 @@ class Converter:
             return make("call", name, tuple(each(list(nodes))), ())
 
         if isinstance(node, sympy.Rational | sympy.Float):
-            if not 1 / sympy.Integer(10) ** MAX_DIGITS < abs(node or 1) < 10**MAX_DIGITS:
-                raise place.error(f"a number is over the limit of {MAX_DIGITS:,} digits")
-            value = Fraction(str(node))  # So the float 0.1 is 1/10, as in text.
-            return make("num", value.numerator, value.denominator)
+            return make(*num(self._number(node)))
         if isinstance(node, sympy.Symbol):
-            return self._assume(node, make("const", self._name(node.name, node)))
+            return self._assume(node, make("const", self._symbol(node)))
         if isinstance(node, AppliedUndef):
-            name, arguments = self._name(node.func.__name__, node.func), each(node.args)
+            name, arguments = self._name(node.func.__name__), each(node.args)
             known = VOCABULARY.get(name) if getattr(node.func, "vocabulary", False) else None
             keys = [p for p in known.parameters if p in known.by_keyword] if known else []
             split = len(arguments) - len(keys)
@@ -124,26 +147,47 @@ class Converter:
         )
         return (located("/", place), top, *bottom) if bottom else top
 
-    def _name(self, spelt: str, owner: object) -> str:
+    def _number(self, node: sympy.Number) -> Fraction:
+        if node.is_Rational:
+            if max(abs(node.p), node.q) >= LARGEST:
+                raise self._place.error(TOO_LONG)
+            return Fraction(node.p, node.q)
+        if not node.is_zero and not sympy.Rational(1, LARGEST) < abs(node) < LARGEST:
+            raise self._place.error(TOO_LONG)
+        # The float 0.1 is 1/10, as in text. One that SymPy rounds in print would change its value.
+        if float(printed := str(node)) != float(node):
+            raise self._place.error(
+                f"the float {float(node)!r} is not a short decimal; write it exactly, "
+                "as in Rational(1, 3) or Rational('0.1')"
+            )
+        return Fraction(printed)
+
+    def _symbol(self, symbol: sympy.Symbol) -> str:
+        name = self._name(symbol.name)
+        if self._symbols.setdefault(name, symbol) != symbol:
+            raise self._place.error(f"two different SymPy symbols are named {name!r}; use one")
+        return name
+
+    def _name(self, spelt: str) -> str:
         try:
             name = canonical_name(spelt)
         except ValueError as problem:
             raise self._place.error(str(problem)) from None
         if name in ("True", "False"):
             raise self._place.error(f"{name!r} cannot be a name; rename the symbol")
-        if isinstance(owner, sympy.Symbol) and self._named.setdefault(name, owner) != owner:
-            raise self._place.error(f"two different SymPy symbols are named {name!r}; use one")
         return name
 
     def _assume(self, node: sympy.Basic, written: Term) -> Term:
-        for refused in ("integer", "rational", "irrational", "noninteger", "imaginary", "infinite"):
-            if getattr(node, f"is_{refused}") and not node.is_zero:
-                problem = f"{node} is declared {refused}, but claims range over the real numbers"
-                raise self._place.error(f"{problem}; use real=True")
-        for assumption, op in SIGN_ASSUMPTIONS.items():
-            if getattr(node, f"is_{assumption}") or getattr(node, f"is_extended_{assumption}", 0):
-                self.assumed[(located(op, self._place), written, ("num", 0, 1))] = None
-                break
+        place, (kind, name) = self._place, written[:2]
+        for fact, usual in OF_ANY_REAL.items():
+            if (declared := getattr(node, f"is_{fact}")) not in (None, usual) and not node.is_zero:
+                problem = f"{name} has {fact}={declared}, but claims range over the real numbers"
+                raise place.error(f"{problem}; declare only real=True or a sign")
+        signs = {s for s, word in SIGN_NAMES.items() if getattr(node, f"is_{word}") is not False}
+        if self._signs.setdefault((kind, name), signs) != signs:
+            raise place.error(f"two different SymPy functions are named {name!r}; use one")
+        for op in (op for op in SIGNS if SIGNS[op] == signs):
+            self.assumed[(located(op, place), written, ("num", 0, 1))] = None
         return written
 
 
@@ -166,7 +210,9 @@ def _in_reading_order(parts: list[Term]) -> list[Term]:
 
     def may_be_undefined(part: Term) -> bool:
         return any(
-            (t[0] == "/" and t[2][0] != "num") or (t[0] == "call" and t[1] in ("sqrt", "log"))
+            (t[0] == "/" and t[2][0] != "num")
+            or (t[0] == "call" and t[1] in ("sqrt", "log"))
+            or (t[0] == "**" and not (t[2][0] == "num" and t[2][1] >= 0 and t[2][2] == 1))
             for t in written_parts(part)
         )
 

@@ -7,7 +7,15 @@ from fractions import Fraction
 from math import log10
 
 from theorems.kernel.terms import Term, build, num
-from theorems.language.errors import MAX_DIGITS, MAX_EXPONENT, MAX_NESTING, MAX_NODES, Place
+from theorems.language.errors import (
+    MAX_DIGITS,
+    MAX_EXPONENT,
+    MAX_NESTING,
+    MAX_NODES,
+    TOO_LARGE,
+    TOO_LONG,
+    Place,
+)
 
 ARITHMETIC = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
@@ -30,7 +38,7 @@ def combine(op: str, parts: Sequence[Measured], place: Place) -> Measured:
     depth = 1 + max((part.depth for part in parts), default=0)
     exponent: Fraction | int = max((part.exponent for part in parts), default=1)
     if size > MAX_NODES:
-        raise place.error(f"the claim expands past the limit of {MAX_NODES:,} nodes")
+        raise place.error(TOO_LARGE)
     if depth > 2 * MAX_NESTING:
         raise place.error(f"with its lets, nesting is over the limit of {MAX_NESTING}")
     value = None
@@ -48,4 +56,4 @@ def combine(op: str, parts: Sequence[Measured], place: Place) -> Measured:
 
 def _limit_digits(value: Fraction, place: Place, power: Fraction | int = 1) -> None:
     if power * log10(max(abs(value.numerator), value.denominator)) > MAX_DIGITS:
-        raise place.error(f"a number is over the limit of {MAX_DIGITS:,} digits")
+        raise place.error(TOO_LONG)

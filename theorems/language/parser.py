@@ -163,7 +163,8 @@ class _Parser:
                 ]
                 return links[0] if len(links) == 1 else (located("and", place), *links)
             case ast.Call(ast.Name(), arguments, keywords) if all(k.arg for k in keywords):
-                name = ALIASES.get(value, value)
+                if (name := ALIASES.get(value, value)) in ("True", "False"):
+                    raise place.error(f"{name!r} cannot be a function; rename it")
                 positional = make("call", *arguments)[1:]
                 self._refuse_decimal_commas(name, arguments)
                 named = tuple(

@@ -40,7 +40,7 @@ REMEDIES = {
 
 _LETTER = rf"[^\W{SUPERSCRIPTS}{FRACTIONS}ʹ]"
 _TOKEN = re.compile(
-    r"(?P<space>(?:[\s\u200b\u2060\ufeff]|\#[^\n]*)+)"
+    r"(?P<space>(?:[\s\u200b\u2060\ufeff]|\#[^\n\r\x85\u2028\u2029]*)++)"
     rf"|(?P<fraction>[0-9]{{0,9}}[{FRACTIONS}])"
     r"|(?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][+\-−]?[0-9]+)?)"
     rf"|(?P<power>⁻?[{SUPERSCRIPTS}]+)"
@@ -60,10 +60,14 @@ def tokenize(text: str, statement: str) -> list[Token]:
     if len(text) > MAX_BYTES:
         raise Place(statement).error("the text is over the limit of 1 MB; split it up")
     tokens: list[Token] = []
+    previous = None
     for match in _TOKEN.finditer(text):
         if match.lastgroup == "space":
             continue
         try:
+            if previous == "power" and (match.lastgroup == "power" or match[0] in ("**", "^")):
+                raise ValueError("a power of a superscript reads two ways; write (a**2)**3")
+            previous = match.lastgroup
             tokens += (Token(*read, *match.span()) for read in _read(match.lastgroup, match[0]))
         except ValueError as problem:
             raise Place(statement, text, match.start()).error(str(problem)) from None
@@ -93,7 +97,7 @@ def _number(spelt: str) -> Fraction:
     digits, _, exponent = spelt.replace("−", "-").replace("_", "").lower().partition("e")
     if len(exponent) > 9 or sum(map(str.isdigit, digits)) + abs(int(exponent or 0)) > MAX_DIGITS:
         raise ValueError(f"{quote(spelt)} is over the limit of {MAX_DIGITS:,} digits")
-    return Fraction(digits) * Fraction(10) ** int(exponent or 0)
+    return Fraction(int(spelt)) if spelt.isdigit() else Fraction(f"{digits}e{int(exponent or 0)}")
 
 
 def canonical_name(spelt: str) -> str:
@@ -101,9 +105,11 @@ def canonical_name(spelt: str) -> str:
     stem = spelt.rstrip("".join(PRIMES))
     primes = "".join(PRIMES[mark] for mark in spelt[len(stem) :])
     if not stem.isascii():
-        stem = unicodedata.normalize(
-            "NFKC", "".join(map(_spell, unicodedata.normalize("NFKD", stem)))
-        )
+        if any(unicodedata.decomposition(mark).startswith("<super>") for mark in set(stem)):
+            raise ValueError(f"{quote(spelt)} has a raised letter; write a power as a**n")
+        plain = unicodedata.normalize("NFKD", stem)
+        spellings = {ord(character): _spell(character) for character in set(plain)}
+        stem = unicodedata.normalize("NFKC", plain.translate(spellings))
     if not (stem.isidentifier() and re.fullmatch(r"[^\Wʹ]+", stem)) or stem in WORDS:
         raise ValueError(f"{quote(spelt)} cannot be a name; use letters, digits and _")
     return stem + primes
