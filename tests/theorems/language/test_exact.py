@@ -1,0 +1,36 @@
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from theorems import Bound
+from theorems.kernel.reals import Undecided
+from theorems.kernel.terms import read
+from theorems.language.exact import ExactWorld, number_text
+
+t = sympy.Symbol("t")
+
+
+@pytest.mark.parametrize(
+    ("a", "true"),
+    [
+        (sympy.sqrt(2), "a*a == 2 and 14142/10000 < a < 14143/10000"),
+        (sympy.CRootOf(t**5 - t - 1, 0), "a**5 == a + 1 and a > 1"),
+        (Fraction(2), "sqrt(3 + 2*sqrt(a)) == 1 + sqrt(a)"),
+        (Fraction(3), "exp(log(a)) == a and sigmoid(a) + sigmoid(-a) == 1"),
+        (Fraction(1), "exp(a) != 2718281828459045235360287/10**24"),
+    ],
+)
+def test_irrational_numbers_are_compared_exactly(a, true):
+    assert ExactWorld({"a": a}, [], []).truth(read(true, "c"), {})
+
+
+def test_a_tiny_gap_is_not_taken_for_zero():
+    with pytest.raises(Undecided):
+        ExactWorld({}, [], []).truth(read("sqrt(2) == sqrt(2 + 1/10**200)", "c"), {})
+
+
+@pytest.mark.parametrize("value", [Fraction(-3, 4), 1 - sympy.sqrt(2) / 2, sympy.exp(2) / 3])
+def test_a_value_is_written_in_the_claim_language(value):
+    term = Bound(maximize=number_text(value)).objective.term
+    assert ExactWorld({}, [], []).value(term, {}) == value
