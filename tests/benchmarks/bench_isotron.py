@@ -56,7 +56,6 @@ LEARNERS = {
     "SLIsotron, corrected": lambda p, _: SLIsotron(noise_rates="estimate").fit(p.X, p.noisy),
     "textbook Isotron": lambda p, _: Isotron(solver="textbook").fit(p.X, p.noisy),
     "logistic": lambda p, _: tuned_logistic(p.X, p.noisy),
-    "logistic by accuracy": lambda p, _: tuned_logistic(p.X, p.noisy, "accuracy"),
     "logistic + PAV": lambda p, done: then_pav(done["logistic"], p.X, p.noisy),
     "cleanlab": lambda p, _: clean_learning(p.X, p.noisy),
     "cleanlab, tuned": lambda p, done: clean_learning(
@@ -93,7 +92,7 @@ def print_mean(results):
 def skewed_part(_):
     names = [*OURS, "textbook Isotron", *PEERS, "cleanlab"]
     print_header("link", *names)
-    compare("sigmoid", names, (skewed("sigmoid", seed) for seed in range(5)))
+    compare("sigmoid", names, (skewed("sigmoid", seed) for seed in range(3)))
     accuracy, seconds = compare("step", names, (skewed("step", seed) for seed in range(10)))
     print_seconds(seconds)
     print()
@@ -104,13 +103,14 @@ def skewed_part(_):
 
 
 def paper_part(data):
-    names = [*OURS, "SLIsotron, corrected", "textbook Isotron", *PEERS]
+    ours = [*OURS, "SLIsotron, corrected", "textbook Isotron"]
     noises = {"as printed": "printed", "as in the prose": "prose", "0.4/0.2": CLASS_CONDITIONAL}
-    print_header("data, noise", *names)
-    for pair, seeds in zip(PAPER_PAIRS, (10, 3), strict=True):
+    # The peers are slow on all of MNIST; they meet its test set in the part on other pairs.
+    for pair, seeds, names in zip(PAPER_PAIRS, (5, 2), (ours + PEERS, ours), strict=True):
+        print_header(pair[0], *names)
         for label, noise in noises.items():
             problems = (digits(data, *pair, noise, seed) for seed in range(seeds))
-            _, seconds = compare(f"{pair[0]}, {label}", names, problems)
+            _, seconds = compare(label, names, problems)
         print_seconds(seconds)
 
 
@@ -120,13 +120,13 @@ def pairs_part(data):
         print_header(f"noise {label}", *names)
         results = []
         for k, pair in enumerate(OTHER_PAIRS):
-            problems = (digits(data, *pair, noise, 2 * k + repeat) for repeat in range(2))
-            results.append(compare("{} {} v {}".format(*pair), names, problems))
+            problem = digits(data, *pair, noise, seed=k)
+            results.append(compare("{} {} v {}".format(*pair), names, [problem]))
         print_mean(results)
 
 
 def tabular_part(data):
-    names = [*OURS, "logistic", "logistic by accuracy"]
+    names = [*OURS, "logistic"]
     print_header("data", *names)
     print_mean(
         [

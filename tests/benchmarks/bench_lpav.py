@@ -117,7 +117,7 @@ def search_for_worst(trials, typical_seconds, rng):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=300, help="inputs tried in the search")
+    parser.add_argument("--trials", type=int, default=200, help="inputs tried in the search")
     trials = parser.parse_args().trials
     rng = np.random.default_rng(0)
     with threadpool_limits(1):

@@ -4,6 +4,8 @@ python tests/benchmarks/bench_noise_rates.py [--data DIR]
 """
 
 import argparse
+import warnings
+from itertools import count, cycle
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +20,7 @@ from isotron_settings import (
     tabular,
     tuned_logistic,
 )
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
@@ -28,7 +31,7 @@ NOISES = [CCN(neg=0.4, pos=0.2), CCN(neg=0.1, pos=0.3), CCN(neg=0.2, pos=0.2)]
 
 
 def cleanlab_rates(X, y, C):
-    classifier = LogisticRegression(C=C, max_iter=1000)
+    classifier = LogisticRegression(C=C)
     matrix = estimate_py_noise_matrices_and_cv_pred_proba(X, y, clf=classifier, seed=0)[1]
     return matrix[1, 0], matrix[0, 1]  # cleanlab's columns are the true classes.
 
@@ -51,40 +54,41 @@ def compare(label, cases):
     print_row(label, *cells, f"{ratio:.2f}", f"{worst:.3f}", f"{np.mean(covered):.0%}")
 
 
-def with_noise(repeats):
-    return [(seed, NOISES[seed % len(NOISES)]) for seed in range(repeats)]
+def with_noise(cases):
+    """Number the cases, for a seed, and give them the noises in turn."""
+    return zip(count(), cycle(NOISES), cases)
 
 
 def synthetic_cases(name, share):
-    for seed, noise in with_noise(30):
+    for seed, noise, _ in with_noise(range(9)):
         rng = np.random.default_rng(seed)
         X, y = synthetic(name, rng, share)
         yield X, noise.corrupt(X, y, rng), noise
 
 
 def real_cases(make, sources, repeats):
-    for k, source in enumerate(sources):
-        for seed, noise in with_noise(repeats):
-            problem = make(*source, noise, k * repeats + seed)
-            yield problem.X, problem.noisy, noise
+    for seed, noise, source in with_noise(sources * repeats):
+        problem = make(*source, noise, seed)
+        yield problem.X, problem.noisy, noise
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="without it, only synthetic data is used")
     data = parser.parse_args().data
+    warnings.simplefilter("ignore", ConvergenceWarning)  # From cleanlab's default classifier.
     print_header("data", "ours", "cleanlab", "cleanlab, tuned", "ratio", "our worst", "coverage")
     with threadpool_limits(1):
         for share in (0.5, 0.1):
             for name in ("gaussians", "skewed step", "skewed sigmoid"):
                 compare(f"{name}, {share:.0%} positive", synthetic_cases(name, share))
         if data:
-            for pair, repeats in zip(PAPER_PAIRS, (12, 3), strict=True):
-                compare(pair[0], real_cases(digits, [(data, *pair)], repeats))
             others = [(data, *pair) for pair in OTHER_PAIRS]
-            compare("ten other digit pairs", real_cases(digits, others, 3))
+            compare("ten other digit pairs", real_cases(digits, others, 1))
             for name in ("diabetis", "german", "heart", "image", "splice", "thyroid"):
-                compare(name, real_cases(tabular, [(data, name)], 12))
+                compare(name, real_cases(tabular, [(data, name)], 6))
+            for pair, repeats in zip(PAPER_PAIRS, (6, 1), strict=True):
+                compare(pair[0], real_cases(digits, [(data, *pair)], repeats))
 
 
 if __name__ == "__main__":

@@ -57,10 +57,10 @@ def print_header(*cells):
     print("|" + "---|" * len(cells))
 
 
-def tuned_logistic(X, y, scoring="neg_log_loss"):
+def tuned_logistic(X, y):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Changing defaults, and slow convergence at large C.
-        return LogisticRegressionCV(scoring=scoring).fit(X, y)
+        return LogisticRegressionCV(scoring="neg_log_loss").fit(X, y)
 
 
 def skewed_features(rows, rng):
