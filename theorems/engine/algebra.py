@@ -25,7 +25,8 @@ class Rational:
     """The field of fractions in everything that is not arithmetic in some terms."""
 
     def __init__(self, terms: Iterable[Term]) -> None:
-        pending, found = list(terms), {}
+        pending = list(terms)
+        found: dict[Term, None] = {}
         while pending:
             term = unfold(pending.pop())
             if (parts := _parts(term)) is None:

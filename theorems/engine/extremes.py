@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from theorems.engine.finite import Quest, world_of
 from theorems.engine.inquiry import Inquiry
-from theorems.engine.logic import rewrite
+from theorems.engine.logic import substitute
 from theorems.engine.multipliers import Lead
 from theorems.engine.proofs import Replay
 from theorems.engine.prover import Depth, Prover
@@ -108,7 +108,7 @@ class _Squeeze:
         height, pins = ("const", "the objective"), {v: num(value) for v, value in point.items()}
         objective = ("*", num(self.sign), layout.write_out(self.bound.objective.term))
         formulas = [("==", height, objective), *search.formulas(layout)]
-        answer = self.solver.maximum([rewrite(f, pins.get) for f in formulas], height)
+        answer = self.solver.maximum([substitute(f, pins) for f in formulas], height)
         if answer.status != "sat":
             return None
         world = layout.world(point | {w: answer.exact(w) for w in layout.free_weights})
@@ -120,7 +120,7 @@ class _Squeeze:
         search = self._beyond(level)
         prover = Prover(proof := Replay(search.quest.claim, self.solver))
         for depth, atoms in ((Depth.COMBINATIONS, 2), (Depth.RANGES, 4)):
-            if self._keep(search.up_to(1)):
+            if self._keep(search.up_to(1, persist=False)):
                 return True
             for goal in list(proof.goals):
                 prover.prove(goal, depth)
@@ -149,7 +149,7 @@ class _Squeeze:
                 level = floor
             elif self.proved is None:
                 level = Fraction(math.floor(floor + abs(floor) * turn / 4) + 1)
-            elif (gap := self.proved - floor) <= NARROW * max(1, abs(floor)):
+            elif (gap := self.proved - floor) <= NARROW * max(Fraction(1), abs(floor)):
                 self._decide(floor)
                 return
             else:  # Simple fractions are the likeliest answers, but the gap has to shrink too.

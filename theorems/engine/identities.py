@@ -70,9 +70,11 @@ def _candidates(
 
 
 def _square_roots(literals: Sequence[Literal], names: list[int]) -> Iterator[Polynomial]:
-    yield from ({(v,): 1} for v in names)
+    for v in names:
+        yield {(v,): 1}
     for first, second in combinations([(), *((v,) for v in names)], 2):
-        yield from ({first: 1, second: sign} for sign in (1, -1))
+        for sign in (1, -1):
+            yield {first: 1, second: sign}
     for polynomial, _ in literals:
         # Completing the square, one variable after another.
         for v in variables(polynomial) if degree(polynomial) == 2 else ():
@@ -98,7 +100,7 @@ def combine(
     ops = [{literals[i].op for i in summand.literals} for summand, _ in columns]
     rows: dict[object, int] = {"positive": 0}
     entries: list[dict[int, Fraction]] = []
-    sizes = [max(map(abs, polynomial.values())) for _, polynomial in columns]
+    sizes = [max(abs(Fraction(c)) for c in polynomial.values()) for _, polynomial in columns]
     for (summand, polynomial), used, size in zip(columns, ops, sizes, strict=True):
         column = {rows.setdefault(m, len(rows)): Fraction(c) / size for m, c in polynomial.items()}
         positive = used <= {">"} and summand.square == UNIT
@@ -117,10 +119,10 @@ def _solve(
     columns: Sequence[dict[int, Fraction]], height: int, free: Sequence[bool], seconds: float
 ) -> dict[int, Fraction] | None:
     cells = [(float(c), i, j) for j, column in enumerate(columns) for i, c in column.items()]
-    data, i, j = zip(*cells, strict=True)
+    data, *indices = zip(*cells, strict=True)
     program = linprog(
         c=[0 if is_free else 1 for is_free in free],
-        A_eq=csc_array((data, (i, j)), shape=(height, len(columns))),
+        A_eq=csc_array((data, tuple(indices)), shape=(height, len(columns))),
         b_eq=np.eye(1, height)[0],
         bounds=[(None if is_free else 0, None) for is_free in free],
         method="highs-ds",

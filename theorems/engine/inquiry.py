@@ -50,6 +50,8 @@ class Inquiry:
                 self.solver.effort = effort
                 if (yield from self._round(atoms, walks)):
                     return
+                if self.step_witness:
+                    break
         except OutOfTime:
             notes = ["the time ran out"]
         result = self.decided or self._undecided(*notes)
@@ -64,24 +66,25 @@ class Inquiry:
             needed = minimal(self.claim.given, lambda some: bool(self._contradiction(some)))
             yield self._decide("vacuous", hypotheses=_names(needed))
             return True
-        stages = zip(Depth, (1, atoms - 1, atoms), (0, walks // 4, walks), strict=True)
+        stages = zip(Depth, (2, atoms - 1, atoms), (0, walks // 4, walks), strict=True)
         for depth, most, examples in stages:
             yield self.decided or self._undecided()
             if self._advance(depth):
                 steps = derivation(self.proof.proved, self.proof.blocks)
                 yield self._decide("proved", *[NO_EXAMPLE] * (not self.example), derivation=steps)
                 return True
-            if witness := self._witness(most, examples):
+            if witness := self._witness(most, examples, persist=depth > Depth.LIFTING):
                 yield from self._simplified(witness)
             if self._settled():
                 return True
-            self._refute_step(most)
+            if depth:
+                self._refute_step(most)
         return False
 
-    def _witness(self, atoms: int, walks: int) -> Witness | None:
+    def _witness(self, atoms: int, walks: int, persist: bool) -> Witness | None:
         searches = self._open_searches()
         for search in searches:
-            if witness := search.up_to(atoms) or search.follow(self.prover.leads.values()):
+            if witness := search.up_to(atoms, persist) or search.follow(self.prover.leads.values()):
                 return witness
         quests = [search.quest for search in searches if not search.exhausted]
         return self.sampler.run(quests, walks, self.solver) if quests and walks else None

@@ -1,6 +1,6 @@
 """Small rearrangements of terms."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
 
@@ -61,6 +61,20 @@ def rewrite(term: Term, rule: Callable[[Term], Term | None]) -> Term:
     if term[0] in ("num", "const", "app", "E"):
         return term
     return (term[0], *[rewrite(operand, rule) for operand in term[1:]])
+
+
+def substitute(term: Term, numbers: Mapping[Term, Term]) -> Term:
+    """Put numbers in for variables. An exponent that is then known becomes one number."""
+
+    def rule(part: Term) -> Term | None:
+        if part[0] == "**" and part[2][0] != "num":
+            base, power = rewrite(part[1], rule), rewrite(part[2], rule)
+            known = not any(map(is_opaque, unfolded([power])))
+            value = estimate(power, lambda _: Fraction(0)) if known else None
+            return ("**", base, power if value is None else num(value))
+        return numbers.get(part)
+
+    return rewrite(term, rule)
 
 
 def plus(terms: Iterable[Term]) -> Term:

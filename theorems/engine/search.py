@@ -1,11 +1,12 @@
 """The solver's search for a witness on 1, 2, 3... atoms."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import chain
 
 from theorems.engine.axioms import Axioms
 from theorems.engine.finite import Layout, Point, Quest
-from theorems.engine.logic import rewrite, unfolded
+from theorems.engine.logic import substitute, unfolded
 from theorems.engine.multipliers import Lead
 from theorems.engine.sampling import repaired
 from theorems.engine.smt import Answer, Solver
@@ -30,6 +31,8 @@ class Search:
         inside = [part[1] for term in terms for part in subterms(term) if part[0] == "E"]
         self._widest = max(len(instances(term)) for term in [*terms, *inside])
         self.polynomial = not any(t[0] in ("exp", "log") for t in unfolded([*terms, *inside]))
+        powers = (part for term in terms for part in subterms(term) if part[0] == "**")
+        self._in_exponents = [t for power in powers for t in subterms(power[2]) if t[0] == "const"]
         # Without averages, atoms on which no instance stands can be dropped from a witness.
         sought = {"example": [], "counterexample": terms[-1:]}.get(quest.kind, terms)
         self.enough = None if inside else max([1, *(len(instances(term)) for term in sought)])
@@ -46,7 +49,8 @@ class Search:
             self._formulas[layout.size] = self.quest.formulas(layout)
         return self._formulas[layout.size]
 
-    def up_to(self, most: int) -> Witness | None:
+    def up_to(self, most: int, persist: bool = True) -> Witness | None:
+        """With ``persist``, a question that is too hard is asked again in easier forms."""
         for size in range(self.excluded + 1, (self.enough or most) + 1):
             if size**self._widest > MOST_PLACEMENTS:
                 break
@@ -56,16 +60,20 @@ class Search:
             if answer.status == "unsat":
                 self.excluded = size
                 continue
-            equal = dict.fromkeys(layout.free_weights, Fraction(1, size))
-            if answer.status == "unknown" and equal:
-                answer = self.ask(layout, equal)
-            for denominator in (2, 4) if size <= 3 and self.polynomial else ():
-                if answer.status != "sat":
-                    grid = [on_grid(v, denominator) for v in layout.variables if v not in equal]
-                    answer = self.ask(layout, equal, grid)
-            if witness := self.witness(layout, answer):
-                return witness
+            for tried in chain([answer], self._easier(layout) if persist else ()):
+                if witness := self.witness(layout, tried):
+                    return witness
         return None
+
+    def _easier(self, layout: Layout) -> Iterator[Answer]:
+        pinned: Point = dict.fromkeys(layout.free_weights, Fraction(1, layout.size))
+        # An exponent of 1/2 makes a variable power a root, which the solver handles exactly.
+        pinned |= dict.fromkeys(self._in_exponents, Fraction(1, 2))
+        if pinned:
+            yield self.ask(layout, pinned)
+        for denominator in (2, 4) if layout.size <= 3 else ():
+            grid = [on_grid(v, denominator) for v in layout.variables if v not in pinned]
+            yield self.ask(layout, pinned, grid)
 
     def follow(self, leads: Iterable[Lead]) -> Witness | None:
         """Try atoms that the multiplier loop met, leaving only their weights to be found."""
@@ -91,7 +99,7 @@ class Search:
     ) -> Answer:
         pins: dict[Term, Term] = {v: num(value) for v, value in (pinned or {}).items()}
         formulas = [*extra, *self.formulas(layout)]
-        formulas = [rewrite(formula, pins.get) for formula in formulas] if pins else formulas
+        formulas = [substitute(formula, pins) for formula in formulas] if pins else formulas
         formulas += [("==", *pin) for pin in pins.items()]
         return Axioms(formulas).solve(formulas, self.solver.solve)[0]
 

@@ -121,6 +121,7 @@ class Solver:
         for solver in self._portfolio():
             seconds = min(self.seconds_left(), SECONDS_PER_EFFORT * max(1, effort))
             solver.set(rlimit=int(effort * UNITS_PER_EFFORT), timeout=int(1000 * seconds) + 1)
+            solver.set(ctrl_c=False)
             solver.add(assertions)
             try:
                 status = str(solver.check())

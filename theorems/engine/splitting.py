@@ -32,7 +32,7 @@ class Splitter:
         self.solver, self.algebra = solver, Algebra()
         self.identities: dict[str, Any] = {}
         self._needs: dict[str, Case] = {}
-        self._failed: set[frozenset[tuple[Key, frozenset[int]]]] = set()
+        self._failed: set[frozenset[object]] = set()
 
     def cases(self, facts: Sequence[Fact]) -> Any:
         return self._close(facts, {}, 0)[0]
@@ -58,8 +58,8 @@ class Splitter:
         if self._contradictory(case):
             keys = minimal(sorted(case, key=_complexity), lambda ks: self._contradictory(case, ks))
             core = {key: case[key] for key in keys}
-            if name := self._identity(core, case):
-                return {"identity": name}, set(self._needs[name])
+            if found := self._identity(core, case):
+                return {"identity": found}, set(self._needs[found])
             for key, signs in self._extra_splits(core, case) if extra < MOST_EXTRA_SPLITS else ():
                 return self._split(facts, case, extra + 1, key, signs)
         if not questions:
@@ -128,7 +128,7 @@ class Splitter:
         own = [key for key in usable if key in core]
         for key in own:
             yield self._by_factors(key, case)
-        names = set(variables(*map(dict, core)))
+        names = {v for key in core for v in variables(dict(key))}
         nearby = [key for key in usable if names.issuperset(variables(dict(key)))]
         lowest = max(degree(dict(key)) for key in core)
         for keys, more, squares in (

@@ -23,7 +23,7 @@ label_probability = [sum(true_class[j] * omega[j, k] for j in (0, 1)) for k in (
 
 def _lagrangian_slope(j: int, k: int) -> Expr:
     """SymPy's derivative of Eq. 25, with the constraint on row j, in omega[j, k]."""
-    per_row = sum(given_label[c] * log(label_probability[c]) for c in (0, 1))
+    per_row: Expr = sum(given_label[c] * log(label_probability[c]) for c in (0, 1))
     penalty = sum(alpha[cell] * omega[cell] for cell in CELLS)
     constraint = multiplier * (1 - omega[j, 0] - omega[j, 1])
     return N * E(per_row.diff(omega[j, k])) + (constraint - penalty).diff(omega[j, k])

@@ -62,7 +62,7 @@ ENTRIES = (
         at="Lemma 2",
         given={"order is kept": PRESERVES},
         show=CONTRAPOSITIVE,
-        comment="On the range of g. The conclusion gives equal f for equal g, so it defines the function.",
+        comment="Equal g gives equal f, so the conclusion defines the function on the range of g.",
     ),
     entry(
         "corollary-2",

@@ -62,7 +62,7 @@ ENTRIES = (
     ),
     entry(
         "theorem-2",
-        "If noise keeps order and shrinks gaps by at most C, it inflates ranking regret by at most C Q",
+        "If order is kept and gaps shrink by at most C, ranking regret grows by at most C Q",
         at="Theorem 2, Eq. 12",
         noise=NO_NOISE,
         given={

@@ -142,7 +142,7 @@ ENTRIES = (
         noise=flipping(neg=rho(x), pos=rho(x)).without("probability"),
         let=SEPARABLE | {"rho(x)": sigmoid(-Abs(z(x)))},
         show=And(equal(eta_bar(x), sigmoid(z(x))), Equivalent(rho(x) < half, Ne(z(x), 0))),
-        comment="The flip probability touches 1/2 on the boundary, so this noise is not admissible.",
+        comment="The flip probability touches 1/2 on the boundary, so it is not admissible.",
     ),
     entry(
         "proposition-2",
