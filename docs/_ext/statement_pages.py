@@ -1,0 +1,229 @@
+"""Checks the catalogue, and writes a page for each statement, their index and the errata.
+
+The pages go to ``docs/statements``, which belongs to the build and which git ignores.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import dropwhile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from joblib import cpu_count
+from markup import escaped, paragraphs, table
+
+from theorems.engine.api import Run, each
+from theorems.engine.worker import Workers
+from theorems.language.claim import Claim
+from theorems.report.derivation import derivation_lines
+from theorems.report.lines import Line, Sign, indented
+from theorems.report.statement import section, statement_lines
+from theorems.report.verdicts import content, evidence, trust
+from theorems.results import UNDECIDED, Result
+from theorems.statements import TOPICS, not_checked
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+FOLDER = "statements"
+AS_PRINTED = "-as-printed"
+# Seconds for a claim. One that is expected to stay undecided spends all that it is given.
+BRIEF, USUAL, PATIENT = 3, 15, 300
+Results = Mapping[str, Result]
+Topics = Mapping[str, Sequence[Claim]]
+
+INDEX = """\
+Each page is written from the statement's `Claim` object, and its verdict is computed when this
+site is built. "Proved" means for all distributions. A "certified" proof is checked again without
+the solver; see [what a verdict trusts](../explanation/trust.md).
+
+A refuted entry need not be a mistake in a paper: some are the papers' own counterexamples, and
+some show that a hypothesis is needed. [The errata](errata.md) list the printed formulas that fail.
+"""
+ERRATA = """\
+These notes are about the copy of the text that we have, in which some formulas are missing. Another
+edition may differ, and the slip may be in our copy or our reading. **The main theorems stand**:
+each formula below has a true form, proved here, which is all that they need.
+"""
+RECONSTRUCTED = """\
+Where our copy lacks a formula, we supplied the one that the surrounding text suggests. The verdict
+is on our reading, which may not be the authors'.
+"""
+
+
+def checked(claims: Iterable[Claim]) -> dict[str, Result]:
+    """The results by name. A verdict other than the expected one is an error."""
+    with Workers() as workers:
+        found = each(partial(_check, workers), claims, cpu_count())
+        results = {result.claim.name: result for result in found}
+    surprises = [
+        f"{result}\n  expected: {result.claim.expect}"
+        for result in results.values()
+        if not result.as_expected
+    ]
+    if surprises:
+        raise RuntimeError("\n".join(["the catalogue has unexpected verdicts:", *surprises]))
+    return results
+
+
+def _check(workers: Workers, claim: Claim) -> Result:
+    seconds = BRIEF if claim.expect in UNDECIDED else USUAL
+    result = Run(workers, seconds, certify=True).check(claim)
+    if result.verdict in UNDECIDED and not result.as_expected:  # The machine may be busy.
+        return Run(workers, PATIENT, certify=True).check(claim)
+    return result
+
+
+def pages(topics: Topics, results: Results) -> dict[str, str]:
+    """The Markdown of every page, by its name."""
+    blocks = {name: _statement(result, results) for name, result in results.items()}
+    blocks |= {_slug(topic): _topic(topic, claims, results) for topic, claims in topics.items()}
+    blocks |= {"index": _index(topics, results), "errata": _errata(results)}
+    return {name: "\n\n".join(filter(None, parts)) + "\n" for name, parts in blocks.items()}
+
+
+def write(folder: Path, markdown: Mapping[str, str]) -> None:
+    """Unchanged pages keep their dates, so that Sphinx need not read them again."""
+    folder.mkdir(exist_ok=True)
+    (folder / ".gitignore").write_text("*\n")
+    for path in folder.glob("*.md"):
+        if path.stem not in markdown:
+            path.unlink()
+    for name, page in markdown.items():
+        path = folder / f"{name}.md"
+        if not path.exists() or path.read_text(encoding="utf-8") != page:
+            path.write_text(page, encoding="utf-8")
+
+
+def _slug(topic: str) -> str:
+    return "-".join(["topic", *topic.lower().split()])
+
+
+def _link(name: str) -> str:
+    return f"[{escaped(name)}]({name}.md)"
+
+
+def _prose(text: str) -> str:
+    return escaped(" ".join(text.split()))
+
+
+def _source(claim: Claim) -> str:
+    return f"{{.source}}\n{_prose(claim.source)}" if claim.source else ""
+
+
+def _verdict(result: Result) -> str:
+    return f"proved, {trust(result)}" if result.verdict == "proved" else result.verdict
+
+
+def _toctree(entries: Iterable[str]) -> str:
+    return "\n".join(["```{toctree}", ":hidden:", *entries, "```"])
+
+
+def _formulas(claim: Claim, *, with_steps: bool) -> list[Line]:
+    """The statement's sections, without the name and prose in front of them."""
+    lines = statement_lines(claim, with_steps=with_steps)
+    return list(dropwhile(lambda line: line.pieces, lines))
+
+
+def _counterpart(name: str, results: Results) -> str:
+    if name.endswith(AS_PRINTED):
+        return f"Its true form is {_link(name.removesuffix(AS_PRINTED))}."
+    if name + AS_PRINTED in results:
+        return f"This is the true form of {_link(name + AS_PRINTED)}."
+    return ""
+
+
+def _statement(result: Result, results: Results) -> list[str]:
+    claim = result.claim
+    proof = derivation_lines(result) if result.verdict == "proved" else []
+    return [
+        f"# {_prose(claim.title or claim.name)}",
+        _source(claim),
+        f"{{.verdict .{result.verdict}}}\n**{_verdict(result)}**&ensp; "
+        f"`noiseproof explain {claim.name}`",
+        _prose(claim.comment),
+        _counterpart(claim.name, results),
+        *paragraphs(_formulas(claim, with_steps=not proof)),
+        *paragraphs(section("Derivation", proof)),
+        *paragraphs(section("Witness" if result.witness else "Verdict", content(result))),
+    ]
+
+
+def _listing(claims: Sequence[Claim], results: Results) -> str:
+    body = [[_link(c.name), _prose(c.title), _verdict(results[c.name])] for c in claims]
+    return "{.statements}\n" + table(["name", "statement", "verdict"], body)
+
+
+def _topic(topic: str, claims: Sequence[Claim], results: Results) -> list[str]:
+    entries = (f"{claim.name} <{claim.name}>" for claim in claims)
+    return [f"# {_prose(topic)}", _listing(claims, results), _toctree(entries)]
+
+
+def _index(topics: Topics, results: Results) -> list[str]:
+    counts = Counter(result.verdict for result in results.values())
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+    blocks = ["# The statements", f"{len(results)} are checked: {tally}.", INDEX]
+    for topic, claims in topics.items():
+        blocks += [f"## {_prose(topic)}", _listing(claims, results)]
+    blocks.append("## Not checked")
+    for entry in not_checked.values():
+        source = f" ({_prose(entry.source)})" if entry.source else ""
+        blocks.append(
+            f"**{escaped(entry.name)}**: {_prose(entry.title)}{source}. {_prose(entry.reason)}"
+        )
+    return [*blocks, _toctree(map(_slug, topics))]
+
+
+def _erratum(printed: Result, true_form: Result) -> list[str]:
+    claim = printed.claim
+    blocks = [f"### {_prose(claim.title)}", _source(claim), _prose(claim.comment)]
+    for label, result in (("As printed", printed), ("True form", true_form)):
+        blocks += [
+            f"{{.verdict .{result.verdict}}}\n**{label}**&ensp; {_link(result.claim.name)}, "
+            + _verdict(result),
+            *paragraphs(indented([*_conclusion(result, printed, true_form), *evidence(result)])),
+        ]
+    return blocks
+
+
+def _conclusion(result: Result, *pair: Result) -> list[Line]:
+    """The conclusion, and those of its definitions in which the two of a pair differ."""
+    claim = result.claim
+    differing = [
+        Line(["where ", own.head, Sign(" := "), own.body])
+        for name, own in claim.let.items()
+        if any(other.claim.let.get(name, own) != own for other in pair)
+    ]
+    return [Line([claim.show.written]), *differing]
+
+
+def _errata(results: Results) -> list[str]:
+    blocks = ["# Errata", ERRATA, "## Formulas that fail as printed"]
+    blocks.append("Each entry's own page gives its hypotheses and definitions.")
+    for name, result in results.items():
+        if name.endswith(AS_PRINTED):
+            blocks += _erratum(result, results[name.removesuffix(AS_PRINTED)])
+    blocks += ["## Reconstructed statements", RECONSTRUCTED]
+    for name, result in results.items():
+        claim = result.claim
+        if "Reconstructed" in claim.comment:
+            blocks += [
+                f"### {_prose(claim.title)}",
+                _source(claim),
+                _prose(claim.comment),
+                f"{{.verdict .{result.verdict}}}\n**Our reading**&ensp; {_link(name)}, "
+                + _verdict(result),
+                *paragraphs([Line([claim.show.written], 1)]),
+            ]
+    return blocks
+
+
+def _generate(app: "Sphinx") -> None:
+    results = checked(claim for claims in TOPICS.values() for claim in claims)
+    write(Path(app.srcdir, FOLDER), pages(TOPICS, results))
+
+
+def setup(app: "Sphinx") -> dict[str, bool]:
+    app.connect("builder-inited", _generate)
+    return {"parallel_read_safe": True}
