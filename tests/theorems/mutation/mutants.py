@@ -42,15 +42,15 @@ class Mutant:
         more = tuple(Claim(let=self.original.let, show=lemma).show.term for lemma in lemmas)
         mirrored = tuple(map(with_names_swapped, kept)) if self.kind == "swap" else changed
         for terms in dict.fromkeys([kept + more, mirrored, changed, ()]):
-            yield self.claim(steps=[text(term) for term in terms])
+            yield self.claim({}, steps=[text(term) for term in terms])
 
     @property
     def special_case(self):
         return SPECIAL_CASES.get(self.name, SPECIAL_CASES.get(self.original.name))
 
-    def claim(self, **parts):
+    def claim(self, more_given, **parts):
         given = {hypothesis.name: text(hypothesis.term) for hypothesis in self.original.given}
-        return Claim(name=self.name, given=given, show=text(self.show), **parts)
+        return Claim(name=self.name, given=given | more_given, show=text(self.show), **parts)
 
 
 def proved_entries():

@@ -15,10 +15,8 @@ HINTED = "found in a special case"
 
 def decide(mutant, timeout):
     """A witness in the special case, or else the first verdict that any choice of steps reaches."""
-    if fixed := mutant.special_case:
-        result = check(mutant.claim(let=fixed), timeout=timeout)
-        if result.witness:
-            return replace(result, witness=completed(result.witness, fixed), notes=(HINTED,))
+    if (fixed := mutant.special_case) and (result := in_special_case(mutant, fixed, timeout)):
+        return result
     for claim in mutant.claims():
         result = check(claim, timeout=timeout)
         if result.verdict not in UNDECIDED:
@@ -26,12 +24,16 @@ def decide(mutant, timeout):
     return result
 
 
-def completed(witness, fixed):
-    values = {name: Fraction(value) for name, value in fixed.items()}
-    constants = {name: value for name, value in values.items() if not name.endswith("(x)")}
-    functions = {name.removesuffix("(x)"): values[name] for name in values.keys() - constants}
-    atoms = tuple(replace(atom, values={**atom.values, **functions}) for atom in witness.atoms)
-    return replace(witness, constants={**witness.constants, **constants}, atoms=atoms)
+def in_special_case(mutant, fixed, timeout):
+    """Constants become lets, so that an exponent is a literal, and functions get a hypothesis."""
+    constants = {name: value for name, value in fixed.items() if name.isidentifier()}
+    given = {name: f"{name} == {value}" for name, value in fixed.items() if name not in constants}
+    result = check(mutant.claim(given, let=constants), timeout=timeout)
+    if not result.witness:
+        return None
+    values = {name: Fraction(value) for name, value in constants.items()}
+    witness = replace(result.witness, constants={**result.witness.constants, **values})
+    return replace(result, witness=witness, notes=(HINTED,))
 
 
 def is_certified(claim, timeout):
