@@ -24,6 +24,8 @@ from theorems.language.claim import symbols
 MINUS_ONE = num(-1)
 MOST_SPLITS = 8
 MOST_ANCHORS = 3
+MOST_SCALES = 6
+Rows = list[tuple[Row, bool]]  # Each row, and whether its average is strictly positive.
 
 
 class Depth(IntEnum):
@@ -135,39 +137,47 @@ class Prover:
                 yield from self._lifted(context, rows, not other.strict, "almost surely")
 
     def _together(self, context: list[Fact], candidates: list[Constraint]) -> Iterator[Move]:
-        """Contradict a combination: first with numbers as multipliers, then with formulas."""
-        rows = [(c.row if c.linear else c.tangent(), c.strict) for c in candidates]
-        for index, (anchor, strict) in enumerate(rows[:MOST_ANCHORS]):
-            plain = rows[:index] + rows[index + 1 :]
-            choices = [plain]
-            if self.depth == Depth.RANGES and (
-                more := list(self._scaled_rows(context, anchor, plain))
-            ):
-                choices.append(plain + more)
-            for chosen in choices:
-                loop = Multipliers(self.deduction, context, anchor, [row for row, _ in chosen])
-                if move := loop.search(strict, [is_strict for _, is_strict in chosen]):
-                    yield move
-                elif loop.support and len(loop.fresh) == 1 and chosen is plain:
-                    self.leads[index] = loop.support, loop.fresh[0]
+        """Contradict a combination of constraints."""
+        forms = [[(c.row, c.strict) for c in candidates]]
+        if not all(c.linear for c in candidates):
+            forms.append([(c.row if c.linear else c.tangent(), c.strict) for c in candidates])
+        for rows in forms:
+            for index, (anchor, strict) in enumerate(rows[:MOST_ANCHORS]):
+                for others in self._choices(context, anchor, rows[:index] + rows[index + 1 :]):
+                    loop = Multipliers(self.deduction, context, anchor, [row for row, _ in others])
+                    if move := loop.search(strict, [is_strict for _, is_strict in others]):
+                        yield move
+                    elif loop.support and len(loop.fresh) == 1 and len(others) < len(rows):
+                        self.leads[index] = loop.support, loop.fresh[0]
 
-    def _scaled_rows(
-        self, context: list[Fact], anchor: Row, rows: list[tuple[Row, bool]]
-    ) -> Iterator[tuple[Row, bool]]:
-        constants = [("const", name) for name in symbols(f.term for f in context)[0]]
-        constants += [("const", name) for name in symbols(self.checker.given.values())[0]]
+    def _choices(self, context: list[Fact], anchor: Row, rows: Rows) -> Iterator[Rows]:
+        """The rows for multipliers that are numbers, and then those for formulas."""
+        yield rows
+        if self.depth < Depth.RANGES:
+            return
+        given = [part for statement in self.checker.given.values() for part in conjuncts(statement)]
+        constants = [("const", name) for name in symbols([*(f.term for f in context), *given])[0]]
         coefficients = [c for c, product in anchor if product and c[0] != "num"]
-        scales = list(dict.fromkeys([*coefficients, *constants]))[:6]
+        margins = [
+            ("-", *part[1:])
+            for part in _comparisons(given)
+            if not instances(part) and not averages(part) and ZERO not in part
+        ]
+        scales = list(dict.fromkeys([*coefficients, *margins, *constants]))[:MOST_SCALES]
+        wider = list(rows)
         for scale in scales if rows else ():
             for signed in (scale, ("neg", scale)):
                 if self.deduction.entails(context, (">=", signed, ZERO)):
-                    yield from ((scaled(row, signed), False) for row, _ in rows)
+                    positive = self.deduction.entails(context, (">", signed, ZERO))
+                    wider += [(scaled(row, signed), strict and positive) for row, strict in rows]
         # An average that also stands as a constant gives rows q * (integrand - average) = 0.
         inner = averages(*(t for c, product in anchor for t in (c, *(a[1] for a in product))))
         for average in inner:
             for scale in dict.fromkeys([ONE, *inner, *scales]):
                 row = scaled([(ONE, (average,)), (("neg", average), ())], scale)
-                yield from ((row, False), (scaled(row, MINUS_ONE), False))
+                wider += [(row, False), (scaled(row, MINUS_ONE), False)]
+        if len(wider) > len(rows):
+            yield wider
 
     def _ranges(self, context: list[Fact]) -> list[Move]:
         """Bounds on each average, from 0, 1 and the bounds that the hypotheses mention."""

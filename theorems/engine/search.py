@@ -50,7 +50,7 @@ class Search:
         return self._formulas[layout.size]
 
     def up_to(self, most: int, persist: bool = True) -> Witness | None:
-        """With ``persist``, a question that is too hard is asked again in easier forms."""
+        """A question that is too hard is asked in easier forms: on one atom, or with ``persist``."""
         for size in range(self.excluded + 1, (self.enough or most) + 1):
             if size**self._widest > MOST_PLACEMENTS:
                 break
@@ -60,7 +60,7 @@ class Search:
             if answer.status == "unsat":
                 self.excluded = size
                 continue
-            for tried in chain([answer], self._easier(layout) if persist else ()):
+            for tried in chain([answer], self._easier(layout) if persist or size == 1 else ()):
                 if witness := self.witness(layout, tried):
                     return witness
         return None
