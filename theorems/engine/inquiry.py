@@ -112,7 +112,7 @@ class Inquiry:
         return self._advance(depth) if guarded else not self.proof.goals
 
     def _vacuous(self, atoms: int) -> bool:
-        self.example = self.examples.up_to(1)
+        self.example = self.examples.up_to(2, persist=False)
         if not self.example and (proof := self._contradiction(self.claim.given)):
             self.proof = proof
             return True

@@ -4,12 +4,14 @@ Every name in the text is ours, so no text of the user's reaches the solver.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 
 from theorems.engine.logic import is_opaque
 from theorems.kernel.terms import CONDITIONS, ZERO, Term, operands, unfold
 
 OPERATIONS = {"neg": "-", "if": "ite", "==": "=", "iff": "=", "!=": "distinct"}
+LAYERS = 3
 
 
 class Script:
@@ -60,7 +62,7 @@ class Script:
         return f"({OPERATIONS.get(term[0], term[0])} {' '.join([self._name(t) for t in term[1:]])})"
 
 
-def generalisations(formulas: Iterable[Term]) -> Iterator[set[Term]]:
+def generalisations(formulas: Sequence[Term]) -> Iterator[set[Term]]:
     """Sets of non-linear terms to hide: those used in several places, the innermost first.
 
     Steps say what matters about a named quantity, and then its formula is only in the way.
@@ -73,24 +75,32 @@ def generalisations(formulas: Iterable[Term]) -> Iterator[set[Term]]:
             if not parents[operand]:
                 pending.append(operand)
             parents[operand].add(term)
+    shared = {term for term, above in parents.items() if len(above) > 1}
     hidden: set[Term] = set()
+    for _ in range(LAYERS):
+        if not (found := _innermost(formulas, shared, hidden)):
+            return
+        yield (hidden := hidden | found)
 
-    def survey(term: Term, found: set[Term]) -> tuple[bool, bool]:
-        """Whether the term is non-linear, and whether it holds a term that was just found."""
+
+def _innermost(formulas: Sequence[Term], shared: set[Term], hidden: set[Term]) -> set[Term]:
+    found: set[Term] = set()
+
+    @cache
+    def survey(term: Term) -> tuple[bool, bool]:
+        """Whether the term is non-linear, and whether it holds a term that was found."""
         if term in hidden or term[0] in ("num", "const", "app", "E", "exp", "log"):
             return False, False
-        below = [survey(operand, found) for operand in term[1:]]
-        scaling = term[0] in "*/" and "num" in (term[2][0], term[1][0] if term[0] == "*" else "")
-        curved = any(c for c, _ in below) or not (scaling or term[0] in ("+", "-", "neg"))
-        covered = any(holds for _, holds in below)
-        if curved and not covered and len(parents[term]) > 1 and term[0] not in CONDITIONS:
+        below = [survey(operand) for operand in term[1:]]
+        by_number = term[0] in ("*", "/") and term[2][0] == "num"
+        linear = (
+            by_number or term[0] in ("+", "-", "neg") or (term[0] == "*" and term[1][0] == "num")
+        )
+        curved, covered = not linear or any(c for c, _ in below), any(h for _, h in below)
+        if curved and not covered and term in shared and term[0] not in CONDITIONS:
             found.add(term)
         return curved, covered or term in found
 
-    for _ in range(3):
-        found: set[Term] = set()
-        for term in list(parents):
-            survey(term, found)
-        if not found:
-            return
-        yield (hidden := hidden | found)
+    for formula in formulas:
+        survey(formula)
+    return found
