@@ -35,6 +35,7 @@ autodoc_member_order = "bysource"
 autodoc_mock_imports = ["torch"]
 autodoc_preserve_defaults = True
 autodoc_typehints = "none"
+napoleon_attr_annotations = False
 napoleon_google_docstring = False
 # Types such as "array of shape (n_features,)" are prose, and must not become links.
 napoleon_custom_sections = [("Attributes", "params_style")]

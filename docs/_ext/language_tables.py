@@ -10,7 +10,7 @@ from theorems.language.printer import text
 from theorems.language.tokens import SYMBOLS
 from theorems.language.vocabulary import VOCABULARY
 
-CELL_WIDTH = 36
+CELL_WIDTH = 33
 
 
 def vocabulary() -> str:

@@ -1,10 +1,13 @@
-"""Keeps what classes inherit from other libraries out of the API reference."""
+"""Keeps scikit-learn's inherited methods, and those meant for the engine, out of the reference."""
 
 from sphinx.application import Sphinx
 
+FOR_THE_ENGINE = {"Bound.claim", "Problem.expand", "Problem.revised"}
+
 
 def _skip(app: Sphinx, what: str, name: str, member: object, *_: object) -> bool | None:
-    return True if str(getattr(member, "__module__", "")).startswith("sklearn.") else None
+    inherited = str(getattr(member, "__module__", "")).startswith("sklearn.")
+    return True if inherited or getattr(member, "__qualname__", "") in FOR_THE_ENGINE else None
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

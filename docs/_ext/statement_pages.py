@@ -6,7 +6,7 @@ The pages go to ``docs/statements``, which belongs to the build and which git ig
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 FOLDER = "statements"
 AS_PRINTED = "-as-printed"
-# Seconds for a claim. One that is expected to stay undecided spends all that it is given.
-BRIEF, USUAL, PATIENT = 3, 15, 300
+# Seconds for a claim, and for its second try. A search for a certificate may spend them all.
+USUAL, PATIENT = 20, 300
 Results = Mapping[str, Result]
 Topics = Mapping[str, Sequence[Claim]]
 
@@ -68,8 +68,7 @@ def checked(claims: Iterable[Claim]) -> dict[str, Result]:
 
 
 def _check(workers: Workers, claim: Claim) -> Result:
-    seconds = BRIEF if claim.expect in UNDECIDED else USUAL
-    result = Run(workers, seconds, certify=True).check(claim)
+    result = Run(workers, USUAL, certify=True).check(claim)
     if result.verdict in UNDECIDED and not result.as_expected:  # The machine may be busy.
         return Run(workers, PATIENT, certify=True).check(claim)
     return result
@@ -116,6 +115,10 @@ def _verdict(result: Result) -> str:
     return f"proved, {trust(result)}" if result.verdict == "proved" else result.verdict
 
 
+def _banner(result: Result, markdown: str) -> str:
+    return f"{{.verdict .{result.verdict}}}\n{markdown}"
+
+
 def _toctree(entries: Iterable[str]) -> str:
     return "\n".join(["```{toctree}", ":hidden:", *entries, "```"])
 
@@ -126,11 +129,22 @@ def _formulas(claim: Claim, *, with_steps: bool) -> list[Line]:
     return list(dropwhile(lambda line: line.pieces, lines))
 
 
+def _true_forms(results: Results) -> dict[str, str]:
+    """For each entry that is false as printed, its true form: the entry just before it."""
+    pairs = {b: a for a, b in pairwise(["", *results]) if b.endswith(AS_PRINTED)}
+    for printed, name in pairs.items():
+        stem = printed.removesuffix(AS_PRINTED)
+        if not name.startswith(stem) or results[name].verdict != "proved":
+            raise RuntimeError(f"{printed} must follow its proved true form, not {name!r}")
+    return pairs
+
+
 def _counterpart(name: str, results: Results) -> str:
-    if name.endswith(AS_PRINTED):
-        return f"Its true form is {_link(name.removesuffix(AS_PRINTED))}."
-    if name + AS_PRINTED in results:
-        return f"This is the true form of {_link(name + AS_PRINTED)}."
+    for printed, true_form in _true_forms(results).items():
+        if name == printed:
+            return f"Its true form is {_link(true_form)}; see [the errata](errata.md)."
+        if name == true_form:
+            return f"This is the true form of {_link(printed)}."
     return ""
 
 
@@ -140,8 +154,7 @@ def _statement(result: Result, results: Results) -> list[str]:
     return [
         f"# {_prose(claim.title or claim.name)}",
         _source(claim),
-        f"{{.verdict .{result.verdict}}}\n**{_verdict(result)}**&ensp; "
-        f"`noiseproof explain {claim.name}`",
+        _banner(result, f"**{_verdict(result)}**&ensp; `noiseproof explain {claim.name}`"),
         _prose(claim.comment),
         _counterpart(claim.name, results),
         *paragraphs(_formulas(claim, with_steps=not proof)),
@@ -175,47 +188,42 @@ def _index(topics: Topics, results: Results) -> list[str]:
     return [*blocks, _toctree(map(_slug, topics))]
 
 
-def _erratum(printed: Result, true_form: Result) -> list[str]:
-    claim = printed.claim
-    blocks = [f"### {_prose(claim.title)}", _source(claim), _prose(claim.comment)]
-    for label, result in (("As printed", printed), ("True form", true_form)):
-        blocks += [
-            f"{{.verdict .{result.verdict}}}\n**{label}**&ensp; {_link(result.claim.name)}, "
-            + _verdict(result),
-            *paragraphs(indented([*_conclusion(result, printed, true_form), *evidence(result)])),
-        ]
-    return blocks
+def _introduction(claim: Claim) -> list[str]:
+    place = claim.source.rpartition('", ')[2]
+    heading = f"### {_prose(place[:1].upper() + place[1:])}"
+    return [heading, _source(claim), _prose(claim.comment)]
 
 
-def _conclusion(result: Result, *pair: Result) -> list[Line]:
-    """The conclusion, and those of its definitions in which the two of a pair differ."""
+def _conclusion(label: str, result: Result, beside: Result) -> list[str]:
+    """The conclusion, with the definitions that the entry beside it does not share."""
     claim = result.claim
     differing = [
-        Line(["where ", own.head, Sign(" := "), own.body])
+        Line(["where ", own.head, Sign(" := "), own.body], 1)
         for name, own in claim.let.items()
-        if any(other.claim.let.get(name, own) != own for other in pair)
+        if beside.claim.let.get(name) != own
     ]
-    return [Line([claim.show.written]), *differing]
+    return [
+        _banner(result, f"**{label}**&ensp; {_link(claim.name)}, {_verdict(result)}"),
+        *paragraphs([Line([claim.show.written], 1), *differing]),
+    ]
 
 
 def _errata(results: Results) -> list[str]:
     blocks = ["# Errata", ERRATA, "## Formulas that fail as printed"]
     blocks.append("Each entry's own page gives its hypotheses and definitions.")
-    for name, result in results.items():
-        if name.endswith(AS_PRINTED):
-            blocks += _erratum(result, results[name.removesuffix(AS_PRINTED)])
+    for names in _true_forms(results).items():
+        printed, true_form = (results[name] for name in names)
+        blocks += [
+            *_introduction(printed.claim),
+            *_conclusion("As printed", printed, beside=true_form),
+            *_conclusion("True form", true_form, beside=printed),
+            "A counterexample to the printed form:",
+            *paragraphs(indented(evidence(printed))),
+        ]
     blocks += ["## Reconstructed statements", RECONSTRUCTED]
-    for name, result in results.items():
-        claim = result.claim
-        if "Reconstructed" in claim.comment:
-            blocks += [
-                f"### {_prose(claim.title)}",
-                _source(claim),
-                _prose(claim.comment),
-                f"{{.verdict .{result.verdict}}}\n**Our reading**&ensp; {_link(name)}, "
-                + _verdict(result),
-                *paragraphs([Line([claim.show.written], 1)]),
-            ]
+    for result in results.values():
+        if "Reconstructed" in result.claim.comment:
+            blocks += [*_introduction(result.claim), *_conclusion("Our reading", result, result)]
     return blocks
 
 

@@ -69,6 +69,14 @@ def test_the_errata_set_a_printed_form_beside_its_true_form(site):
     assert "(-" in true and "(-" not in printed
 
 
+def test_the_true_form_is_the_entry_before_the_printed_one(site):
+    names = ("example-9", "example-9-link", "example-9-as-printed")
+    errata = pages_of(site, *(catalogue[name] for name in names))["errata"]
+    assert "(example-9-link.md)" in errata and "(example-9.md)" not in errata
+    with pytest.raises(RuntimeError, match="must follow its proved true form"):
+        pages_of(site, catalogue["lemma-2"], catalogue["example-9-as-printed"])
+
+
 def test_the_index_gives_the_reason_for_each_unchecked_statement(site):
     index = pages_of(site, variance("1/4"))["index"].replace("\\", "")
     assert all(name in index and entry.reason in index for name, entry in not_checked.items())
