@@ -89,7 +89,6 @@ def against_peers(task, seed):
 
 def peers(options):
     """The defaults against cleanlab over 24 noisy settings."""
-    against_peers(make_task("G2_50", "sym", 0), 0)  # Keeps first-call imports out of the times.
     shown = ["ours", "cleanlab, C = 1", "cleanlab, tuned C"]
     print_header("error %, matrix error", *shown)
     table = {}
@@ -203,6 +202,8 @@ def main():
     if options.table == "crowd" and options.data is None:
         parser.error("the crowd table needs --data DIR")
     with threadpool_limits(1):
+        # Keeps first-call imports out of the times.
+        against_peers(make_task("G2_50", "sym", 0), 0)
         tables[options.table](options)
 
 
