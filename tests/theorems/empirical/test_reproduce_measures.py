@@ -111,7 +111,7 @@ def test_noise_rates_are_not_swapped():
     y = np.arange(10_000) % 2
     cells = noise_rates.cells(FULL, {"pure": data.Dataset(y[:, None].astype(float), y, "test")})
     rows = [row for cell in (next(cells), next(cells)) for row in cell.measure(*cell.arguments)]
-    assert len(rows) == 3
+    assert len(rows) == 4
     assert max(abs(row[key]) for row in rows for key in ("neg_error", "pos_error")) < 0.05
 
 

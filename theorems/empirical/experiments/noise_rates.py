@@ -19,7 +19,7 @@ SETS, QUICK_SETS = digits.SETS, digits.QUICK_SETS
 
 _RATES = {"neg": 0.4, "pos": 0.2}
 # The paper does not say which quantile it takes.
-_QUANTILES = {"1% quantiles": 0.01, "10% quantiles": 0.1}
+_QUANTILES = {f"{percent}% quantiles": percent / 100 for percent in (1, 10, 25)}
 _OURS = "estimate_noise_rates"
 
 
@@ -63,8 +63,8 @@ def report(results: Results) -> Report:
     }
     table = Table(
         "Estimate less the true rate",
-        ["set", "estimator", *(f"{rate} = {truth}" for rate, truth in _RATES.items())],
-        [[*case, *bias] for case, bias in biases.items()],
+        ["set", "estimator", *(f"{rate} = {truth}" for rate, truth in _RATES.items()), "worst"],
+        [[*case, *bias, f"{_worst(results, *case):.3f}"] for case, bias in biases.items()],
         decimals=3,
     )
 
@@ -82,6 +82,11 @@ def report(results: Results) -> Report:
     return Report([table], findings, _figure(results))
 
 
+def _worst(results: Results, name: str, estimator: str) -> float:
+    own = results.where(set=name, estimator=estimator)
+    return max((error for rate in _RATES for error in own.values(f"{rate}_error")), key=abs)
+
+
 def _figure(results: Results) -> Figure:
     names, estimators = results.levels("set"), results.levels("estimator")
     figure, axes = figures.panels(len(names), 2, height=2.2, sharey=True)
@@ -89,7 +94,7 @@ def _figure(results: Results) -> Figure:
         errors = [results.where(set=name, estimator=e).values(f"{rate}_error") for e in estimators]
         panel.violinplot(errors, range(len(errors)), showmeans=True)
         panel.axhline(0, color="0.5", linewidth=0.8, zorder=0)
-        panel.set_xticks(range(len(errors)), [*_QUANTILES, "ours"])
-        panel.set(xlabel="estimator", ylabel="estimate − true rate")
+        panel.set_xticks(range(len(errors)), [name.split()[0] for name in _QUANTILES] + ["ours"])
+        panel.set(xlabel="quantile, or our estimator", ylabel="estimate − true rate")
         panel.set_title(f"{name}, {rate} = {_RATES[rate]}")
     return figure
