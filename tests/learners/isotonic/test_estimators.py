@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+import sklearn
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.special import expit
@@ -37,6 +38,8 @@ def problem(n=120, d=4):
     ]
 )
 def test_scikit_learn_checks(estimator, check):
+    if sklearn.__version__.startswith("1.6.") and "weight_equivalence" in check.func.__name__:
+        pytest.skip("this release's check gives its two fits different binary labels")
     check(estimator)
 
 
