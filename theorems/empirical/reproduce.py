@@ -10,7 +10,7 @@ NAMES = ("consistency", "mixture", "digits", "benchmarks", "noise-rates", "scarc
 def add_arguments(parser: ArgumentParser) -> None:
     """Add the command's own arguments. ``--seed``, ``--jobs`` and ``--json`` are the caller's."""
     parser.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)} (default: all)"
+        "targets", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)} (default: all)"
     )
     parser.add_argument(
         "--quick", action="store_true", help="a few repeats on scikit-learn's bundled data"

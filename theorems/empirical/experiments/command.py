@@ -24,7 +24,7 @@ def reproduce(arguments: Namespace) -> None:
     settings = Settings(quick=arguments.quick, seed=arguments.seed)
     if settings.quick and arguments.data is not None:
         raise ValueError("--quick uses scikit-learn's bundled data, not --data; drop one of them")
-    chosen = _choose(arguments.names or NAMES, settings.quick)
+    chosen = _choose(arguments.targets or NAMES, settings.quick)
     folder = None if arguments.data is None else Path(arguments.data)
     datasets = load((each for sets in chosen.values() for each in sets), folder)
 
