@@ -50,7 +50,7 @@ class Expander:
         self.top = Scope(definitions)
         self.roles: dict[str, tuple[str, Place]] = {}
         self.notes: list[str] = []
-        self.visited = self.size = 0
+        self.visited = self.size = self.averaged = 0
 
     def expand(self, written: Term, kind: str | None = None) -> Term:
         result = self._expand(written, self.top, 0)
@@ -186,7 +186,9 @@ class Expander:
         inner = replace(scope, arguments=arguments)
         inside = self._expand(written, inner, depth + 1)
         _require_kind(inside, "n", written, inner)
-        self.visited += inside.size // 2  # It is walked again, though its parts may be shared.
+        self.averaged += inside.size  # It is walked in full, though its parts may be shared.
+        if self.averaged > MAX_NODES:
+            raise place.error(TOO_LARGE)
         names = instances(inside.term)
         if not names:
             raise place.error("E has no instance to average over; write eta(x) in place of eta")
@@ -197,14 +199,14 @@ class Expander:
             )
         # One spelling for the bound instances makes equal averages the same term.
         canonical = {name: f"x{i}" if i > 1 else "x" for i, name in enumerate(names, 1)}
-        return combine("E", [replace(inside, term=rename(inside.term, canonical))], place)
+        return combine("E", [inside._replace(term=rename(inside.term, canonical))], place)
 
     def _kept_apart(self, argument: Measured | Alias, let: str) -> Measured | Alias:
         if isinstance(argument, Alias):
             return replace(argument, averaged_by=let)
         self.visited += argument.size // 4
         marked = {name: name + OUTSIDE for name in instances(argument.term)}
-        return replace(argument, term=rename(argument.term, marked))
+        return argument._replace(term=rename(argument.term, marked))
 
     def _plays(self, name: str, role: str, place: Place, applied: str = "") -> None:
         first_role, first_place = self.roles.setdefault(name, (role, place))

@@ -2,9 +2,9 @@
 
 import operator
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from math import log10
+from typing import NamedTuple
 
 from theorems.kernel.terms import Term, build, num
 from theorems.language.errors import (
@@ -23,8 +23,7 @@ ARITHMETIC = {
 }
 
 
-@dataclass(frozen=True)
-class Measured:
+class Measured(NamedTuple):
     term: Term
     size: int = 1
     depth: int = 0
@@ -33,17 +32,17 @@ class Measured:
 
 
 def combine(op: str, parts: Sequence[Measured], place: Place) -> Measured:
-    terms, values = [part.term for part in parts], [part.value for part in parts]
-    size = 1 + sum(part.size for part in parts)
-    depth = 1 + max((part.depth for part in parts), default=0)
-    exponent: Fraction | int = max((part.exponent for part in parts), default=1)
+    if not parts:
+        return Measured((op,))
+    terms, sizes, depths, exponents, values = zip(*parts, strict=True)
+    size, depth, exponent = 1 + sum(sizes), 1 + max(depths), max(exponents)
     if size > MAX_NODES:
         raise place.error(TOO_LARGE)
     if depth > 2 * MAX_NESTING:
         raise place.error(f"with its lets, nesting is over the limit of {MAX_NESTING}")
     value = None
     if op == "**" and (power := values[1]) is not None:
-        terms[1], exponent = num(power), parts[0].exponent * max(Fraction(1), abs(power))
+        terms, exponent = (terms[0], num(power)), exponents[0] * max(1, abs(power))
         if exponent > MAX_EXPONENT:
             raise place.error(f"an exponent is over the limit of {MAX_EXPONENT:,}")
         if (base := values[0]) and power.denominator == 1:
