@@ -102,7 +102,8 @@ def run_tests(module, path, tree):
 def calls(test):
     def rows(names, values):
         for value in values:
-            row = getattr(value, "values", [value] if isinstance(names, str) else value)
+            row = [value] if isinstance(names, str) else value
+            row = value.values if hasattr(value, "marks") else row  # From pytest.param.
             yield list(zip([names] if isinstance(names, str) else names, row, strict=True))
 
     for choice in product(*(rows(*mark.args) for mark in getattr(test, "pytestmark", ()))):

@@ -198,6 +198,9 @@ def test_work_at_the_limits_is_done():
     assert Algebra().truth(read("(10**1000)**20*(10**1000)**20 > 0", "c"), {})
 
 
-def test_a_product_of_many_monomials_is_refused():
+@pytest.mark.parametrize(
+    "large", [{(v,): 1 for v in range(1001)}, {(0,) * 9999: 1}, {(): 9**40_000}]
+)
+def test_many_monomials_high_degrees_and_long_numbers_all_count_as_size(large):
     with pytest.raises(Rejected, match="too large"):
-        multiply(*[{(v,): 1 for v in range(1001)}] * 2)
+        multiply(large, {(v,): 1 for v in range(1000)})

@@ -97,7 +97,13 @@ def test_values_agree_with_the_brute_force(text):
 
 @pytest.mark.parametrize(
     ("text", "exact"),
-    [("exp(0)", 1), ("log(1)", 0), ("sqrt(4/9)", "2/3"), ("8**(-2/3)", "1/4"), ("1**(1/2)", 1)],
+    [
+        ("exp(0)", 1),
+        ("log(1)", 0),
+        ("sqrt(4/1001**2)", "2/1001"),
+        ("8**(-2/3)", "1/4"),
+        ("1**(1/2)", 1),
+    ],
 )
 def test_rational_values_are_exact(text, exact):
     assert value(text) == Fraction(exact)
@@ -115,9 +121,19 @@ def test_what_cannot_be_judged_is_not(text):
         value(text)
 
 
+@pytest.mark.parametrize("ends", [(-10_001, 0), (0, 10_001)])
+def test_either_end_can_be_too_large_for_exp(ends):
+    with pytest.raises(Undecided):
+        Interval(*map(Fraction, ends)).exp()
+
+
 def test_values_at_the_limits_are_judged():
     assert value("sign(exp(10000))*sign(exp(-10000))") == 1
     assert value("1**500000") == 1
+
+
+def test_a_whole_power_does_not_need_the_sign_of_its_base():
+    assert value("sign(1 - (sqrt(2)**2 - 2)**2)*sign((sqrt(2)**2 - 2)**0)") == 1
 
 
 def test_a_variable_exponent_that_is_not_whole_needs_a_positive_base():
@@ -138,6 +154,10 @@ def test_too_many_placements_are_refused():
     assert next(World({}, [0] * 1000, []).placements(term)) == {"x": 0, "y": 0}
     with pytest.raises(Undecided):
         next(World({}, [0] * 1001, []).placements(term))
+
+
+def test_a_hypothesis_without_a_value_is_not_satisfied():
+    assert not World({}, [1], [{}]).satisfies([read("1/0 > 0", "c")])
 
 
 def test_the_first_undefined_term_is_reported_with_its_place():

@@ -1,20 +1,21 @@
 """The claim fuzzer, and the time that each limit takes to refuse.
 
-python -m tests.theorems.language.fuzz texts [COUNT [FIRST_SEED]]
+python -m tests.theorems.language.fuzz texts LOG [COUNT]    (goes on from the log)
 python -m tests.theorems.language.fuzz limits
 """
 
-import faulthandler
 import re
 import resource
 import sys
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from random import Random
 
 from tests.theorems.language.oversized import OVERSIZED, as_toml
+from tests.theorems.soundness.long_run import entries, run
 from theorems import Claim, load
 from theorems.language.errors import ClaimError
 
@@ -50,10 +51,8 @@ def fuzzed(seed):
     return "".join(words)
 
 
-def outcome(seed, verdicts):
+def outcome(seed, timeout, checker, verdicts):
     """A verdict, or "error" if the text is clearly refused. ``verdicts`` spares repeated work."""
-    from tests.theorems.soundness.long_run import in_process
-
     text = fuzzed(seed)
     keys = [{"show": text}, {"given": text, "show": "a > 0"}, {"steps": text, "show": "True"}]
     keys += [{"let": LET | {"q": text}, "show": "q"}]
@@ -68,27 +67,25 @@ def outcome(seed, verdicts):
     terms = tuple(statement.term for statement in claim.statements)
     assert again.show.term == terms[-1]
     if terms not in verdicts:
-        result = in_process(claim, 0.1, 0, False)
+        result = checker(claim, timeout=timeout, seed=0, certify=False)
         assert not any(note.startswith("internal error") for note in result.notes), result.notes
         verdicts[terms] = result.verdict
     return verdicts[terms]
 
 
-def texts(count=100_000, first=0):
-    outcomes, verdicts, slowest = Counter(), {}, (0, 0)
-    for seed in range(int(first), int(first) + int(count)):
-        faulthandler.dump_traceback_later(60, exit=True)
-        started = time.process_time()
-        try:
-            outcomes[outcome(seed, verdicts)] += 1
-        except Exception as error:
-            outcomes["fault"] += 1
-            print(seed, ascii(fuzzed(seed)[:200]), ascii(error)[:300], flush=True)
-        slowest = max(slowest, (time.process_time() - started, seed))
-    print(
-        dict(outcomes), f"{len(verdicts):,} distinct claims; slowest (CPU-seconds, seed):", slowest
-    )
-    return "fault" in outcomes
+def record(seed, timeout, checker, verdicts):
+    try:
+        return {"seed": seed, "outcome": outcome(seed, timeout, checker, verdicts)}
+    except Exception as error:
+        return {"seed": seed, "outcome": "fault", "text": fuzzed(seed), "why": repr(error)}
+
+
+def texts(log, count=100_000):
+    """Prints how many texts met each outcome, and returns the faults, if any."""
+    run(Path(log), range(int(count)), 0.1, partial(record, verdicts={}))
+    done = entries(Path(log))
+    print(dict(Counter(entry["outcome"] for entry in done)))
+    return [entry for entry in done if entry["outcome"] == "fault"] or None
 
 
 def limits():

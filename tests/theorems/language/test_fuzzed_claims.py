@@ -1,9 +1,7 @@
-from collections import Counter
+from tests.theorems.language.fuzz import texts
+from tests.theorems.soundness.long_run import entries
 
-from tests.theorems.language.fuzz import outcome
 
-
-def test_a_fuzzed_text_gets_a_verdict_or_a_clear_error():
-    verdicts = {}
-    outcomes = Counter(outcome(seed, verdicts) for seed in range(600))
-    assert 300 < outcomes["error"] < 580
+def test_a_fuzzed_text_gets_a_verdict_or_a_clear_error(tmp_path):
+    assert texts(tmp_path / "log", 600) is None
+    assert 300 < sum(entry["outcome"] == "error" for entry in entries(tmp_path / "log")) < 580

@@ -17,7 +17,8 @@ from tests.theorems.soundness.random_claims import Drawn
 from tests.theorems.soundness.reading import tree_of
 from theorems import Claim, recheck
 from theorems.engine.inquiry import investigate
-from theorems.kernel.terms import Rejected
+from theorems.kernel.terms import Rejected, read
+from theorems.language.claim import Statement
 
 TOKEN = re.compile(r"\d+|[<>=!]=?|\*\*?|[-+/]|\w+")
 FAMILIES = [["<", "<=", "==", "!=", ">=", ">"], ["+", "-", "*", "/"], ["and", "or"]]
@@ -73,6 +74,16 @@ def damaged(original, random):
     return data[:start] + random.choice([b"", random.randbytes(1)]) + tail
 
 
+def as_claim(given, steps, show):
+    """Unlike ``Claim``, a certificate may use one name for a function and an instance."""
+
+    def statement(text):
+        return Statement(text, read(text, "c"), read(text, "c"))
+
+    given, steps = (tuple(map(statement, texts)) for texts in (given, steps))
+    return Claim(show="True").revised(given=given, steps=steps, show=statement(show))
+
+
 def confirm(file):
     """Assert the verdict without the checker: on the witness, or by brute force and by Z3."""
     claim, verdict = file["claim"], file["verdict"]
@@ -89,9 +100,10 @@ def confirm(file):
         assert wanted in point.findings(given, steps, drawn.show), file
         return
     if verdict == "vacuous":
-        drawn, claim = Drawn("", drawn.given, [], tree_of("False"), {}), {"given": claim["given"]}
+        drawn = Drawn("", drawn.given, [], tree_of("False"), {})
+        claim = {**claim, "steps": [], "show": "False"}
     assert set(search(drawn)) <= {"example"}, file
-    *_, result = investigate(Claim(**{"show": "False", **claim}), 60, 0, False)
+    *_, result = investigate(as_claim(**claim), 60, 0, False)
     assert result.verdict in (verdict, "vacuous"), file
 
 

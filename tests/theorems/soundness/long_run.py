@@ -54,27 +54,31 @@ def entries(log):
     return [json.loads(line) for line in lines]
 
 
-def work(log, seeds, timeout, checker):
+def work(log, seeds, timeout, record, checker):
     warnings.simplefilter("ignore")
     set_hypothesis_home_dir(os.devnull)
     with log.open("a", buffering=1) as file:
         for seed in seeds:
             if checker is in_process:  # Z3 can overrun its time; this then ends the process.
                 faulthandler.dump_traceback_later(10 * timeout + 3, exit=True)
-            file.write(json.dumps(record(seed, timeout, checker)) + "\n")
+            entry = record(seed, timeout, checker) | ({"stalled": True} if checker is check else {})
+            file.write(json.dumps(entry) + "\n")
 
 
-def run(log, seeds, timeout):
+def run(log, seeds, timeout, record=record):
+    """Log a record for each seed. One that stalls in process is tried again through ``check``."""
+
     def remaining():
         done = {entry["seed"] for entry in entries(log)}
         return [seed for seed in seeds if seed not in done]
 
-    while batch := remaining()[:1000]:
-        process = multiprocessing.Process(target=work, args=(log, batch, timeout, in_process))
+    while batch := remaining()[: max(1000, len(seeds) // 10)]:
+        arguments = (log, batch, timeout, record, in_process)
+        process = multiprocessing.Process(target=work, args=arguments)
         process.start()
         process.join()
         if process.exitcode:
-            work(log, remaining()[:1], timeout, check)
+            work(log, remaining()[:1], timeout, record, check)
 
 
 def report(done):
