@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from learners.isotonic.validation import Floats, check_count
 from learners.noise_matrix import core
 from learners.noise_matrix.checks import Indices, check_columns, check_noise_matrix
 from learners.noise_matrix.priors import Prior, as_prior
+from learners.validation import Floats, check_count
 
 try:
     import torch

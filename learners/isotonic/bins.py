@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from learners.isotonic.link import Link
 from learners.isotonic.regression import fit_sorted
 from learners.isotonic.rows import Rows
-from learners.isotonic.validation import Floats
+from learners.validation import Floats
 
 
 @dataclass(frozen=True)

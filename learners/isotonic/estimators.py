@@ -11,9 +11,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from learners.isotonic.link import Link, crossing
 from learners.isotonic.noise_rates import NoiseRates, rates_to_correct, read_rates
+from learners.isotonic.regression import check_lipschitz
 from learners.isotonic.rows import labelled_rows
 from learners.isotonic.solvers import gauss_newton, textbook
-from learners.isotonic.validation import Floats, check_count, check_lipschitz
+from learners.validation import Floats, check_count
 
 # The most that the index adds to `decision_function`, to order the rows that the link ties.
 _TIE_BREAK = 1e-4

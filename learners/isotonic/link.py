@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from learners.isotonic.regression import fit_sorted, pool_runs, spread_runs
-from learners.isotonic.validation import Floats, check_numbers, check_vector
+from learners.validation import Floats, check_numbers, check_vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -20,7 +20,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from learners.isotonic.validation import Floats
+from learners.validation import Floats
 
 WIDTH = 64
 HALF = WIDTH // 2

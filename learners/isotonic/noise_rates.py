@@ -13,7 +13,7 @@ from sklearn.utils import check_array
 from learners.isotonic.bins import Grid
 from learners.isotonic.rows import Rows, labelled_rows
 from learners.isotonic.solvers import gauss_newton
-from learners.isotonic.validation import Floats, check_count
+from learners.validation import Floats, check_count
 
 # How many standard errors a narrow tail must win by to be preferred to a wide one.
 _CAUTION = 4.5

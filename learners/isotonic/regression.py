@@ -1,10 +1,13 @@
 """Isotonic regression, with and without a bound on the slope."""
 
+from numbers import Real
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import isotonic_regression
 
-from learners.isotonic.validation import Floats, check_lipschitz, check_vector, check_weights
+from learners.validation import Floats, check_vector, check_weights
 
 _LEAST_WEIGHT = 1e-200
 
@@ -81,6 +84,15 @@ def lpav(
     fitted = _fit_rows(scores[kept], y[kept], weight[kept], lipschitz)
     knots, first = np.unique(scores[kept], return_index=True)
     return np.interp(scores, knots, fitted[first])
+
+
+def check_lipschitz(lipschitz: Any) -> float:
+    """Return a bound on a slope: a number from 0 to infinity."""
+    if not isinstance(lipschitz, Real):
+        raise TypeError(f"lipschitz must be a number, got {lipschitz!r}")
+    if not float(lipschitz) >= 0:
+        raise ValueError(f"lipschitz must be 0 or more, got {lipschitz}; use inf for no bound")
+    return float(lipschitz)
 
 
 def _relative_weights(weight: Floats) -> Floats:

@@ -8,7 +8,7 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from learners.isotonic.rows import Rows, blocks
-from learners.isotonic.validation import Floats
+from learners.validation import Floats
 
 # Strongest first, in units of the mean eigenvalue of the covariance.
 PENAL_TIES = np.logspace(2, -5, 15)

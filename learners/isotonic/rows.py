@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from learners.isotonic.validation import Floats, check_weights
-from learners.noise_matrix.checks import check_labels, find_classes
+from learners.validation import Floats, check_labels, check_weights, find_classes
 
 _BLOCK_CELLS = 2**15
 

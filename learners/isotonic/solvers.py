@@ -9,7 +9,7 @@ from learners.isotonic.bins import Bins, Grid
 from learners.isotonic.link import Link, fit_link
 from learners.isotonic.ridge import Ridge, fit_ridge
 from learners.isotonic.rows import Rows
-from learners.isotonic.validation import Floats
+from learners.validation import Floats
 
 # Half the window over which the link's slope is averaged, in standard deviations of the index.
 _WINDOW = 0.15

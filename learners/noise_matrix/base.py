@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from learners.isotonic.validation import Floats
 from learners.noise_matrix import core
-from learners.noise_matrix.checks import check_labels, encode
+from learners.noise_matrix.checks import encode
+from learners.validation import Floats, check_labels
 
 
 class NoiseMatrixClassifier(ClassifierMixin, BaseEstimator, ABC):

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from learners.isotonic.validation import Floats
 from learners.noise_matrix import core
 from learners.noise_matrix.checks import Indices
 from learners.noise_matrix.priors import Prior
+from learners.validation import Floats
 
 # Three steps to each doubling, from 1/2 to 16.
 _SCALE_STEPS = range(-3, 13)

@@ -1,14 +1,13 @@
-"""Turn untidy input into arrays, or say what is wrong with it."""
+"""Checks of noise matrices, class probabilities and the labels that index them."""
 
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import check_array, column_or_1d
-from sklearn.utils.multiclass import type_of_target
+from sklearn.utils import check_array
 
-from learners.isotonic.validation import Floats, check_numbers, check_weights
+from learners.validation import Floats, check_numbers, check_weights
 
 Indices = NDArray[np.intp]
 
@@ -25,42 +24,6 @@ def check_positive(name: str, value: object, *, or_zero: bool = False) -> float:
         least = "at least" if or_zero else "above"
         raise ValueError(f"{name} must be finite and {least} 0, got {value!r}")
     return number
-
-
-def check_labels(y: Any, n_rows: int) -> NDArray[Any]:
-    """Return one class label a row, of the type that came in."""
-    if y is None:
-        raise ValueError("this classifier requires y to be passed, but the target y is None")
-    # Converted first, since scikit-learn would turn pandas' nullable types into floats.
-    labels = column_or_1d(np.asarray(y), warn=True)
-    if len(labels) != n_rows:
-        raise ValueError(f"X has {n_rows} rows but y has {len(labels)}; give one label a row")
-    if not n_rows:
-        raise ValueError("X and y have no rows; give at least one of each class")
-    if labels.dtype.kind == "f":
-        _refuse_missing(labels, ~np.isfinite(labels))
-    elif labels.dtype.kind == "O":
-        _refuse_missing(labels, np.array([_is_missing(label) for label in labels]))
-        is_text = {isinstance(label, str) for label in labels}
-        if len(is_text) > 1:
-            raise TypeError("y mixes strings and numbers; convert all labels to one type")
-        if is_text == {False}:
-            labels = np.array(labels.tolist())
-    kind = type_of_target(labels, input_name="y", raise_unknown=True)
-    if kind not in ("binary", "multiclass"):
-        raise ValueError(f"Unknown label type: y is {kind}; give class labels")
-    return labels
-
-
-def find_classes(labels: NDArray[Any], weight: Floats) -> NDArray[Any]:
-    """Return the sorted labels of the rows that count."""
-    classes = np.unique(labels[weight > 0])
-    if len(classes) < 2:
-        raise ValueError(
-            f"y has only one class with any weight, {classes.tolist()[0]!r}; "
-            "fitting needs rows of at least two classes"
-        )
-    return classes
 
 
 def encode(labels: NDArray[Any], classes: NDArray[Any]) -> Indices:
@@ -131,17 +94,3 @@ def _check_distributions(table: Floats, name: str) -> Floats:
             f"each row of {name} must be probabilities that sum to 1, got {table[row]} at row {row}"
         )
     return table
-
-
-def _is_missing(label: Any) -> bool:
-    # NaN differs from itself, and pandas' NA answers a comparison with NA.
-    return label is None or not isinstance(same := label == label, bool | np.bool_) or not same
-
-
-def _refuse_missing(labels: NDArray[Any], missing: NDArray[np.bool_]) -> None:
-    if missing.any():
-        row = missing.argmax()
-        raise ValueError(
-            f"y contains NaN, infinity or a missing label: {labels[row]} at row {row}; "
-            "drop or label that row"
-        )

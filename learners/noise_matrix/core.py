@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import linear_sum_assignment
 
-from learners.isotonic.validation import Floats
 from learners.noise_matrix.checks import Indices, check_model_inputs
 from learners.noise_matrix.priors import Prior, as_prior
+from learners.validation import Floats
 
 # Stands in for a probability of 0 under a logarithm or a division.
 TINY = 1e-200

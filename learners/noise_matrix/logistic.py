@@ -9,14 +9,14 @@ from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from learners.isotonic.validation import Floats, check_count, check_weights
 from learners.noise_matrix import core
 from learners.noise_matrix.base import NoiseMatrixClassifier
-from learners.noise_matrix.checks import check_labels, check_positive, encode, find_classes
+from learners.noise_matrix.checks import check_positive, encode
 from learners.noise_matrix.priors import Prior, as_prior
 from learners.noise_matrix.rows import distinct_rows
 from learners.noise_matrix.solver import Design, Problem
 from learners.noise_matrix.tuning import CrossValidation
+from learners.validation import Floats, check_count, check_labels, check_weights, find_classes
 
 # Sums of squares of larger features overflow.
 _LARGEST_FEATURE = 1e100

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from learners.isotonic.validation import Floats, check_numbers
 from learners.noise_matrix.checks import check_positive
+from learners.validation import Floats, check_numbers
 
 
 class Prior(ABC):

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from learners.isotonic.validation import Floats
 from learners.noise_matrix.checks import Indices
+from learners.validation import Floats
 
 
 class DistinctRows(NamedTuple):

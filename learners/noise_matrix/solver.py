@@ -11,10 +11,10 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import OptimizeResult, minimize
 
-from learners.isotonic.validation import Floats
 from learners.noise_matrix import core
 from learners.noise_matrix.checks import Indices
 from learners.noise_matrix.priors import Prior
+from learners.validation import Floats
 
 _MOST_AXES = 1000
 _MOST_CELLS_TO_DENSIFY = 10**7

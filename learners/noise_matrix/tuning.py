@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from learners.isotonic.validation import Floats
 from learners.noise_matrix import core
 from learners.noise_matrix.calibration import Calibration, calibrate, walk_uphill
 from learners.noise_matrix.priors import InferredPrior, Prior, mostly_right_prior, rows_are_scarce
 from learners.noise_matrix.rows import held_out_weights
 from learners.noise_matrix.solver import Problem
+from learners.validation import Floats
 
 _FOLDS = 5
 # Candidates for C are sqrt(10) apart, from a start that suits most standardised data.

@@ -10,11 +10,10 @@ from sklearn.utils import check_random_state, get_tags
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
 
-from learners.isotonic.validation import Floats, check_count
 from learners.noise_matrix import core
 from learners.noise_matrix.base import NoiseMatrixClassifier
 from learners.noise_matrix.calibration import calibrate
-from learners.noise_matrix.checks import Indices, check_labels, encode, find_classes
+from learners.noise_matrix.checks import Indices, encode
 from learners.noise_matrix.priors import (
     InferredPrior,
     Prior,
@@ -22,6 +21,7 @@ from learners.noise_matrix.priors import (
     mostly_right_prior,
     rows_are_scarce,
 )
+from learners.validation import Floats, check_count, check_labels, find_classes
 
 _MATRIX_STEPS = 5
 # With fewer, sharpening turns the classifier's own mistakes into noise.
