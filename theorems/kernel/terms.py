@@ -56,7 +56,7 @@ def build(op: str, *operands: Term) -> Term:
 
 def read(text: str, kind: str) -> Term:
     """Read a number (``kind`` "n") or a condition ("c"). The text is parsed, never run."""
-    plain = re.fullmatch(r"(\w++'*+|[ ()+\-*/<>=!,])++", text) and "ʹ" not in text
+    plain = re.fullmatch(r"(?:[\w ()+\-*/<>=!,]|(?<=[\w'])')+", text) and "ʹ" not in text
     require(plain and unicodedata.is_normalized("NFKC", text), f"cannot read {text[:60]!r}")
     # Python reserves `lambda` and has no primes, so ʹ makes both into identifiers.
     grammar = {"and", "or", "not", "if", "else", "True", "False"}

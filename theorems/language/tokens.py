@@ -40,7 +40,7 @@ REMEDIES = {
 
 _LETTER = rf"[^\W{SUPERSCRIPTS}{FRACTIONS}ʹ]"
 _TOKEN = re.compile(
-    r"(?P<space>(?:[\s\u200b\u2060\ufeff]|\#[^\n\r\x85\u2028\u2029]*)++)"
+    r"(?P<space>(?:[\s\u200b\u2060\ufeff]|\#[^\n\r\x85\u2028\u2029]*)+)"
     rf"|(?P<fraction>[0-9]{{0,9}}[{FRACTIONS}])"
     r"|(?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][+\-−]?[0-9]+)?)"
     rf"|(?P<power>⁻?[{SUPERSCRIPTS}]+)"
