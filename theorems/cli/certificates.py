@@ -9,6 +9,7 @@ from typing import Any
 
 from theorems.cli.output import Status, show, show_json
 from theorems.kernel.certificate import recheck
+from theorems.report.files import write_whole
 from theorems.report.lines import Line, counted, distinct
 
 LONGEST_NAME = 80
@@ -31,10 +32,7 @@ class Folder:
         # A claim without a certificate keeps its name, so that the others' never shift.
         file_name = self._reserve(name)
         if certificate is not None:
-            with TemporaryDirectory(dir=self.path, prefix=".") as scratch:
-                draft = Path(scratch, file_name)
-                draft.write_text(certificate, encoding="utf-8")
-                draft.replace(self.path / file_name)
+            write_whole(self.path / file_name, certificate.encode())
 
     def _reserve(self, name: str) -> str:
         stem = re.sub(r"[^A-Za-z0-9_]+", "-", name)[:LONGEST_NAME].strip("-") or "claim"

@@ -1,7 +1,6 @@
 """A finished experiment as Markdown, JSON, a picture and terminal tables."""
 
 import json
-import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from io import BytesIO
@@ -15,6 +14,7 @@ from rich.text import Text
 
 from theorems.empirical.experiments.runner import Row, Settings
 from theorems.empirical.experiments.summary import Report, Table
+from theorems.report.files import write_whole
 
 _QUICK_NOTE = "Quick run, with few repeats and stand-in data: it is no test of the papers."
 
@@ -48,7 +48,7 @@ class Outcome:
             "figure": picture.getvalue(),
         }
         for kind, path in self.paths.items():
-            _write_whole(path, contents[kind])
+            write_whole(path, contents[kind])
 
     def as_json(self) -> dict[str, Any]:
         return self._provenance() | {
@@ -95,16 +95,3 @@ class Outcome:
 
 def _markdown_row(cells: Sequence[str]) -> str:
     return f"| {' | '.join(cells)} |"
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    except OSError as error:
-        raise ValueError(
-            f"{str(path)!r} cannot be written ({error.strerror}); mend that and run again"
-        ) from None
-    finally:
-        partial.unlink(missing_ok=True)
