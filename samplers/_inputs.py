@@ -195,10 +195,16 @@ def read_features(X: Any, n_rows: int | None = None) -> Any:
 
 def check_unused_features(X: Any, n_rows: int) -> None:
     """Refuse what `read_features` refuses, but let None pass and convert no numeric array."""
-    if isinstance(X, np.ndarray) and X.ndim and X.dtype.kind in "biuf":
-        _require_length(require_finite(X, "X") if X.dtype.kind == "f" else X, n_rows)
-    elif X is not None:
-        read_features(X, n_rows)
+    if X is None:
+        return
+    try:
+        if not (isinstance(X, np.ndarray) and X.ndim and X.dtype.kind in "biuf"):
+            X = read_features(X)
+        elif X.dtype.kind == "f":
+            require_finite(X, "X")
+    except ValueError as error:
+        raise ValueError(f"{error}, or pass X=None: this noise reads no feature") from None
+    _require_length(X, n_rows)
 
 
 def _require_length(features: Any, n_rows: int | None) -> None:

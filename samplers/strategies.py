@@ -25,7 +25,6 @@ from samplers.losses import SymmetricLoss
 
 __all__ = [
     "Flips",
-    "PiecewiseLinear",
     "admissible_flips",
     "boundary_consistent_flips",
     "distributions",
@@ -69,7 +68,10 @@ class PiecewiseLinear:
 
 @dataclass(frozen=True, kw_only=True)
 class Flips:
-    """The flip functions of the two classes, from scores to probabilities."""
+    """The flip functions ``neg`` and ``pos``, from scores to probabilities.
+
+    Called on floats they give float64; on Fractions, Fractions.
+    """
 
     neg: PiecewiseLinear
     pos: PiecewiseLinear

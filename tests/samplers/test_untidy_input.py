@@ -222,6 +222,16 @@ def test_all_ones_are_taken_as_zero_one_labels_with_a_warning(noise):
         assert set(noise.corrupt(X, np.ones(N, dtype=int), 0)) == {0, 1}
 
 
+@pytest.mark.parametrize("container", [np.asarray, pd.DataFrame, sparse.csr_array])
+def test_only_noise_that_reads_no_feature_offers_to_do_without_them(container):
+    gaps = container(spoiled(X, np.nan))
+    for noise in CCN(neg=0.1, pos=0.2), MatrixNoise.symmetric(0.1, 2):
+        with pytest.raises(ValueError, match=r"row 17; .* or pass X=None"):
+            noise.corrupt(gaps, Y)
+    with pytest.raises(ValueError, match=r"such rows first$"):
+        PIN(rho).corrupt(gaps, Y)
+
+
 def test_the_positive_class_is_the_greater_however_classes_are_listed():
     noise = CCN(neg=0.4, pos=0.2)
     assert noise.flip_probability(None, ["b", "a"], classes=["b", "a"]).tolist() == [0.2, 0.4]
