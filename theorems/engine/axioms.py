@@ -37,20 +37,24 @@ class Axioms:
         self.exponents = list(dict.fromkeys([ZERO, *exponents])) if exponents else []
 
     def solve(
-        self, formulas: list[Term], solve: Callable[[list[Term]], Answer]
+        self,
+        formulas: list[Term],
+        solve: Callable[[list[Term]], Answer],
+        genuine: Callable[[Answer], object] = lambda _: False,
     ) -> tuple[Answer, list[Use]]:
-        """Add axioms while the formulas stay satisfiable. Returns those of the last try."""
+        """Add axioms until there is no model, or a genuine one. Returns those of the last try."""
 
         def ask(uses: list[Use]) -> Answer:
             added = (part for name, of in uses for part in conjuncts(axiom(name, *of)))
             return solve([*formulas, *added])
 
         uses = list(self._monotone())
-        if self.exponents and (answer := ask(uses)).status == "unsat":
+        answer = ask(uses)
+        if not self.exponents or answer.status == "unsat" or genuine(answer):
             return answer, uses
         uses += [("exp tangent", (a, ZERO)) for a in self.exponents[1:]]
         answer = ask(uses := [*uses, *self._sums()])
-        if answer.status != "sat" or not 0 < len(self.exponents) <= MOST_EXPONENTS:
+        if answer.status != "sat" or len(self.exponents) > MOST_EXPONENTS or genuine(answer):
             return answer, uses
         pairs = list(permutations(self.exponents, 2))
         for names in (["exp tangent"], ["exp trapezoid"], ["exp tangent", "exp trapezoid"]):
@@ -58,7 +62,7 @@ class Axioms:
             if (tried := ask(curved)).status == "unsat":
                 return tried, curved
         for refinement in range(REFINEMENTS):
-            if answer.status != "sat":
+            if answer.status != "sat" or genuine(answer):
                 break
             uses = list(dict.fromkeys([*uses, *self._near(answer, 4**refinement)]))
             answer = ask(uses)

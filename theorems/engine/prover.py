@@ -45,7 +45,7 @@ class Prover:
 
     def __init__(self, checker: Replay) -> None:
         self.checker, self.deduction = checker, Deduction(checker)
-        self.depth = Depth.LIFTING
+        self.depth, self.patient = Depth.LIFTING, False
         # Sets of points that may carry a counterexample, with the instance they were found at.
         self.leads: dict[int, Lead] = {}
 
@@ -55,9 +55,9 @@ class Prover:
         own = [fact.term for fact in context]
         context += [fact for move in uses for fact in move.facts]
         known = [fact.term for fact in context[len(own) :]]
-        self.depth, unanswered = Depth.LIFTING, self.deduction.unanswered
+        self.depth, self.patient, self.deduction.unanswered = Depth.LIFTING, bool(depth), 0
         block = self._refute(context, own, known, 0)
-        if block is None and depth > Depth.LIFTING and self.deduction.unanswered > unanswered:
+        if block is None and depth > Depth.LIFTING and self.deduction.unanswered:
             with self.checker.solver.trying_harder():
                 block = self._refute(context, own, known, 0)
             if not averages(*own):  # More facts would only slow the solver down.
@@ -78,6 +78,8 @@ class Prover:
         """``own`` holds the hints from the goal, and ``known`` those from the hypotheses."""
         if block := self.deduction.close(context):
             return block
+        if self.deduction.unanswered and not self.patient:  # The claim may simply be false.
+            return None
         own, known = ([hint for hint in hints if averages(hint)] for hints in (own, known))
         if splits < MOST_SPLITS and (cases := _first_cases(own)):
             return self._by_cases(context, [(c, hints, known) for c, hints in cases], splits)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 
 from theorems.engine.axioms import Axioms
@@ -101,7 +102,7 @@ class Search:
         formulas = [*extra, *self.formulas(layout)]
         formulas = [substitute(formula, pins) for formula in formulas] if pins else formulas
         formulas += [("==", *pin) for pin in pins.items()]
-        return Axioms(formulas).solve(formulas, self.solver.solve)[0]
+        return Axioms(formulas).solve(formulas, self.solver.solve, partial(self.witness, layout))[0]
 
     def witness(self, layout: Layout, answer: Answer) -> Witness | None:
         if answer.status != "sat":
