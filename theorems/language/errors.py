@@ -18,7 +18,7 @@ class ClaimError(ValueError):
     """A claim that cannot be read."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Place:
     """A statement, such as ``given 2``, and a position in its text if it came from text."""
 
@@ -44,6 +44,7 @@ class Place:
 class Located(str):
     """The operation of a written term, which remembers where it stood."""
 
+    __slots__ = ("place",)
     place: Place
 
 
