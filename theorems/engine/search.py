@@ -51,7 +51,7 @@ class Search:
         return self._formulas[layout.size]
 
     def up_to(self, most: int, persist: bool = True) -> Witness | None:
-        """A question that is too hard is asked in easier forms: on one atom, or with ``persist``."""
+        """On one atom, or with ``persist``, a hard question is also asked in easier forms."""
         for size in range(self.excluded + 1, (self.enough or most) + 1):
             if size**self._widest > MOST_PLACEMENTS:
                 break
