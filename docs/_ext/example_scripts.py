@@ -36,7 +36,8 @@ class Example(SphinxDirective):
         source = script.read_text(encoding="utf-8")
         uri = "/" + Path(os.path.relpath(figure, self.env.srcdir)).as_posix()
         return [
-            nodes.image(uri=uri, alt=self.options["alt"]),
+            # With a width, Sphinx links the image to its full size.
+            nodes.image(uri=uri, alt=self.options["alt"], width="100%"),
             nodes.literal_block(session, session, language="console"),
             nodes.raw("", "<details><summary>The script</summary>", format="html"),
             nodes.literal_block(source, source, language="python"),

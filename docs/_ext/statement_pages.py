@@ -16,6 +16,7 @@ from markup import escaped, paragraphs, table
 from theorems.engine.api import Run, each
 from theorems.engine.worker import Workers
 from theorems.language.claim import Claim
+from theorems.language.definitions import used_by
 from theorems.report.derivation import derivation_lines
 from theorems.report.lines import Line, Sign, indented
 from theorems.report.statement import section, statement_lines
@@ -33,10 +34,11 @@ USUAL, PATIENT = 20, 300
 Results = Mapping[str, Result]
 Topics = Mapping[str, Sequence[Claim]]
 
-INDEX = """\
+INDEX = f"""\
 Each page is written from the statement's `Claim` object, and its verdict is computed when this
 site is built. "Proved" means for all distributions. A "certified" proof is checked again without
-the solver; see [what a verdict trusts](../explanation/trust.md).
+the solver. One that "rests on Z3" got no certificate in this build, which allows {USUAL} seconds a
+statement. See [what a verdict trusts](../explanation/trust.md).
 
 A refuted entry need not be a mistake in a paper: some are the papers' own counterexamples, and
 some show that a hypothesis is needed. [The errata](errata.md) list the printed formulas that fail.
@@ -199,12 +201,12 @@ def _conclusion(label: str, result: Result, beside: Result) -> list[str]:
     claim = result.claim
     differing = [
         Line(["where ", own.head, Sign(" := "), own.body], 1)
-        for name, own in claim.let.items()
+        for name, own in used_by([claim.show.written], claim.let).items()
         if beside.claim.let.get(name) != own
     ]
     return [
         _banner(result, f"**{label}**&ensp; {_link(claim.name)}, {_verdict(result)}"),
-        *paragraphs([Line([claim.show.written], 1), *differing]),
+        *paragraphs([Line([f"{claim.title}:"], 1), Line([claim.show.written], 1), *differing]),
     ]
 
 
