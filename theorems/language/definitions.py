@@ -1,6 +1,6 @@
 """``let`` definitions: reading their heads, and finding which ones a statement uses."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
@@ -51,8 +51,19 @@ def written_parts(written: Term) -> Iterator[Term]:
         if id(part := pending.pop()) not in seen:
             seen.add(id(part))
             yield part
-            called = part[0] == "call"
-            pending += reversed([*part[2], *dict(part[3]).values()] if called else operands(part))
+            pending += reversed(_children(part))
+
+
+def has_more_parts(written: Term, limit: int) -> bool:
+    """Whether the term has over ``limit`` parts, each counted wherever it stands."""
+    pending = [written]
+    while pending and (limit := limit - 1) >= 0:
+        pending += _children(pending.pop())
+    return bool(pending)
+
+
+def _children(part: Term) -> Sequence[Term]:
+    return [*part[2], *dict(part[3]).values()] if part[0] == "call" else operands(part)
 
 
 def names_in(written: Term) -> list[str]:

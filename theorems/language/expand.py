@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from theorems.kernel.terms import CONDITIONS, FUNCTIONS, SIGNS, Term, instances, rename
-from theorems.language.definitions import Definition
+from theorems.language.definitions import Definition, has_more_parts
 from theorems.language.errors import (
     MAX_NESTING,
     MAX_NODES,
@@ -53,6 +53,8 @@ class Expander:
         self.visited = self.size = self.averaged = 0
 
     def expand(self, written: Term, kind: str | None = None) -> Term:
+        if has_more_parts(written, MAX_NODES):  # A chain uses its middle terms twice.
+            raise _place(written, self.top).error(TOO_LARGE)
         result = self._expand(written, self.top, 0)
         self.size += result.size
         if self.size > MAX_NODES:
