@@ -1,6 +1,6 @@
 """The papers' statements, and results beyond them, as data.
 
-A plain name is a statement's true form. One that is false as printed also has ``NAME-as-printed``.
+A statement that is false as printed is named ``NAME-as-printed``, and follows its true form.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
