@@ -17,6 +17,13 @@ from learners.validation import Floats, check_count
 
 # How many standard errors a narrow tail must win by to be preferred to a wide one.
 _CAUTION = 4.5
+# The index was fitted to these labels, so it can gather a few unflipped rows at an end, beyond
+# what standard errors allow for. A tail therefore needs this share of the rows on its side of the
+# boundary, or else too many rows for the index to have picked.
+_LEAST_SHARE_OF_SIDE = 1 / 3
+_ENOUGH_ROWS_A_COLUMN = 100
+# Keeps rounding from deciding a choice.
+_NEARLY = 1 - 1e-9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +70,8 @@ def estimate_noise_rates(
     The rows are ordered by the held-out index of an :class:`Isotron`. ``neg`` is the share of
     positive labels in a lower tail, and ``pos`` that of negative labels in an upper tail. Each
     tail is the one whose share has the least upper confidence bound, so it adapts to a rare class.
+    It must hold a third of the rows on its side of the boundary, or 100 rows for each feature,
+    so that a few outlying rows cannot decide it.
 
     **This assumes that each end of a linear index holds nearly pure rows of one class.** Without
     such rows the rates cannot be identified: overlap between the classes reads as noise, and the
@@ -104,11 +113,12 @@ def estimate_noise_rates(
     features = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
     rows, _ = labelled_rows(features, y, sample_weight)
     shares = _label_shares(rows, gauss_newton(rows, np.inf, max_iter=100).link_scores)
-    neg, pos = _tail_rates(rows.count * shares)
+    enough = _enough_rows(rows)
+    neg, pos = _tail_rates(rows.count * shares, enough)
     _warn_unless_identified(neg, pos)
     draws = round(min(rows.count, 1e15))
     resamples = (rng.multinomial(draws, shares.ravel()) for _ in range(n_resamples))
-    resampled = [_tail_rates(counts.reshape(shares.shape)) for counts in resamples]
+    resampled = [_tail_rates(counts.reshape(shares.shape), enough) for counts in resamples]
     low, high = np.quantile(
         resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0
     ).tolist()
@@ -122,7 +132,7 @@ def estimate_noise_rates(
 
 def rates_to_correct(rows: Rows, scores: Floats) -> NoiseRates:
     """Estimate the rates along ``scores``, or return zeros if they cannot be undone."""
-    neg, pos = _tail_rates(rows.count * _label_shares(rows, scores))
+    neg, pos = _tail_rates(rows.count * _label_shares(rows, scores), _enough_rows(rows))
     if _warn_unless_identified(neg, pos):
         return NoiseRates(neg=neg, pos=pos)
     return NoiseRates(neg=0.0, pos=0.0)
@@ -169,17 +179,39 @@ def _label_shares(rows: Rows, scores: Floats) -> Floats:
     return shares / shares.sum()
 
 
-def _tail_rates(counts: Floats) -> tuple[float, float]:
+def _enough_rows(rows: Rows) -> float:
+    return float(_ENOUGH_ROWS_A_COLUMN * np.count_nonzero(rows.variances()))
+
+
+def _tail_rates(counts: Floats, enough: float) -> tuple[float, float]:
     negative, positive = counts
-    return _purest_tail(positive, negative), _purest_tail(negative[::-1], positive[::-1])
+    below, above = (min(_LEAST_SHARE_OF_SIDE * side, enough) for side in _sides(counts))
+    return (
+        _purest_tail(positive, negative, below),
+        _purest_tail(negative[::-1], positive[::-1], above),
+    )
 
 
-def _purest_tail(flipped: Floats, kept: Floats) -> float:
-    """Return the share flipped in the prefix where Wilson's upper bound on that share is least."""
+def _sides(counts: Floats) -> tuple[float, float]:
+    """Count the rows below and above the rising step that fits the labels with least squares."""
+    below, positive = np.cumsum(counts.sum(axis=0)), np.cumsum(counts[1])
+    share = below / below[-1]
+    shortfall = np.maximum(share * positive[-1] - positive, 0)
+    gain = shortfall / np.sqrt(np.maximum(share * (1 - share), 1e-300))
+    step = np.argmax(gain >= _NEARLY * gain.max())
+    return float(below[step]), float(below[-1] - below[step])
+
+
+def _purest_tail(flipped: Floats, kept: Floats, fewest: float) -> float:
+    """Return the share flipped in the prefix where Wilson's upper bound on that share is least.
+
+    Only prefixes of at least ``fewest`` rows compete.
+    """
     flipped, total = np.cumsum(flipped), np.cumsum(flipped + kept)
     share = flipped / np.maximum(total, 1e-300)
     margin = _CAUTION * np.sqrt(flipped * np.abs(1 - share) + _CAUTION**2 / 4)
-    return float(share[np.argmin((flipped + _CAUTION**2 / 2 + margin) / (total + _CAUTION**2))])
+    bound = (flipped + _CAUTION**2 / 2 + margin) / (total + _CAUTION**2)
+    return float(share[np.argmin(np.where(total >= _NEARLY * fewest, bound, np.inf))])
 
 
 def _warn_unless_identified(neg: float, pos: float) -> bool:

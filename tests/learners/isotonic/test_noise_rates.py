@@ -1,7 +1,7 @@
 """Noise rates, the correction that uses them, and the flip function.
 
-The statistical tests are seeded. On 100 other seeds the test of overlap raised two false alarms,
-and the others none: rates of about 2%, and under 3% with 95% confidence.
+The statistical tests are seeded. On 100 other seeds the test of the correction raised one false
+alarm, and the others none: rates of about 1%, and under 3% with 95% confidence.
 """
 
 import numpy as np
@@ -40,6 +40,28 @@ def test_pure_ends_give_their_exact_frequencies_and_binomial_intervals():
     for interval, p, n in ((rates.neg_interval, 0.3, 1000), (rates.pos_interval, 0.1, 4000)):
         error = np.sqrt(p * (1 - p) / n)
         assert_allclose(interval, [p - 1.96 * error, p + 1.96 * error], atol=0.25 * error)
+
+
+@pytest.mark.parametrize("seed", [130, 131, 190])
+def test_rare_features_cannot_gather_a_tail_of_unflipped_rows(seed):
+    """At these seeds, a tail of any width gives a ``neg`` that is too low by 0.13 or more."""
+    rng, n = np.random.default_rng(seed), 3000
+    y = rng.random(n) < 0.5
+    X = np.eye(40)[rng.integers(40, size=n)] * (rng.random((n, 1)) < 0.4) * ~y[:, None]
+    X[:, 0] = y + 0.05 * rng.normal(size=n)
+    noisy = y ^ (rng.random(n) < np.where(y, 0.2, 0.4))
+    corrected = Isotron(noise_rates="estimate").fit(X, noisy)
+    for rates in (estimate_noise_rates(X, noisy, n_resamples=1), corrected.noise_rates_):
+        assert_allclose([rates.neg, rates.pos], [0.4, 0.2], atol=0.08)
+
+
+@pytest.mark.parametrize("end", ["neg", "pos"])
+@pytest.mark.parametrize(("scale", "expected"), [(1, 2002 / 5040), (10, 2 / 40)])
+def test_a_purer_end_is_believed_only_if_it_has_enough_rows(end, scale, expected):
+    X, y = np.repeat([[0.0], [1.0], [2.0]], 2, axis=0), np.array([False, True] * 3)
+    weight = scale * np.array([38, 2, 3000, 2000, 1000, 4000])
+    rates = estimate_noise_rates(X, y ^ (end == "pos"), sample_weight=weight, n_resamples=1)
+    assert getattr(rates, end) == pytest.approx(expected)
 
 
 def test_clean_separated_classes_have_no_noise():
