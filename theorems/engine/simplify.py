@@ -62,7 +62,8 @@ def _simpler(value: Number) -> list[Fraction]:
     near = _near(value)
     fine = [*range(1, 11), *(10**k for k in (2, 3, 4, 6, 9, 12, 15, 20, 30))]
     rounded = [Fraction(f(near * d), d) for d in fine for f in (math.floor, math.ceil)]
-    options = {*SIMPLE, *rounded, *(near.limit_denominator(d) for d in fine)}
+    halved = [Fraction(int(near) >> k) for k in range(1, min(int(near).bit_length(), 40))]
+    options = {*SIMPLE, *rounded, *halved, *(near.limit_denominator(d) for d in fine)}
     return sorted((option for option in options if _cost(option) < _cost(value)), key=_cost)
 
 

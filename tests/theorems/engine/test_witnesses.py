@@ -27,6 +27,11 @@ def test_a_narrow_window_gets_a_small_denominator():
     assert value == Fraction(1, 7)
 
 
+def test_a_large_whole_number_is_shrunk():
+    # 4*exp(4) is 218 and 5*exp(5) is 742.07, so 5 is the least whole witness.
+    assert witness_of([], "exp(a)*a <= 742").constants == {"a": 5}
+
+
 def test_an_irrational_witness_is_exact():
     witness = witness_of("a*a == 2", "a < 0")
     assert witness.constants["a"] == sympy.sqrt(2)
