@@ -1,5 +1,7 @@
 """Checks of the numbers, weights and labels that both families of learners take."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Integral
 from typing import Any
 
@@ -7,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import type_of_target
+from sklearn.utils.validation import validate_data
 
 Floats = NDArray[np.float64]
 
@@ -20,6 +23,25 @@ def check_numbers(name: str, values: ArrayLike) -> Floats:
         return np.asarray(array, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise TypeError(f"{name} must hold real numbers ({error}); convert it first") from None
+
+
+@contextmanager
+def explaining_text_columns() -> Iterator[None]:
+    """Add the argument and the remedy to scikit-learn's error for text among the features."""
+    try:
+        yield
+    except ValueError as error:
+        if "could not convert string" not in str(error):
+            raise
+        raise ValueError(
+            f"X must hold numbers ({error}); encode its text columns first, as with OneHotEncoder"
+        ) from None
+
+
+def check_features(estimator: Any, X: Any, **options: Any) -> Any:
+    """Return X as scikit-learn validates it for the estimator, dense or CSR."""
+    with explaining_text_columns():
+        return validate_data(estimator, X, accept_sparse="csr", **options)
 
 
 def check_vector(name: str, values: ArrayLike, rows: int | None = None) -> Floats:

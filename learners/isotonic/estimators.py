@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from learners.isotonic.link import Link, crossing
 from learners.isotonic.noise_rates import NoiseRates, rates_to_correct, read_rates
 from learners.isotonic.regression import check_lipschitz
 from learners.isotonic.rows import labelled_rows
 from learners.isotonic.solvers import gauss_newton, textbook
-from learners.validation import Floats, check_count
+from learners.validation import Floats, check_count, check_features
 
 # The most that the index adds to `decision_function`, to order the rows that the link ties.
 _TIE_BREAK = 1e-4
@@ -55,7 +55,7 @@ class _SingleIndexClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         rates = NoiseRates(neg=0.0, pos=0.0)
         if not estimate and self.noise_rates is not None:
             rates = read_rates(self.noise_rates)
-        features = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
+        features = check_features(self, X, dtype=np.float64)
         rows, self.classes_ = labelled_rows(features, y, sample_weight)
 
         if self.solver == "textbook":
@@ -101,7 +101,7 @@ class _SingleIndexClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
 
     def _index(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "link_")
-        features = validate_data(self, X, accept_sparse="csr", reset=False)
+        features = check_features(self, X, reset=False)
         return features @ self.coef_[0] + self.intercept_[0]
 
     def _probability(self, index: Floats) -> Floats:

@@ -13,7 +13,7 @@ from sklearn.utils import check_array
 from learners.isotonic.bins import Grid
 from learners.isotonic.rows import Rows, labelled_rows
 from learners.isotonic.solvers import gauss_newton
-from learners.validation import Floats, check_count
+from learners.validation import Floats, check_count, explaining_text_columns
 
 # How many standard errors a narrow tail must win by to be preferred to a wide one.
 _CAUTION = 4.5
@@ -110,7 +110,8 @@ def estimate_noise_rates(
         raise ValueError(f"confidence must lie between 0 and 1, such as 0.95; got {confidence!r}")
     check_count("n_resamples", n_resamples)
     rng = _generator(random_state)
-    features = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
+    with explaining_text_columns():
+        features = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
     rows, _ = labelled_rows(features, y, sample_weight)
     shares = _label_shares(rows, gauss_newton(rows, np.inf, max_iter=100).link_scores)
     enough = _enough_rows(rows)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from learners.noise_matrix import core
 from learners.noise_matrix.base import NoiseMatrixClassifier
@@ -16,7 +16,14 @@ from learners.noise_matrix.priors import Prior, as_prior
 from learners.noise_matrix.rows import distinct_rows
 from learners.noise_matrix.solver import Design, Problem
 from learners.noise_matrix.tuning import CrossValidation
-from learners.validation import Floats, check_count, check_labels, check_weights, find_classes
+from learners.validation import (
+    Floats,
+    check_count,
+    check_features,
+    check_labels,
+    check_weights,
+    find_classes,
+)
 
 # Sums of squares of larger features overflow.
 _LARGEST_FEATURE = 1e100
@@ -96,7 +103,7 @@ class RobustLogisticRegression(NoiseMatrixClassifier):
         )
         tol = check_positive("tol", self.tol, or_zero=True)
         max_iter = check_count("max_iter", self.max_iter)
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
+        X = check_features(self, X, dtype=np.float64)
         if (largest := max(X.max(), -X.min())) > _LARGEST_FEATURE:
             raise ValueError(f"X has a value of size {largest:g}, too large to square; rescale X")
         labels = check_labels(y, X.shape[0])
@@ -151,7 +158,7 @@ class RobustLogisticRegression(NoiseMatrixClassifier):
 
     def _read(self, X: Any) -> Any:
         check_is_fitted(self, "coef_")
-        return validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        return check_features(self, X, dtype=np.float64, reset=False)
 
     def _proba(self, X: Any) -> Floats:
         logits = X @ self.coef_.T + self.intercept_
