@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from theorems.engine.finite import Quest, world_of
+from theorems.engine.finite import Quest
 from theorems.engine.inquiry import Inquiry
 from theorems.engine.logic import substitute
 from theorems.engine.multipliers import Lead
@@ -19,7 +19,7 @@ from theorems.engine.smt import OutOfTime, Solver
 from theorems.kernel.reals import Interval
 from theorems.kernel.terms import num
 from theorems.language.claim import Bound
-from theorems.language.exact import Number, enclose, tidy
+from theorems.language.exact import Number, enclose, tidy, world_of
 from theorems.results import Atom, BoundResult, Witness
 
 NARROW = Fraction(1, 10**6)

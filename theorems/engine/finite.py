@@ -8,7 +8,17 @@ from itertools import product
 
 from theorems.engine.logic import averages, conjuncts, plus, rewrite, times
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import ONE, ZERO, Term, defined, instances, integrand, num, rename
+from theorems.kernel.terms import (
+    ONE,
+    ZERO,
+    Term,
+    defined,
+    instances,
+    integrand,
+    num,
+    rename,
+    subterms,
+)
 from theorems.kernel.worlds import Undefined, World
 from theorems.language.claim import Claim, symbols
 from theorems.language.exact import ExactWorld, Number, tidy
@@ -141,6 +151,8 @@ class Quest:
         return None if at is None else Witness(world.constants, atoms, at, claim)
 
 
-def world_of(witness: Witness) -> ExactWorld:
-    weights, values = zip(*((atom.weight, atom.values) for atom in witness.atoms), strict=True)
-    return ExactWorld(witness.constants, weights, values)
+def widest(claim: Claim) -> int:
+    """The most instances that one statement or one average ranges over."""
+    terms = [statement.term for statement in claim.statements]
+    inside = [part[1] for term in terms for part in subterms(term) if part[0] == "E"]
+    return max(len(instances(term)) for term in [*terms, *inside])

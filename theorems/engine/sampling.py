@@ -14,14 +14,14 @@ from hypothesis import HealthCheck, Phase, find, settings
 from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
-from theorems.engine.finite import Layout, Point, Quest, world_of
+from theorems.engine.finite import Layout, Point, Quest, widest
 from theorems.engine.logic import conjuncts
 from theorems.engine.smt import Solver
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import Term, instances, subterms
+from theorems.kernel.terms import Term
 from theorems.kernel.worlds import Undefined, World
 from theorems.language.claim import Claim, symbols
-from theorems.language.exact import tidy
+from theorems.language.exact import tidy, world_of
 from theorems.results import Witness
 
 Step = tuple[int, str, Fraction]  # Which variable, how it changes, and by what.
@@ -56,9 +56,8 @@ class Sampler:
 
     def run(self, quests: Sequence[Quest], examples: int, solver: Solver) -> Witness | None:
         """The first witness for any of the quests."""
-        terms = [statement.term for statement in self.claim.statements]
-        widest = max(len(instances(p[1] if p[0] == "E" else p)) for t in terms for p in subterms(t))
-        most_atoms = {0: 1, 1: 6, 2: 5}.get(widest, 3 if widest < 5 else 2 if widest < 9 else 1)
+        width = widest(self.claim)
+        most_atoms = {0: 1, 1: 6, 2: 5}.get(width, 3 if width < 5 else 2 if width < 9 else 1)
         found: list[Witness] = []
 
         def finds_witness(walk: tuple[int, list[Step]]) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 
 from theorems.engine.axioms import Axioms
-from theorems.engine.finite import Layout, Point, Quest
+from theorems.engine.finite import Layout, Point, Quest, widest
 from theorems.engine.logic import substitute, unfolded
 from theorems.engine.multipliers import Lead
 from theorems.engine.sampling import repaired
@@ -30,7 +30,7 @@ class Search:
         self._formulas: dict[int, list[Term]] = {}
         terms = [statement.term for statement in quest.claim.statements]
         inside = [part[1] for term in terms for part in subterms(term) if part[0] == "E"]
-        self._widest = max(len(instances(term)) for term in [*terms, *inside])
+        self._widest = widest(quest.claim)
         self.polynomial = not any(t[0] in ("exp", "log") for t in unfolded([*terms, *inside]))
         powers = (part for term in terms for part in subterms(term) if part[0] == "**")
         self._in_exponents = [t for power in powers for t in subterms(power[2]) if t[0] == "const"]

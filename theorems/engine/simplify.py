@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from theorems.engine.finite import Layout, Point, world_of
+from theorems.engine.finite import Layout, Point
 from theorems.engine.sampling import repaired
 from theorems.engine.search import Search, on_grid
 from theorems.kernel.reals import Interval
 from theorems.kernel.terms import ZERO
-from theorems.language.exact import Number, enclose
+from theorems.language.exact import Number, enclose, world_of
 from theorems.results import Witness
 
 GRIDS = (1, 2, 3, 4, 5, 6, 8)

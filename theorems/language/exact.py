@@ -7,7 +7,7 @@ arithmetic, or, if it is zero, by algebra.
 from fractions import Fraction
 from functools import reduce
 from operator import mul
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy
 
@@ -15,6 +15,9 @@ from theorems.kernel.reals import Interval, Real, Undecided
 from theorems.kernel.worlds import World
 from theorems.language.from_sympy import Converter
 from theorems.language.printer import text
+
+if TYPE_CHECKING:
+    from theorems.results import Witness
 
 Number = Any  # A Fraction, or a SymPy number if it is irrational.
 _ARITHMETIC = World({}, [], [])
@@ -40,6 +43,11 @@ class ExactWorld(World):
         if isinstance(result, Fraction):
             return result
         return tidy(sympy.Pow(base, power))
+
+
+def world_of(witness: "Witness") -> ExactWorld:
+    weights, values = zip(*((atom.weight, atom.values) for atom in witness.atoms), strict=True)
+    return ExactWorld(witness.constants, weights, values)
 
 
 def tidy(value: Number) -> Number:

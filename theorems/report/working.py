@@ -9,7 +9,7 @@ from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import CONDITIONS, SIGNS, Term, instances, num, subterms
 from theorems.kernel.worlds import At, Undefined
 from theorems.language.claim import Claim, Statement
-from theorems.language.exact import ExactWorld, Number, number_text, tidy
+from theorems.language.exact import Number, number_text, tidy, world_of
 from theorems.language.parser import parse
 from theorems.language.printer import SUM, level, text
 from theorems.report.folding import Folder
@@ -44,8 +44,7 @@ def working(witness: Witness) -> list[Line]:
 class _Working:
     def __init__(self, witness: Witness) -> None:
         self.witness, self.problem = witness, witness.problem
-        weights, values = [a.weight for a in witness.atoms], [a.values for a in witness.atoms]
-        self.world, self.at = ExactWorld(witness.constants, weights, values), witness.at
+        self.world, self.at = world_of(witness), witness.at
         self.sides: list[Term] = []
 
     def phrases(self) -> Iterator[Phrase]:
