@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Tests start many interpreters, and each would otherwise compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: check test lint docs
 

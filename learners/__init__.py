@@ -1,5 +1,6 @@
 """Learners for noisy labels, as scikit-learn estimators."""
 
+from _noiseproof.packages import explain_hidden_folders
 from learners.isotonic.estimators import Isotron, SLIsotron
 from learners.isotonic.noise_rates import estimate_noise_rates
 from learners.isotonic.regression import lpav, pav
@@ -14,3 +15,5 @@ __all__ = [
     "lpav",
     "pav",
 ]
+
+explain_hidden_folders(__name__)

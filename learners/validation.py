@@ -26,21 +26,34 @@ def check_numbers(name: str, values: ArrayLike) -> Floats:
 
 
 @contextmanager
-def explaining_text_columns() -> Iterator[None]:
-    """Add the argument and the remedy to scikit-learn's error for text among the features."""
+def explaining_text_columns(X: Any) -> Iterator[None]:
+    """Where X is refused and holds text, name the argument, the value and the remedy."""
     try:
         yield
-    except ValueError as error:
-        if "could not convert string" not in str(error):
+    except ValueError:
+        text = next(filter(_is_text, np.asarray(X, dtype=object).flat), None)
+        if text is None:
             raise
         raise ValueError(
-            f"X must hold numbers ({error}); encode its text columns first, as with OneHotEncoder"
+            f"X must hold numbers (found {text[:40]!r}); encode its text columns first, "
+            "as with OneHotEncoder"
         ) from None
+
+
+def _is_text(cell: Any) -> bool:
+    """Whether the cell is a string that does not spell a number."""
+    if not isinstance(cell, str | bytes):
+        return False
+    try:
+        float(cell)
+    except ValueError:
+        return True
+    return False
 
 
 def check_features(estimator: Any, X: Any, **options: Any) -> Any:
     """Return X as scikit-learn validates it for the estimator, dense or CSR."""
-    with explaining_text_columns():
+    with explaining_text_columns(X):
         return validate_data(estimator, X, accept_sparse="csr", **options)
 
 

@@ -6,7 +6,10 @@ distributions), ``samplers.losses``, ``samplers.strategies`` (for Hypothesis) an
 ``samplers.testing``.
 """
 
+from _noiseproof.packages import explain_hidden_folders
 from samplers.binary import BCN, CCN, LIN, PIN, SIN
 from samplers.finite import FiniteDistribution
 
 __all__ = ["BCN", "CCN", "LIN", "PIN", "SIN", "FiniteDistribution"]
+
+explain_hidden_folders(__name__)

@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from theorems import Engine
 
 settings.register_profile(
     "seeded",
@@ -9,3 +12,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def engine():
+    """Spares a test the start of a solver."""
+    with Engine() as shared:
+        yield shared

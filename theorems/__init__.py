@@ -1,40 +1,40 @@
 """Claims about label noise, and their checking.
 
-Names are imported on first use, so that ``recheck`` and the pytest plugin load no solver.
+Names are imported on first use, so that ``recheck`` needs nothing but the standard library.
 """
 
 from importlib import import_module
+from pkgutil import extend_path
 from typing import TYPE_CHECKING, Any
 
+from _noiseproof.packages import require_ours
+
 if TYPE_CHECKING:
+    from theorems.api import Engine, bound, check, explain, weaken
+    from theorems.claims import Claim, load, load_bounds
     from theorems.empirical.audit import audit
-    from theorems.engine.api import bound, check, weaken
     from theorems.kernel.certificate import recheck
-    from theorems.language.claim import Bound, Claim
-    from theorems.language.files import load, load_bounds
-    from theorems.report.explanation import explain
+    from theorems.language.claim import Bound
     from theorems.results import Result, Witness
     from theorems.statements import catalogue
 
+# A project's own folder of this name, if it has no __init__.py, would otherwise be hidden.
+__path__ = extend_path(__path__, __name__)
+
 _HOMES = {
+    **dict.fromkeys(["Engine", "bound", "check", "explain", "weaken"], "api"),
+    **dict.fromkeys(["Claim", "load", "load_bounds"], "claims"),
+    **dict.fromkeys(["Result", "Witness"], "results"),
     "Bound": "language.claim",
-    "Claim": "language.claim",
-    "Result": "results",
-    "Witness": "results",
     "audit": "empirical.audit",
-    "bound": "engine.api",
     "catalogue": "statements",
-    "check": "engine.api",
-    "explain": "report.explanation",
-    "load": "language.files",
-    "load_bounds": "language.files",
     "recheck": "kernel.certificate",
-    "weaken": "engine.api",
 }
 
 __all__ = [
     "Bound",
     "Claim",
+    "Engine",
     "Result",
     "Witness",
     "audit",
@@ -52,6 +52,8 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'theorems' has no attribute {name!r}")
+    if name == "audit":
+        require_ours("samplers")
     return getattr(import_module(f"theorems.{_HOMES[name]}"), name)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from theorems.kernel.terms import Term
+from theorems.language.syntax import Syntax
 from theorems.report.latex import formula_lines, rows
 from theorems.report.latex_document import SIGNS
 from theorems.report.lines import Line, Piece, Sign, printable
@@ -18,9 +18,9 @@ def escaped(text: str) -> str:
     return re.sub(r"([^\w\s]|_)", r"\\\1", printable(text))
 
 
-def typeset(term: Term, width: int = WIDTH) -> str:
-    """The term as inline mathematics, in several rows if it is wider than ``width``."""
-    lines = formula_lines(term, width)
+def typeset(formula: Syntax, width: int = WIDTH) -> str:
+    """The formula as inline mathematics, in several rows if it is wider than ``width``."""
+    lines = formula_lines(formula, width)
     latex = lines[0] if len(lines) == 1 else rf"\begin{{aligned}}[t]{rows(lines)}\end{{aligned}}"
     return _math(rf"\displaystyle {' '.join(latex.split())}")
 

@@ -2,12 +2,12 @@
 
 from sphinx.application import Sphinx
 
-FOR_THE_ENGINE = {"Bound.claim", "Problem.expand", "Problem.revised"}
+FOR_THE_ENGINE = {"conjecture", "expand", "proof", "revised", "statements", "world"}
 
 
 def _skip(app: Sphinx, what: str, name: str, member: object, *_: object) -> bool | None:
     inherited = str(getattr(member, "__module__", "")).startswith("sklearn.")
-    return True if inherited or getattr(member, "__qualname__", "") in FOR_THE_ENGINE else None
+    return True if inherited or name in FOR_THE_ENGINE else None
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

@@ -5,30 +5,29 @@ The pages go to ``docs/statements``, which belongs to the build and which git ig
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from joblib import cpu_count
 from markup import escaped, paragraphs, table
 
-from theorems.engine.api import Run, each
-from theorems.engine.worker import Workers
-from theorems.language.claim import Claim
+from theorems import Claim, Engine, Result
 from theorems.language.definitions import used_by
+from theorems.plain import UNDECIDED
 from theorems.report.derivation import derivation_lines
 from theorems.report.lines import Line, Sign, indented
 from theorems.report.statement import section, statement_lines
 from theorems.report.verdicts import content, evidence, trust
-from theorems.results import UNDECIDED, Result
 from theorems.statements import TOPICS, not_checked
+from theorems.statements.setting import Entry
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
 FOLDER = "statements"
-AS_PRINTED = "-as-printed"
 # Seconds for a claim, and for its second try. A search for a certificate may spend them all.
 USUAL, PATIENT = 20, 300
 Results = Mapping[str, Result]
@@ -56,8 +55,8 @@ is on our reading, which may not be the authors'.
 
 def checked(claims: Iterable[Claim]) -> dict[str, Result]:
     """The results by name. A verdict other than the expected one is an error."""
-    with Workers() as workers:
-        found = each(partial(_check, workers), claims, cpu_count())
+    with ThreadPoolExecutor(cpu_count()) as threads, Engine() as engine:
+        found = threads.map(partial(_check, engine), claims)
         results = {result.claim.name: result for result in found}
     surprises = [
         f"{result}\n  expected: {result.claim.expect}"
@@ -69,10 +68,10 @@ def checked(claims: Iterable[Claim]) -> dict[str, Result]:
     return results
 
 
-def _check(workers: Workers, claim: Claim) -> Result:
-    result = Run(workers, USUAL, certify=True).check(claim)
+def _check(engine: Engine, claim: Claim) -> Result:
+    result = engine.check(claim, timeout=USUAL, certify=True)
     if result.verdict in UNDECIDED and not result.as_expected:  # The machine may be busy.
-        return Run(workers, PATIENT, certify=True).check(claim)
+        return engine.check(claim, timeout=PATIENT, certify=True)
     return result
 
 
@@ -132,12 +131,12 @@ def _formulas(claim: Claim, *, with_steps: bool) -> list[Line]:
 
 
 def _true_forms(results: Results) -> dict[str, str]:
-    """For each entry that is false as printed, its true form: the entry just before it."""
-    pairs = {b: a for a, b in pairwise(["", *results]) if b.endswith(AS_PRINTED)}
+    """For each entry that is false as printed, the name of its true form."""
+    entries = (result.claim for result in results.values() if isinstance(result.claim, Entry))
+    pairs = {entry.name: entry.true_form for entry in entries if entry.true_form}
     for printed, name in pairs.items():
-        stem = printed.removesuffix(AS_PRINTED)
-        if not name.startswith(stem) or results[name].verdict != "proved":
-            raise RuntimeError(f"{printed} must follow its proved true form, not {name!r}")
+        if name not in results or results[name].verdict != "proved":
+            raise RuntimeError(f"{printed} needs its true form, {name!r}, to be proved")
     return pairs
 
 
@@ -152,7 +151,7 @@ def _counterpart(name: str, results: Results) -> str:
 
 def _statement(result: Result, results: Results) -> list[str]:
     claim = result.claim
-    proof = derivation_lines(result) if result.verdict == "proved" else []
+    proof = derivation_lines(result)
     return [
         f"# {_prose(claim.title or claim.name)}",
         _source(claim),
@@ -224,7 +223,7 @@ def _errata(results: Results) -> list[str]:
         ]
     blocks += ["## Reconstructed statements", RECONSTRUCTED]
     for result in results.values():
-        if "Reconstructed" in result.claim.comment:
+        if isinstance(result.claim, Entry) and result.claim.is_reconstructed:
             blocks += [*_introduction(result.claim), *_conclusion("Our reading", result, result)]
     return blocks
 

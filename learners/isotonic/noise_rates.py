@@ -110,7 +110,7 @@ def estimate_noise_rates(
         raise ValueError(f"confidence must lie between 0 and 1, such as 0.95; got {confidence!r}")
     check_count("n_resamples", n_resamples)
     rng = _generator(random_state)
-    with explaining_text_columns():
+    with explaining_text_columns(X):
         features = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
     rows, _ = labelled_rows(features, y, sample_weight)
     shares = _label_shares(rows, gauss_newton(rows, np.inf, max_iter=100).link_scores)

@@ -10,9 +10,10 @@ import time
 import z3
 
 from theorems import catalogue, recheck
-from theorems.engine.finite import Layout, Quest
-from theorems.engine.inquiry import investigate
-from theorems.engine.smtlib import Script
+from theorems.engine import tasks
+from theorems.engine.refute.layout import Layout
+from theorems.engine.refute.target import Sought, Target
+from theorems.engine.solvers.smtlib import Script
 
 Z3_LIMIT = 20
 
@@ -24,13 +25,14 @@ def timed(action):
 
 
 def verdict_of(claim, certify=False):
-    *_, result = investigate(claim, 30, 0, certify)
+    *_, result = tasks.check(claim.conjecture, 30, 0, claim.name if certify else None)
     return result
 
 
 def z3_alone(claim, atoms):
     """The faster of Z3's default solver and its non-linear one, on the claim written out."""
-    text = Script(Quest(claim, "counterexample").formulas(Layout(claim, atoms))).text
+    target = Target(claim.conjecture, Sought.COUNTEREXAMPLE)
+    text = Script(target.formulas(Layout(claim.conjecture, atoms))).text
     outcomes = []
     for solver in (z3.Solver(), z3.SolverFor("QF_NRA")):
         solver.set(timeout=1000 * Z3_LIMIT)

@@ -69,11 +69,11 @@ def test_the_errata_set_a_printed_form_beside_its_true_form(site):
     assert "(-" in true and "(-" not in printed
 
 
-def test_the_true_form_is_the_entry_before_the_printed_one(site):
+def test_the_true_form_is_the_one_that_the_printed_form_names(site):
     names = ("example-9", "example-9-link", "example-9-as-printed")
     errata = pages_of(site, *(catalogue[name] for name in names))["errata"]
     assert "(example-9-link.md)" in errata and "(example-9.md)" not in errata
-    with pytest.raises(RuntimeError, match="must follow its proved true form"):
+    with pytest.raises(RuntimeError, match="needs its true form"):
         pages_of(site, catalogue["lemma-2"], catalogue["example-9-as-printed"])
 
 

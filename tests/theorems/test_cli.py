@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import pytest
 
-from theorems import catalogue
+from tests.theorems.kernel.writing import against, goal, proof, split
+from theorems import Engine, catalogue
 from theorems.cli import main
-from theorems.engine.api import Run
 from theorems.results import BoundResult, Result
 from theorems.statements import not_checked
 
@@ -33,7 +33,7 @@ def run(tmp_path, monkeypatch, capsys):
 @pytest.fixture
 def verdicts_by_name(monkeypatch):
     """Each claim's verdict is its name, which spares waiting for a claim that is too hard."""
-    monkeypatch.setattr(Run, "check", lambda _, claim: Result(claim, claim.name))
+    monkeypatch.setattr(Engine, "check", lambda _, claim, **__: Result(claim, claim.name))
 
 
 def named(*names):
@@ -87,14 +87,16 @@ def test_json_is_one_object_in_the_order_of_the_arguments(run):
 
 def test_the_options_reach_the_engine(run, monkeypatch):
     seen = []
-    monkeypatch.setattr(Run, "check", lambda r, claim: seen.append(r) or Result(claim, "proved"))
+    monkeypatch.setattr(
+        Engine, "check", lambda _, claim, **o: seen.append(o) or Result(claim, "proved")
+    )
     run("--seed", "7", "check", "mine.toml", "--timeout", "2.5")
     run("check", "mine.toml")
-    assert [(r.seed, r.timeout) for r in seen] == [(7, 2.5), (0, 30)]
+    assert [(o["seed"], o["timeout"]) for o in seen] == [(7, 2.5), (0, 30)]
 
 
 def test_what_is_not_checked_is_reported_and_never_counted_as_proved(run, monkeypatch):
-    monkeypatch.setattr(Run, "check", lambda _, claim: Result(claim, "proved"))
+    monkeypatch.setattr(Engine, "check", lambda _, claim, **__: Result(claim, "proved"))
     rows = {row["name"]: row for row in results(run("check", "--json")[1])}
     assert list(rows) == [*catalogue, *not_checked]
     for name, entry in not_checked.items():
@@ -148,7 +150,7 @@ def test_bad_input_gets_a_short_message_before_anything_is_checked(run, argument
 
 
 def test_a_fault_of_ours_is_never_taken_for_a_verdict(run, monkeypatch):
-    monkeypatch.setattr(Run, "check", lambda *_: 1 / 0)
+    monkeypatch.setattr(Engine, "check", lambda *_, **__: 1 / 0)
     status, _, err = run("check", "mine.toml")
     assert (status, "internal error" in err, "Traceback" in err) == (70, True, False)
 
@@ -173,8 +175,12 @@ def test_bound_skips_claims(run):
 
 
 def test_what_stays_undecided_exits_3(run, monkeypatch):
-    monkeypatch.setattr(Run, "bound", lambda _, problem: BoundResult(problem, upper=Fraction(1)))
-    monkeypatch.setattr(Run, "check", lambda _, c: Result(c, "proved" if c.given else "tested"))
+    monkeypatch.setattr(
+        Engine, "bound", lambda _, problem, **__: BoundResult(problem, upper=Fraction(1))
+    )
+    monkeypatch.setattr(
+        Engine, "check", lambda _, c, **__: Result(c, "proved" if c.given else "tested")
+    )
     assert run("bound", "mine.toml", claims=BOUND)[0] == 3
     assert run("weaken", "mine.toml")[0] == 3
 
@@ -214,8 +220,11 @@ def test_a_bad_certificate_is_rejected_and_the_others_go_on(run, tmp_path):
 def test_names_stay_inside_the_folder_and_apart(run, tmp_path, monkeypatch):
     names = ["../up", "/abs", "a", "A", "a-2", "a", "..", "NUL", "η" * 300, "x" * 300, "a\0b"]
     certified = Result(None, "proved")
-    monkeypatch.setattr(Run, "check", lambda _, c: replace(certified, claim=c, certificate=c.name))
-    assert run("check", "mine.toml", "--certificates", "out", claims=named(*names))[0] == 0
+    monkeypatch.setattr(
+        Engine, "check", lambda _, c, **__: replace(certified, claim=c, certificate=c.name)
+    )
+    claims = "".join(named(name).replace("<= a", f"<= a + {i}") for i, name in enumerate(names))
+    assert run("check", "mine.toml", "--certificates", "out", claims=claims)[0] == 0
     assert {path.name for path in tmp_path.iterdir()} == {"mine.toml", "out"}
     files = list((tmp_path / "out").iterdir())
     assert sorted(path.read_text(encoding="utf-8") for path in files) == sorted(names)
@@ -262,3 +271,74 @@ def test_one_job_or_two_give_the_same_results(run):
     )
     assert [row["verdict"] for row in one] == ["proved", "refuted", "refuted", "refuted"]
     assert one == two
+
+
+@pytest.mark.parametrize(
+    ("arguments", "chosen"),
+    [
+        (["mine.toml::a square"], ["a square"]),
+        (["mine.toml::b::c", "mine.toml::Cube"], ["b::c", "Cube"]),
+        (["mine.toml", "-k", "SQUARE"], ["a square", "two squares"]),
+        (["-k", "two sq", "mine.toml", "-k", "cube"], ["two squares", "Cube"]),
+        (["mine.toml", "-k", "square and not two or cube"], ["a square", "Cube"]),
+        (["-k", "lemma-1"], ["lemma-1"]),
+    ],
+)
+def test_claims_are_picked_by_name(run, monkeypatch, arguments, chosen):
+    monkeypatch.setattr(Engine, "check", lambda _, claim, **__: Result(claim, "proved"))
+    claims = named("a square", "two squares", "Cube", "b::c")
+    out = run("check", *arguments, "--json", claims=claims)[1]
+    assert [row["name"] for row in results(out)] == chosen
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [("explain", "true"), ("weaken", "true"), ("bound", "top")]
+)
+def test_every_solving_command_picks_by_name(run, command, name):
+    claims = FALSE + TRUE + BOUND.replace("top", "other") + BOUND
+    for arguments in ([f"mine.toml::{name}"], ["mine.toml", "-k", name]):
+        out = run(command, *arguments, "--json", claims=claims)[1]
+        assert [row["name"] for row in results(out)] == [name]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["mine.toml::ture"], "did you mean 'true'?"),
+        (["mine.toml", "-k", "ture"], "nearest is 'true'"),
+    ],
+)
+def test_picking_nothing_is_an_error(run, arguments, message):
+    status, out, err = run("check", *arguments)
+    assert (status, out, message in err) == (2, "", True)
+
+
+def test_a_picked_claim_keeps_the_name_of_its_certificate(run, tmp_path):
+    claims = TRUE.replace("true", "a?") + FALSE.replace("false", "a!")
+    run("check", "mine.toml::a!", "--certificates", "out", claims=claims)
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["a-2.json"]
+
+
+def test_a_stale_certificate_is_removed_and_nothing_else(run, tmp_path, monkeypatch):
+    run("check", "mine.toml", "--certificates", "out", claims=TRUE + FALSE)
+    (tmp_path / "out/notes.json").write_text('{"mine": 1}')
+    monkeypatch.setattr(Engine, "check", lambda _, claim, **__: Result(claim, "proved"))
+    claims = TRUE.replace("a*a", "a**3") + FALSE + named("notes")
+    out = run("check", "mine.toml", "--certificates", "out", claims=claims)[1]
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"false.json", "notes.json"}
+    assert out.count("stale certificate") == 1
+
+
+def test_recheck_gives_up_on_a_slow_certificate_and_goes_on(run, tmp_path):
+    run("check", "mine.toml", "--certificates", "out")
+    slow = "abs(" * 60 + "a" + ")" * 60
+    cases = split("a > 0", against("goal"), against("goal"))
+    (tmp_path / "out/slow.json").write_text(proof(f"{slow} >= 0", goal("show", cases)))
+    slow, true = results(run("recheck", "out", "--timeout", "1", "--json")[1])
+    assert (slow["accepted"], true["accepted"]) == (False, True)
+    assert "raise --timeout" in slow["reason"]
+
+
+def test_recheck_notes_a_likely_misreading(run):
+    run("check", "mine.toml", "--certificates", "out", claims='show = "tanh(v) <= tanh(v)"')
+    assert "note: 'tanh' is read as" in run("recheck", "out")[1]

@@ -12,24 +12,20 @@ from pathlib import Path
 import pytest
 
 import theorems
+from _noiseproof.workers import Workers
 from theorems.cli import main
-from theorems.engine import api
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals and fork")
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals")
 
 ROOT = Path(theorems.__file__).parents[1]
-# The real command, in which each search reports its process and then never ends.
+# The real command, in which no search ever ends.
 STUCK = """
-import os, sys, time
+import sys
+from _noiseproof.workers import Workers
 from theorems.cli import main
-from theorems.engine import api
 
-def stuck(*_):
-    os.write(1, b"%d\\n" % os.getpid())
-    time.sleep(600)
-    yield
-
-api.investigate = stuck
+run = Workers.run
+Workers.run = lambda self, _, *a, **k: run(self, "tests.theorems.mishaps:stuck", *a, **k)
 sys.exit(main(sys.argv[1:]))
 """
 
@@ -48,20 +44,36 @@ def bare_python(*arguments, **options):
     return subprocess.run(command, cwd=ROOT, text=True, timeout=120, **options)
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def has_ended(process):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(process)], capture_output=True).stdout
+    return not state.strip() or b"Z" in state
+
+
 @contextmanager
 def stuck_command(claims):
     """The command in a process group of its own, and the processes of its two searches."""
+    folder = Path(claims).with_name("processes")
+    folder.mkdir()
     with subprocess.Popen(
         [sys.executable, "-c", STUCK, "check", claims, "--jobs", "2", "--timeout", "600"],
         cwd=ROOT,
         text=True,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
+        env=os.environ | {"PROCESSES": str(folder)},
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
         try:
-            yield command, [int(command.stdout.readline()) for _ in range(2)]
+            wait_until(lambda: len(list(folder.iterdir())) == 2)
+            yield command, [int(path.name) for path in folder.iterdir()]
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(command.pid, signal.SIGKILL)
@@ -105,30 +117,52 @@ def test_ctrl_c_leaves_no_process_behind(claims, send):
 
 
 def test_the_searches_end_when_the_command_is_killed(claims):
-    with stuck_command(claims) as (command, _):
+    with stuck_command(claims) as (command, searches):
+        assert not any(map(has_ended, searches))
         command.kill()
-        # The searches hold the pipes open, so this returns only once they have ended.
-        assert command.communicate(timeout=60) == ("", "")
+        wait_until(lambda: all(map(has_ended, searches)))
 
 
 @pytest.mark.parametrize(
-    ("mishap", "note"),
+    ("mishap", "verdict", "notes"),
     [
-        (lambda: os.kill(os.getpid(), signal.SIGKILL), "the solver's process died"),
-        (lambda: time.sleep(600), "the time ran out"),
+        ("killed", "unknown", ["the solver's process died"]),
+        ("hung", "unknown", ["the time ran out"]),
+        ("faulty", "unknown", ["internal error, please report it: KeyError: 'faulty'"]),
+        ("talkative", "proved", None),
     ],
-    ids=["killed", "hung"],
 )
-def test_a_lost_solver_costs_only_its_own_claim(claims, monkeypatch, capsys, mishap, note):
-    investigate, parent = api.investigate, os.getpid()
-
-    def unlucky(claim, *rest):
-        if claim.name == "b" and os.getpid() != parent:
-            mishap()
-        yield from investigate(claim, *rest)
-
-    monkeypatch.setattr(api, "investigate", unlucky)
-    assert main(["check", claims, "--json", "--jobs", "2", "--timeout", "2"]) == 3
+def test_a_lost_solver_costs_only_its_own_claim(
+    tmp_path, monkeypatch, capsys, mishap, verdict, notes
+):
+    path, run = tmp_path / "mine.toml", Workers.run
+    path.write_text("".join(f'[[claim]]\nshow = "{n} <= {n}"\n' for n in ("a", mishap, "b", "c")))
+    task = "tests.theorems.mishaps:unlucky"
+    monkeypatch.setattr(Workers, "run", lambda self, _, *a, **k: run(self, task, *a, **k))
+    main(["check", str(path), "--json", "--jobs", "1", "--timeout", "3"])
     results = json.loads(capsys.readouterr().out)["results"]
-    assert [r["verdict"] for r in results] == ["proved", "unknown", *["proved"] * 4]
-    assert results[1]["notes"] == [note]
+    assert [r["verdict"] for r in results] == ["proved", verdict, "proved", "proved"]
+    assert results[1].get("notes") == notes
+
+
+def test_an_easy_claim_loads_no_slow_library(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text(
+        '[[claim]]\ngiven = "0 <= f(x) <= 1"\nshow = "E(f(x)**2) <= E(f(x))"\n'
+        '[[claim]]\nshow = "E(f(x)**2) <= E(f(x))**2"\nexpect = "refuted"\n'
+    )
+    # In development mode the worker shares stderr, so its imports are listed as well.
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1", "PYTHONDEVMODE": "1"}
+    command = [sys.executable, "-m", "theorems", "check", str(path)]
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "z3" in loaded
+    assert not loaded & {"sympy", "scipy", "numpy", "hypothesis", "joblib", "rich", "pytest"}
+    assert "ResourceWarning" not in run.stderr
+
+
+def test_a_closed_engine_says_so():
+    with theorems.Engine() as engine:
+        pass
+    with pytest.raises(ValueError, match="is closed"):
+        engine.check(theorems.Claim(show="a <= a"))

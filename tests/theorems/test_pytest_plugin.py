@@ -3,8 +3,7 @@ from importlib.metadata import entry_points
 
 import pytest
 
-from theorems import Result
-from theorems.engine import api
+from _noiseproof.workers import Workers
 
 pytest_plugins = ["pytester"]
 
@@ -24,7 +23,7 @@ def run(pytester, monkeypatch):
 
 
 def test_the_plugin_is_registered():
-    assert entry_points(group="pytest11")["noiseproof"].value == "theorems.pytest_plugin"
+    assert entry_points(group="pytest11")["noiseproof"].value == "_noiseproof.pytest_plugin"
 
 
 def test_each_claim_is_a_test_and_a_failure_shows_the_witness(run, pytester):
@@ -52,15 +51,18 @@ def test_an_unreadable_file_is_a_clean_collection_error(run):
 
 
 def test_the_options_reach_the_engine_and_an_undecided_claim_fails(run, monkeypatch):
-    seen = []
+    seen, real = [], Workers.run
 
-    def check(claim, **options):
-        seen.append(options)
-        return Result(claim, "tested")
+    def spy(self, task, *arguments, seconds):
+        seen.append((*arguments[1:], seconds))
+        return real(self, task, *arguments, seconds=seconds)
 
-    monkeypatch.setattr(api, "check", check)
-    run(TRUE, "--claim-timeout", "2.5", "--claim-seed", "7").assert_outcomes(failed=1)
-    assert seen == [{"timeout": 2.5, "seed": 7}]
+    monkeypatch.setattr(Workers, "run", spy)
+    false_step = TRUE + 'steps = "a > 0"\n'
+    outcome = run(false_step, "--claim-timeout", "25.5", "--claim-seed", "7")
+    outcome.assert_outcomes(failed=1)
+    outcome.stdout.fnmatch_lines(["tested   true"])
+    assert seen[-1] == (25.5, 7, 25.5)
     assert run(TRUE, "--claim-timeout", "0").ret == pytest.ExitCode.USAGE_ERROR
 
 
@@ -70,8 +72,23 @@ def test_an_unrelated_run_loads_no_solver(pytester):
         import sys
 
         def test_modules():
-            assert "theorems.pytest_plugin" in sys.modules
-            assert not {"sympy", "z3", "numba"} & set(sys.modules)
+            assert "_noiseproof.pytest_plugin" in sys.modules
+            assert not {"sympy", "z3", "theorems", "samplers", "learners"} & set(sys.modules)
         """
     )
     assert pytester.run(sys.executable, "-m", "pytest").ret == 0
+
+
+@pytest.mark.parametrize("name", ["E[f] is small", "a[", "plain"])
+def test_last_failed_reruns_one_claim_whatever_its_name(run, name):
+    claims = TRUE + FALSE.replace("false", name)
+    run(claims).assert_outcomes(passed=1, failed=1)
+    run(claims, "--lf").assert_outcomes(failed=1)
+
+
+def test_a_likely_misreading_is_a_warning_whatever_the_verdict(run):
+    claims = '[[claim]]\nname = "bounded"\nshow = "tanh(v) <= tanh(v)"\n'
+    claims += '[[claim]]\nshow = "ln(a) > 0"\n' + TRUE
+    outcome = run(claims)
+    outcome.assert_outcomes(passed=2, failed=1, warnings=2)
+    outcome.stdout.fnmatch_lines(["*ClaimWarning: bounded: 'tanh' is read as an arbitrary*"])

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from theorems import catalogue, check, recheck, weaken
+from theorems import catalogue, recheck
 from theorems.statements import not_checked
 
 # Generous, so that a busy machine does not turn a proof into `tested`.
@@ -22,9 +22,9 @@ def denominators(witness):
 
 
 @pytest.mark.parametrize("name", catalogue)
-def test_statement(name):
+def test_statement(engine, name):
     claim = catalogue[name]
-    result = check(claim, timeout=PATIENT, certify=name in CERTIFIED)
+    result = engine.check(claim, timeout=PATIENT, certify=name in CERTIFIED)
     assert result.verdict == claim.expect, str(result)
     # Among others, this rules out a proof from hypotheses that nothing satisfies.
     assert not result.notes
@@ -39,8 +39,8 @@ def test_statement(name):
         ("example-10", lambda eta, c: (eta / 2, eta / 2)),
     ],
 )
-def test_appendix_c_is_rediscovered_on_two_atoms(name, flips):
-    witness = check(catalogue[name]).witness
+def test_appendix_c_is_rediscovered_on_two_atoms(engine, name, flips):
+    witness = engine.check(catalogue[name]).witness
     assert len(witness.atoms) == 2
     assert max(denominators(witness)) <= 8
     low, high = (witness.atoms[witness.at[x]].values["eta"] for x in ("x", "x'"))
@@ -50,8 +50,8 @@ def test_appendix_c_is_rediscovered_on_two_atoms(name, flips):
     )
 
 
-def test_each_condition_of_proposition_1_is_needed():
-    needs = {need.name: need for need in weaken(catalogue["proposition-1"]).hypotheses}
+def test_each_condition_of_proposition_1_is_needed(engine):
+    needs = {need.name: need for need in engine.weaken(catalogue["proposition-1"]).hypotheses}
     for name in ("condition (a)", "condition (b)", "condition (c)", "admissible"):
         witness = needs[name].witness
         assert needs[name].needed
@@ -67,7 +67,7 @@ def test_each_condition_of_proposition_1_is_needed():
 def test_a_misprint_has_a_true_form_and_an_explanation(name):
     assert catalogue[name].expect == "refuted"
     assert catalogue[name].comment
-    assert catalogue[name.removesuffix("-as-printed")].expect == "proved"
+    assert catalogue[catalogue[name].true_form].expect == "proved"
 
 
 def test_every_numbered_statement_is_accounted_for():

@@ -1,12 +1,12 @@
 """The command's arguments. ``run`` names the function that carries a subcommand out."""
 
-import math
 import os
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from _noiseproof.options import DEFAULT_SECONDS, seconds
 from theorems.empirical import reproduce
 from theorems.language.errors import quote
 
@@ -14,21 +14,9 @@ EXIT_STATUS = (
     "Exit status: 0 every verdict is the expected one; 1 one is not; 2 bad input; "
     "3 the only surprises are 'tested' or 'unknown'."
 )
-# For each subcommand: its function, its summary, and how many of which targets it takes.
-COMMANDS = {
-    "check": ("solving:check", "prove or refute claims (default: the catalogue)", "*", "NAME|FILE"),
-    "list": ("listing:run", "list the catalogue", "", ""),
-    "explain": ("solving:explain", "show a claim and its derivation", "+", "NAME|FILE"),
-    "weaken": ("solving:weaken", "drop each hypothesis in turn", "+", "NAME|FILE"),
-    "bound": ("solving:bound", "find worst cases over all distributions", "+", "FILE"),
-    "recheck": ("certificates:run", "check certificates without Z3 or SymPy", "+", "CERTIFICATE"),
-    "reproduce": ("", "run the papers' experiments", "", ""),
-}
-TARGETS = {
-    "NAME|FILE": "an entry of the catalogue, or a claim file",
-    "FILE": "a claim file with [[bound]] tables",
-    "CERTIFICATE": "a certificate, or a folder of them",
-}
+CLAIMS = "an entry of the catalogue, a claim file, or FILE::NAME for one claim of it"
+BOUNDS = "a claim file with [[bound]] tables, or FILE::NAME for one of them"
+CERTIFICATES = "a certificate, or a folder of them"
 
 
 class _Parser(ArgumentParser):
@@ -39,25 +27,16 @@ class _Parser(ArgumentParser):
 def parse(argv: Sequence[str] | None) -> Namespace:
     parser = _parser()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    defaults = Namespace(json=False, timeout=30.0, seed=0, jobs=cores or 1)
+    defaults = Namespace(json=False, timeout=DEFAULT_SECONDS, seed=0, jobs=cores or 1)
     arguments, rest = parser.parse_known_args(argv, defaults)
     if arguments.command is None and not rest:
-        parser.error(f"name a command: {', '.join(COMMANDS)}")
+        parser.error("name a command: check, list, explain, weaken, bound, recheck, reproduce")
     # argparse leaves over the targets that follow an option.
     for extra in rest:
         if extra.startswith("-") or not hasattr(arguments, "targets"):
             parser.error(f"unexpected argument {quote(extra)}")
         arguments.targets.append(extra)
     return arguments
-
-
-def seconds(text: str) -> float:
-    try:
-        if 0 < float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"must be a positive number of seconds, got {quote(text)}")
 
 
 def _jobs(text: str) -> int:
@@ -71,7 +50,7 @@ def _shared() -> _Parser:
     shared = _Parser(add_help=False, argument_default=SUPPRESS)
     add = shared.add_argument
     add("--json", action="store_true", help="print one JSON object")
-    add("--timeout", type=seconds, metavar="SECONDS", help="for each claim (default: 30)")
+    add("--timeout", type=seconds, metavar="SECONDS", help="for each claim or file (default: 30)")
     add("--seed", type=int, metavar="N", help="for the random search (default: 0)")
     add("--jobs", type=_jobs, metavar="N", help="how many run at once (default: the cores)")
     return shared
@@ -85,19 +64,39 @@ def _parser() -> ArgumentParser:
         parents=[_shared()],
     )
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
-    commands = {}
-    for name, (function, summary, how_many, target) in COMMANDS.items():
-        command = subparsers.add_parser(
-            name, help=summary, description=summary, parents=[_shared()]
+
+    def command(name: str, run: str, summary: str) -> ArgumentParser:
+        added = subparsers.add_parser(name, help=summary, description=summary, parents=[_shared()])
+        added.set_defaults(run=run)
+        return added
+
+    def solving(name: str, summary: str, how_many: str, target: str, about: str) -> ArgumentParser:
+        added = command(name, "theorems.cli.starting:run", summary)
+        added.add_argument("targets", nargs=how_many, metavar=target, help=about)
+        added.add_argument(
+            "-k",
+            dest="patterns",
+            action="append",
+            default=[],
+            metavar="TEXT",
+            help="only those whose names hold this text; and, or, not join several",
         )
-        command.set_defaults(run=f"theorems.cli.{function}")
-        if target:
-            command.add_argument("targets", nargs=how_many, metavar=target, help=TARGETS[target])
-        commands[name] = command
-    commands["check"].add_argument(
+        return added
+
+    summary = "prove or refute claims (default: the catalogue)"
+    solving("check", summary, "*", "NAME|FILE", CLAIMS).add_argument(
         "--certificates", type=Path, metavar="DIR", help="also write a certificate for each claim"
     )
-    commands["explain"].add_argument("--latex", action="store_true", help="print a LaTeX document")
-    reproduce.add_arguments(commands["reproduce"])
-    commands["reproduce"].set_defaults(run=f"{reproduce.__name__}:run")
+    command("list", "theorems.cli.listing:run", "list the catalogue")
+    solving("explain", "show a claim and its derivation", "+", "NAME|FILE", CLAIMS).add_argument(
+        "--latex", action="store_true", help="print a LaTeX document"
+    )
+    solving("weaken", "drop each hypothesis in turn", "+", "NAME|FILE", CLAIMS)
+    solving("bound", "find worst cases over all distributions", "+", "FILE", BOUNDS)
+    summary = "check certificates without Z3 or SymPy"
+    command("recheck", "theorems.cli.rechecking:run", summary).add_argument(
+        "targets", nargs="+", metavar="CERTIFICATE", help=CERTIFICATES
+    )
+    summary = "run the papers' experiments"
+    reproduce.add_arguments(command("reproduce", f"{reproduce.__name__}:run", summary))
     return parser

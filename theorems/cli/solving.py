@@ -1,30 +1,27 @@
-"""The subcommands that run the engine: ``check``, ``explain``, ``weaken`` and ``bound``.
+"""The subcommands that run the engine: ``check``, ``explain``, ``weaken`` and ``bound``."""
 
-Every import stands at the top, so that none is under way in one thread while another forks.
-"""
-
-import warnings
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from theorems.cli.certificates import Folder
+from _noiseproof.workers import Workers
+from theorems.api import Engine, engine_on
+from theorems.claims import Claim
+from theorems.cli.certificate_folder import CertificateFolder
 from theorems.cli.output import Status, show, show_json
 from theorems.cli.progress import with_progress
-from theorems.cli.targets import read_targets
-from theorems.engine.api import Run, each
-from theorems.engine.worker import Workers
-from theorems.language.claim import VERDICTS, Claim
-from theorems.language.files import load_bounds
+from theorems.cli.targets import read_bounds, read_claims
+from theorems.language.claim import VERDICTS
+from theorems.plain import UNDECIDED, PlainResult
 from theorems.report.as_json import to_dict
-from theorems.report.explanation import Explanation
 from theorems.report.latex_document import document
 from theorems.report.lines import Line, counted
 from theorems.report.verdicts import content, surprise
-from theorems.results import UNDECIDED, Result
+from theorems.results import Weakening
 
 
 class Tally:
@@ -34,9 +31,10 @@ class Tally:
         self.verdicts, self.surprises = Counter[str](), Counter[str]()
         self.certified = 0
 
-    def add(self, result: Result) -> None:
+    def add(self, result: PlainResult) -> None:
         self.verdicts[result.verdict] += 1
-        self.certified += result.certified
+        if result.certified:
+            self.certified += 1
         if not result.as_expected:
             self.surprises[result.verdict] += 1
 
@@ -47,25 +45,28 @@ class Tally:
         return Status.UNDECIDED if self.surprises else Status.AS_EXPECTED
 
     def line(self, unchecked: int) -> Line:
+        total = counted(self.verdicts.total(), "claim")
         counts = ", ".join(f"{self.verdicts[v]:,} {v}" for v in VERDICTS if self.verdicts[v])
-        parts = [
-            counted(self.verdicts.total(), "claim") + f": {counts}" * bool(counts),
-            *[f"{self.certified:,} certified"] * bool(self.certified),
-            f"{self.surprises.total():,} not as expected" if self.surprises else "all as expected",
-            *[f"{unchecked} more not checked"] * bool(unchecked),
-        ]
+        parts = [f"{total}: {counts}" if counts else total]
+        if self.certified:
+            parts.append(f"{self.certified:,} certified")
+        surprises = self.surprises.total()
+        parts.append(f"{surprises:,} not as expected" if surprises else "all as expected")
+        if unchecked:
+            parts.append(f"{unchecked} more not checked")
         return Line(["; ".join(parts)])
 
 
-def check(arguments: Namespace) -> Status:
-    claims, unchecked = read_targets(arguments.targets)
-    folder = arguments.certificates and Folder(arguments.certificates)
+def check(arguments: Namespace, workers: Workers) -> Status:
+    claims, every, unchecked = read_claims(arguments.targets, arguments.patterns)
+    folder = CertificateFolder(arguments.certificates, every) if arguments.certificates else None
     tally, rows = Tally(), []
-    with _solved(Run.check, claims, arguments, certify=bool(folder)) as results:
+    method = partial(Engine.check, certify=bool(folder))
+    with _solved(method, claims, arguments, workers) as results:
         for result in results:
             tally.add(result)
             if folder:
-                folder.save(result.claim.name, result.certificate)
+                result = folder.save(result)
             if arguments.json:
                 rows.append(to_dict(result))
             else:
@@ -79,12 +80,9 @@ def check(arguments: Namespace) -> Status:
     return tally.status
 
 
-def explain(arguments: Namespace) -> Status:
-    tally, explanations = Tally(), []
-    with _solved(Run.check, _checkable(arguments.targets), arguments, certify=True) as results:
-        for result in results:
-            tally.add(result)
-            explanations.append(Explanation(result))
+def explain(arguments: Namespace, workers: Workers) -> Status:
+    with _solved(Engine.explain, _checkable(arguments), arguments, workers) as results:
+        explanations = list(results)
     if arguments.json:
         latex = arguments.latex
         show_json([e.to_dict() | ({"latex": e.latex()} if latex else {}) for e in explanations])
@@ -92,32 +90,37 @@ def explain(arguments: Namespace) -> Status:
         print(document("\n".join(e.latex(standalone=False) for e in explanations)), end="")
     else:
         show([line for e in explanations for line in (Line([]), *e.lines())][1:])
+    tally = Tally()
+    for explanation in explanations:
+        tally.add(explanation.result)
     return tally.status
 
 
-def weaken(arguments: Namespace) -> Status:
-    def decided(weakening: Any) -> bool:
+def weaken(arguments: Namespace, workers: Workers) -> Status:
+    def is_decided(weakening: Weakening) -> bool:
         needs = [need.needed for need in weakening.hypotheses]
         return weakening.result.verdict not in UNDECIDED and None not in needs
 
-    return _report(Run.weaken, _checkable(arguments.targets), arguments, decided)
+    return _report(Engine.weaken, _checkable(arguments), arguments, workers, is_decided)
 
 
-def bound(arguments: Namespace) -> Status:
-    bounds = [problem for target in arguments.targets for problem in load_bounds(target)]
-    return _report(Run.bound, bounds, arguments, lambda result: result.closed)
+def bound(arguments: Namespace, workers: Workers) -> Status:
+    bounds = read_bounds(arguments.targets, arguments.patterns).chosen
+    return _report(Engine.bound, bounds, arguments, workers, lambda result: result.closed)
 
 
 def _report(
-    task: Callable[..., Any],
+    method: Callable[..., Any],
     problems: Sequence[Any],
     arguments: Namespace,
-    decided: Callable[[Any], bool],
+    workers: Workers,
+    is_decided: Callable[[Any], bool],
 ) -> Status:
     status, rows = Status.AS_EXPECTED, []
-    with _solved(task, problems, arguments) as results:
+    with _solved(method, problems, arguments, workers) as results:
         for result in results:
-            status = status if decided(result) else Status.UNDECIDED
+            if not is_decided(result):
+                status = Status.UNDECIDED
             if arguments.json:
                 rows.append(to_dict(result))
             else:
@@ -129,23 +132,19 @@ def _report(
 
 @contextmanager
 def _solved(
-    task: Callable[..., Any], problems: Sequence[Any], arguments: Namespace, certify: bool = False
+    method: Callable[..., Any], problems: Sequence[Any], arguments: Namespace, workers: Workers
 ) -> Iterator[Iterator[Any]]:
-    """The task's results, in order. However the block is left, no process outlives it."""
-    with warnings.catch_warnings(), Workers() as workers:
-        # joblib warns of the results that an interrupted run leaves unread.
-        warnings.filterwarnings("ignore", category=UserWarning, module="joblib")
-        run = Run(workers, arguments.timeout, arguments.seed, certify)
-        jobs = max(1, min(arguments.jobs, len(problems)))
-        results: Any = each(partial(task, run), problems, jobs)
-        with closing(results):
-            yield with_progress(results, len(problems))
+    """The results of an engine's method, in order. No process outlives the block."""
+    # Threads suffice, as each only waits for a process. The engine is left first, which ends those.
+    with ThreadPoolExecutor(arguments.jobs) as threads, engine_on(workers) as engine:
+        solve = partial(method, engine, timeout=arguments.timeout, seed=arguments.seed)
+        yield with_progress(threads.map(solve, problems), len(problems))
 
 
-def _checkable(targets: Sequence[str]) -> list[Claim]:
-    claims, unchecked = read_targets(targets)
-    for entry in unchecked:
-        raise ValueError(f"{entry.name} is listed but not checked: {entry.reason}")
+def _checkable(arguments: Namespace) -> list[Claim]:
+    claims, _, unchecked = read_claims(arguments.targets, arguments.patterns)
+    if unchecked:
+        raise ValueError(f"{unchecked[0].name} is listed but not checked: {unchecked[0].reason}")
     return claims
 
 

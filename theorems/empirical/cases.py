@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from theorems.claims import Claim
+from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.reals import Interval
-from theorems.kernel.terms import SIGNS, Term, instances
-from theorems.kernel.worlds import Undefined, World
-from theorems.language.claim import Claim, Statement, symbols
-from theorems.language.definitions import names_in
+from theorems.kernel.terms import SIGNS, Term, symbols
 from theorems.language.errors import quote, unknown
 from theorems.language.parser import parse
 from theorems.language.printer import text
+from theorems.language.reader import Statement
+from theorems.language.syntax import Syntax, names_in
 
 
 class Case:
@@ -58,11 +59,12 @@ class Case:
     def sides(self) -> tuple[Any, Any]:
         """The `value` of the left and of the right side of the conclusion."""
         show = self._expanded(self._claim.show.written)
-        if show[0] not in SIGNS:
+        if show.op not in SIGNS:
             raise ValueError(
                 f"the conclusion of {self._claim.name} is not one comparison; use assert_holds"
             )
-        return self._table(show[1]), self._table(show[2])
+        left, right = show.operands
+        return self._table(left), self._table(right)
 
     def assert_holds(self) -> None:
         """Assert the conclusion, exactly, wherever its instances stand."""
@@ -78,7 +80,7 @@ class Case:
                 f"{found.astype(float)} was computed (tolerance {tolerance:g})"
             )
 
-    def _expanded(self, written: Term) -> Term:
+    def _expanded(self, written: Syntax) -> Term:
         term = self._claim.expand(written)
         constants, functions = symbols([term])
         missing = [name for name in constants if name not in self._world.constants]
@@ -92,20 +94,20 @@ class Case:
 
     def _table(self, term: Term) -> Any:
         cells = np.array([value for _, value in self._everywhere(term)], dtype=object)
-        return cells.reshape([len(self._world.weights)] * len(instances(term)))[()]
+        return cells.reshape([len(self._world.weights)] * len(term.instances))[()]
 
-    def _everywhere(self, term: Term) -> Iterator[tuple[dict[str, int], Fraction]]:
+    def _everywhere(self, term: Term) -> Iterator[tuple[dict[str, int], Any]]:
         for at in self._world.placements(term):
             try:
                 value = self._world.value(term, at)
             except Undefined as error:
                 raise ValueError(
-                    f"{self._claim.name}: {quote(text(error.args[0]))} has no value in this case"
+                    f"{self._claim.name}: {quote(text(error.term))} has no value in this case"
                 ) from None
             yield at, value.low if isinstance(value, Interval) else value
 
     def _failure(self, statement: Statement) -> str | None:
-        for at, holds in self._everywhere(("ind", self._expanded(statement.written))):
+        for at, holds in self._everywhere(self._expanded(statement.written)):
             if not holds:
                 places = ", ".join(f"{name} at atom {atom}" for name, atom in at.items())
                 return f"{statement.name!r} fails" + (f" with {places}" if places else "")

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-# Each is a module of `theorems.empirical.experiments`, with "_" for "-".
-NAMES = ("consistency", "mixture", "digits", "benchmarks", "noise-rates", "scarce-data")
+from _noiseproof.packages import require_ours
+from theorems.empirical.experiments import NAMES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,6 +35,7 @@ def run(arguments: Namespace) -> int:
     ValueError
         On bad input or missing data, before any experiment starts.
     """
+    require_ours("samplers", "learners")
     from theorems.empirical.experiments.command import reproduce
 
     reproduce(arguments)

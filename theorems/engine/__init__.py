@@ -1,1 +1,1 @@
-"""From a claim to a result: prove, refute, sample, certify, bound. Only ``smt`` imports Z3."""
+"""From a conjecture to a finding. The engine searches, and the kernel decides."""

@@ -1,6 +1,13 @@
-"""The certificate checker. It imports nothing but the standard library.
+"""What every proof trusts. It imports nothing but the standard library.
 
-Read it in this order: ``terms`` (what a claim is), ``cases`` (case splits and polynomial
-identities), ``rules`` (lifting, axioms, what a proof must show), ``reals`` and ``worlds``
-(witnesses), ``certificate`` (the file).
+Read it in this order:
+
+``terms``, ``binding``, ``logic``, ``definedness``
+    What a statement is, and where it has a value.
+``proof``, ``rules``, ``algebra``, ``cases``, ``check``
+    What a proof is, and how one becomes a theorem.
+``reals``, ``evaluate``, ``witness``
+    What a counterexample is.
+``formats``, ``certificate``
+    Both of them as a file.
 """

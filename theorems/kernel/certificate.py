@@ -1,16 +1,16 @@
-"""A certificate file: the claim it holds, and whether its proof or witness stands."""
+"""A certificate file: the claim that it holds, and whether its proof or witness stands."""
 
 import json
-import re
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any
+from types import MappingProxyType
 
-from theorems.kernel.rules import Checker
-from theorems.kernel.terms import Rejected, read, require
-from theorems.kernel.worlds import World
+from theorems.kernel.check import check
+from theorems.kernel.formats import format_1
+from theorems.kernel.proof import Proof
+from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.witness import check_witness
 
-FORMAT = 1
+READERS = MappingProxyType({1: format_1.read})
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def recheck(certificate: str | bytes) -> Rechecked:
         If it does not show its verdict. The message names the step that fails.
     """
     try:
-        return _recheck(json.loads(certificate))
+        return _recheck(certificate)
     except Rejected:
         raise
     except json.JSONDecodeError as error:
@@ -42,40 +42,16 @@ def recheck(certificate: str | bytes) -> Rechecked:
         raise Rejected(f"malformed: {type(error).__name__} {str(error)[:200]}") from None
 
 
-def _recheck(file: Any) -> Rechecked:
-    require(file["format"] == FORMAT, f"format {file['format']!r} needs a newer noiseproof")
-    claim, verdict = file["claim"], file["verdict"]
-    found = Rechecked(
-        str(file["name"]), verdict, tuple(claim["given"]), tuple(claim["steps"]), claim["show"]
-    )
-    given, steps = ([read(text, "c") for text in texts] for texts in (found.given, found.steps))
-    show = read(found.show, "c")
-    if verdict in ("proved", "vacuous"):
-        checker = Checker(given, steps, show)
-        if verdict == "vacuous":
-            checker.expect_contradiction()
-        checker.follow(file["proof"], file["identities"])
-        return found
-    require(verdict in ("refuted", "ill-defined"), f"{verdict!r} is not a verdict with evidence")
-    world = _world(file["witness"])
-    valid = world.satisfies(given, where_defined=verdict == "ill-defined")
-    require(valid, "in the witness: a hypothesis fails, or the weights are not a distribution")
-    if verdict == "refuted":
-        at = file["witness"].get("at", {})
-        require(not world.truth(show, at), "in the witness: the conclusion holds")
+def _recheck(certificate: str | bytes) -> Rechecked:
+    """Read the file in its own format, and check its evidence against the claim in it."""
+    file = json.loads(certificate)
+    require(file["format"] in READERS, f"format {file['format']!r} needs a newer noiseproof")
+    contents, texts = READERS[file["format"]](file)
+    conjecture, evidence = contents.conjecture, contents.evidence
+    if isinstance(evidence, Proof):
+        check(conjecture, evidence)
     else:
-        undefined = world.first_undefined([*given, *steps, show])
-        require(undefined is not None, "in the witness: every term is defined")
-    return found
-
-
-def _world(witness: Any) -> World:
-    def exact(text: str) -> Fraction:
-        require(re.fullmatch(r"-?\d+(/\d+)?", text), f"in the witness: {text!r} is not a fraction")
-        return Fraction(text)
-
-    return World(
-        {name: exact(text) for name, text in witness["constants"].items()},
-        [exact(atom["weight"]) for atom in witness["atoms"]],
-        [{name: exact(text) for name, text in atom["values"].items()} for atom in witness["atoms"]],
-    )
+        check_witness(conjecture, evidence.world, evidence.at, ill_defined=evidence.ill_defined)
+    hypotheses = len(conjecture.given)
+    given, steps = tuple(texts[:hypotheses]), tuple(texts[hypotheses:-1])
+    return Rechecked(contents.name, contents.verdict, given, steps, texts[-1])

@@ -1,8 +1,12 @@
-"""Intervals with rational ends, for the values of roots, exp and log."""
+"""Intervals with rational ends, for the values of roots, ``exp`` and ``log``."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
+
+DIGITS = 50
+LARGEST_EXPONENT = 10_000
 
 
 class Undecided(ArithmeticError):
@@ -11,11 +15,14 @@ class Undecided(ArithmeticError):
 
 @dataclass(frozen=True)
 class Interval:
+    """Stands for some real number from ``low`` to ``high``. Each result holds the true one."""
+
     low: Fraction
     high: Fraction
 
     @staticmethod
     def around(value: "Real") -> "Interval":
+        """The value as an interval, which may be a single point."""
         return value if isinstance(value, Interval) else Interval(value, value)
 
     def __add__(self, other: "Real") -> "Interval":
@@ -33,36 +40,46 @@ class Interval:
         return Interval(-self.high, -self.low)
 
     def __pow__(self, n: int) -> "Interval":
-        if n < 0:
-            self.sign()
-        ends = [self.low**n, self.high**n] + [Fraction(0)] * (n > 0 and self.low < 0 < self.high)
-        return Interval(min(ends), max(ends))
+        if n < 0 and self.low <= 0 <= self.high:
+            raise Undecided("interval arithmetic cannot separate a divisor from zero")
+        extremes = [self.low**n, self.high**n]
+        if n > 0 and self.low < 0 < self.high:
+            extremes.append(Fraction(0))
+        return Interval(min(extremes), max(extremes))
 
     def sign(self) -> int:
-        if self.low <= 0 <= self.high and self.low != self.high:
-            raise Undecided("interval arithmetic cannot separate the two sides")
-        return (self.low > 0) - (self.high < 0)
+        """The sign that all its points share."""
+        if self.low > 0:
+            return 1
+        if self.high < 0:
+            return -1
+        if self.low == self.high:
+            return 0
+        raise Undecided("interval arithmetic cannot separate the two sides")
 
-    def exp(self, digits: int = 50) -> "Interval":
-        if max(-self.low, self.high) > 10_000:
-            raise Undecided("exp of a number beyond 10,000")
-        return self._increasing("exp", digits)
+    def exp(self, digits: int = DIGITS) -> "Interval":
+        """Encloses exp, which is rational at 0 alone."""
+        if max(-self.low, self.high) > LARGEST_EXPONENT:
+            raise Undecided(f"exp of a number beyond {LARGEST_EXPONENT:,}")
+        return self._image(Context.exp, digits, exact_at=0)
 
     def log(self) -> "Interval":
-        return self._increasing("ln", 50)
+        """Encloses log of a positive interval. It is rational at 1 alone."""
+        return self._image(Context.ln, DIGITS, exact_at=1)
 
-    def _increasing(self, function: str, digits: int) -> "Interval":
-        # decimal rounds exp and ln correctly, so the true value is within one place of the result.
+    def _image(
+        self, increasing: Callable[[Context, Decimal], Decimal], digits: int, exact_at: int
+    ) -> "Interval":
+        """``decimal`` rounds exp and ln correctly, so the true value is within one last place."""
         ends = []
-        for end, rounding, step in (
+        for end, rounding, outwards in (
             (self.low, ROUND_FLOOR, Context.next_minus),
             (self.high, ROUND_CEILING, Context.next_plus),
         ):
             context = Context(prec=digits, rounding=rounding)
             argument = context.divide(end.numerator, end.denominator)
-            value = getattr(context, function)(argument)
-            exact = argument == (0 if function == "exp" else 1)
-            ends.append(Fraction(value if exact else step(context, value)))
+            value = increasing(context, argument)
+            ends.append(Fraction(value if argument == exact_at else outwards(context, value)))
         return Interval(*ends)
 
 

@@ -1,193 +1,355 @@
-"""Terms: how they are read, what the derived operations mean, and where they are defined.
+"""Terms, and the one table of the operations that they are made of.
 
-A term is a tuple ``(operation, *operands)``. The leaves are ``("num", numerator, denominator)``,
-``("const", name)`` and ``("app", function, instance)``. ``E`` binds every instance inside it.
+A term is frozen, and well sorted from the moment that it exists. A bound variable has a position
+and no name, so terms that differ only in such names are equal, and nothing can be captured.
 """
 
-import ast
-import keyword
-import re
-import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
 from fractions import Fraction
-from itertools import count, islice
-from typing import Any
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, NoReturn
 
-Term = tuple[Any, ...]
+from theorems.kernel.rejection import Rejected, require
 
-ZERO: Term = ("num", 0, 1)
-ONE: Term = ("num", 1, 1)
-TRUE: Term = ("and",)
-FALSE: Term = ("or",)
-# The signs of left - right under which each comparison holds.
-SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
-CONDITIONS = {*SIGNS, "and", "or", "not", "implies", "iff"}
-# The operands of each function: n for a number, c for a condition.
-FUNCTIONS = dict.fromkeys(["abs", "sign", "sqrt", "exp", "log", "sigmoid", "E"], "n")
-FUNCTIONS |= {"min": "nn", "max": "nn", "ind": "c", "implies": "cc", "iff": "cc"}
-OPERATORS: dict[type, str] = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.USub: "neg"},
-    **{ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"},
-    **{ast.And: "and", ast.Or: "or", ast.Not: "not"},
-}
+# Equal parts are shared, so a short text can stand for a huge term. This bounds every walk.
+MOST_NODES = 2_000_000
 
 
-class Rejected(ValueError):
-    """The certificate does not show what it says."""
+class Sort(Enum):
+    """What a term stands for."""
+
+    NUMBER = "number"
+    CONDITION = "condition"
+    INSTANCE = "instance"
+    CLASS = "class"
 
 
-def require(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise Rejected(otherwise)
+class TooLarge(Rejected):
+    """A term has more than ``MOST_NODES`` nodes."""
 
 
-def num(value: Fraction | int) -> Term:
-    return ("num", value.numerator, value.denominator)
+class Term:
+    """A formula. ``+``, ``-``, ``*``, ``/`` and ``**`` build larger ones, and simplify nothing."""
+
+    sort: Sort
+    op: str = ""  # The operation or binder at the top, if there is one.
+    operands: tuple["Term", ...] = ()
+    size = 1  # Its nodes, each counted wherever it stands.
+    instances: tuple[str, ...] = ()  # The free ones, in order of first appearance.
+    reach = 0  # How many variables of enclosing binders it can see. A whole term sees none.
+    _arguments: tuple[Any, ...]
+    _hash: int
+
+    def _freeze(self, arguments: tuple[Any, ...], **attributes: Any) -> None:
+        """Set the attributes once. Two terms are equal if they were made from equal arguments."""
+        vars(self).update(attributes, _arguments=arguments, _hash=hash(arguments))
+
+    def with_operands(self, operands: Sequence["Term"]) -> "Term":
+        """The same node over other operands."""
+        return self
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a term cannot be changed")
+
+    def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
+        if type(other) is not type(self) or self._hash != other._hash:
+            return False
+        return self._arguments == other._arguments
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return type(self), self._arguments  # A hash is good in one process only.
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self._arguments))})"
+
+    def __add__(self, other: "Term") -> "Term":
+        return Apply("+", self, other)
+
+    def __sub__(self, other: "Term") -> "Term":
+        return Apply("-", self, other)
+
+    def __mul__(self, other: "Term") -> "Term":
+        return Apply("*", self, other)
+
+    def __truediv__(self, other: "Term") -> "Term":
+        return Apply("/", self, other)
+
+    def __pow__(self, other: "Term") -> "Term":
+        return Apply("**", self, other)
+
+    def __neg__(self) -> "Term":
+        return Apply("neg", self)
 
 
-def build(op: str, *operands: Term) -> Term:
-    """Make a term, in which ``-3`` and ``1/2`` are single numbers."""
-    if op == "neg" and operands[0][0] == "num":
-        return num(-Fraction(*operands[0][1:]))
-    if op == "/" and operands[0][0] == operands[1][0] == "num" and operands[1] != ZERO:
-        return num(Fraction(*operands[0][1:]) / Fraction(*operands[1][1:]))
-    return (op, *operands)
+class Number(Term):
+    """A rational number."""
+
+    __match_args__ = ("value",)
+    value: Fraction
+
+    def __init__(self, numerator: Fraction | int, denominator: int = 1) -> None:
+        value = Fraction(numerator, denominator)
+        self._freeze(value.as_integer_ratio(), sort=Sort.NUMBER, value=value)
 
 
-def read(text: str, kind: str) -> Term:
-    """Read a number (``kind`` "n") or a condition ("c"). The text is parsed, never run."""
-    plain = re.fullmatch(r"(?:[\w ()+\-*/<>=!,]|(?<=[\w'])')+", text) and "ʹ" not in text
-    require(plain and unicodedata.is_normalized("NFKC", text), f"cannot read {text[:60]!r}")
-    # Python reserves `lambda` and has no primes, so ʹ makes both into identifiers.
-    grammar = {"and", "or", "not", "if", "else", "True", "False"}
-    reserved = "|".join(word for word in keyword.kwlist if word not in grammar)
-    source = re.sub(rf"\b({reserved})\b", r"ʹ\1", text).replace("'", "ʹ")
-    return _convert(ast.parse(source, mode="eval").body, kind)
+class Variable(Term):
+    """A free name. One that stands for a number is a constant of the claim."""
+
+    __match_args__ = ("name", "sort")
+    name: str
+
+    def __init__(self, name: str, sort: Sort = Sort.NUMBER) -> None:
+        instances = (name,) if sort is Sort.INSTANCE else ()
+        self._freeze((name, sort), name=name, sort=sort, instances=instances)
 
 
-def _convert(node: ast.expr, kind: str) -> Term:
-    def apply(op: str, kinds: str, *operands: ast.expr) -> Term:
-        return build(op, *(_convert(*pair) for pair in zip(operands, kinds, strict=True)))
+class BoundVariable(Term):
+    """A variable of an enclosing binder. Index 0 is the last variable of the nearest one."""
 
-    def spelt(name: str) -> str:
-        return name.removeprefix("ʹ").replace("ʹ", "'")
+    __match_args__ = ("index",)
+    index: int
 
-    term: Term
-    match node:
-        case ast.Constant(bool(value)):
-            term = TRUE if value else FALSE
-        case ast.Constant(int(value)):
-            term = num(value)
-        case ast.Name(name):
-            term = ("const", spelt(name))
-        case ast.UnaryOp(op, operand):
-            term = apply(OPERATORS[type(op)], "c" if isinstance(op, ast.Not) else "n", operand)
-        case ast.BinOp(left, op, right):
-            term = apply(OPERATORS[type(op)], "nn", left, right)
-        case ast.BoolOp(op, operands):
-            term = apply(OPERATORS[type(op)], "c" * len(operands), *operands)
-        case ast.IfExp(condition, then, otherwise):
-            term = apply("if", "cnn", condition, then, otherwise)
-        case ast.Compare(left, ops, rights):
-            chain = zip(ops, [left, *rights], rights, strict=False)
-            links = [apply(OPERATORS[type(op)], "nn", a, b) for op, a, b in chain]
-            term = links[0] if len(links) == 1 else ("and", *links)
-        case ast.Call(ast.Name(name), operands, []) if name in FUNCTIONS:
-            term = apply(name, FUNCTIONS[name], *operands)
-        case ast.Call(ast.Name(name), [ast.Name(instance)], []):
-            term = ("app", spelt(name), spelt(instance))
-        case _:
-            raise Rejected(f"{ast.unparse(node)[:60]!r} is outside the claim language")
-    require((term[0] in CONDITIONS) == (kind == "c"), "a number and a condition are mixed up")
-    return term
+    def __init__(self, index: int, sort: Sort) -> None:
+        require(index >= 0, "a bound variable has a negative index")
+        self._freeze((index, sort), index=index, sort=sort, reach=index + 1)
 
 
-def operands(term: Term) -> tuple[Term, ...]:
-    return () if term[0] in ("num", "const", "app") else term[1:]
+class Function(Term):
+    """The value of an unknown real function, such as ``eta(x)``."""
+
+    __match_args__ = ("name", "operands")
+    name: str
+
+    def __init__(self, name: str, *operands: Term) -> None:
+        sorts = [operand.sort for operand in operands]
+        require(sorts == [Sort.INSTANCE], "a function takes one instance")
+        self._freeze((name, *operands), name=name, sort=Sort.NUMBER, **_summary(operands))
+
+    def with_operands(self, operands: Sequence[Term]) -> Term:
+        """The same function at other arguments."""
+        return Function(self.name, *operands)
 
 
-def subterms(term: Term, *, enter_averages: bool = True) -> Iterator[Term]:
-    pending = [term]
-    while pending:
-        yield (part := pending.pop())
-        if enter_averages or part[0] != "E":
-            pending += reversed(operands(part))
+class Apply(Term):
+    """An operation of the table, on operands of the sorts that it takes."""
+
+    __match_args__ = ("op", "operands")
+
+    def __init__(self, op: str, *operands: Term) -> None:
+        entry = operation(op)
+        if tuple([operand.sort for operand in operands]) != entry.sorts_of(len(operands)):
+            raise Rejected(f"{op!r} has the wrong number of operands, or one of the wrong sort")
+        self._freeze((op, *operands), op=op, sort=entry.gives, **_summary(operands))
+
+    def with_operands(self, operands: Sequence[Term]) -> Term:
+        """The same operation on other operands."""
+        return Apply(self.op, *operands)
+
+    @cached_property
+    def definition(self) -> Term | None:
+        """The table's definition of the operation, for these operands."""
+        return OPERATIONS[self.op].definition(*self.operands)
 
 
-def instances(term: Term) -> list[str]:
-    """The instances outside every average, in order of first appearance."""
-    return list({t[2]: None for t in subterms(term, enter_averages=False) if t[0] == "app"})
+class Average(Term):
+    """The mean of ``body``, which binds ``draws`` instances, each drawn independently."""
+
+    __match_args__ = ("draws", "body")
+    draws: int
+    body: Term
+
+    def __init__(self, draws: int, body: Term) -> None:
+        require(body.sort is Sort.NUMBER and draws >= 0, "only a number can be averaged")
+        summary = _summary((body,)) | {"reach": max(0, body.reach - draws)}
+        self._freeze((draws, body), op="E", sort=Sort.NUMBER, draws=draws, body=body, **summary)
+
+    def with_operands(self, operands: Sequence[Term]) -> Term:
+        """The average of another body."""
+        return Average(self.draws, *operands)
 
 
-def fresh(how_many: int, taken: set[str]) -> list[str]:
-    return list(islice((f"y{i}" for i in count(1) if f"y{i}" not in taken), how_many))
+def _summary(operands: tuple[Term, ...]) -> dict[str, Any]:
+    """What a node knows of its operands, so that no walk is needed to learn it."""
+    size, reach = 1, 0
+    instances: tuple[str, ...] = ()
+    for operand in operands:
+        size += operand.size
+        if operand.reach > reach:
+            reach = operand.reach
+        if operand.instances and operand.instances != instances:
+            instances = tuple(dict.fromkeys(instances + operand.instances))
+    if size > MOST_NODES:
+        raise TooLarge(f"a formula is over the limit of {MOST_NODES:,} nodes")
+    return {"operands": operands, "size": size, "reach": reach, "instances": instances}
 
 
-def rename(term: Term, names: Mapping[str, str]) -> Term:
-    """Replace the free instances, all at once."""
-    if term[0] == "app":
-        return ("app", term[1], names.get(term[2], term[2]))
-    if term[0] in ("num", "const", "E"):
-        return term
-    return (term[0], *(rename(operand, names) for operand in term[1:]))
+@dataclass(frozen=True)
+class Operation:
+    """An entry of the table. Its functions take the operands, and return a term.
+
+    An entry with a ``definition`` needs no other code: every part of noiseproof goes through it.
+    """
+
+    takes: tuple[Sort, ...]
+    gives: Sort
+    # The same value in more basic operations, wherever it has one. None where it is basic itself.
+    definition: Callable[..., Term | None] = lambda *_: None
+    # What it needs, beyond defined operands, to have a value. None if that is nothing.
+    domain: Callable[..., Term | None] = lambda *_: None
+    # Given the operands before one, when that one is looked at. None if it always is.
+    reaches: Callable[..., Term | None] = lambda *_: None
+    variadic: bool = False
+
+    def sorts_of(self, how_many: int) -> tuple[Sort, ...]:
+        """The sorts that its operands must have, when there are this many."""
+        return self.takes * how_many if self.variadic else self.takes
+
+    @cached_property
+    def template(self) -> Term | None:
+        """The definition with its operands as bound variables, the last with index 0."""
+        last = len(self.takes) - 1
+        return self.definition(*(BoundVariable(last - i, s) for i, s in enumerate(self.takes)))
 
 
-def integrand(average: Term, at: list[str]) -> Term:
-    return rename(average[1], dict(zip(instances(average[1]), at, strict=True)))
+def operation(name: str) -> Operation:
+    """The table's entry. An unknown operation is never given a meaning."""
+    if name not in OPERATIONS:
+        raise Rejected(f"{name!r} is not an operation")
+    return OPERATIONS[name]
+
+
+def is_whole(term: Term) -> bool:
+    """Whether the term is a whole number, as it stands."""
+    return isinstance(term, Number) and term.value.denominator == 1
+
+
+def folded(op: str, *operands: Term) -> Term:
+    """As ``Apply``, except that ``-3`` and ``1/2`` are single numbers."""
+    match op, operands:
+        case "neg", (Number(a),):
+            return Number(-a)
+        case "/", (Number(a), Number(b)) if b != 0:
+            return Number(a / b)
+    return Apply(op, *operands)
 
 
 def unfold(term: Term) -> Term:
-    """Rewrite a derived operation, at the top of the term only, into more basic ones."""
-    match term:
-        case ("abs", a):
-            return ("if", (">=", a, ZERO), a, ("neg", a))
-        case ("min" | "max" as op, a, b):
-            return ("if", ("<=" if op == "min" else ">=", a, b), a, b)
-        case ("sign", a):
-            return ("if", (">", a, ZERO), ONE, ("if", ("<", a, ZERO), num(-1), ZERO))
-        case ("ind", condition):
-            return ("if", condition, ONE, ZERO)
-        case ("sqrt", a):
-            return ("**", a, ("num", 1, 2))
-        case ("sigmoid", a):
-            return ("/", ONE, ("+", ONE, ("exp", build("neg", a))))
-        case ("**", a, ("num", p, q)) if p < 0:
-            return ("/", ONE, ("**", a, ("num", -p, q)))
-        case ("**", a, ("num", p, q)) if p > 1 and q > 1:
-            return ("**", ("**", a, ("num", 1, q)), num(p))
-        case ("**", a, b) if b[0] != "num":
-            return ("if", ("==", a, ZERO), ZERO, ("exp", ("*", b, ("log", a))))
-        case ("implies", p, q):
-            return ("or", ("not", p), q)
+    """The term with the operation at its top replaced by its definition, if it has one."""
+    if isinstance(term, Apply):
+        return term.definition or term
     return term
 
 
-def defined(term: Term, taken: set[str]) -> Term:
-    """The condition under which the term has a value; TRUE where that is evident.
+def subterms(term: Term, *, enter_averages: bool = True) -> Iterator[Term]:
+    """The term and its parts, from left to right."""
+    pending = [term]
+    while pending:
+        part = pending.pop()
+        yield part
+        if enter_averages or not isinstance(part, Average):
+            pending += reversed(part.operands)
 
-    An average is defined if its integrand is at every instance, so the condition gains free
-    instances, none of them in ``taken``.
-    """
-    if term[0] == "E":
-        at = fresh(len(instances(term[1])), taken)
-        return defined(integrand(term, at), taken | set(at))
-    needs = []
-    for position, operand in enumerate(operands(term)):
-        need, earlier = defined(operand, taken), term[1 : position + 1]
-        if need != TRUE and earlier and term[0] in ("and", "implies", "or", "if"):
-            reached = ("not", ("or", *earlier)) if term[0] == "or" else ("and", *earlier)
-            if term[0] == "if":
-                reached = term[1] if position == 1 else ("not", term[1])
-            need = ("implies", reached, need)
-        needs.append(need)
-    match term:
-        case ("/", _, b) if b[0] != "num" or b == ZERO:
-            needs.append(("!=", b, ZERO))
-        case ("sqrt" | "log" as op, a):
-            needs.append((">=" if op == "sqrt" else ">", a, ZERO))
-        case ("**", a, ("num", p, q)) if p < 0 or q > 1:
-            needs.append(("!=" if q == 1 else ">" if p < 0 else ">=", a, ZERO))
-        case ("**", a, b) if b[0] != "num":
-            needs.append(("or", (">", a, ZERO), ("and", ("==", a, ZERO), (">", b, ZERO))))
-    needs = [need for need in dict.fromkeys(needs) if need != TRUE]
-    return needs[0] if len(needs) == 1 else ("and", *needs)
+
+def symbols(terms: Sequence[Term]) -> tuple[list[str], list[str]]:
+    """The names of the constants and of the functions, in order of first appearance."""
+    constants, functions = {}, {}
+    for term in terms:
+        for part in subterms(term):
+            if isinstance(part, Variable) and part.sort is Sort.NUMBER:
+                constants[part.name] = True
+            elif isinstance(part, Function):
+                functions[part.name] = True
+    return list(constants), list(functions)
+
+
+def _sign(a: Term) -> Term:
+    """1, -1 or 0."""
+    otherwise = Apply("if", Apply("<", a, ZERO), MINUS_ONE, ZERO)
+    return Apply("if", Apply(">", a, ZERO), ONE, otherwise)
+
+
+def _power(base: Term, exponent: Term) -> Term | None:
+    """A whole power from 0 up is basic, and so is a root ``a**(1/q)``. The rest reduce to them."""
+    if not isinstance(exponent, Number):
+        positive = Apply("exp", exponent * Apply("log", base))
+        return Apply("if", Apply("==", base, ZERO), ZERO, positive)
+    p, q = exponent.value.as_integer_ratio()
+    if p < 0:
+        return ONE / base ** Number(-p, q)
+    if p > 1 and q > 1:
+        return (base ** Number(1, q)) ** Number(p)
+    return None
+
+
+def _power_domain(base: Term, exponent: Term) -> Term | None:
+    """Only a fixed whole exponent allows a negative base. Zero needs a positive exponent, or 0."""
+    if not isinstance(exponent, Number):
+        at_zero = Apply("and", Apply("==", base, ZERO), Apply(">", exponent, ZERO))
+        return Apply("or", Apply(">", base, ZERO), at_zero)
+    if is_whole(exponent):
+        return Apply("!=", base, ZERO) if exponent.value < 0 else None
+    return Apply(">" if exponent.value < 0 else ">=", base, ZERO)
+
+
+def _quotient_domain(_: Term, divisor: Term) -> Term | None:
+    """The divisor is not zero."""
+    if isinstance(divisor, Number) and divisor != ZERO:
+        return None
+    return Apply("!=", divisor, ZERO)
+
+
+def _branch_reached(condition: Term, *then: Term) -> Term:
+    """The first branch of an ``if`` is reached where the condition holds, the second elsewhere."""
+    return Apply("not", condition) if then else condition
+
+
+ZERO, ONE, MINUS_ONE = Number(0), Number(1), Number(-1)
+# The signs of left - right under which each comparison holds.
+SIGNS = MappingProxyType(
+    {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
+)
+_N, _C = Sort.NUMBER, Sort.CONDITION
+OPERATIONS = MappingProxyType(
+    {
+        "+": Operation((_N, _N), _N),
+        "-": Operation((_N, _N), _N),
+        "*": Operation((_N, _N), _N),
+        "/": Operation((_N, _N), _N, domain=_quotient_domain),
+        "**": Operation((_N, _N), _N, _power, _power_domain),
+        "neg": Operation((_N,), _N),
+        "if": Operation((_C, _N, _N), _N, reaches=_branch_reached),
+        "exp": Operation((_N,), _N),
+        "log": Operation((_N,), _N, domain=lambda a: Apply(">", a, ZERO)),
+        "sqrt": Operation((_N,), _N, lambda a: a ** Number(1, 2), lambda a: Apply(">=", a, ZERO)),
+        "sigmoid": Operation((_N,), _N, lambda a: ONE / (ONE + Apply("exp", folded("neg", a)))),
+        "abs": Operation((_N,), _N, lambda a: Apply("if", Apply(">=", a, ZERO), a, -a)),
+        "sign": Operation((_N,), _N, _sign),
+        "min": Operation((_N, _N), _N, lambda a, b: Apply("if", Apply("<=", a, b), a, b)),
+        "max": Operation((_N, _N), _N, lambda a, b: Apply("if", Apply(">=", a, b), a, b)),
+        "ind": Operation((_C,), _N, lambda p: Apply("if", p, ONE, ZERO)),
+        **{comparison: Operation((_N, _N), _C) for comparison in SIGNS},
+        "not": Operation((_C,), _C),
+        "iff": Operation((_C, _C), _C),
+        "and": Operation((_C,), _C, reaches=lambda *before: Apply("and", *before), variadic=True),
+        "or": Operation(
+            (_C,), _C, reaches=lambda *before: Apply("not", Apply("or", *before)), variadic=True
+        ),
+        "implies": Operation(
+            (_C, _C),
+            _C,
+            lambda p, q: Apply("or", Apply("not", p), q),
+            reaches=lambda p: Apply("and", p),
+        ),
+    }
+)
+TRUE, FALSE = Apply("and"), Apply("or")
+# The operations that are written as calls, as in ``abs(a)``.
+CALLED = frozenset(filter(str.isidentifier, OPERATIONS)) - {"neg", "if", "not", "and", "or"}

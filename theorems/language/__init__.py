@@ -1,5 +1,5 @@
-"""From text or SymPy to a Claim, and a claim's exact value on a finite distribution.
+"""From text, SymPy or a file to a claim.
 
-A statement has two forms. As *written* it keeps its calls, ``("call", name, arguments,
-keywords)``, and is what readers see. *Expanded*, it is a term of ``theorems.kernel.terms``.
+A statement has two forms. As *written* it is a tree of ``syntax``, which keeps its names and its
+places, and is what readers see. ``elaborate`` turns that into a term of the kernel.
 """

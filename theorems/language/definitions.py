@@ -1,73 +1,72 @@
 """``let`` definitions: reading their heads, and finding which ones a statement uses."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
-from theorems.kernel.terms import Term, operands
 from theorems.language.errors import ClaimError, Place, quote
-from theorems.language.parser import parse
+from theorems.language.parser import ALIASES, parse
+from theorems.language.syntax import Call, Name, Syntax, names_in, parts
+
+
+class Head(NamedTuple):
+    """The left side of a let."""
+
+    defined: Name
+    parameters: tuple[Name, ...]
 
 
 @dataclass(frozen=True)
 class Definition:
     """``name(*parameters) = body``. Parameters in ``by_keyword`` must be passed by name."""
 
-    name: str
-    parameters: tuple[str, ...]
-    body: Term
+    left: Head
+    body: Syntax
     by_keyword: frozenset[str] = frozenset()
+    notes: tuple[str, ...] = field(default=(), compare=False)  # On what may have been misread.
+
+    def __post_init__(self) -> None:
+        for part in parts(self.body):
+            if isinstance(part, Call) and part.spelt in ALIASES and part.spelt in self.parameters:
+                raise part.place.error(f"{part.spelt} reads two ways; rename the parameter")
 
     @property
-    def head(self) -> Term:
-        """The left side, as a written term."""
+    def name(self) -> str:
+        return self.left.defined.name
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(parameter.name for parameter in self.left.parameters)
+
+    @property
+    def by_position(self) -> list[str]:
+        return [name for name in self.parameters if name not in self.by_keyword]
+
+    @property
+    def head(self) -> Syntax:
+        """The left side as it is called."""
         if not self.parameters:
-            return ("const", self.name)
-        positional = tuple(("const", p) for p in self.parameters if p not in self.by_keyword)
-        named = tuple((p, ("const", p)) for p in self.parameters if p in self.by_keyword)
-        return ("call", self.name, positional, named)
+            return Name(self.name)
+        keywords = tuple((name, Name(name)) for name in self.parameters if name in self.by_keyword)
+        return Call(self.name, tuple(map(Name, self.by_position)), keywords)
 
-    @property
+    @cached_property
     def uses(self) -> list[str]:
         return [name for name in names_in(self.body) if name not in self.parameters]
 
 
-def define(head: str, body: Term, by_keyword: Iterable[str] = ()) -> Definition:
-    where = f"let {quote(head)}"
-    match parse(head, where):
-        case ("const", name):
-            return Definition(name, (), body)
-        case ("call", name, arguments, ()) if arguments and all(a[0] == "const" for a in arguments):
-            parameters = tuple(argument[1] for argument in arguments)
-            if len(set(parameters)) == len(parameters):
-                return Definition(name, parameters, body, frozenset(by_keyword))
+def read_head(text: str) -> Head:
+    where = f"let {quote(text)}"
+    match tree := parse(text, where):
+        case Name():
+            return Head(tree, ())
+        case Call(name, arguments, ()) if arguments:
+            parameters = tuple(argument for argument in arguments if isinstance(argument, Name))
+            if len(set(parameters)) == len(arguments):
+                return Head(Name(name, tree.spelt, place=tree.place), parameters)
     raise Place(where).error("the left side must be a name, or name(a, b) with distinct names")
-
-
-def written_parts(written: Term) -> Iterator[Term]:
-    """Every part of a written term. A part that stands in several places is visited once."""
-    pending, seen = [written], set()
-    while pending:
-        if id(part := pending.pop()) not in seen:
-            seen.add(id(part))
-            yield part
-            pending += reversed(_children(part))
-
-
-def has_more_parts(written: Term, limit: int) -> bool:
-    """Whether the term has over ``limit`` parts, each counted wherever it stands."""
-    pending = [written]
-    while pending and (limit := limit - 1) >= 0:
-        pending += _children(pending.pop())
-    return bool(pending)
-
-
-def _children(part: Term) -> Sequence[Term]:
-    return [*part[2], *dict(part[3]).values()] if part[0] == "call" else operands(part)
-
-
-def names_in(written: Term) -> list[str]:
-    return list({part[1]: None for part in written_parts(written) if part[0] in ("const", "call")})
 
 
 def refuse_cycles(definitions: Mapping[str, Definition]) -> None:
@@ -80,12 +79,14 @@ def refuse_cycles(definitions: Mapping[str, Definition]) -> None:
 
 
 def used_by(
-    written: Iterable[Term], definitions: Mapping[str, Definition]
+    trees: Iterable[Syntax], definitions: Mapping[str, Definition]
 ) -> dict[str, Definition]:
-    """The definitions that the terms reach, in the order in which they were made."""
-    pending, reached = [name for term in written for name in names_in(term)], set()
+    """The definitions that the formulas reach, in the order in which they were made."""
+    pending = [name for tree in trees for name in names_in(tree)]
+    reached = set()
     while pending:
-        if (name := pending.pop()) in definitions and name not in reached:
+        name = pending.pop()
+        if name in definitions and name not in reached:
             reached.add(name)
             pending += definitions[name].uses
     return {name: definition for name, definition in definitions.items() if name in reached}

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from decimal import Decimal
 from difflib import get_close_matches
+from typing import NamedTuple
 
 MAX_BYTES = 1_000_000
 MAX_NESTING = 100
@@ -12,14 +13,15 @@ MAX_DIGITS = 1_000
 MAX_NODES = 100_000
 TOO_LARGE = f"the claim expands past the limit of {MAX_NODES:,} nodes"
 TOO_LONG = f"a number is over the limit of {MAX_DIGITS:,} digits"
+TOO_DEEP = f"nesting is over the limit of {MAX_NESTING}; simplify the statement"
+NO_LATEX = "write it without LaTeX: <= for \\le, * for \\cdot, eta for \\eta"
 
 
 class ClaimError(ValueError):
     """A claim that cannot be read."""
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """A statement, such as ``given 2``, and a position in its text if it came from text."""
 
     statement: str
@@ -29,34 +31,27 @@ class Place:
     def __str__(self) -> str:
         if not self.text:
             return self.statement
-        line = self.text.count("\n", 0, self.offset)
+        line = self.text.count("\n", 0, self.offset) + 1
         column = self.offset - self.text.rfind("\n", 0, self.offset)
-        return f"{self.statement}, {f'line {line + 1}, ' if line else ''}column {column}"
+        if line == 1:
+            return f"{self.statement}, column {column}"
+        return f"{self.statement}, line {line}, column {column}"
 
     def error(self, problem: str) -> ClaimError:
+        short = re.sub(r"(\S{60})\S{4,}", r"\1...", problem)  # A name can be of any length.
         start = max(0, self.offset - 30)
         excerpt = " ".join(self.text[start : start + 70].split())
-        quoted = f"\n  in {'...' if start else ''}{excerpt!r}" if excerpt else ""
-        short = re.sub(r"(\S{60})\S{4,}", r"\1...", problem)  # A name can be of any length.
-        return ClaimError(f"{self}: {short}{quoted}")
+        if not excerpt:
+            return ClaimError(f"{self}: {short}")
+        return ClaimError(f"{self}: {short}\n  in {'...' if start else ''}{excerpt!r}")
 
 
-class Located(str):
-    """The operation of a written term, which remembers where it stood."""
-
-    __slots__ = ("place",)
-    place: Place
-
-
-def located(op: str, place: Place) -> Located:
-    result = Located(op)
-    result.place = place
-    return result
+NOWHERE = Place("the claim")
 
 
 def quote(text: object) -> str:
     """Users' text, short and with control characters escaped, for a message."""
-    shown = repr(text)
+    shown = str(text) if isinstance(text, Decimal) else repr(text)
     return shown if len(shown) <= 60 else shown[:57] + "..."
 
 

@@ -1,15 +1,15 @@
 """Claim files: TOML with a ``[let]`` table and ``[[claim]]`` and ``[[bound]]`` tables."""
 
-import codecs
 import os
-import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from theorems.language.claim import Bound, Claim, Reader
-from theorems.language.definitions import Definition, define
-from theorems.language.errors import MAX_BYTES, MAX_NESTING, ClaimError, quote, unknown
+from theorems.language.claim import Bound, PlainClaim, Problem
+from theorems.language.definitions import Definition, read_head
+from theorems.language.errors import ClaimError, quote, unknown
+from theorems.language.reader import Reader
+from theorems.language.toml import read_document
 
 FORMAT = 1
 KEYS = {
@@ -18,119 +18,117 @@ KEYS = {
 }
 TOP_KEYS = ("format", "let", "claim", "bound")
 BRITISH = {"maximise": "maximize", "minimise": "minimize"}
+# In TOML, every key below a table's header belongs to that table. Swallowed in that way, each of
+# the first would change the claim, and each of the second could become a statement.
+DECISIVE = frozenset({"given", "steps", "show", "expect", "maximize", "minimize"})
+DESCRIPTIVE = frozenset({"name", "title", "comment", "let"})
 
 
-def load(path: str | os.PathLike[str]) -> list[Claim]:
-    """The claims of a claim file, in order. Its ``[[bound]]`` tables are skipped.
-
-    Raises
-    ------
-    ValueError
-        If the file cannot be read, or holds no claim. The message gives the place.
-    """
-    return _only(Claim, path, "no claim; add a [[claim]] table with a 'show'")
-
-
-def load_bounds(path: str | os.PathLike[str]) -> list[Bound]:
-    """The bounds of a claim file, in order. Its ``[[claim]]`` tables are skipped."""
-    return _only(Bound, path, "no bound; add a [[bound]] table with 'maximize' or 'minimize'")
-
-
-def _only(kind: type, path: str | os.PathLike[str], missing: str) -> list[Any]:
-    found = [problem for problem in read_file(path) if isinstance(problem, kind)]
-    if not found:
-        raise ClaimError(f"{path}: {missing}")
-    return found
-
-
-def read_file(path: str | os.PathLike[str]) -> list[Claim | Bound]:
+def read_file(
+    path: str | os.PathLike[str], claim_type: type[PlainClaim] = PlainClaim
+) -> list[Problem]:
     """Everything in a claim file. One bad statement fails the whole file."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must be a file's path, got {quote(path)}")
     try:
-        return _problems(_document(Path(path)), Path(path).name.split(".")[0] or "claim")
+        stem = Path(path).name.split(".")[0] or "claim"
+        return _problems(_top_level(read_document(Path(path))), stem, claim_type)
     except (ValueError, TypeError) as error:
         raise ClaimError(f"{path}: {error}") from None
 
 
-def _document(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise ClaimError(f"cannot be opened ({error.strerror}); check the path") from None
-    if len(data) > MAX_BYTES:
-        raise ClaimError("is over the limit of 1 MB; split it up")
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        source = data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ClaimError(f"line {line} is not UTF-8; save the file as UTF-8") from None
-    source = source.replace("\r\n", "\n").replace("\r", "\n")
-    source = source.translate(dict.fromkeys(map(ord, "\u00a0\u2007\u202f"), " "))
-    try:
-        return tomllib.loads(source)
-    except tomllib.TOMLDecodeError as error:
-        remedy = 'write each statement in straight quotes, or in """ over several lines'
-        if "'\\'" in str(error) or "escape" in str(error).lower():
-            remedy = "write formulas without LaTeX: 1/2 for \\frac{1}{2}, eta for \\eta"
-        if source.lstrip().startswith("```"):
-            remedy = "remove the ``` lines around it"
-        raise ClaimError(f"not valid TOML: {error}; {remedy}") from None
-    except RecursionError:
-        raise ClaimError(f"nesting is over the limit of {MAX_NESTING}") from None
+def _key(spelt: str) -> str:
+    key = spelt.strip().lower()
+    return BRITISH.get(key, key)
 
 
-def _tidy(table: Any, known: Iterable[str]) -> dict[str, Any]:
+def _tidy(table: Any, known: Collection[str]) -> dict[str, Any]:
     if not isinstance(table, Mapping):
         raise ClaimError(f"expected a table, got {quote(table)}; start it with [[claim]]")
     tidy: dict[str, Any] = {}
     for spelt, value in table.items():
-        key = BRITISH.get(spelt.strip().lower(), spelt.strip().lower())
+        key = _key(spelt)
         if key not in known:
             raise ClaimError(unknown("key", spelt, known))
         if key in tidy and key in KEYS and isinstance(value, list):
             raise ClaimError(f"[[{key}]] is spelt in two ways; use [[{key}]] throughout")
-        if tidy.setdefault(key, value) is not value:
+        if key in tidy:
             raise ClaimError(f"the key {key!r} stands twice; keep one")
+        tidy[key] = value
     return tidy
 
 
-def _problems(document: dict[str, Any], stem: str) -> list[Claim | Bound]:
+def _top_level(document: dict[str, Any]) -> dict[str, Any]:
+    """The file's own keys. Those of a claim with no ``[[claim]]`` line are put into a table."""
     top = _tidy(document, {*TOP_KEYS, *KEYS["claim"], *KEYS["bound"]})
-    if (version := top.get("format", FORMAT)) != FORMAT or isinstance(version, bool):
+    version = top.get("format", FORMAT)
+    if version != FORMAT or isinstance(version, bool):
         raise ClaimError(f"format is {quote(version)}; this noiseproof reads format = {FORMAT}")
-    if loose := {key: value for key, value in top.items() if key not in TOP_KEYS}:
-        if "claim" in top or "bound" in top:
-            raise ClaimError(f"{next(iter(loose))!r} stands above the tables; move it into one")
-        top["bound" if {"maximize", "minimize"} & set(loose) else "claim"] = loose
+    loose = {key: value for key, value in top.items() if key not in TOP_KEYS}
+    if not loose:
+        return top
+    if "claim" in top or "bound" in top:
+        raise ClaimError(f"{next(iter(loose))!r} stands above the tables; move it into one")
+    kind = "bound" if "maximize" in loose or "minimize" in loose else "claim"
+    return top | {kind: loose}
+
+
+def _problems(top: dict[str, Any], stem: str, claim_type: type[PlainClaim]) -> list[Problem]:
+    _refuse_swallowed_lists(top.get("let"))
     shared = Reader(top.get("let")).definitions
-    problems: list[Claim | Bound] = []
-    for kind in KEYS:
+    problems: list[Problem] = []
+    for kind, make in (("claim", claim_type), ("bound", Bound)):
         tables = top.get(kind, [])
         for position, table in enumerate(tables if isinstance(tables, list) else [tables], 1):
             try:
-                problems.append(_problem(kind, table, shared, f"{stem}-{position}"))
+                keys = _arguments(_tidy(table, KEYS[kind]), f"{stem}-{position}")
+                if kind == "claim" and "show" not in keys:
+                    _refuse_swallowed([*shared, *keys["let"]], "let", {"show"})
+                    raise ClaimError('has no conclusion; add show = "..."')
+                problems.append(_problem(make, keys, shared))
             except (ValueError, TypeError) as error:
                 name = table.get("name") if isinstance(table, Mapping) else None
-                label = f"{kind} {position}" + (f" ({quote(name)})" if name else "")
+                label = f"{kind} {position} ({quote(name)})" if name else f"{kind} {position}"
                 raise ClaimError(f"{label}: {error}") from None
+    used = {name for problem in problems for name in problem.let}
+    _refuse_swallowed([name for name in shared if name not in used], "let", DECISIVE)
     if not problems:
-        misplaced = " (keys below [let] belong to it)" if {"show", "given"} & set(shared) else ""
-        raise ClaimError(f"no claim{misplaced}; add a [[claim]] table with a 'show'")
+        raise ClaimError("no claim; add a [[claim]] table with a 'show'")
     return problems
 
 
-def _problem(kind: str, table: Any, shared: dict[str, Definition], name: str) -> Claim | Bound:
-    keys: dict[str, Any] = {"name": name, "let": {}} | _tidy(table, KEYS[kind])
-    if isinstance(keys["name"], str) and not keys["name"].strip():
-        keys["name"] = name
-    if isinstance(own := keys["let"], Mapping):
-        replaced = {define(head, ()).name for head in own}
-        keys["let"] = {k: v for k, v in shared.items() if k not in replaced} | dict(own)
-    if kind == "bound":
-        return Bound(**keys)
-    if "show" not in keys:
-        raise ClaimError('has no conclusion; add show = "..." above any [claim.given] table')
-    return Claim(**keys)
+def _arguments(keys: dict[str, Any], default_name: str) -> dict[str, Any]:
+    for table in ("given", "steps"):
+        if isinstance(keys.get(table), Mapping):
+            _refuse_swallowed(keys[table], table, DECISIVE | DESCRIPTIVE)
+    _refuse_swallowed_lists(keys.get("let"))
+    name = keys.get("name", "")
+    is_blank = isinstance(name, str) and not name.strip()
+    return {"let": {}, **keys, "name": default_name if is_blank else name}
+
+
+def _problem(make: Any, keys: dict[str, Any], shared: Mapping[str, Definition]) -> Problem:
+    own = keys["let"]
+    if not isinstance(own, Mapping):
+        return make(**keys)  # It says what is wrong.
+    replaced = [read_head(head).defined.name for head in own]
+    kept = {name: let for name, let in shared.items() if name not in replaced}
+    problem = make(**keys | {"let": {**kept, **own}})
+    # A let that is used is meant, whatever its name.
+    _refuse_swallowed([name for name in replaced if name not in problem.let], "let", DECISIVE)
+    return problem
+
+
+def _refuse_swallowed_lists(let: Any) -> None:
+    if isinstance(let, Mapping):
+        listed = [key for key, value in let.items() if isinstance(value, list | dict)]
+        _refuse_swallowed(listed, "let", DECISIVE)
+
+
+def _refuse_swallowed(names: Iterable[str], table: str, keys: Collection[str]) -> None:
+    for name in names:
+        if _key(name) in keys:
+            raise ClaimError(
+                f"the key {quote(name)} is in the wrong table: it has become an entry of "
+                f"{table!r}; move it above that table's header, or rename the entry"
+            )

@@ -1,172 +1,198 @@
-"""A SymPy expression as a written term. Nothing is simplified or evaluated on the way."""
+"""A SymPy expression as a syntax tree. Nothing is simplified or evaluated on the way."""
 
+from collections.abc import Collection, Iterable
 from fractions import Fraction
+from itertools import pairwise
 
 import sympy
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.logic import boolalg
 
-from theorems.kernel.terms import SIGNS, Term, num
-from theorems.language.definitions import Definition, names_in, written_parts
-from theorems.language.errors import (
-    MAX_DIGITS,
-    MAX_NESTING,
-    TOO_LONG,
-    Place,
-    located,
-    quote,
-)
-from theorems.language.parser import TOO_DEEP, chain
-from theorems.language.tokens import canonical_name
+from theorems.kernel.terms import SIGNS
+from theorems.language.decimals import as_typed, exactly
+from theorems.language.definitions import Definition
+from theorems.language.errors import MAX_NESTING, NOWHERE, TOO_DEEP, Place, quote
+from theorems.language.names import canonical_name
+from theorems.language.parser import BUILT_IN, Parsed
+from theorems.language.syntax import Call, Literal, Name, Operator, Syntax, joined, names_in, parts
 from theorems.language.vocabulary import VOCABULARY
 
 CALLS = {
     **{sympy.Abs: "abs", sympy.Min: "min", sympy.Max: "max", sympy.sign: "sign"},
     **{sympy.exp: "exp", sympy.log: "log", boolalg.Implies: "implies"},
 }
+OURS = ("E", "ind", "sigmoid")  # SymPy has none of these, so ``theorems.notation`` names them.
 SIGN_NAMES = {-1: "negative", 0: "zero", 1: "positive"}
 # What SymPy knows of a symbol that may be any real number, or any of one sign.
-OF_ANY_REAL: dict[str, bool | None] = {"real": True, "finite": True, "commutative": True}
-OF_ANY_REAL |= dict.fromkeys(["integer", "even", "odd", "rational", "irrational"])
-OF_ANY_REAL |= dict.fromkeys(["algebraic", "transcendental"])
-LARGEST = 10**MAX_DIGITS
+OF_ANY_REAL: dict[str, bool | None] = {
+    **dict.fromkeys(["real", "finite", "commutative"], True),
+    **dict.fromkeys(["integer", "even", "odd", "rational", "irrational"]),
+    **dict.fromkeys(["algebraic", "transcendental"]),
+}
 
 
 class Converter:
-    """Converts the statements of one claim and collects the assumptions on its symbols."""
+    """Converts the formulas of one claim, and collects the assumptions on its symbols."""
 
     def __init__(self) -> None:
         # SymPy has already used these to simplify, so they must become hypotheses.
-        self.assumed: dict[Term, None] = {}
-        self._signs: dict[tuple[str, str], set[int]] = {}
+        self.assumed: dict[Operator, None] = {}
+        self._signs: dict[tuple[type, str], set[int]] = {}
         self._symbols: dict[str, sympy.Symbol] = {}
+        # These belong to the formula at hand.
+        self._place = NOWHERE
+        self._redefined: Collection[str] = ()
+        self._converted: dict[sympy.Basic, Syntax] = {}
+        self._notes: list[str] = []
 
-    def convert(self, expression: sympy.Basic, statement: str) -> Term:
-        self._place = Place(statement)
-        self._converted: dict[sympy.Basic, Term] = {}
+    def convert(
+        self, expression: sympy.Basic, statement: str, redefined: Collection[str] = ()
+    ) -> Parsed:
+        """``redefined`` holds the names that a let or a parameter makes callable here."""
+        self._place, self._redefined = Place(statement), redefined
+        self._converted, self._notes = {}, []
         try:
-            return self._convert(expression, 0)
+            return Parsed(self._convert(expression, 0), tuple(self._notes))
         except RecursionError:
             raise self._place.error(TOO_DEEP) from None
 
     def refuse_assumptions(self, definition: Definition) -> None:
         """A parameter stands for any argument, so a sign that SymPy has relied on may not hold."""
-        used = set(definition.parameters) & set(names_in(definition.body))
-        for name in sorted(used & {written[1] for _, written, _ in self.assumed}):
+        signed = {names_in(assumption)[0] for assumption in self.assumed}
+        for name in sorted(signed.intersection(definition.parameters, names_in(definition.body))):
             raise self._place.error(f"the parameter {name} has a declared sign; use real=True")
 
-    def _convert(self, node: sympy.Basic, depth: int) -> Term:
+    def _convert(self, node: sympy.Basic, depth: int) -> Syntax:
         # SymPy shares equal parts, so written out an expression can be exponentially larger.
         if node not in self._converted:
+            if depth > MAX_NESTING:
+                raise self._place.error(TOO_DEEP)
             self._converted[node] = self._convert_once(node, depth)
         return self._converted[node]
 
-    def _convert_once(self, node: sympy.Basic, depth: int) -> Term:
-        place = self._place
-        if depth > MAX_NESTING:
-            raise place.error(TOO_DEEP)
+    def _each(self, nodes: Iterable[sympy.Basic], depth: int) -> list[Syntax]:
+        return [self._convert(node, depth + 1) for node in nodes]
 
-        def make(op: str, *parts: object) -> Term:
-            return (located(op, place), *parts)
+    def _operator(self, op: str, *operands: Syntax) -> Operator:
+        return Operator(op, operands, place=self._place)
 
-        def each(nodes: "list[sympy.Basic]") -> list[Term]:
-            return [self._convert(child, depth + 1) for child in nodes]
+    def _built_in(self, name: str, *operands: Syntax) -> Call:
+        if name in self._redefined:
+            problem = f"SymPy's {name} would be read as the let or parameter {name}; rename that"
+            raise self._place.error(problem)
+        return Call(name, operands, place=self._place)
 
-        def call(name: str, *nodes: sympy.Basic) -> Term:
-            return make("call", name, tuple(each(list(nodes))), ())
-
-        if isinstance(node, sympy.Rational | sympy.Float):
-            return make(*num(self._number(node)))
+    def _convert_once(self, node: sympy.Basic, depth: int) -> Syntax:
+        if isinstance(node, sympy.Rational):
+            return exactly(Fraction(node.p, node.q), self._place)
+        if isinstance(node, sympy.Float):
+            number = as_typed(str(node), float(node), self._place)
+            self._notes += number.notes
+            return number.tree
         if isinstance(node, sympy.Symbol):
-            return self._assume(node, make("const", self._symbol(node)))
+            return self._symbol(node)
         if isinstance(node, AppliedUndef):
-            name, arguments = self._name(node.func.__name__), each(node.args)
-            known = VOCABULARY.get(name) if getattr(node.func, "vocabulary", False) else None
-            keys = [p for p in known.parameters if p in known.by_keyword] if known else []
-            split = len(arguments) - len(keys)
-            named = tuple(zip(keys, arguments[split:], strict=True))
-            return self._assume(node, make("call", name, tuple(arguments[:split]), named))
+            return self._function(node, depth)
         if node is sympy.E:
-            return call("exp", sympy.S.One)
-        if isinstance(node, boolalg.BooleanAtom):
-            return make("and" if node else "or")
+            return self._built_in("exp", Literal(Fraction(1)))
         if isinstance(node, sympy.Add):
-            terms = sorted(node.as_ordered_terms(), key=_is_negated)
-            signed = [("-", _negate(t)) if _is_negated(t) else ("+", t) for t in terms]
-            return chain([(sign, self._convert(term, depth + 1)) for sign, term in signed], place)
+            return self._sum(node, depth)
         if isinstance(node, sympy.Mul) or _is_reciprocal(node):
             return self._product(node, depth)
+        if isinstance(node, sympy.Pow) and node.exp == sympy.S.Half:
+            return self._built_in("sqrt", *self._each([node.base], depth))
         if isinstance(node, sympy.Pow):
-            half = node.exp == sympy.S.Half
-            return call("sqrt", node.base) if half else make("**", *each(node.args))
-        if isinstance(node, Relational):
-            return make(node.rel_op, *each(node.args))
-        if isinstance(node, boolalg.And | boolalg.Or):
-            parts = _in_reading_order(each(node.args))
-            return make("and" if isinstance(node, boolalg.And) else "or", *parts)
-        if isinstance(node, boolalg.Not):
-            return make("not", *each(node.args))
-        if isinstance(node, boolalg.ITE):
-            return make("if", *each(node.args))
-        if isinstance(node, boolalg.Equivalent):
-            links = [call("iff", *pair) for pair in zip(node.args, node.args[1:], strict=False)]
-            return links[0] if len(links) == 1 else make("and", *links)
+            return self._operator("**", *self._each(node.args, depth))
         if isinstance(node, sympy.Piecewise):
-            if node.args[-1].cond is not sympy.true:
-                raise place.error("a Piecewise must end with (value, True)")
-            (result,) = each([node.args[-1].expr])
-            for piece in reversed(node.args[:-1]):
-                result = make("if", *each([piece.cond, piece.expr]), result)
-            return result
+            return self._piecewise(node, depth)
         if type(node) in CALLS:
-            return call(CALLS[type(node)], *node.args)
-        raise place.error(
+            return self._built_in(CALLS[type(node)], *self._each(node.args, depth))
+        return self._condition(node, depth)
+
+    def _condition(self, node: sympy.Basic, depth: int) -> Syntax:
+        if isinstance(node, boolalg.BooleanAtom):
+            return self._operator("and" if node else "or")
+        if isinstance(node, Relational):
+            return self._operator(node.rel_op, *self._each(node.args, depth))
+        if isinstance(node, boolalg.And | boolalg.Or):
+            op = "and" if isinstance(node, boolalg.And) else "or"
+            return self._operator(op, *_in_reading_order(self._each(node.args, depth)))
+        if isinstance(node, boolalg.Not):
+            return self._operator("not", *self._each(node.args, depth))
+        if isinstance(node, boolalg.ITE):
+            return self._operator("if", *self._each(node.args, depth))
+        if isinstance(node, boolalg.Equivalent):
+            links = [
+                self._built_in("iff", *pair) for pair in pairwise(self._each(node.args, depth))
+            ]
+            return links[0] if len(links) == 1 else self._operator("and", *links)
+        raise self._place.error(
             f"SymPy's {type(node).__name__} in {quote(str(node))} is outside the claim language; "
             "use real symbols, arithmetic, comparisons, Piecewise, Abs, Min, Max, exp and log"
         )
 
-    def _product(self, node: sympy.Basic, depth: int) -> Term:
-        place = self._place
+    def _piecewise(self, node: sympy.Piecewise, depth: int) -> Syntax:
+        *pieces, last = node.args
+        if last.cond is not sympy.true:
+            raise self._place.error("a Piecewise must end with (value, True)")
+        result = self._convert(last.expr, depth + 1)
+        for piece in reversed(pieces):
+            result = self._operator("if", *self._each([piece.cond, piece.expr], depth), result)
+        return result
+
+    def _sum(self, node: sympy.Add, depth: int) -> Syntax:
+        terms = []
+        for term in sorted(node.as_ordered_terms(), key=_is_negated):
+            sign, size = ("-", _negate(term)) if _is_negated(term) else ("+", term)
+            terms.append((sign, self._convert(size, depth + 1)))
+        return joined(terms, self._place)
+
+    def _product(self, node: sympy.Basic, depth: int) -> Syntax:
         if _is_negated(node):
-            return (located("neg", place), self._convert(_negate(node), depth + 1))
+            return self._operator("neg", self._convert(_negate(node), depth + 1))
         above, below = [], []
         for factor in sympy.Mul.make_args(node):
             if factor.is_Rational:
-                above += [sympy.Integer(factor.p)] * (factor.p != 1)
-                below += [sympy.Integer(factor.q)] * (factor.q != 1)
-            elif _is_reciprocal(factor):
-                power = sympy.Pow(factor.base, -factor.exp, evaluate=False)
-                below.append(factor.base if factor.exp == -1 else power)
-            else:
+                if factor.p != 1:
+                    above.append(sympy.Integer(factor.p))
+                if factor.q != 1:
+                    below.append(sympy.Integer(factor.q))
+            elif not _is_reciprocal(factor):
                 above.append(factor)
-        top, *bottom = (
-            chain([("*", self._convert(factor, depth + 1)) for factor in factors], place)
-            for factors in (above or [sympy.S.One], below)
-            if factors
-        )
-        return (located("/", place), top, *bottom) if bottom else top
+            elif factor.exp == -1:
+                below.append(factor.base)
+            else:
+                below.append(sympy.Pow(factor.base, -factor.exp, evaluate=False))
+        top = self._multiplied(above or [sympy.S.One], depth)
+        return self._operator("/", top, self._multiplied(below, depth)) if below else top
 
-    def _number(self, node: sympy.Number) -> Fraction:
-        if node.is_Rational:
-            if max(abs(node.p), node.q) >= LARGEST:
-                raise self._place.error(TOO_LONG)
-            return Fraction(node.p, node.q)
-        if not node.is_zero and not sympy.Rational(1, LARGEST) < abs(node) < LARGEST:
-            raise self._place.error(TOO_LONG)
-        # The float 0.1 is 1/10, as in text. One that SymPy rounds in print would change its value.
-        if float(printed := str(node)) != float(node):
-            raise self._place.error(
-                f"the float {float(node)!r} is not a short decimal; write it exactly, "
-                "as in Rational(1, 3) or Rational('0.1')"
-            )
-        return Fraction(printed)
+    def _multiplied(self, factors: list[sympy.Basic], depth: int) -> Syntax:
+        return joined([("*", factor) for factor in self._each(factors, depth)], self._place)
 
-    def _symbol(self, symbol: sympy.Symbol) -> str:
-        name = self._name(symbol.name)
-        if self._symbols.setdefault(name, symbol) != symbol:
-            raise self._place.error(f"two different SymPy symbols are named {name!r}; use one")
+    def _symbol(self, symbol: sympy.Symbol) -> Name:
+        name = Name(self._name(symbol.name), symbol.name, place=self._place)
+        if self._symbols.setdefault(name.name, symbol) != symbol:
+            raise self._place.error(f"two different SymPy symbols are named {name.name!r}; use one")
+        self._assume(symbol, name)
         return name
+
+    def _function(self, node: AppliedUndef, depth: int) -> Call:
+        spelt = node.func.__name__
+        name, arguments = self._name(spelt), self._each(node.args, depth)
+        if name in BUILT_IN and spelt not in OURS and name not in self._redefined:
+            raise self._place.error(
+                f"Function({spelt!r}) reads two ways; use SymPy's own {name}, or rename it"
+            )
+        keywords: list[tuple[str, Syntax]] = []
+        if getattr(node.func, "vocabulary", False):  # SymPy passes every argument by position.
+            word = VOCABULARY[name]
+            passed = zip(word.parameters, arguments, strict=True)
+            keywords = [(key, value) for key, value in passed if key in word.by_keyword]
+            arguments = arguments[: len(word.by_position)]
+        call = Call(name, tuple(arguments), tuple(keywords), spelt, place=self._place)
+        self._assume(node, call)
+        return call
 
     def _name(self, spelt: str) -> str:
         try:
@@ -177,18 +203,20 @@ class Converter:
             raise self._place.error(f"{name!r} cannot be a name; rename the symbol")
         return name
 
-    def _assume(self, node: sympy.Basic, written: Term) -> Term:
-        place, (kind, name) = self._place, written[:2]
+    def _assume(self, node: sympy.Basic, written: Name | Call) -> None:
+        """Record a declared sign, and refuse any other assumption."""
+        name = written.name
         for fact, usual in OF_ANY_REAL.items():
-            if (declared := getattr(node, f"is_{fact}")) not in (None, usual) and not node.is_zero:
+            declared = getattr(node, f"is_{fact}")
+            if declared not in (None, usual) and not node.is_zero:
                 problem = f"{name} has {fact}={declared}, but claims range over the real numbers"
-                raise place.error(f"{problem}; declare only real=True or a sign")
+                raise self._place.error(f"{problem}; declare only real=True or a sign")
         signs = {s for s, word in SIGN_NAMES.items() if getattr(node, f"is_{word}") is not False}
-        if self._signs.setdefault((kind, name), signs) != signs:
-            raise place.error(f"two different SymPy functions are named {name!r}; use one")
-        for op in (op for op in SIGNS if SIGNS[op] == signs):
-            self.assumed[(located(op, place), written, ("num", 0, 1))] = None
-        return written
+        if self._signs.setdefault((type(written), name), signs) != signs:
+            raise self._place.error(f"two different SymPy functions are named {name!r}; use one")
+        for op in SIGNS:
+            if SIGNS[op] == signs:
+                self.assumed[self._operator(op, written, Literal(Fraction(0)))] = None
 
 
 def _is_reciprocal(node: sympy.Basic) -> bool:
@@ -202,24 +230,38 @@ def _is_negated(node: sympy.Basic) -> bool:
 
 def _negate(node: sympy.Basic) -> sympy.Basic:
     first, *rest = sympy.Mul.make_args(node)
-    return sympy.Mul(*([] if first == -1 and rest else [-first]), *rest, evaluate=False)
+    factors = rest if first == -1 and rest else [-first, *rest]
+    return sympy.Mul(*factors, evaluate=False)
 
 
-def _in_reading_order(parts: list[Term]) -> list[Term]:
+def _in_reading_order(conditions: list[Syntax]) -> list[Syntax]:
     """SymPy sorts the parts of And and Or. Put those that can guard first, and re-join chains."""
+    sides = [
+        each.operands for each in conditions if isinstance(each, Operator) and each.op in SIGNS
+    ]
 
-    def may_be_undefined(part: Term) -> bool:
-        return any(
-            (t[0] == "/" and t[2][0] != "num")
-            or (t[0] == "call" and t[1] in ("sqrt", "log"))
-            or (t[0] == "**" and not (t[2][0] == "num" and t[2][1] >= 0 and t[2][2] == 1))
-            for t in written_parts(part)
-        )
-
-    def links_before(part: Term) -> int:
-        links, side = 0, part[1:2]
-        while links < len(parts) and (earlier := [p for p in parts if side and p[2:] == side]):
-            links, side = links + 1, earlier[0][1:2]
+    def links_before(condition: Syntax) -> int:
+        links, start = 0, condition.children[:1]
+        while links < len(conditions):
+            earlier = [left for left, right in sides if (right,) == start]
+            if not earlier:
+                break
+            links, start = links + 1, (earlier[0],)
         return links
 
-    return sorted(parts, key=lambda part: (may_be_undefined(part), links_before(part)))
+    def order(condition: Syntax) -> tuple[bool, int]:
+        may_be_undefined = any(map(_has_a_domain, parts(condition)))
+        return may_be_undefined, links_before(condition) if isinstance(condition, Operator) else 0
+
+    return sorted(conditions, key=order)
+
+
+def _has_a_domain(part: Syntax) -> bool:
+    match part:
+        case Operator("/", (_, divisor)):
+            return not isinstance(divisor, Literal)
+        case Operator("**", (_, Literal(power))):
+            return power < 0 or power.denominator != 1
+        case Operator("**") | Call("sqrt" | "log"):
+            return True
+    return False

@@ -1,12 +1,12 @@
 """Builds a term while measuring it, so that a limit is refused before the work is done."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import log10
 from typing import NamedTuple
 
-from theorems.kernel.terms import Term, build, num
+from theorems.kernel.terms import Number, Term, folded
 from theorems.language.errors import (
     MAX_DIGITS,
     MAX_EXPONENT,
@@ -17,9 +17,17 @@ from theorems.language.errors import (
     Place,
 )
 
-ARITHMETIC = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
-    **{"neg": operator.neg, "abs": abs, "min": min, "max": max},
+TOO_DEEP_WITH_LETS = f"with its lets, nesting is over the limit of {MAX_NESTING}"
+# An exponent made of these alone is a fixed number.
+ARITHMETIC: dict[str, Callable[..., Fraction]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "neg": operator.neg,
+    "abs": abs,
+    "min": min,
+    "max": max,
 }
 
 
@@ -31,28 +39,36 @@ class Measured(NamedTuple):
     value: Fraction | None = None  # Known if the term is plain arithmetic on numbers.
 
 
-def combine(op: str, parts: Sequence[Measured], place: Place) -> Measured:
-    if not parts:
-        return Measured((op,))
-    terms, sizes, depths, exponents, values = zip(*parts, strict=True)
-    size, depth, exponent = 1 + sum(sizes), 1 + max(depths), max(exponents)
+def combine(op: str, operands: Sequence[Measured], place: Place) -> Measured:
+    """The operation on these operands. An exponent whose value is known becomes one number."""
+    size = 1 + sum(operand.size for operand in operands)
+    depth = 1 + max((operand.depth for operand in operands), default=0)
     if size > MAX_NODES:
         raise place.error(TOO_LARGE)
     if depth > 2 * MAX_NESTING:
-        raise place.error(f"with its lets, nesting is over the limit of {MAX_NESTING}")
-    value = None
-    if op == "**" and (power := values[1]) is not None:
-        terms, exponent = (terms[0], num(power)), exponents[0] * max(1, abs(power))
-        if exponent > MAX_EXPONENT:
-            raise place.error(f"an exponent is over the limit of {MAX_EXPONENT:,}")
-        if (base := values[0]) and power.denominator == 1:
-            _limit_digits(base, place, abs(power))
-            value, exponent = base ** int(power), 1
-    elif op in ARITHMETIC and None not in values and (op != "/" or values[1]):
-        _limit_digits(value := ARITHMETIC[op](*values), place)  # type: ignore[operator]
-    return Measured(build(op, *terms), size, depth, exponent, value)
+        raise place.error(TOO_DEEP_WITH_LETS)
+    if op == "**" and operands[1].value is not None:
+        return _raised(operands[0], operands[1].value, place)._replace(size=size, depth=depth)
+    exponent = max((operand.exponent for operand in operands), default=1)
+    term = folded(op, *(operand.term for operand in operands))
+    values = [operand.value for operand in operands]
+    if op not in ARITHMETIC or None in values or (op == "/" and values[1] == 0):
+        return Measured(term, size, depth, exponent)
+    value = ARITHMETIC[op](*values)
+    limit_digits(value, place)
+    return Measured(term, size, depth, exponent, value)
 
 
-def _limit_digits(value: Fraction, place: Place, power: Fraction | int = 1) -> None:
+def _raised(base: Measured, power: Fraction, place: Place) -> Measured:
+    term, exponent = base.term ** Number(power), base.exponent * max(Fraction(1), abs(power))
+    if exponent > MAX_EXPONENT:
+        raise place.error(f"an exponent is over the limit of {MAX_EXPONENT:,}")
+    if not base.value or power.denominator != 1:
+        return Measured(term, exponent=exponent)
+    limit_digits(base.value, place, abs(power))
+    return Measured(term, value=base.value ** int(power))
+
+
+def limit_digits(value: Fraction, place: Place, power: Fraction | int = 1) -> None:
     if power * log10(max(abs(value.numerator), value.denominator)) > MAX_DIGITS:
         raise place.error(TOO_LONG)

@@ -1,67 +1,142 @@
-"""A term, written or expanded, as text in the claim language."""
+"""A formula, as written or as a term of the kernel, as text in the claim language."""
 
-from itertools import pairwise
+from collections.abc import Collection
+from enum import IntEnum
+from itertools import count, islice, pairwise
 
-from theorems.kernel.terms import SIGNS, Term
-
-IF, OR, AND, NOT, COMPARISON, SUM, PRODUCT, NEGATION, POWER, ATOM = range(10)
-LEVELS = {"if": IF, "or": OR, "and": AND, "not": NOT, "+": SUM, "-": SUM, "*": PRODUCT}
-LEVELS |= {"/": PRODUCT, "neg": NEGATION, "**": POWER} | dict.fromkeys(SIGNS, COMPARISON)
-
-
-def is_chain(term: Term) -> bool:
-    """Whether the term reads as ``a <= b < c``."""
-    links = term[1:]
-    if term[0] != "and" or len(links) < 2 or any(link[0] not in SIGNS for link in links):
-        return False
-    return all(left[2] == right[1] for left, right in pairwise(links))
-
-
-def level(term: Term) -> int:
-    """How tightly the term's text binds."""
-    if term[0] == "num":
-        return PRODUCT if term[2] != 1 else NEGATION if term[1] < 0 else ATOM
-    if term[0] in ("and", "or") and len(term) < 3:
-        return level(term[1]) if len(term) == 2 else ATOM
-    return COMPARISON if is_chain(term) else LEVELS.get(term[0], ATOM)
+from theorems.kernel.binding import integrand
+from theorems.kernel.terms import (
+    CALLED,
+    SIGNS,
+    Apply,
+    Average,
+    Function,
+    Number,
+    Term,
+    Variable,
+    symbols,
+)
+from theorems.language.syntax import Call, Literal, Name, Operator, Syntax
 
 
-def text(term: Term, least: int = IF) -> str:
-    """The term's text, in brackets if it binds less tightly than ``least``."""
-    return _bare(term) if level(term) >= least else f"({_bare(term)})"
+class Level(IntEnum):
+    """How tightly a formula's text binds."""
+
+    IF = 0
+    OR = 1
+    AND = 2
+    NOT = 3
+    COMPARISON = 4
+    SUM = 5
+    PRODUCT = 6
+    NEGATION = 7
+    POWER = 8
+    ATOM = 9
 
 
-def _bare(term: Term) -> str:
+LEVELS = {
+    **{"if": Level.IF, "or": Level.OR, "and": Level.AND, "not": Level.NOT},
+    **dict.fromkeys(SIGNS, Level.COMPARISON),
+    **{"+": Level.SUM, "-": Level.SUM, "*": Level.PRODUCT, "/": Level.PRODUCT},
+    **{"neg": Level.NEGATION, "**": Level.POWER},
+}
+
+
+def instance_names(how_many: int, taken: Collection[str]) -> list[str]:
+    """Names for an average's instances: the first of x, x2, x3, ... that are not taken."""
+    names = (f"x{i}" if i > 1 else "x" for i in count(1))
+    return list(islice((name for name in names if name not in taken), how_many))
+
+
+def as_written(term: Term, taken: Collection[str] | None = None) -> Syntax:
+    """The term as a writer could have written it. No bound instance gets a ``taken`` name.
+
+    By default, those are the names of the term's own constants and functions.
+    """
+    if taken is None:
+        constants, functions = symbols([term])
+        taken = {*constants, *functions}
+    if term.reach > 0:  # It was cut from inside an average.
+        term = integrand(Average(term.reach, term), instance_names(term.reach, taken))
     match term:
-        case ("num", n, d):
-            return f"{n}/{d}" if d != 1 else str(n)
-        case ("const", name):
+        case Number(value):
+            return Literal(value)
+        case Variable(name):
+            return Name(name)
+        case Average(draws) if not term.instances:  # E has no way to leave an instance free.
+            return Call("E", (as_written(integrand(term, instance_names(draws, taken)), taken),))
+        case Function() | Apply():
+            return node_over(term, tuple([as_written(operand, taken) for operand in term.operands]))
+    raise TypeError(f"{term!r} cannot be written in the claim language")
+
+
+def node_over(term: Term, operands: tuple[Syntax, ...]) -> Syntax:
+    """The syntax for the top of the term, over these operands."""
+    if isinstance(term, Function):
+        return Call(term.name, operands)
+    if term.op in CALLED or isinstance(term, Average):
+        return Call(term.op, operands)
+    return Operator(term.op, operands)
+
+
+def chain_links(tree: Syntax) -> list[Operator]:
+    """The comparisons of a formula that reads as ``a <= b < c``. Any other has none."""
+    if not isinstance(tree, Operator) or tree.op != "and" or len(tree.operands) < 2:
+        return []
+    links = [link for link in tree.operands if isinstance(link, Operator) and link.op in SIGNS]
+    linked = all(left.operands[1] == right.operands[0] for left, right in pairwise(links))
+    return links if linked and len(links) == len(tree.operands) else []
+
+
+def level(tree: Syntax) -> Level:
+    match tree:
+        case Literal(value) if value.denominator != 1:
+            return Level.PRODUCT
+        case Literal(value) if value < 0:
+            return Level.NEGATION
+        case Operator("and" | "or", (only,)):
+            return level(only)
+        case Operator(op, operands) if operands:
+            return Level.COMPARISON if chain_links(tree) else LEVELS[op]
+    return Level.ATOM
+
+
+def text(formula: Syntax | Term, least: Level = Level.IF) -> str:
+    """The formula's text, in brackets if it binds less tightly than ``least``."""
+    tree = as_written(formula) if isinstance(formula, Term) else formula
+    return _bare(tree) if level(tree) >= least else f"({_bare(tree)})"
+
+
+def _bare(tree: Syntax) -> str:
+    if links := chain_links(tree):
+        rest = [f" {link.op} {text(link.operands[1], Level.SUM)}" for link in links]
+        return text(links[0].operands[0], Level.SUM) + "".join(rest)
+    match tree:
+        case Literal(value):
+            return str(value)
+        case Name(name):
             return name
-        case ("app", function, instance):
-            return f"{function}({instance})"
-        case ("call", name, positional, named):
-            arguments = [*map(text, positional), *(f"{key}={text(v)}" for key, v in named)]
-            return f"{name}({', '.join(arguments)})"
-        case ("and" | "or" as op,):
-            return str(op == "and")
-        case ("and" | "or", only):
+        case Call(name, arguments, keywords):
+            named = [f"{key}={text(value)}" for key, value in keywords]
+            return f"{name}({', '.join([*map(text, arguments), *named])})"
+        case Operator("and" | "or" as op, ()):
+            return "True" if op == "and" else "False"
+        case Operator("and" | "or", (only,)):
             return _bare(only)
-        case ("and", *links) if is_chain(term):
-            return text(links[0][1], SUM) + "".join(f" {op} {text(b, SUM)}" for op, _, b in links)
-        case ("and" | "or" as op, *parts):
-            return f" {op} ".join([text(part, NOT) for part in parts])
-        case ("not", part):
-            return f"not {text(part, NOT)}"
-        case ("if", condition, a, b):
-            return f"{text(a, OR)} if {text(condition, OR)} else {text(b)}"
-        case ("neg", a):
-            return f"-{text(a, NEGATION)}"
-        case ("**", a, b):
-            return f"{text(a, ATOM)}**{text(b, ATOM)}"
-        case ("+" | "-" as op, a, b):
-            return f"{text(a, SUM)} {op} {text(b, PRODUCT)}"
-        case ("*" | "/" as op, a, b):
-            return f"{text(a, PRODUCT)}{op}{text(b, POWER)}"
-        case (op, a, b) if op in SIGNS:
-            return f"{text(a, SUM)} {op} {text(b, SUM)}"
-    return f"{term[0]}({', '.join(map(text, term[1:]))})"
+        case Operator("and" | "or" as op, operands):
+            return f" {op} ".join([text(operand, Level.NOT) for operand in operands])
+        case Operator("not", (condition,)):
+            return f"not {text(condition, Level.NOT)}"
+        case Operator("if", (condition, a, b)):
+            return f"{text(a, Level.OR)} if {text(condition, Level.OR)} else {text(b)}"
+        case Operator("neg", (a,)):
+            return f"-{text(a, Level.NEGATION)}"
+        case Operator("**", (a, b)):
+            return f"{text(a, Level.ATOM)}**{text(b, Level.ATOM)}"
+        case Operator("+" | "-" as op, (a, b)):
+            return f"{text(a, Level.SUM)} {op} {text(b, Level.PRODUCT)}"
+        case Operator("*" | "/" as op, (a, b)):
+            return f"{text(a, Level.PRODUCT)}{op}{text(b, Level.POWER)}"
+        case Operator(op, (a, b)) if op in SIGNS:
+            return f"{text(a, Level.SUM)} {op} {text(b, Level.SUM)}"
+    raise TypeError(f"{tree!r} has no text")

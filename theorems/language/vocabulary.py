@@ -6,7 +6,7 @@ Every entry takes two or more arguments, so it cannot clash with a user's consta
 
 from types import MappingProxyType
 
-from theorems.language.definitions import define
+from theorems.language.definitions import Definition, read_head
 from theorems.language.parser import parse
 
 _TEXT = {
@@ -36,11 +36,9 @@ _TEXT = {
     "pair_risk(e, e2, gap)": "e*(1 - e2)*zero_one_loss(1, gap)",
     "pair_regret(e, e2, gap)": "abs(e - e2)*discord(e - e2, gap)/2",
 }
-_BY_KEYWORD = ("neg", "pos", "lo", "hi", "total")
+_BY_KEYWORD = frozenset({"neg", "pos", "lo", "hi", "total"})
+_WORDS = [
+    Definition(read_head(head), parse(body, head), _BY_KEYWORD) for head, body in _TEXT.items()
+]
 
-VOCABULARY = MappingProxyType(
-    {
-        definition.name: definition
-        for definition in (define(h, parse(body, h), _BY_KEYWORD) for h, body in _TEXT.items())
-    }
-)
+VOCABULARY = MappingProxyType({word.name: word for word in _WORDS})

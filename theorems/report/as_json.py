@@ -5,21 +5,21 @@ from typing import Any
 
 from theorems.language.exact import number_text
 from theorems.language.printer import text
+from theorems.plain import PlainBoundResult, PlainResult, PlainWeakening, PlainWitness
 from theorems.report.notes import notes
-from theorems.results import BoundResult, Result, Weakening, Witness
 
 
 def to_dict(value: object) -> dict[str, Any]:
     match value:
-        case Witness():
+        case PlainWitness():
             atoms = [
                 {"weight": number_text(atom.weight), "values": _numbers(atom.values)}
                 for atom in value.atoms
             ]
-            found = {"constants": _numbers(value.constants), "atoms": atoms}
-            undefined = value.undefined and text(value.undefined)
+            found: dict[str, Any] = {"constants": _numbers(value.constants), "atoms": atoms}
+            undefined = text(value.undefined) if value.undefined else None
             return found | _present(at=dict(value.at), undefined=undefined)
-        case Result():
+        case PlainResult():
             tried = {"cases": value.cases, "atoms": value.atoms}
             return {
                 "name": value.claim.name,
@@ -35,7 +35,7 @@ def to_dict(value: object) -> dict[str, Any]:
                 ),
                 **(tried if value.verdict == "tested" else {}),
             }
-        case BoundResult():
+        case PlainBoundResult():
             return {
                 "name": value.bound.name,
                 "lower": None if value.lower is None else number_text(value.lower),
@@ -44,7 +44,7 @@ def to_dict(value: object) -> dict[str, Any]:
                 "seconds": round(value.seconds, 4),
                 **_present(notes=list(value.notes)),
             }
-        case Weakening():
+        case PlainWeakening():
             hypotheses = [
                 {
                     "name": need.name,
@@ -55,7 +55,8 @@ def to_dict(value: object) -> dict[str, Any]:
                 for need in value.hypotheses
             ]
             whole = value.result
-            return {"name": whole.claim.name, "verdict": whole.verdict, "hypotheses": hypotheses}
+            found = {"name": whole.claim.name, "verdict": whole.verdict, "hypotheses": hypotheses}
+            return found | _present(notes=notes(whole))
     raise TypeError(f"{type(value).__name__} has no JSON form")
 
 
@@ -63,7 +64,7 @@ def _numbers(values: Mapping[str, Any]) -> dict[str, str]:
     return {name: number_text(value) for name, value in values.items()}
 
 
-def _witness(witness: Witness | None) -> dict[str, Any] | None:
+def _witness(witness: PlainWitness | None) -> dict[str, Any] | None:
     return to_dict(witness) if witness else None
 
 

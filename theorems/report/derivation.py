@@ -1,12 +1,16 @@
 """A proof in words: each goal, the statements on the way to it, and the rule behind each."""
 
+from theorems.kernel.check import goals
+from theorems.kernel.logic import negation
+from theorems.kernel.proof import SHOW, Axiom, Block, Have, Label, Lift, Use
+from theorems.kernel.rules import lifted
 from theorems.language.printer import text
+from theorems.plain import PlainResult
 from theorems.report.folding import Folder
 from theorems.report.lines import Line, Phrase, indented
-from theorems.report.statement import labels, stated
-from theorems.results import Reason, Result
+from theorems.report.statement import by_label, reference, stated
 
-# For each form of lifting: what holds at fresh instances, and what follows.
+# For each idea behind a lifting: what holds at fresh instances, and what follows.
 LIFTINGS = {
     "lifting": ("the inequality holds between the integrands", "it holds for the averages"),
     "range": ("the integrand keeps to this bound", "its average does"),
@@ -28,73 +32,81 @@ LIFTINGS = {
 }
 
 
-def derivation_lines(result: Result) -> list[Line]:
-    return _Derivation(result).lines()
+def derivation_lines(result: PlainResult) -> list[Line]:
+    if result.proof is None or result.proof.vacuous:
+        return []
+    derivation = _Derivation(result)
+    blocks = result.proof.blocks.items()
+    return [line for goal, block in blocks for line in derivation.lines(goal, block)]
 
 
 class _Derivation:
-    def __init__(self, result: Result) -> None:
-        self.claim, self.reasons = result.claim, result.derivation
-        self.fold = Folder(self.claim, [s.written for s in self.claim.statements]).tidied
-        self.labels = labels(self.claim) | {"show": "the conclusion"}
-        self.statements = dict(zip(self.labels, self.claim.statements, strict=True))
-        self.numbered = 0
+    def __init__(self, result: PlainResult) -> None:
+        self._claim, self._goals = result.claim, goals(result.claim.conjecture)
+        self._statements = by_label(result.claim)
+        self._fold = Folder(result.claim).tidied
+        self._side_statements = 0
 
-    def lines(self) -> list[Line]:
-        lines = []
-        for goal, reason in self.reasons.items():
-            if goal in self.statements:
-                label = "(show)" if goal == "show" else self.labels[goal]
-                heading = stated(label, self.statements[goal])
-            else:
-                whose = self.labels[goal.removesuffix(" is defined")]
-                heading = Line([f"{whose} is defined:  ", self.fold(reason.term)], 1)
-            lines += [heading, *indented(indented(self._proof(reason, goal)))]
-        return lines
+    def lines(self, goal: Label, block: Block) -> list[Line]:
+        if goal.definedness:
+            condition = self._fold(self._goals[goal])
+            heading = Line([f"{self._name(goal.subject)} is defined:  ", condition], 1)
+        else:
+            heading = stated(self._claim, goal, self._statements[goal])
+        return [heading, *indented(indented(self._proof(goal, block)))]
 
-    def _name(self, use: str) -> str:
-        statement = use.removesuffix(" is defined")
-        if statement not in self.labels:
-            return f"the axiom '{use}'"
-        if statement == use:
-            return self.labels[use]
-        return f"{self.labels[statement]} being defined"
+    def _name(self, label: Label) -> str:
+        if label.definedness:
+            return f"{self._name(label.subject)} being defined"
+        if label == SHOW:
+            return "the conclusion"
+        return reference(self._claim, label, self._statements[label])
 
-    def _proof(self, reason: Reason, goal: str) -> list[Line]:
-        if not reason.because:
-            return [Line([_by(self._sources(reason))])]
-        only, *others = reason.because
-        if not others and not reason.uses and only.rule in LIFTINGS and goal in self.statements:
-            stands_as = {text(self.statements[goal].written), text(self.fold(reason.term))}
-            if text(self.fold(only.term)) in stands_as:
-                return self._argument(only)
+    def _proof(self, goal: Label, block: Block) -> list[Line]:
+        match block.moves:
+            case (Lift() as only,) if not goal.definedness and self._is_the_goal(only, goal):
+                return self._lifting(only)
+        if not any(isinstance(move, Have | Lift) for move in block.moves):
+            return [Line([self._reasons(block)[1]])]
         # The side statements may lean on the supposition, so it has to be said.
-        return [Line(["suppose not; then"]), *self._argument(reason)]
+        return [Line(["suppose not; then"]), *self._contradiction(block)]
 
-    def _sources(self, reason: Reason) -> list[str]:
-        return [self._name(use) for use in reason.uses]
+    def _is_the_goal(self, lift: Lift, goal: Label) -> bool:
+        forms = (self._statements[goal].written, self._fold(self._goals[goal]))
+        return text(self._fold(lifted(lift.sums, lift.strict))) in map(text, forms)
 
-    def _argument(self, reason: Reason) -> list[Line]:
-        """The side statements that the reason rests on, and then how it follows."""
-        lines, sources = [], self._sources(reason)
-        for side in reason.because:
-            self.numbered += 1
-            sources.append(label := f"[{self.numbered}]")
-            lines += [Line([f"{label}  ", *self._side(side)]), *indented(self._argument(side))]
-        if reason.rule not in LIFTINGS:
-            return [*lines, Line([f"a contradiction, {_by(sources)}"])]
-        pointwise, averaged = LIFTINGS[reason.rule]
-        at = f"{reason.instances} fresh instances" if reason.instances > 1 else "a fresh instance"
-        return [
-            *lines,
-            Line([f"{reason.rule}: at {at} {pointwise}, {_by(sources)}; so {averaged}"]),
-        ]
+    def _contradiction(self, block: Block) -> list[Line]:
+        lines, reason = self._reasons(block)
+        return [*lines, Line([f"a contradiction, {reason}"])]
 
-    def _side(self, reason: Reason) -> Phrase:
-        if reason.rule == "cases":
-            return ["the case ", self.fold(("not", reason.term)), " is ruled out:"]
-        return [self.fold(reason.term)]
+    def _lifting(self, lift: Lift) -> list[Line]:
+        lines, reason = self._reasons(lift.proof)
+        factors = (factor for one_sum in lift.sums for each in one_sum for factor in each.factors)
+        drawn = len({name for factor in factors for name in factor.at})
+        at = f"{drawn} fresh instances" if drawn > 1 else "a fresh instance"
+        pointwise, averaged = LIFTINGS.get(lift.idea, LIFTINGS["lifting"])
+        return [*lines, Line([f"{lift.idea}: at {at} {pointwise}, {reason}; so {averaged}"])]
 
+    def _reasons(self, block: Block) -> tuple[list[Line], str]:
+        """The side statements that the block proves, and a phrase for all that it then uses."""
+        lines, used, proved = [], [], []
+        for move in block.moves:
+            if isinstance(move, Use):
+                used.append(self._name(move.source))
+            elif isinstance(move, Axiom):
+                used.append(f"the axiom '{move.axiom}'")
+            else:
+                self._side_statements += 1
+                proved.append(f"[{self._side_statements}]")
+                lines.append(Line([f"{proved[-1]}  ", *self._side_statement(move)]))
+                if isinstance(move, Lift):
+                    lines += indented(self._lifting(move))
+                else:
+                    lines += indented(self._contradiction(move.proof))
+        sources = ", ".join([*dict.fromkeys(used), *proved])
+        return lines, f"by arithmetic from {sources}" if sources else "by arithmetic"
 
-def _by(sources: list[str]) -> str:
-    return "by arithmetic" + f" from {', '.join(sources)}" * bool(sources)
+    def _side_statement(self, move: Have | Lift) -> Phrase:
+        if isinstance(move, Lift):
+            return [self._fold(lifted(move.sums, move.strict))]
+        return ["the case ", self._fold(negation(move.statement)), " is ruled out:"]

@@ -1,9 +1,9 @@
-"""``explain``: a claim, its verdict and the reasons for it."""
+"""A claim, its verdict and the reasons for it."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from theorems.language.claim import Claim
+from theorems.plain import PlainResult
 from theorems.report.as_json import to_dict
 from theorems.report.derivation import derivation_lines
 from theorems.report.html import as_html
@@ -12,17 +12,16 @@ from theorems.report.lines import Line
 from theorems.report.statement import section, statement_lines
 from theorems.report.terminal import as_text
 from theorems.report.verdicts import content
-from theorems.results import Result
 
 
 @dataclass(frozen=True)
 class Explanation:
     """A claim with its derivation or its witness. It prints as text and renders in Jupyter."""
 
-    result: Result
+    result: PlainResult
 
     def lines(self) -> list[Line]:
-        proof = derivation_lines(self.result) if self.result.verdict == "proved" else []
+        proof = derivation_lines(self.result)
         claim = statement_lines(self.result.claim, with_steps=not proof)
         return [*claim, *section("Proof", proof), *content(self.result)]
 
@@ -40,22 +39,3 @@ class Explanation:
 
     def _repr_html_(self) -> str:
         return as_html(self.lines())
-
-
-def explain(claim: Claim, *, timeout: float = 30, seed: int = 0) -> Explanation:
-    """Check the claim, and lay out its statement, each step and the rule that justifies it.
-
-    Parameters
-    ----------
-    timeout, seed
-        As for ``check``.
-
-    Returns
-    -------
-    Explanation
-        It prints as text, renders itself in Jupyter, and gives a document through ``latex()``.
-    """
-    from theorems.engine.api import check  # Rendering alone loads no solver.
-
-    # Certifying trims the derivation to what each goal really uses.
-    return Explanation(check(claim, timeout=timeout, seed=seed, certify=True))

@@ -1,80 +1,94 @@
 """Turns the engine's expanded terms back into the names that the claim was written with."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import reduce
 
-from theorems.kernel.terms import SIGNS, ZERO, Term, num, operands
+from theorems.kernel.binding import integrand
+from theorems.kernel.logic import OPPOSITE
+from theorems.kernel.terms import SIGNS, ZERO, Apply, Average, Number, Term, symbols
 from theorems.language.claim import Problem
-from theorems.language.errors import Place
-from theorems.language.parser import chain
-from theorems.language.printer import text
+from theorems.language.printer import as_written, instance_names, node_over, text
+from theorems.language.syntax import Literal, Operator, Syntax, joined
 from theorems.report.written import named_parts
 
-OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 MIRRORED = {">=": "<=", ">": "<"}
-Sum = dict[tuple[Term, ...], Fraction]  # For each product of factors, its coefficient.
+Collected = dict[tuple[Syntax, ...], Fraction]  # For each product of factors, its coefficient.
 
 
 class Folder:
-    def __init__(self, problem: Problem, written: Iterable[Term]) -> None:
-        self.names: dict[Term, Term] = {}
-        for part, term in named_parts(problem, written):
-            if operands(term):
-                known = self.names.setdefault(term, part)
-                self.names[term] = min(known, part, key=lambda name: len(text(name)))
+    def __init__(self, problem: Problem) -> None:
+        constants, functions = symbols([statement.term for statement in problem.statements])
+        self._taken = {*constants, *functions}
+        self._names: dict[Term, Syntax] = {}
+        for part, term in named_parts(problem, [each.written for each in problem.statements]):
+            if isinstance(term, Apply | Average) and term.operands:
+                known = self._names.setdefault(term, part)
+                self._names[term] = min(known, part, key=lambda name: len(text(name)))
 
-    def named(self, term: Term) -> Term:
+    def named(self, term: Term) -> Syntax:
         """The term with each part that has a name replaced by it."""
-        if term in self.names or not operands(term):
-            return self.names.get(term, term)
-        return (term[0], *map(self.named, term[1:]))
+        return self._names.get(term) or self._rebuilt(term, self.named)
 
-    def tidied(self, term: Term) -> Term:
+    def _rebuilt(self, term: Term, each: Callable[[Term], Syntax]) -> Syntax:
+        if isinstance(term, Average):
+            return node_over(
+                term, (each(integrand(term, instance_names(term.draws, self._taken))),)
+            )
+        if isinstance(term, Apply):
+            return node_over(term, tuple(map(each, term.operands)))
+        return as_written(term)
+
+    def tidied(self, term: Term) -> Syntax:
         """As :meth:`named`, with like terms collected and no negative term in a comparison."""
-        if term in self.names or not operands(term):
-            return self.names.get(term, term)
+        if term in self._names:
+            return self._names[term]
         match term:
-            case ("not", ("not", inner)):
+            case Apply("not", (Apply("not", (inner,)),)):
                 return self.tidied(inner)
-            case ("not", (op, left, right)) if op in SIGNS:
-                return self.tidied((OPPOSITE[op], left, right))
-            case ("and", *parts) if any(part[0] == "and" for part in parts):
-                flat = (p for part in parts for p in (part[1:] if part[0] == "and" else [part]))
-                return self.tidied(("and", *dict.fromkeys(flat)))
-            case (op, left, right) if op in SIGNS and op != "!=" and right == ZERO:
-                return _balanced(op, self._sum(left))
-            case ("+" | "-" | "*" | "neg", *_):
-                return _total(self._sum(term))
-        return (term[0], *map(self.tidied, term[1:]))
+            case Apply("not", (Apply(op, sides),)) if op in SIGNS:
+                return self.tidied(Apply(OPPOSITE[op], *sides))
+            case Apply("and", parts) if any(part.op == "and" for part in parts):
+                flat = (
+                    p for part in parts for p in (part.operands if part.op == "and" else [part])
+                )
+                return self.tidied(Apply("and", *dict.fromkeys(flat)))
+            case Apply(op, (left, right)) if op in SIGNS and op != "!=" and right == ZERO:
+                return _balanced(op, self._collected(left))
+            case Apply("+" | "-" | "*" | "neg"):
+                return _total(self._collected(term))
+        return self._rebuilt(term, self.tidied)
 
-    def _sum(self, term: Term) -> Sum:
-        match (None,) if term in self.names else term:
-            case ("num", n, d):
-                return _collected([((), Fraction(n, d))])
-            case ("neg", a):
-                return _negated(self._sum(a))
-            case ("+" | "-" as op, a, b):
-                second = self._sum(b) if op == "+" else _negated(self._sum(b))
-                return _collected([*self._sum(a).items(), *second.items()])
-            case ("*", a, b):
-                (left, c), (right, d) = _as_product(self._sum(a)), _as_product(self._sum(b))
-                return _collected([((*left, *right), c * d)])
+    def _collected(self, term: Term) -> Collected:
+        if term in self._names:
+            return {(self._names[term],): Fraction(1)}
+        match term:
+            case Number(value):
+                return _summed([((), value)])
+            case Apply("neg", (a,)):
+                return _negated(self._collected(a))
+            case Apply("+", (a, b)):
+                return _summed([*self._collected(a).items(), *self._collected(b).items()])
+            case Apply("-", (a, b)):
+                return _summed([*self._collected(a).items(), *_negated(self._collected(b)).items()])
+            case Apply("*", (a, b)):
+                left, c = _as_product(self._collected(a))
+                right, d = _as_product(self._collected(b))
+                return _summed([((*left, *right), c * d)])
         return {(self.tidied(term),): Fraction(1)}
 
 
-def _collected(summands: Iterable[tuple[tuple[Term, ...], Fraction]]) -> Sum:
-    result: Sum = {}
+def _summed(summands: Iterable[tuple[tuple[Syntax, ...], Fraction]]) -> Collected:
+    result: Collected = {}
     for factors, coefficient in summands:
         result[factors] = result.get(factors, Fraction(0)) + coefficient
     return {factors: c for factors, c in result.items() if c}
 
 
-def _negated(summands: Sum) -> Sum:
+def _negated(summands: Collected) -> Collected:
     return {factors: -c for factors, c in summands.items()}
 
 
-def _as_product(summands: Sum) -> tuple[tuple[Term, ...], Fraction]:
+def _as_product(summands: Collected) -> tuple[tuple[Syntax, ...], Fraction]:
     """A sum stays in brackets, signed so that its constant, or else its first term, is positive."""
     if len(summands) < 2:
         return next(iter(summands.items()), ((), Fraction(0)))
@@ -83,23 +97,18 @@ def _as_product(summands: Sum) -> tuple[tuple[Term, ...], Fraction]:
     return (_total(summands),), Fraction(1)
 
 
-def _balanced(op: str, summands: Sum) -> Term:
-    positive, negative = (
-        _total({factors: c for factors, c in side.items() if c > 0})
-        for side in (summands, _negated(summands))
-    )
-    if op in MIRRORED and negative != ZERO and negative[0] != "num":
-        return (MIRRORED[op], negative, positive)
-    return (op, positive, negative)
+def _balanced(op: str, summands: Collected) -> Syntax:
+    positive = _total({factors: c for factors, c in summands.items() if c > 0})
+    negative = _total({factors: -c for factors, c in summands.items() if c < 0})
+    if op in MIRRORED and not isinstance(negative, Literal):
+        return Operator(MIRRORED[op], (negative, positive))
+    return Operator(op, (positive, negative))
 
 
-def _total(summands: Sum) -> Term:
-    signed = [
-        ("-" if c < 0 else "+", _product([num(abs(c))] * (abs(c) != 1 or not fs) + list(fs)))
-        for fs, c in sorted(summands.items(), key=lambda summand: summand[1] < 0)
-    ]
-    return chain(signed, Place("a sum")) if signed else ZERO
-
-
-def _product(factors: Sequence[Term]) -> Term:
-    return reduce(lambda left, right: ("*", left, right), factors)
+def _total(summands: Collected) -> Syntax:
+    terms = []
+    for factors, c in sorted(summands.items(), key=lambda summand: summand[1] < 0):
+        if abs(c) != 1 or not factors:
+            factors = (Literal(abs(c)), *factors)
+        terms.append(("-" if c < 0 else "+", joined([("*", factor) for factor in factors])))
+    return joined(terms) if terms else Literal(Fraction(0))

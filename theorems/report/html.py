@@ -3,23 +3,11 @@
 from collections.abc import Iterable
 from html import escape
 
-from theorems.language.claim import Claim
 from theorems.language.printer import text
 from theorems.report.lines import Line, Piece, printable
-from theorems.report.statement import statement_lines
-from theorems.report.verdicts import content
 
 # These keep MathJax 2 and 3 from reading dollars in a name as mathematics.
 CLASSES = "noiseproof tex2jax_ignore mathjax_ignore"
-
-
-def to_html(value: object) -> str:
-    """A result, witness, bound or weakening."""
-    return as_html(content(value))
-
-
-def claim_html(claim: Claim) -> str:
-    return as_html(statement_lines(claim))
 
 
 def as_html(lines: Iterable[Line]) -> str:

@@ -1,22 +1,11 @@
-"""Terms, written or expanded, as LaTeX mathematics that amsmath, KaTeX and MathJax all accept."""
+"""Formulas as LaTeX mathematics that amsmath, KaTeX and MathJax all accept."""
 
 import re
 
-from theorems.kernel.terms import SIGNS, Term
-from theorems.language.printer import (
-    ATOM,
-    IF,
-    NEGATION,
-    NOT,
-    OR,
-    POWER,
-    PRODUCT,
-    SUM,
-    is_chain,
-    level,
-)
+from theorems.kernel.terms import CALLED, SIGNS
+from theorems.language.printer import Level, chain_links, level
+from theorems.language.syntax import Call, Literal, Name, Operator, Syntax
 from theorems.report.latex_names import name_latex
-from theorems.report.written import as_operation
 
 RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
 CONNECTIVES = {"and": r"\text{ and }", "or": r"\text{ or }"}
@@ -34,14 +23,14 @@ AT_CONNECTIVE, AT_RELATION, AT_SUM, AT_FACTOR = BREAKS = "\x01\x02\x03\x04"
 OPENING, CLOSING = r"\(|\\lbrack|\\lvert", r"\)|\\rbrack|\\rvert"
 
 
-def formula(term: Term) -> str:
-    """The term as mathematics on one line, without delimiters."""
-    return _unbroken(_latex(term))
+def formula(tree: Syntax) -> str:
+    """The formula as mathematics on one line, without delimiters."""
+    return _unbroken(_latex(tree))
 
 
-def formula_lines(term: Term, width: int = WIDTH) -> list[str]:
-    """The term as lines of about ``width`` characters, broken as far outside brackets as can be."""
-    chunks = re.split(f"(?=[{BREAKS}])", _latex(term))
+def formula_lines(tree: Syntax, width: int = WIDTH) -> list[str]:
+    """The formula as lines of about ``width`` characters, broken outside brackets if it can be."""
+    chunks = re.split(f"(?=[{BREAKS}])", _latex(tree))
     costs, depth = [], 0
     for chunk in chunks:
         costs.append(len(BREAKS) * depth + BREAKS.find(chunk[:1]))
@@ -59,9 +48,9 @@ def formula_lines(term: Term, width: int = WIDTH) -> list[str]:
     return [_unbroken(line) for line in (*lines, "".join(chunks[start:]))]
 
 
-def display(term: Term, width: int = WIDTH) -> str:
-    """The term for a displayed equation: in an ``aligned`` environment if it needs more lines."""
-    lines = formula_lines(term, width)
+def display(tree: Syntax, width: int = WIDTH) -> str:
+    """The formula for a displayed equation: in ``aligned`` if it needs more lines."""
+    lines = formula_lines(tree, width)
     return lines[0] if len(lines) == 1 else rf"\begin{{aligned}}{rows(lines)}\end{{aligned}}"
 
 
@@ -84,106 +73,129 @@ def _unbroken(latex: str) -> str:
     return " ".join(re.sub(f"[{BREAKS}]", "", latex).split())
 
 
-def _latex(term: Term, least: int = IF) -> str:
-    term = as_operation(term)
-    bare = _bare(term)
-    binds = IF if term[0] in ARROWS else level(term)
-    if term[0] in ("num", "/") and bare.startswith((r"\frac", r"\tfrac")):
-        binds = POWER
-    elif term[0] == "num" and term[1] < 0:
-        binds = NEGATION
+def _latex(tree: Syntax, least: Level = Level.IF) -> str:
+    bare = _bare(tree)
     # A minus sign never follows another operator directly.
-    hidden_minus = bare.startswith("-") and least > SUM
-    return bare if binds >= least and not hidden_minus else f"({bare})"
+    hides_a_minus = bare.startswith("-") and least > Level.SUM
+    return bare if _binding(tree, bare) >= least and not hides_a_minus else f"({bare})"
 
 
-def _bare(term: Term) -> str:
-    match term:
-        case ("num", n, d):
-            return str(n) if d == 1 else rf"{'-' * (n < 0)}\tfrac{{{abs(n)}}}{{{d}}}"
-        case ("const", name):
+def _binding(tree: Syntax, latex: str) -> Level:
+    """How tightly the mathematics binds, where that differs from the text."""
+    match tree:
+        case Call(name, (_, _)) if name in ARROWS:
+            return Level.IF
+        case Literal() | Operator("/") if _is_stacked(latex):
+            return Level.POWER
+        case Literal(value) if value < 0:
+            return Level.NEGATION
+    return level(tree)
+
+
+def _is_stacked(latex: str) -> bool:
+    return latex.startswith((r"\frac", r"\tfrac"))
+
+
+def _bare(tree: Syntax) -> str:
+    match tree:
+        case Literal(value) if value.denominator == 1:
+            return str(value)
+        case Literal(value):
+            sign = "-" if value < 0 else ""
+            return rf"{sign}\tfrac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+        case Name(name):
             return name_latex(name)
-        case ("app", function, instance):
-            return f"{name_latex(function)}({name_latex(instance)})"
-        case ("call", name, positional, named):
-            keywords = (f"{name_latex(key)}{{=}}{_latex(value)}" for key, value in named)
-            return _applied(name_latex(name), [*map(_latex, positional), *keywords])
-        case (op, inside) if op in ENCLOSURES:
-            return _latex(inside).join(ENCLOSURES[op])
-        case ("sqrt", inside):
+        case Call():
+            return _call(tree)
+        case Operator("neg", (a,)):
+            return f"-{_latex(a, Level.PRODUCT)}"
+        case Operator("**", (a, b)):
+            base = _latex(a, Level.ATOM)
+            if isinstance(a, Name):  # Braces keep the exponent apart from a name's primes.
+                base = f"{{{base}}}"
+            return f"{base}^{{{formula(b)}}}"
+        case Operator("+" | "-" as op, (a, b)):
+            return f"{_latex(a, Level.SUM)} {AT_SUM}{op} {_latex(b, Level.PRODUCT)}"
+        case Operator("*", (a, b)):
+            return _product(a, b)
+        case Operator("/", (a, b)):
+            return _quotient(a, b)
+    return _condition(tree)
+
+
+def _call(call: Call) -> str:
+    match call:
+        case Call(name, (inside,), ()) if name in ENCLOSURES:
+            return _latex(inside).join(ENCLOSURES[name])
+        case Call("sqrt", (inside,), ()):
             inner = _latex(inside)
             return rf"\sqrt{{{_unbroken(inner)}}}" if _fits(inner) else rf"\surd({inner})"
-        case ("neg", a):
-            return f"-{_latex(a, PRODUCT)}"
-        case ("**", a, b):
-            base = _latex(a, ATOM)
-            # Braces keep the exponent apart from a name's primes.
-            return f"{{{base}}}^{{{formula(b)}}}" if a[0] == "const" else f"{base}^{{{formula(b)}}}"
-        case ("+" | "-" as op, a, b):
-            return f"{_latex(a, SUM)} {AT_SUM}{op} {_latex(b, PRODUCT)}"
-        case ("*", a, b):
-            return _product(a, b)
-        case ("/", a, b):
-            return _quotient(a, b)
-    return _condition(term) or _applied(
-        OPERATORS.get(term[0], rf"\operatorname{{{term[0]}}}"), [*map(_latex, term[1:])]
-    )
+        case Call(name, (a, b), ()) if name in ARROWS:
+            return f"{_latex(a, Level.OR)} {AT_CONNECTIVE}{ARROWS[name]} {_latex(b, Level.OR)}"
+    function = name_latex(call.name)
+    if call.name in CALLED:
+        function = OPERATORS.get(call.name, rf"\operatorname{{{call.name}}}")
+    keywords = [f"{name_latex(key)}{{=}}{_latex(value)}" for key, value in call.keywords]
+    arguments = f", {AT_SUM}".join([*map(_latex, call.arguments), *keywords])
+    return f"{function}({arguments})"
 
 
-def _condition(term: Term) -> str | None:
-    match term:
-        case ("and" | "or" as op,):
-            return rf"\mathrm{{{str(op == 'and').lower()}}}"
-        case ("and" | "or", only):
+def _condition(tree: Syntax) -> str:
+    if links := chain_links(tree):
+        rest = [_compared(link.op, link.operands[1]) for link in links]
+        return _latex(links[0].operands[0], Level.SUM) + "".join(rest)
+    match tree:
+        case Operator("and" | "or" as op, ()):
+            return r"\mathrm{true}" if op == "and" else r"\mathrm{false}"
+        case Operator("and" | "or", (only,)):
             return _latex(only, level(only))
-        case ("and", *links) if is_chain(term):
-            return _latex(links[0][1], SUM) + "".join(_compared(op, b) for op, _, b in links)
-        case ("and" | "or" as op, *parts):
-            return f" {AT_CONNECTIVE}{CONNECTIVES[op]} ".join(_latex(part, NOT) for part in parts)
-        case ("not", part):
-            return rf"\lnot {_latex(part, ATOM)}"
-        case ("if", condition, a, b):
-            then, test = _latex(a, OR), _latex(condition, OR)
-            return rf"{then} {AT_CONNECTIVE}\text{{ if }} {test} " + (
-                rf"{AT_CONNECTIVE}\text{{ else }} {_latex(b)}"
-            )
-        case (op, a, b) if op in ARROWS:
-            return f"{_latex(a, OR)} {AT_CONNECTIVE}{ARROWS[op]} {_latex(b, OR)}"
-        case (op, a, b) if op in SIGNS:
-            return _latex(a, SUM) + _compared(op, b)
-    return None
+        case Operator("and" | "or" as op, operands):
+            joint = f" {AT_CONNECTIVE}{CONNECTIVES[op]} "
+            return joint.join(_latex(operand, Level.NOT) for operand in operands)
+        case Operator("not", (condition,)):
+            return rf"\lnot {_latex(condition, Level.ATOM)}"
+        case Operator("if", (condition, a, b)):
+            then, test = _latex(a, Level.OR), _latex(condition, Level.OR)
+            otherwise = rf"{AT_CONNECTIVE}\text{{ else }} {_latex(b)}"
+            return rf"{then} {AT_CONNECTIVE}\text{{ if }} {test} {otherwise}"
+        case Operator(op, (a, b)) if op in SIGNS:
+            return _latex(a, Level.SUM) + _compared(op, b)
+    raise TypeError(f"{tree!r} has no LaTeX")
 
 
-def _compared(op: str, right: Term) -> str:
-    return f" {AT_RELATION}{RELATIONS[op]} {_latex(right, SUM)}"
-
-
-def _applied(function: str, arguments: list[str]) -> str:
-    return f"{function}({f', {AT_SUM}'.join(arguments)})"
+def _compared(op: str, right: Syntax) -> str:
+    return f" {AT_RELATION}{RELATIONS[op]} {_latex(right, Level.SUM)}"
 
 
 def _fits(latex: str) -> bool:
     return visible_width(latex) <= WIDEST_GROUP
 
 
-def _product(a: Term, b: Term) -> str:
-    left, right = _latex(a, SUM if a[0] in ("neg", "num") else PRODUCT), _latex(b, POWER)
+def _is_operator(tree: Syntax, op: str) -> bool:
+    return isinstance(tree, Operator) and tree.op == op
+
+
+def _product(a: Syntax, b: Syntax) -> str:
+    is_number = isinstance(a, Literal)
+    left = _latex(a, Level.SUM if is_number or _is_operator(a, "neg") else Level.PRODUCT)
+    right = _latex(b, Level.POWER)
     # Side by side, two numbers would read as one, and a name before a bracket as a function.
     number_follows = re.match(r"\{?(\d|\\t?frac)", right)
-    reads_as_call = right.startswith("(") and a[0] != "num" and not left.endswith(")")
-    words = r"\mathrm" in left[left.rfind(" ") + 1 :] or right.startswith(r"\mathrm")
-    flat_quotient = a[0] == "/" and not left.startswith((r"\frac", r"\tfrac"))
-    dot = number_follows or reads_as_call or flat_quotient or (words and a[0] != "num")
-    return left + (rf" {AT_FACTOR}\cdot " if dot else rf"{AT_FACTOR}\,") + right
+    reads_as_call = right.startswith("(") and not is_number and not left.endswith(")")
+    has_words = r"\mathrm" in left[left.rfind(" ") + 1 :] or right.startswith(r"\mathrm")
+    is_flat_quotient = _is_operator(a, "/") and not _is_stacked(left)
+    if number_follows or reads_as_call or is_flat_quotient or (has_words and not is_number):
+        return rf"{left} {AT_FACTOR}\cdot {right}"
+    return rf"{left}{AT_FACTOR}\,{right}"
 
 
-def _quotient(a: Term, b: Term) -> str:
+def _quotient(a: Syntax, b: Syntax) -> str:
     top, bottom = _latex(a), _latex(b)
     if _fits(top) and _fits(bottom):
-        fraction = "tfrac" if a[0] == b[0] == "num" else "frac"
+        fraction = "tfrac" if isinstance(a, Literal) and isinstance(b, Literal) else "frac"
         return rf"\{fraction}{{{_unbroken(top)}}}{{{_unbroken(bottom)}}}"
-    top, bottom = (
-        latex if as_operation(part)[0] in ("const", "app", "call", *ENCLOSURES) else f"({latex})"
-        for part, latex in ((a, top), (b, bottom))
-    )
+    if not isinstance(a, Name | Call):
+        top = f"({top})"
+    if not isinstance(b, Name | Call):
+        bottom = f"({bottom})"
     return f"{top} {AT_FACTOR}/ {bottom}"

@@ -33,7 +33,7 @@ def _paragraph(line: Line) -> str:
     body = "".join(map(_piece, line.pieces))
     if body.startswith("\n") and not label:  # A display would follow an empty line.
         space = r"\vspace{-\baselineskip}"
-    keep = r"\nopagebreak" * (not body)
+    keep = "" if body else r"\nopagebreak"
     margin = rf"\leftskip={indent + 1.5:g}em\relax\noindent\hspace*{{-1.5em}}"
     return f"{space}{{{margin}%\n{label}{body}\\par}}{keep}\n"
 

@@ -35,7 +35,7 @@ def name_latex(name: str) -> str:
     for accent in (part for part in rest if part in ACCENTS):
         symbol = rf"\{accent}{{{symbol}}}"
     subscript = ",".join(_symbol(part) for part in rest if part not in ACCENTS)
-    return symbol + f"_{{{subscript}}}" * bool(subscript) + primes
+    return f"{symbol}_{{{subscript}}}{primes}" if subscript else symbol + primes
 
 
 def _symbol(part: str) -> str:

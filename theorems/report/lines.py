@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from theorems.kernel.terms import Term
+from theorems.language.syntax import Syntax
 
 
 class Sign(str):
     """An operator between two pieces, such as ``" = "``: text, but mathematics in LaTeX."""
 
 
-Piece = str | Term  # Text, or a formula.
+Piece = str | Syntax  # Text, or a formula.
 Phrase = list[Piece]
 EQUALS = Sign(" = ")
 
@@ -33,7 +33,7 @@ def joined(phrases: Iterable[Phrase], separator: str = ", ") -> Phrase:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def printable(text: str) -> str:

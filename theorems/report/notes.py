@@ -1,30 +1,37 @@
-"""The notes under a verdict: the engine's own, and names that may be typos."""
+"""The notes under a verdict: the reader's, the engine's, and names that may be typos."""
 
-from itertools import chain
-
-from theorems.language.claim import symbols
+from theorems.kernel.terms import symbols
 from theorems.language.errors import nearest, quote
-from theorems.results import Result
+from theorems.plain import PlainResult
 
 MOST_TYPOS = 3
 
 
-def notes(result: Result) -> list[str]:
-    return [*result.notes, *_typos(result)[:MOST_TYPOS]]
+def notes(result: PlainResult) -> list[str]:
+    return [*result.notes, *_typos(result)]
 
 
-def _typos(result: Result) -> list[str]:
+def warnings(result: PlainResult) -> list[str]:
+    """The notes that suggest the claim is not what its writer meant. Any note on a proof does."""
+    own = result.notes if result.verdict == "proved" else result.claim.remarks
+    return [*own, *_typos(result)]
+
+
+def _typos(result: PlainResult) -> list[str]:
     claim = result.claim
     if result.verdict != "refuted" or not claim.given:
         return []
-    mentioned = list(chain(*symbols(statement.term for statement in claim.given)))
-    loose = [name for name in chain(*symbols([claim.show.term])) if name not in mentioned]
+    mentioned = [name for names in symbols(claim.conjecture.given) for name in names]
+    loose = [
+        name for names in symbols([claim.show.term]) for name in names if name not in mentioned
+    ]
     # Where a refutation is expected, a free name is most likely meant, as an arbitrary scorer is.
     cutoff = 0.7 if result.as_expected else 0.5
-    guesses = {name: nearest(name, [*mentioned, *claim.let], cutoff) for name in loose}
-    return [
-        f"no hypothesis mentions {quote(name)}, so it may be a typo"
-        + (f"; did you mean {quote(guesses[name])}?" if guesses[name] else "")
-        for name in sorted(loose, key=lambda name: not guesses[name])
-        if guesses[name] or not result.as_expected
-    ]
+    with_guess, without = [], []
+    for name in loose:
+        note = f"no hypothesis mentions {quote(name)}, so it may be a typo"
+        if guess := nearest(name, [*mentioned, *claim.let], cutoff):
+            with_guess.append(f"{note}; did you mean {quote(guess)}?")
+        elif not result.as_expected:
+            without.append(note)
+    return [*with_guess, *without][:MOST_TYPOS]

@@ -8,13 +8,6 @@ from theorems.report.lines import Line, printable
 LABEL_WIDTH = len("refuted")
 
 
-def plain_text(value: object) -> str:
-    """A result, witness, bound or weakening as the command prints it, without colour."""
-    from theorems.report.verdicts import content
-
-    return as_text(content(value))
-
-
 def as_text(lines: Iterable[Line]) -> str:
     return "\n".join(map(line_text, lines))
 

@@ -1,36 +1,36 @@
 """What there is to say about each kind of result."""
 
+from theorems.plain import Need, PlainBoundResult, PlainResult, PlainWeakening, PlainWitness
 from theorems.report.lines import Line, Phrase, Sign, counted, indented
 from theorems.report.notes import notes
 from theorems.report.working import mentioned, number, working
-from theorems.results import BoundResult, Need, Result, Weakening, Witness
 
 NEEDS = {True: "needed", False: "not needed", None: "undecided"}
 
 
 def content(value: object) -> list[Line]:
     match value:
-        case Result():
+        case PlainResult():
             return _verdict(value)
-        case Witness():
+        case PlainWitness():
             return working(value)
-        case BoundResult():
+        case PlainBoundResult():
             return _bound(value)
-        case Weakening():
+        case PlainWeakening():
             return _weakening(value)
     raise TypeError(f"{type(value).__name__} has no report; pass the result of a check")
 
 
-def surprise(result: Result) -> list[Line]:
+def surprise(result: PlainResult) -> list[Line]:
     """What follows a verdict other than the expected one, where that counts as a failure."""
     return [] if result.as_expected else [Line([f"expected: {result.claim.expect}"], 1)]
 
 
-def trust(result: Result) -> str:
+def trust(result: PlainResult) -> str:
     return "certified" if result.certified else "rests on Z3"
 
 
-def evidence(result: Result) -> list[Line]:
+def evidence(result: PlainResult) -> list[Line]:
     """Why the verdict is what it is. A proof's derivation is left to ``explain``."""
     lines = working(result.witness) if result.witness else []
     if result.verdict == "vacuous":
@@ -39,11 +39,13 @@ def evidence(result: Result) -> list[Line]:
         what = "this hypothesis cannot hold" if alone else "these hypotheses contradict each other"
         lines.append(Line([f"{what} ({trust(result)}):"]))
         for statement in (by_name[name] for name in result.hypotheses):
-            lines.append(Line([*[f"{statement.name}:  "] * statement.named, statement.written], 1))
+            name = f"{statement.name}:  " if statement.named else ""
+            lines.append(Line([name, statement.written], 1))
     elif result.verdict == "tested":
         tried = f"no proof, and no counterexample in {counted(result.cases, 'valid case')}"
-        decided = f"; it holds on up to {counted(result.atoms, 'atom')}"
-        lines.append(Line([tried + decided * bool(result.atoms)]))
+        if result.atoms:
+            tried += f"; it holds on up to {counted(result.atoms, 'atom')}"
+        lines.append(Line([tried]))
     elif result.verdict == "unknown":
         lines.append(Line(["no proof, no counterexample and no valid case"]))
     if result.step_witness:
@@ -55,16 +57,16 @@ def remarks(texts: list[str]) -> list[Line]:
     return [Line([f"note: {text}"]) for text in texts]
 
 
-def _verdict(result: Result) -> list[Line]:
-    scope = f"   (for all distributions; {trust(result)})" * (result.verdict == "proved")
+def _verdict(result: PlainResult) -> list[Line]:
+    scope = f"   (for all distributions; {trust(result)})" if result.verdict == "proved" else ""
     heading = Line([result.claim.name + scope], label=result.verdict)
     return [heading, *indented([*evidence(result), *remarks(notes(result))])]
 
 
-def _bound(result: BoundResult) -> list[Line]:
+def _bound(result: PlainBoundResult) -> list[Line]:
     problem = result.bound
     maximize, objective = problem.direction == "maximize", problem.objective.written
-    proved, attained = (result.upper, result.lower)[:: 1 if maximize else -1]
+    proved, attained = (result.upper, result.lower) if maximize else (result.lower, result.upper)
     extreme = "maximum" if maximize else "minimum"
     lines = [Line([f"no {'upper' if maximize else 'lower'} bound was proved"])]
     if proved is not None:
@@ -83,7 +85,7 @@ def _bound(result: BoundResult) -> list[Line]:
     return [heading, *indented([*lines, *remarks(list(result.notes))])]
 
 
-def _weakening(weakening: Weakening) -> list[Line]:
+def _weakening(weakening: PlainWeakening) -> list[Line]:
     needs = [line for need in weakening.hypotheses for line in _need(need)]
     why = "as the claim does not stand" if weakening.result.claim.given else "as there is none"
     nothing = [Line([f"no hypothesis is dropped, {why}"])]
@@ -92,6 +94,7 @@ def _weakening(weakening: Weakening) -> list[Line]:
 
 def _need(need: Need) -> list[Line]:
     verdict = need.result.verdict
-    outcome = f"   (without it: {verdict}{' for all distributions' * (verdict == 'proved')})"
+    scope = " for all distributions" if verdict == "proved" else ""
+    outcome = f"   (without it: {verdict}{scope})"
     heading = Line([mentioned(need.hypothesis), outcome], label=NEEDS[need.needed])
     return [heading, *indented([*evidence(need.result), *remarks(list(need.result.notes))])]

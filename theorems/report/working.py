@@ -1,31 +1,37 @@
 """A witness worked out in exact numbers, so that a reader can check it with a pencil."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import log10, prod
 
+from theorems.kernel.evaluate import At, Undefined
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import CONDITIONS, SIGNS, Term, instances, num, subterms
-from theorems.kernel.worlds import At, Undefined
-from theorems.language.claim import Claim, Statement
-from theorems.language.exact import Number, number_text, tidy, world_of
+from theorems.kernel.terms import SIGNS, Average, Number, Sort, Term, subterms
+from theorems.language.claim import Bound, PlainClaim
+from theorems.language.exact import Exact, is_rational, number_text, tidy
 from theorems.language.parser import parse
-from theorems.language.printer import SUM, level, text
+from theorems.language.printer import Level, level, text
+from theorems.language.reader import Statement
+from theorems.language.syntax import Call, Literal, Name, Operator, Syntax
+from theorems.plain import PlainWitness
 from theorems.report.folding import Folder
 from theorems.report.lines import EQUALS, Line, Phrase, Piece, Sign, joined
-from theorems.report.written import as_operation, named_parts, opened
-from theorems.results import Witness
+from theorems.report.written import named_parts, opened
 
 MOST_DIGITS = 4_000  # Python refuses to print many more.
 MOST_SUMMANDS = 6
 MOST_NAMED = 12
+NamedParts = Sequence[tuple[Name | Call, Term]]
 
 
-def number(value: Number) -> Piece:
-    if isinstance(value := tidy(value), Fraction | int):
+def number(value: Exact) -> Piece:
+    value = tidy(value)
+    if is_rational(value):
         digits = int(log10(max(abs(value.numerator), value.denominator))) + 1
-        return num(value) if digits <= MOST_DIGITS else f"(a number of over {MOST_DIGITS:,} digits)"
+        if digits > MOST_DIGITS:
+            return f"(a number of over {MOST_DIGITS:,} digits)"
+        return Literal(Fraction(value))
     try:
         return parse(number_text(value), "a value")
     except ValueError:  # A root of a polynomial has no formula in the claim language.
@@ -36,44 +42,42 @@ def mentioned(statement: Statement) -> Piece:
     return statement.name if statement.named else statement.written
 
 
-def working(witness: Witness) -> list[Line]:
+def working(witness: PlainWitness) -> list[Line]:
     """The distribution, the hypotheses that it satisfies, and what goes wrong on it."""
     return [Line(phrase) for phrase in _Working(witness).phrases() if phrase]
 
 
 class _Working:
-    def __init__(self, witness: Witness) -> None:
-        self.witness, self.problem = witness, witness.problem
-        self.world, self.at = world_of(witness), witness.at
-        self.sides: list[Term] = []
+    def __init__(self, witness: PlainWitness) -> None:
+        self._witness, self._problem, self._world = witness, witness.problem, witness.world()
+        self._sides: list[Syntax] = []  # The formulas whose values the outcome shows.
 
     def phrases(self) -> Iterator[Phrase]:
         yield from self._distribution()
-        if self.witness.undefined:
-            yield from self._undefined(self.witness.undefined)
+        if self._witness.undefined:
+            yield from self._undefined(self._witness.undefined)
             return
-        if isinstance(self.problem, Claim):
-            outcome = list(self._why(self.problem.show.written))
-            yield self._placement(self.at)
+        if isinstance(self._problem, Bound):
+            outcome = [self._valued(self._problem.objective.written)]
         else:
-            outcome = [self._valued(self.problem.objective.written)]
-        parts = list(named_parts(self.problem, self.sides))
+            assert isinstance(self._problem, PlainClaim)
+            outcome = list(self._why(self._problem.show.written))
+            yield _placement(self._witness.at)
+        named = named_parts(self._problem, self._sides)
+        parts = [(written, term) for written, term in named if term.sort is Sort.NUMBER]
         yield from self._functions(parts)
         yield from self._averages(parts)
         yield from outcome
 
     def _distribution(self) -> list[Phrase]:
-        def assigned(values: dict[str, Number]) -> Phrase:
-            return joined([("const", name), EQUALS, number(v)] for name, v in values.items())
-
-        constants = assigned(dict(self.witness.constants))
+        constants = _assigned(self._witness.constants)
         atoms: list[Phrase] = [
-            [f"atom {i}, weight ", number(atom.weight), ":  ", *assigned(dict(atom.values))]
-            for i, atom in enumerate(self.witness.atoms, 1)
+            [f"atom {i}, weight ", number(atom.weight), ":  ", *_assigned(atom.values)]
+            for i, atom in enumerate(self._witness.atoms, 1)
             if atom.values
         ]
         # Where a term is undefined, so may be a hypothesis, which then is not satisfied.
-        held = [s for s in self.problem.given if not self.witness.undefined or self._holds(s)]
+        held = [s for s in self._problem.given if not self._witness.undefined or self._holds(s)]
         satisfies = ["satisfies ", *joined(([mentioned(s)] for s in held), "; ")] if held else []
         if atoms or not constants or not satisfies:
             return [constants, *atoms, satisfies]
@@ -81,120 +85,132 @@ class _Working:
 
     def _holds(self, hypothesis: Statement) -> bool:
         try:
-            return self.world.satisfies([hypothesis.term])
+            return self._world.satisfies([hypothesis.term])
         except Undecided:
             return False
 
-    def _placement(self, at: At) -> Phrase:
-        placed = joined([("const", name), f" at atom {atom + 1}"] for name, atom in at.items())
-        return ["with ", *placed] if placed else []
-
     def _undefined(self, term: Term) -> Iterator[Phrase]:
-        claim = self.problem
-        statements = claim.statements if isinstance(claim, Claim) else claim.given
-        fold = Folder(claim, [s.written for s in statements]).named
-        for at in self.world.placements(term):
+        fold = Folder(self._problem).named
+        at = self._where_undefined(term)
+        if at is None:
+            yield [fold(term), "   is undefined"]
+            return
+        operands = term.operands[1:] if term.op == "/" else term.operands
+        values = joined(
+            [fold(operand), EQUALS, number(self._world.value(operand, at))]
+            for operand in operands
+            if not isinstance(operand, Number)
+        )
+        yield _placement(at)
+        yield [fold(term), "   is undefined", ", as " if values else "", *values]
+
+    def _where_undefined(self, term: Term) -> At | None:
+        for at in self._world.placements(term):
             try:
-                self.world.value(term, at)
+                self._world.value(term, at)
             except Undefined as failure:
-                if failure.args[0] == term:
-                    culprits = [t for t in term[2 if term[0] == "/" else 1 :] if t[0] != "num"]
-                    values = joined(
-                        [fold(t), EQUALS, number(self.world.value(t, at))] for t in culprits
-                    )
-                    yield self._placement(at)
-                    yield [fold(term), "   is undefined", *[", as "] * bool(values), *values]
-                    return
+                if failure.term == term:
+                    return at
             except Undecided:
-                break
-        yield [fold(term), "   is undefined"]
+                return None
+        return None
 
-    def _truth(self, written: Term) -> bool:
-        return self.world.truth(self.problem.expand(written), self.at)
+    def _value(self, written: Syntax) -> Exact:
+        return self._world.value(self._problem.expand(written), self._witness.at)
 
-    def _why(self, written: Term) -> Iterator[Phrase]:
+    def _why(self, written: Syntax) -> Iterator[Phrase]:
         """The comparisons that give the condition its truth value."""
-        if body := opened(self.problem, written):
+        if body := opened(self._problem, written):
             yield from self._why(body)
             return
-        op, *parts = as_operation(written)
-        holds = self._truth(written)
-        if op in SIGNS:
-            left, right = (self._valued(side) for side in parts)
-            yield [*left, "   is " if holds else "   is not ", Sign(op), "   ", *right]
-        elif op in ("const", "call") or not parts:
-            yield [written, " is true" if holds else " is false"]
-        else:
-            for part in self._deciding(op, parts, holds):
-                yield from self._why(part)
+        holds = self._value(written)
+        match written:
+            case Operator(op, (left, right)) if op in SIGNS:
+                verb = "   is " if holds else "   is not "
+                yield [*self._valued(left), verb, Sign(op), "   ", *self._valued(right)]
+            case Operator(op, (_, *_) as parts) | Call("implies" | "iff" as op, parts, ()) if (
+                op not in self._problem.let
+            ):
+                for part in self._deciding(op, parts, holds):
+                    yield from self._why(part)
+            case _:
+                yield [written, " is true" if holds else " is false"]
 
-    def _deciding(self, op: str, parts: Sequence[Term], holds: bool) -> Sequence[Term]:
+    def _deciding(self, op: str, parts: Sequence[Syntax], holds: bool) -> Sequence[Syntax]:
         if op == "if":
-            return [parts[0], parts[1] if self._truth(parts[0]) else parts[2]]
+            return [parts[0], parts[1] if self._value(parts[0]) else parts[2]]
         if op == "implies" and holds:
-            return parts[1:] if self._truth(parts[0]) else parts[:1]
+            return parts[1:] if self._value(parts[0]) else parts[:1]
         if op == ("or" if holds else "and"):
-            return [next(part for part in parts if self._truth(part) == holds)]
+            return [next(part for part in parts if self._value(part) == holds)]
         return parts
 
-    def _valued(self, written: Term) -> Phrase:
-        self.sides.append(written)
-        value = number(self.world.value(self.problem.expand(written), self.at))
-        is_a_number = isinstance(value, tuple) and text(value) == text(written)
-        side: Phrase = [written] if level(written) >= SUM else ["(", written, ")"]
-        return side if is_a_number else [*side, EQUALS, value]
+    def _valued(self, written: Syntax) -> Phrase:
+        self._sides.append(written)
+        value = number(self._value(written))
+        side: Phrase = [written] if level(written) >= Level.SUM else ["(", written, ")"]
+        is_its_own_value = isinstance(value, Syntax) and text(value) == text(written)
+        return side if is_its_own_value else [*side, EQUALS, value]
 
-    def _functions(self, parts: list[tuple[Term, Term]]) -> Iterator[Phrase]:
+    def _functions(self, parts: NamedParts) -> Iterator[Phrase]:
         """The value at each atom of the lets behind the sides, such as ``eta_bar(x)``."""
-        shown: dict[str, tuple[Term, Term]] = {}
+        shown: dict[str, tuple[Name | Call, Term]] = {}
         for written, term in parts:
-            if (
-                written[0] == "call"
-                and written[1] in self.problem.let
-                and written not in self.sides
-            ):
-                of_the_instance = written[2] == tuple(("const", x) for x in instances(term))
-                if of_the_instance and len(written[2]) == 1 and term[0] not in CONDITIONS:
-                    shown.setdefault(written[1], (written, term))
+            is_a_let = written.name in self._problem.let and written not in self._sides
+            is_of_one_instance = written.children == tuple(map(Name, term.instances))
+            if is_a_let and is_of_one_instance and len(term.instances) == 1:
+                shown.setdefault(written.name, (written, term))
         for written, term in list(shown.values())[:MOST_NAMED]:
             with suppress(Undefined, Undecided):  # It may stand in a branch that is not reached.
-                values = [self.world.value(term, at) for at in self.world.placements(term)]
+                values = [self._world.value(term, at) for at in self._world.placements(term)]
                 at_atoms = ([number(v), f" at atom {i}"] for i, v in enumerate(values, 1))
                 yield [written, EQUALS, *joined(at_atoms)]
 
-    def _averages(self, parts: list[tuple[Term, Term]]) -> Iterator[Phrase]:
+    def _averages(self, parts: NamedParts) -> Iterator[Phrase]:
         """Each average behind the sides, as the weighted sum that it is."""
-        names: dict[Term, Term] = {}
+        names: dict[Term, Syntax] = {}
         for written, term in parts:
-            named = term[0] == "E" or written[1] in self.problem.let
-            is_a_number = term[0] not in CONDITIONS and not instances(term)
-            if named and is_a_number and any(part[0] == "E" for part in subterms(term)):
+            is_named = isinstance(term, Average) or written.name in self._problem.let
+            if is_named and not term.instances and _averages_in(term) > 0:
                 names.setdefault(term, written)
         # The plain averages come first, as the rest are made of them.
         for term in sorted(list(names)[:MOST_NAMED], key=_nesting):
-            written = names[term]
-            try:
-                spelt_out, value = self._weighted_sum(term), self.world.value(term, {})
-            except (Undefined, Undecided):  # It stands in a branch that is not reached.
-                continue
-            if spelt_out or written not in self.sides:
-                yield joined(filter(None, [[written], spelt_out, [number(value)]]), EQUALS)
+            with suppress(Undefined, Undecided):  # It may stand in a branch that is not reached.
+                value: Phrase = [number(self._world.value(term, {}))]
+                if spelt_out := self._weighted_sum(term):
+                    yield joined([[names[term]], spelt_out, value], EQUALS)
+                elif names[term] not in self._sides:
+                    yield [names[term], EQUALS, *value]
 
     def _weighted_sum(self, term: Term) -> Phrase:
-        if term[0] != "E" or len(self.world.weights) == 1:
+        if not isinstance(term, Average) or len(self._world.weights) == 1:
             return []
         summands = []
-        for at in self.world.placements(term[1]):
-            factors = [*(self.world.weights[i] for i in at.values()), self.world.value(term[1], at)]
-            if len(at) == 1 or prod(factors) != 0:
+        for atoms in self._world.atom_tuples(term.draws):
+            weights = [self._world.weights[atom] for atom in atoms]
+            factors = [*weights, self._world.value(term.body, {}, atoms)]
+            if term.draws == 1 or prod(factors) != 0:
                 summands.append(joined(map(_factor, factors), Sign(" * ")))
         return joined(summands, Sign(" + ")) if len(summands) <= MOST_SUMMANDS else []
 
 
+def _assigned(values: Mapping[str, Exact]) -> Phrase:
+    return joined([Name(name), EQUALS, number(value)] for name, value in values.items())
+
+
+def _placement(at: At) -> Phrase:
+    placed = joined([Name(name), f" at atom {atom + 1}"] for name, atom in at.items())
+    return ["with ", *placed] if placed else []
+
+
+def _averages_in(term: Term) -> int:
+    return sum(isinstance(part, Average) for part in subterms(term))
+
+
 def _nesting(term: Term) -> int:
-    return sum(part[0] == "E" for part in subterms(term)) + (term[0] != "E")
+    return _averages_in(term) + (0 if isinstance(term, Average) else 1)
 
 
-def _factor(value: Number) -> Phrase:
-    plain = isinstance(value, Fraction) and value >= 0
-    return [number(value)] if plain else ["(", number(value), ")"]
+def _factor(value: Exact) -> Phrase:
+    is_plain = isinstance(value, Fraction) and value >= 0
+    return [number(value)] if is_plain else ["(", number(value), ")"]

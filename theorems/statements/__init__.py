@@ -1,12 +1,12 @@
 """The papers' statements, and results beyond them, as data.
 
-A statement that is false as printed is named ``NAME-as-printed``, and follows its true form.
+A statement that is false as printed is named ``NAME-as-printed``, and names its true form.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 
-from theorems.language.claim import Claim
+from theorems.claims import Claim
 from theorems.language.errors import unknown
 from theorems.statements import (
     classification,

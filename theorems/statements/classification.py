@@ -103,6 +103,7 @@ ENTRIES = (
     entry(
         "section-2-1-2-as-printed",
         "The zero-one regret without a term for ties",
+        true_form="section-2-1-2",
         at="Section 2.1.2",
         noise=NO_NOISE,
         show=equal(reg_01, E(Abs(2 * eta(x) - 1) * ind((2 * eta(x) - 1) * s(x) < 0))),
@@ -226,6 +227,7 @@ ENTRIES = (
     entry(
         "equation-8-as-printed",
         "Eq. 8 with Psi in place of its inverse, for the square loss",
+        true_form="equation-8",
         at="Eq. 8",
         noise=PIN,
         show=reg_01 <= _square(eta_bar) ** 2 / (1 - 2 * rho_max),
@@ -253,6 +255,7 @@ ENTRIES = (
         | RIVAL
         | {"no worse on noisy labels": risk(eta_bar) <= risk(eta_bar, rival)},
         show=risk(eta) <= risk(eta, rival) / (1 - 2 * rho_max),
+        is_reconstructed=True,
         comment="Reconstructed: the conclusion is missing from our copy of the paper.",
     ),
     entry(

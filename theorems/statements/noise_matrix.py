@@ -6,9 +6,8 @@ is the classifier's probability of class 1, and ``y(x)`` the given label.
 
 from sympy import And, Eq, Equivalent, Function, Max, Ne, Or, Symbol, log, symbols
 
-from theorems.language.claim import Claim
 from theorems.notation import E
-from theorems.statements.setting import BOOTKRAJANG, Expr, between, entry, equal, x
+from theorems.statements.setting import BOOTKRAJANG, Entry, Expr, between, entry, equal, x
 
 CELLS = ((0, 0), (0, 1), (1, 0), (1, 1))
 N, multiplier = symbols("N lambda")
@@ -66,7 +65,7 @@ def _stationary(j: int) -> dict[str, Expr]:
     return {"stationary": And(Eq(slope[j, 0], 0), Eq(slope[j, 1], 0))}
 
 
-def _entry(name: str, title: str, given: dict[str, Expr], **rest: Expr) -> Claim:
+def _entry(name: str, title: str, given: dict[str, Expr], **rest: Expr) -> Entry:
     return entry(name, title, paper=BOOTKRAJANG, given=MODEL | given, let=LET, **rest)
 
 

@@ -84,11 +84,13 @@ ENTRIES = (
         at="Lemma 5",
         noise=BCN,
         show=And(GAP, Implies(Eq(z(x), z(x2)), Eq(eta_bar(x), eta_bar(x2)))),
+        is_reconstructed=True,
         comment=RECONSTRUCTED,
     ),
     entry(
         "lemma-5-as-printed",
         "Lemma 5 with max in place of min",
+        true_form="lemma-5",
         at="Lemma 5",
         noise=BCN,
         show=_gap(Max),
@@ -112,6 +114,7 @@ ENTRIES = (
         noise=BCN,
         steps={"Lemma 5": GAP},
         show=KEEPS_ORDER,
+        is_reconstructed=True,
         comment=RECONSTRUCTED,
     ),
     *(
@@ -194,6 +197,7 @@ ENTRIES = (
     entry(
         "example-9-as-printed",
         "The noisy link of Example 9, with a in place of 1 - a",
+        true_form="example-9-link",
         at="Example 9",
         given={"height": inside(0, a, 1)},
         show=_swapped_link(a),

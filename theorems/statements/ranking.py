@@ -85,6 +85,7 @@ ENTRIES = (
         given=WORST_RATE | BOTH_CLASSES,
         steps=BOTH_NOISY_CLASSES | GAPS_SHRINK,
         show=reg_rank <= Q * reg_rank_bar / (1 - 2 * rho_max),
+        is_reconstructed=True,
         comment="Reconstructed: our copy lacks the definition of rho_max here. We take it to be "
         "the supremum of the mean of the two flip probabilities.",
     ),
@@ -119,6 +120,7 @@ ENTRIES = (
     entry(
         "section-4-3-as-printed",
         "The optimal rankers for clean and for noisy labels coincide",
+        true_form="section-4-3",
         at="Section 4.3",
         noise=BCN,
         given=BOTH_CLASSES,

@@ -6,7 +6,8 @@ from typing import Any
 
 from sympy import Abs, And, Eq, Function, Implies, Le, Lt, Max, Rational, Symbol, symbols
 
-from theorems.language.claim import Claim, Reader
+from theorems.claims import Claim
+from theorems.language.reader import Reader
 from theorems.notation import (
     E,
     discord,
@@ -134,6 +135,17 @@ BOTH_CLASSES = {"both classes occur": inside(0, pi, 1)}
 KEEPS_ORDER = Implies(eta(x) < eta(x2), eta_bar(x) < eta_bar(x2))
 
 
+class Entry(Claim):
+    """A claim of the catalogue, with what the errata need to know of it."""
+
+    true_form: str  # For one that is false as printed: the name of the entry that mends it.
+    is_reconstructed: bool  # Whether it fills a gap in our copy of the paper.
+
+    def __init__(self, *, true_form: str = "", is_reconstructed: bool = False, **rest: Any) -> None:
+        super().__init__(**rest)
+        vars(self).update(true_form=true_form, is_reconstructed=is_reconstructed)
+
+
 def entry(
     name: str,
     title: str,
@@ -144,10 +156,10 @@ def entry(
     at: str = "",
     paper: str = MENON,
     **rest: Any,
-) -> Claim:
+) -> Entry:
     """A claim in the shared notation. ``at`` is its place in the paper, if it is from one."""
     noise = noise or Noise({}, {})
-    return Claim(
+    return Entry(
         name=name,
         title=title,
         source=f"{paper}, {at}" if at else "",

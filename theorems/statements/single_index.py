@@ -206,6 +206,7 @@ ENTRIES = (
     entry(
         "theorem-3-classification-as-printed",
         "The same bound with Proposition 6's definition of square-loss regret",
+        true_form="theorem-3-classification",
         at="proof of Theorem 3, with Proposition 6",
         noise=ESTIMATE,
         given={"estimate": between(0, s(x), 1)},
@@ -255,6 +256,7 @@ ENTRIES = (
     entry(
         "section-7-2-as-printed",
         "The flip function alpha sigmoid(z**2) meets condition (b)",
+        true_form="section-7-2",
         at="Section 7.2",
         given={"strength": inside(0, alpha, half)},
         let={"rho(x)": alpha * sigmoid(z(x) ** 2)},

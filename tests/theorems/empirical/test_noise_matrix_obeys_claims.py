@@ -17,7 +17,7 @@ from learners.noise_matrix import (
 from tests.theorems.empirical.inputs import ROUNDING
 from theorems import catalogue
 from theorems.empirical.cases import Case
-from theorems.language.claim import Reader
+from theorems.language.reader import Reader
 from theorems.statements.noise_matrix import CELLS, LET
 
 # An entry keeps only the lets that it uses, which for these is one row of the matrix.

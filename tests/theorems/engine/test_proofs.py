@@ -40,17 +40,17 @@ TEXTBOOK = {
 
 
 @pytest.mark.parametrize("name", TEXTBOOK)
-def test_textbook_inequality_is_certified(name):
+def test_textbook_inequality_is_certified(engine, name):
     given, show = TEXTBOOK[name]
-    result = check(Claim(given=given, show=show), timeout=PATIENT, certify=True)
+    result = engine.check(Claim(given=given, show=show), timeout=PATIENT, certify=True)
     assert (result.verdict, result.notes) == ("proved", ())
     assert recheck(result.certificate).verdict == "proved"
 
 
 @pytest.mark.parametrize("claim", [*RETYPED, *FOLKLORE], ids=lambda claim: claim.name)
-def test_a_users_own_claim(claim):
+def test_a_users_own_claim(engine, claim):
     certify = claim.name in ("lemma 5", "proposition 1")
-    result = check(claim, timeout=PATIENT, certify=certify)
+    result = engine.check(claim, timeout=PATIENT, certify=certify)
     assert (result.verdict, result.certified) == (claim.expect, certify), str(result)
 
 
@@ -66,33 +66,33 @@ def test_a_users_own_claim(claim):
         ("implies(E(f(x)**2) == 0, f(x) == 0)", 2),
     ],
 )
-def test_true_on_one_atom_is_refuted_on_the_fewest(show, atoms):
-    result = check(Claim(show=show), timeout=PATIENT)
+def test_true_on_one_atom_is_refuted_on_the_fewest(engine, show, atoms):
+    result = engine.check(Claim(show=show), timeout=PATIENT)
     assert result.verdict == "refuted"
     assert len(result.witness.atoms) == atoms
 
 
-def test_a_false_step_blocks_the_proof_and_is_shown():
-    result = check(Claim(given="0 <= a <= 1", steps=["a*a >= a"], show="a*a <= 1"))
+def test_a_false_step_blocks_the_proof_and_is_shown(engine):
+    result = engine.check(Claim(given="0 <= a <= 1", steps=["a*a >= a"], show="a*a <= 1"))
     assert result.verdict == "tested"
     assert 0 < result.step_witness.constants["a"] < 1
 
 
-def test_a_false_step_does_not_prove_a_false_conclusion():
-    result = check(Claim(steps=["a > 0"], show="a > -1"))
+def test_a_false_step_does_not_prove_a_false_conclusion(engine):
+    result = engine.check(Claim(steps=["a > 0"], show="a > -1"))
     assert result.verdict == "refuted"
     assert result.witness.constants["a"] <= -1
 
 
-def test_vacuous_names_a_minimal_set():
+def test_vacuous_names_a_minimal_set(engine):
     given = {"unit": UNIT, "idle": "a > 0", "large": "E(f(x)) > 1"}
-    result = check(Claim(given=given, show="a < 0"), certify=True)
+    result = engine.check(Claim(given=given, show="a < 0"), certify=True)
     assert (result.verdict, result.hypotheses) == ("vacuous", ("unit", "large"))
     assert recheck(result.certificate).verdict == "vacuous"
 
 
-def test_ill_defined_outranks_refuted():
-    result = check(Claim(given="0 <= a <= 1", show="1/(3*a - 1) > 100"))
+def test_ill_defined_outranks_refuted(engine):
+    result = engine.check(Claim(given="0 <= a <= 1", show="1/(3*a - 1) > 100"))
     assert result.verdict == "ill-defined"
     assert 3 * result.witness.constants["a"] == 1
 

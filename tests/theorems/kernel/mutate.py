@@ -21,8 +21,9 @@ import pytest  # noqa: F401  The tests need these, and loading them once is fast
 import tests.theorems.soundness.brute_force  # noqa: F401
 import theorems.kernel
 
-MODULES = ["rules", "cases", "terms", "certificate", "worlds", "reals"]
-TESTS = ["rules", "cases", "terms", "worlds", "certificate"]
+MODULES = ["rules", "check", "cases", "algebra", "terms", "binding", "logic", "definedness"]
+MODULES += ["witness", "evaluate", "reals", "certificate", "formats.formulas", "formats.roles"]
+TESTS = ["rules", "check", "cases", "terms", "evaluate", "certificate"]
 OPERATORS = {
     **{ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Add], ast.Div: [ast.Mult]},
     **{ast.FloorDiv: [ast.Mult], ast.Pow: [ast.Mult], ast.BitOr: [ast.BitAnd]},
@@ -32,7 +33,7 @@ OPERATORS = {
     **{ast.NotIn: [ast.In], ast.Is: [ast.IsNot], ast.IsNot: [ast.Is]},
 }
 PAIRS = [("<", "<="), (">", ">="), ("==", "!="), ("and", "or"), ("+", "-"), ("*", "/")]
-PAIRS += [("implies", "iff"), ("n", "c"), ("true", "false"), ("all", "any"), ("min", "max")]
+PAIRS += [("implies", "iff"), ("_N", "_C"), ("true", "false"), ("all", "any"), ("min", "max")]
 PAIRS += [("ZERO", "ONE"), ("TRUE", "FALSE"), ("ROUND_FLOOR", "ROUND_CEILING"), ("low", "high")]
 OPPOSITE = dict(PAIRS) | {b: a for a, b in PAIRS}
 
@@ -89,7 +90,7 @@ def run_tests(module, path, tree):
         sys.modules[name] = mutant = types.ModuleType(name)
         mutant.__file__ = str(path)
         exec(compile(ast.fix_missing_locations(tree), path, "exec"), vars(mutant))
-        for file in sorted(TESTS, key=lambda file: file != module.replace("reals", "worlds")):
+        for file in sorted(TESTS, key=lambda file: file != module.replace("reals", "evaluate")):
             for title, test in vars(importlib.import_module(f"{__package__}.test_{file}")).items():
                 if title.startswith("test_"):
                     for arguments in calls(test):
@@ -122,7 +123,7 @@ def main(log, *modules):
         file.seek(0)
         killed = set(file.read().splitlines())
         for module in modules or MODULES:
-            path = Path(theorems.kernel.__file__).with_name(f"{module}.py")
+            path = Path(theorems.kernel.__file__).parent / f"{module.replace('.', '/')}.py"
             tree, total, left = ast.parse(path.read_text(encoding="utf-8")), 0, 0
             assert survives(module, path, tree), "the tests fail without a mutation"
             for holder, key in list(slots(tree)):

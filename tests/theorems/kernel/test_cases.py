@@ -7,9 +7,12 @@ import pytest
 from tests.theorems.kernel.writing import against, assert_rejected, goal, proof, split, use
 from tests.theorems.soundness.brute_force import NoValue, Point
 from tests.theorems.soundness.reading import tree_of
-from theorems.kernel.cases import Algebra, Open, multiply, normalise, scale, settle
+from theorems.kernel.algebra import multiply, normalise, scale
+from theorems.kernel.cases import Expansion, Unsettled, has_sign
 from theorems.kernel.certificate import recheck
-from theorems.kernel.terms import Rejected, read
+from theorems.kernel.formats.formulas import read
+from theorems.kernel.rejection import Rejected
+from theorems.kernel.terms import Sort
 
 VALUES = [Fraction(n) for n in ("-3", "-1/2", "0", "1", "2")]
 X = (((0,), 1),)
@@ -19,15 +22,15 @@ def at_point(algebra, ask, constants):
     """The answer in the case that holds the point, and a function for a polynomial's value."""
 
     def evaluate(polynomial):
-        values = [constants[name] for _, name in algebra.variables]
+        values = [constants[variable.name] for variable in algebra.variables]
         return sum(c * prod(values[v] for v in m) for m, c in dict(polynomial).items())
 
     case = {}
     for _ in range(30):
         try:
             return ask(case), evaluate
-        except Open as question:
-            key = question.args[0][0]
+        except Unsettled as question:
+            key = question.key
             case[key] = {(evaluate(key) > 0) - (evaluate(key) < 0)}
     raise AssertionError("the splitting does not end")
 
@@ -41,7 +44,10 @@ def at_point(algebra, ask, constants):
     ],
 )
 def test_a_quotient_has_the_terms_value_in_every_case(text):
-    algebra, term = Algebra(), read(text, "n")  # One algebra, so a stale expansion would show.
+    algebra, term = (
+        Expansion(),
+        read(text, Sort.NUMBER),
+    )  # One algebra, so a stale expansion would show.
     for a, b in product(VALUES, repeat=2):
         constants = {"a": a, "b": b}
         (above, below), evaluate = at_point(algebra, lambda c: algebra.quotient(term, c), constants)
@@ -64,29 +70,29 @@ def test_a_quotient_has_the_terms_value_in_every_case(text):
     ],
 )
 def test_a_condition_has_its_truth_in_every_case(text):
-    algebra, term = Algebra(), read(text, "c")
+    algebra, term = Expansion(), read(text)
     for a, b in product(VALUES, repeat=2):
         truth, _ = at_point(algebra, lambda case: algebra.truth(term, case), {"a": a, "b": b})
         assert truth == Point({"a": a, "b": b}, [1], {}).value(tree_of(text), {})
 
 
 def test_one_settled_part_can_settle_the_whole():
-    assert Algebra().truth(read("a > 0 or 1 > 0", "c"), {}) is True
-    assert Algebra().truth(read("a > 0 and 1 < 0", "c"), {}) is False
-    with pytest.raises(Open) as question:
-        Algebra().truth(read("a > 0 or b < 0", "c"), {})
-    assert question.value.args == ((X, {1}),)
+    assert Expansion().truth(read("a > 0 or 1 > 0"), {}) is True
+    assert Expansion().truth(read("a > 0 and 1 < 0"), {}) is False
+    with pytest.raises(Unsettled) as question:
+        Expansion().truth(read("a > 0 or b < 0"), {})
+    assert (question.value.key, question.value.signs) == (X, {1})
 
 
 def test_a_quotient_by_zero_counts_as_zero():
-    assert Algebra().truth(read("a/0 == 0", "c"), {})
+    assert Expansion().truth(read("a/0 == 0"), {})
 
 
 def test_nothing_is_known_of_a_new_polynomial():
     for signs in ({-1}, {0}, {1}, {-1, 0}, {0, 1}, {-1, 1}):
-        with pytest.raises(Open):
-            settle(dict(X), signs, {})
-    assert settle(dict(X), {-1, 0, 1}, {})
+        with pytest.raises(Unsettled):
+            has_sign(dict(X), signs, {})
+    assert has_sign(dict(X), {-1, 0, 1}, {})
 
 
 def test_multiples_of_a_polynomial_share_a_key():
@@ -143,8 +149,10 @@ def test_an_identity_closes_a_case(content):
         (by_identity(["a > 0", "0 >= 0"], term("1", 0, 1)), "no summand is strictly"),
         (by_identity(["a > 0"]), "no summand is strictly"),
         (by_identity(["a > 0", "1 - a > 0"], term("1", 0), term("1", 1)), "the sum is not zero"),
-        (by_identity(["a > 0"], term("1", -1)), "malformed"),
-        (by_identity(["abs(a) > 0"], term("1", 0)), "malformed"),
+        (by_identity(["a > 0"], term("1", -1)), "names no fact"),
+        (by_identity(["a > 0"], term("1", 1)), "names no fact"),
+        (by_identity(["a > 0 and b > 0"], term("1", 0)), "not one comparison"),
+        (by_identity(["abs(a) > 0"], term("1", 0)), "not a polynomial"),
     ],
 )
 def test_a_forged_identity_is_rejected(content, message):
@@ -168,6 +176,8 @@ USE_IT, GOAL = {"identity": "i"}, against("goal")
             (f"a {op} 0", split("a < 0", GOAL, split("a > 0", GOAL, GOAL)), "does not contradict")
             for op in ("!=", "<=", ">=")
         ],
+        ("a > 0", split("a - a > 0", GOAL, GOAL), "compares a term with itself"),
+        ("a > 0", {"identity": "j"}, "there is no identity 'j'"),
         ("a > 0", {"split": "a > 0", "true": GOAL}, "malformed"),
     ],
 )
@@ -194,8 +204,8 @@ def test_work_beyond_the_limits_is_refused(show, message):
 
 
 def test_work_at_the_limits_is_done():
-    assert Algebra().truth(read("(1/a)**1000 > 0", "c"), {X: {1}})
-    assert Algebra().truth(read("(10**1000)**20*(10**1000)**20 > 0", "c"), {})
+    assert Expansion().truth(read("(1/a)**1000 > 0"), {X: {1}})
+    assert Expansion().truth(read("(10**1000)**20*(10**1000)**20 > 0"), {})
 
 
 @pytest.mark.parametrize(

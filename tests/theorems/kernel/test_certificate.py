@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.theorems.kernel.writing import STORED, assert_rejected
+from tests.theorems.kernel.writing import STORED, against, assert_rejected, goal, proof, witness
 from theorems.kernel import certificate
 from theorems.kernel.certificate import recheck
 
@@ -30,7 +30,7 @@ def test_a_stored_certificate_is_accepted_and_names_its_claim(name):
     [
         (changed("parabola", format=2), "^format 2 needs a newer noiseproof"),
         (changed("parabola", verdict="tested"), "^'tested' is not a verdict with evidence"),
-        (changed("parabola", verdict="vacuous"), "^malformed"),
+        (changed("parabola", verdict="vacuous"), "^'show' is not an open goal"),
         (changed("parabola", verdict="refuted"), "^malformed"),
         (changed("exp-bound", verdict="proved"), "^malformed"),
         (changed("exp-bound", verdict="ill-defined"), "every term is defined"),
@@ -47,13 +47,45 @@ def test_an_altered_certificate_is_rejected(content, message):
     assert_rejected(content, message)
 
 
+@pytest.mark.parametrize(
+    ("show", "given", "roles"),
+    [
+        ("f(a) > a or True", [], "'a' is both a constant and an instance"),
+        ("E(f(a)) > 0 or True", ["a == 1"], "'a' is both a constant and an instance"),
+        ("f(x) > 0 or True", ["x == 1"], "'x' is both a constant and an instance"),
+        ("f(g) > g(x) or True", [], "'g' is both a function and an instance"),
+        ("f(x) > f or True", [], "'f' is both a constant and a function"),
+        ("E(f( x)) > x or True", [], "'x' has two meanings"),
+    ],
+)
+def test_a_name_with_two_roles_is_rejected(show, given, roles):
+    assert_rejected(proof(show, goal("show", against("goal")), given=given), roles)
+
+
+def test_bound_instances_that_a_release_named_like_a_constant_are_printed_apart():
+    show = "E(f(x)*x2(x2)) > abs(x) + x3"
+    values = {"x": "1", "x3": "0"}, [("1", {"f": "0", "x2": "0"})]
+    assert recheck(witness("refuted", show, *values)).show == "E(f(x4)*x2(x5)) > abs(x) + x3"
+
+
+def test_a_short_text_for_a_huge_claim_is_refused():
+    show = "0 < " + "ind(0 < " * 28 + "a" + " < 2)" * 28 + " < 2"
+    assert_rejected(proof(show, goal("show", against("goal"))), "limit of 2,000,000 nodes")
+
+
+def test_a_goal_is_proved_once():
+    once = goal("show", against("goal"))
+    assert_rejected(proof("True", once, once), "proved twice")
+    assert_rejected(proof("True", once | {"goal": "shown"}), "names no statement")
+
+
 def test_the_kernel_imports_only_the_standard_library_and_itself():
     imported = set()
-    for path in Path(certificate.__file__).parent.glob("*.py"):
+    for path in Path(certificate.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 imported |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module)
     outside = {name for name in imported if name.split(".")[0] not in sys.stdlib_module_names}
-    assert {name.rpartition(".")[0] for name in outside} == {"theorems.kernel"}
+    assert {".".join(name.split(".")[:2]) for name in outside} == {"theorems.kernel"}

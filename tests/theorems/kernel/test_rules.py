@@ -19,9 +19,12 @@ from tests.theorems.kernel.writing import (
 from tests.theorems.soundness.brute_force import Point, inexact
 from tests.theorems.soundness.reading import tree_of
 from theorems.kernel.certificate import recheck
+from theorems.kernel.evaluate import World
+from theorems.kernel.formats.formulas import read
+from theorems.kernel.proof import Factor, Summand
+from theorems.kernel.rejection import Rejected
 from theorems.kernel.rules import axiom, lift
-from theorems.kernel.terms import Rejected, num, read
-from theorems.kernel.worlds import World
+from theorems.kernel.terms import ONE, Number, Sort
 from theorems.language.printer import text
 
 VALUES = [Fraction(n) for n in ("-9", "-1", "-1/1000", "0", "1/1000", "1", "2", "9")]
@@ -40,7 +43,7 @@ GOAL, MEAN = against("goal"), "E(f(x))"
 
 
 def stated(name, *arguments):
-    return axiom(name, *(read(argument, "n") for argument in arguments))
+    return axiom(name, *(read(argument, Sort.NUMBER) for argument in arguments))
 
 
 @pytest.mark.parametrize("arguments", AXIOMS)
@@ -54,21 +57,22 @@ def test_an_axiom_holds_in_mpmath(arguments):
 
 @pytest.mark.parametrize("arguments", AXIOMS)
 def test_an_axiom_says_what_stored_certificates_rely_on(arguments):
-    assert stated(*arguments) == read(AXIOMS[arguments], "c")
+    assert stated(*arguments) == read(AXIOMS[arguments])
 
 
 @pytest.mark.parametrize("a", [*VALUES, Fraction(1, 3), Fraction(-200, 7), Fraction(1, 10**30)])
 def test_the_value_of_exp_is_enclosed_to_twelve_digits(a):
-    op, (below, low, inner), (above, outer, high) = axiom("exp value", num(a))
-    assert (op, below, above, inner, outer) == ("and", "<=", "<=", *[("exp", num(a))] * 2)
-    low, high = (inexact(Fraction(*end[1:])) for end in (low, high))
+    statement = axiom("exp value", Number(a))
+    low, high = statement.operands[0].operands[0].value, statement.operands[1].operands[1].value
+    assert statement == read(f"{low} <= exp({a}) <= {high}")
+    low, high = inexact(low), inexact(high)
     with mpmath.workdps(100):
         assert low <= mpmath.exp(inexact(a)) <= high <= low * (1 + 2e-10)
 
 
 def test_the_value_of_exp_is_the_one_stored_certificates_rely_on():
     expected = "271828182845/100000000000 <= exp(1) <= 271828182847/100000000000"
-    assert stated("exp value", "1") == read(expected, "c")
+    assert stated("exp value", "1") == read(expected)
 
 
 @pytest.mark.parametrize(
@@ -86,8 +90,8 @@ def test_anything_else_is_no_axiom(arguments):
 @pytest.mark.parametrize("strict", [False, True])
 @pytest.mark.parametrize("names", ["f", "fg", "fgh"])
 def test_lifting_is_a_lexicographic_order_and_holds_on_two_atoms(names, strict):
-    averages = [read(f"E({name}(x))", "n") for name in names]
-    sums = [[(num(1), [(average, ["z"])])] for average in averages]
+    averages = [read(f"E({name}(x))", Sort.NUMBER) for name in names]
+    sums = [(Summand(ONE, (Factor(average, ("z",)),)),) for average in averages]
     premise, conclusion = lift(sums, strict, [], set(averages))
     rows, zero = list(product((-1, 0, 1), repeat=len(names))), (0,) * len(names)
     for atoms in product(rows, rows[:: len(names) ** 2]):
@@ -95,16 +99,17 @@ def test_lifting_is_a_lexicographic_order_and_holds_on_two_atoms(names, strict):
         world = World({}, [Fraction(1, 2)] * 2, values)
         sums_of_values = tuple(map(sum, zip(*atoms, strict=True)))
         for term, at, row in ((premise, {"z": 0}, atoms[0]), (conclusion, {}, sums_of_values)):
-            assert world.truth(term, at) == (row > zero if strict else row >= zero)
-        assert world.truth(conclusion, {}) or not world.satisfies([premise])
+            assert world.value(term, at) == (row > zero if strict else row >= zero)
+        assert world.value(conclusion, {}) or not world.satisfies([premise])
 
 
 def test_a_product_of_averages_is_lifted_at_separate_instances():
-    mean, pair = read(MEAN, "n"), read("E(g(x)*f(y))", "n")
-    sums = [[(read("a", "n"), [(mean, ["u"]), (pair, ["v", "w"])]), (num(-1), [])]]
+    mean, pair = read(MEAN, Sort.NUMBER), read("E(g(x)*f(y))", Sort.NUMBER)
+    factors = Factor(mean, ("u",)), Factor(pair, ("v", "w"))
+    sums = [(Summand(read("a", Sort.NUMBER), factors), Summand(Number(-1), ()))]
     assert lift(sums, False, [], {mean, pair}) == (
-        read("0 + a*f(u)*(g(v)*f(w)) + -1 >= 0", "c"),
-        read("0 + a*E(f(x))*E(g(x)*f(y)) + -1 >= 0", "c"),
+        read("0 + a*f(u)*(g(v)*f(w)) + -1 >= 0"),
+        read("0 + a*E(f(x))*E(g(x)*f(y)) + -1 >= 0"),
     )
 
 
@@ -155,8 +160,8 @@ def test_averages_are_linear():
             "is not fresh",
         ),
         (by_lifting(f"{MEAN} >= 0", summand("1", ("E(0*g(x))", "z"))), "not one of the claim's"),
-        (by_lifting("-f(x) >= 0", summand("0", ("-f(x)", "z"))), "not one of the claim's"),
-        (by_lifting(f"{MEAN} >= 0", summand("1", (MEAN,))), "malformed"),
+        (by_lifting("-f(x) >= 0", summand("0", ("-f(x)", "z"))), "is not an average"),
+        (by_lifting(f"{MEAN} >= 0", summand("1", (MEAN,))), "wrong number of instances"),
         (by_lifting(f"{MEAN} >= 0", summand("1", (MEAN, "z"))), "left open"),
     ],
 )
@@ -186,7 +191,7 @@ def test_an_intermediate_fact_needs_its_own_proof():
 def test_facts_do_not_leave_the_proof_that_assumed_them():
     inner = block(against("h"), use("given 1", "inner"))
     forged = goal("show", against("inner"), have("True", inner))
-    assert_rejected(proof("a > 0", forged, given=["False"]), "malformed")
+    assert_rejected(proof("a > 0", forged, given=["False"]), "no fact 'inner'")
 
 
 def test_steps_are_used_only_once_they_are_shown():
@@ -194,9 +199,9 @@ def test_steps_are_used_only_once_they_are_shown():
     from_given = goal("step 1", clash("a > 0"), use("given 1"))
     claim = {"given": ["a > 0"], "steps": ["a > 0"]}
     assert recheck(proof("a > 0", from_given, from_step, **claim)).steps == ("a > 0",)
-    assert_rejected(proof("a > 0", from_step, from_given, **claim), "malformed")
+    assert_rejected(proof("a > 0", from_step, from_given, **claim), "'step 1' cannot be used")
     assert_rejected(proof("a > 0", from_given, **claim), "nothing shows 'show'")
-    assert_rejected(proof("a > 0", goal("show", clash("a > 0"), use("show"))), "malformed")
+    assert_rejected(proof("a > 0", goal("show", clash("a > 0"), use("show"))), "cannot be used")
     assert_rejected(proof("True", goal("show", GOAL), steps=["False"]), "nothing shows 'step 1'")
 
 
@@ -234,7 +239,7 @@ def test_a_hypothesis_guards_another_where_it_is_defined():
 def test_an_average_that_may_be_undefined_is_not_used():
     # Being defined at one instance would not make it defined.
     forged = goal("show", GOAL, use("given 1"))
-    assert_rejected(proof("True", forged, given=["E(1/f(x)) > 0"]), "malformed: KeyError")
+    assert_rejected(proof("True", forged, given=["E(1/f(x)) > 0"]), "cannot be used")
 
 
 def test_a_hypothesis_is_used_whole_once_it_is_defined():
@@ -244,7 +249,7 @@ def test_a_hypothesis_is_used_whole_once_it_is_defined():
     show = goal("show", clash(given[1]), use("given 2"))
     assert recheck(proof(given[1], guard, guard_show, show, given=given)).verdict == "proved"
     circular = goal("show", clash(given[1]), use("show"))
-    assert_rejected(proof(given[1], guard, guard_show, circular, given=given), "malformed")
+    assert_rejected(proof(given[1], guard, guard_show, circular, given=given), "cannot be used")
 
 
 def test_vacuous_needs_a_contradiction_among_the_hypotheses():
@@ -257,4 +262,4 @@ def test_vacuous_needs_a_contradiction_among_the_hypotheses():
     assert_rejected(vacuous(given=["False"]), "nothing shows 'contradiction'")
     assert_rejected(vacuous(goal("contradiction", GOAL), given=[]), "does not contradict")
     from_step = goal("contradiction", against("h"), use("step 1"))
-    assert_rejected(vacuous(from_step, given=[]), "malformed")
+    assert_rejected(vacuous(from_step, given=[]), "cannot be used")

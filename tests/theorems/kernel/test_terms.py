@@ -1,3 +1,4 @@
+import pickle
 from fractions import Fraction
 from itertools import product
 
@@ -5,44 +6,52 @@ import pytest
 
 from tests.theorems.soundness.brute_force import NoValue, Point
 from tests.theorems.soundness.reading import tree_of
+from theorems.kernel.binding import average_over, fresh, instance, integrand, rename
+from theorems.kernel.definedness import defined
+from theorems.kernel.evaluate import World
+from theorems.kernel.formats.formulas import read
+from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import (
-    Rejected,
-    defined,
-    fresh,
-    instances,
-    integrand,
-    read,
-    rename,
-    subterms,
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Apply,
+    Average,
+    BoundVariable,
+    Function,
+    Number,
+    Sort,
+    Variable,
+    symbols,
     unfold,
 )
-from theorems.kernel.worlds import World
 
-A, B = ("const", "a"), ("const", "b")
+A, B = Variable("a"), Variable("b")
 VALUES = [Fraction(n) for n in ("-2", "-1/2", "0", "1/2", "1", "4")]
 
 
 @pytest.mark.parametrize(
     ("text", "term"),
     [
-        ("-6/4", ("num", -3, 2)),
-        ("1/0", ("/", ("num", 1, 1), ("num", 0, 1))),
-        ("0/2", ("num", 0, 1)),
-        ("a/2", ("/", A, ("num", 2, 1))),
-        ("2/a", ("/", ("num", 2, 1), A)),
-        ("-a**b", ("neg", ("**", A, B))),
-        ("a - b*a", ("-", A, ("*", B, A))),
-        ("lambda", ("const", "lambda")),
-        ("lambda'(x'')", ("app", "lambda'", "x''")),
-        ("island + E", ("+", ("const", "island"), ("const", "E"))),
-        ("a if True else b", ("if", ("and",), A, B)),
-        ("ind(not False)", ("ind", ("not", ("or",)))),
-        ("ind(a < b >= a)", ("ind", ("and", ("<", A, B), (">=", B, A)))),
-        ("ind(a == b or a != b)", ("ind", ("or", ("==", A, B), ("!=", A, B)))),
+        ("-6/4", Number(-3, 2)),
+        ("1/0", Apply("/", ONE, ZERO)),
+        ("0/2", ZERO),
+        ("a/2", Apply("/", A, Number(2))),
+        ("2/a", Apply("/", Number(2), A)),
+        ("-a**b", Apply("neg", Apply("**", A, B))),
+        ("a - b*a", Apply("-", A, Apply("*", B, A))),
+        ("lambda", Variable("lambda")),
+        ("lambda'(x'')", Function("lambda'", instance("x''"))),
+        ("island + E", Apply("+", Variable("island"), Variable("E"))),
+        ("a if True else b", Apply("if", TRUE, A, B)),
+        ("ind(not False)", Apply("ind", Apply("not", FALSE))),
+        ("ind(a < b >= a)", Apply("ind", Apply("and", Apply("<", A, B), Apply(">=", B, A)))),
+        ("ind(a == b or a != b)", Apply("ind", Apply("or", Apply("==", A, B), Apply("!=", A, B)))),
     ],
 )
 def test_reading(text, term):
-    assert read(text, "n") == term
+    assert read(text, Sort.NUMBER) == term
 
 
 @pytest.mark.parametrize(
@@ -51,35 +60,93 @@ def test_reading(text, term):
         *[(t, "cannot read") for t in ("", "0.5", "a.b", "a[0]", '"a"', "a # b", "a\n", "'a")],
         *[(t, "cannot read") for t in ("aʹ", "ａ")],  # Python would take each for another name.
         *[(t, "outside the claim") for t in ("1e3", "1j", "f(a, b)", "f(1)", "f(x=y)", "(a, b)")],
-        *[(t, "mixed up") for t in ("a < b", "ind(a)", "1 + (a < b)", "a if b else 1", "-True")],
+        *[(t, "outside the claim") for t in ("E()", "E(a, b)", "+a")],
+        *[(t, "wrong sort") for t in ("ind(a)", "1 + (a < b)", "a if b else 1", "-True")],
+        ("a < b", "mixed up"),
+        ("E(f(x) > 0)", "only a number"),
     ],
 )
 def test_text_outside_the_language_is_rejected(text, message):
     with pytest.raises(Rejected, match=message):
-        read(text, "n")
+        read(text, Sort.NUMBER)
 
 
-@pytest.mark.parametrize("text", ["abs(a, b)", "min(a)", "max(a, b, a)", "E()"])
+@pytest.mark.parametrize("text", ["abs(a, b)", "min(a)", "max(a, b, a)"])
 def test_a_function_takes_its_own_number_of_operands(text):
-    with pytest.raises(ValueError, match="zip"):
-        read(text, "n")
+    with pytest.raises(ValueError, match="wrong number of operands"):
+        read(text, Sort.NUMBER)
 
 
 def test_an_average_binds_its_instances():
-    term = read("f(y) + E(f(z)*g(x)*E(f(w))) + g(x)*f(y)", "n")
-    assert instances(term) == ["y", "x"]
-    assert [t[2] for t in subterms(term) if t[0] == "app"] == list("yzxwxy")
-    exchanged = read("f(x) + E(f(z)*g(x)*E(f(w))) + g(y)*f(x)", "n")
+    term = read("f(y) + E(f(z)*g(x)*E(f(w))) + g(x)*f(y)", Sort.NUMBER)
+    assert term.instances == ("y", "x")
+    assert symbols([term, A]) == (["a"], ["f", "g"])
+    exchanged = read("f(x) + E(f(z)*g(x)*E(f(w))) + g(y)*f(x)", Sort.NUMBER)
     assert rename(term, {"x": "y", "y": "x", "z": "x"}) == exchanged
-    assert rename(read("a*f(x) - 1", "n"), {"a": "b"}) == read("a*f(x) - 1", "n")
+    assert rename(read("a*f(x) - 1", Sort.NUMBER), {"a": "b"}) == read("a*f(x) - 1", Sort.NUMBER)
 
 
 def test_an_integrand_needs_one_instance_for_each_of_its_own():
-    average = read("E(f(y) - g(x)*E(f(x)))", "n")
-    assert integrand(average, ["x", "z"]) == read("f(x) - g(z)*E(f(x))", "n")
+    average = read("E(f(y) - g(x)*E(f(x)))", Sort.NUMBER)
+    assert integrand(average, ["x", "z"]) == read("f(x) - g(z)*E(f(x))", Sort.NUMBER)
     for at in (["x"], ["x", "y", "z"]):
-        with pytest.raises(ValueError, match="zip"):
+        with pytest.raises(ValueError, match="wrong number of instances"):
             integrand(average, at)
+
+
+def test_averages_that_differ_only_in_bound_names_are_equal():
+    one, renamed, other = (
+        read(text, Sort.NUMBER)
+        for text in ("E(f(x)*g(y)*f(x))", "E(f(y)*g(x)*f(y))", "E(f(x)*g(y)*f(y))")
+    )
+    assert one == renamed != other
+    assert hash(one) == hash(renamed)
+
+
+def test_an_average_may_leave_an_instance_free_and_never_captures_it():
+    inner = average_over(["y"], read("f(x)*g(y)", Sort.NUMBER))
+    outer = average_over(["x"], inner * inner * Function("g", instance("z")))
+    f, g, weights = VALUES[:2], VALUES[3:5], [Fraction(1, 4), Fraction(3, 4)]
+    world = World({}, weights, [{"f": a, "g": b} for a, b in zip(f, g, strict=True)])
+    mean_g = weights[0] * g[0] + weights[1] * g[1]
+    for atom in (0, 1):  # In turn, so that a value kept from the first would show.
+        assert world.value(rename(inner, {"x": "y"}), {"y": atom}) == f[atom] * mean_g
+        mean_square = weights[0] * f[0] ** 2 + weights[1] * f[1] ** 2
+        assert world.value(outer, {"z": atom}) == mean_square * mean_g**2 * g[atom]
+    assert integrand(outer, ["x"]) == inner * inner * Function("g", instance("z"))
+    assert defined(average_over(["y"], read("1/(f(y1) - f(y))", Sort.NUMBER))) == read(
+        "f(y1) - f(y2) != 0"
+    )
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Apply("tanh", A),
+        lambda: Apply("+", A, instance("x")),
+        lambda: Apply("==", Variable("k", Sort.CLASS), ONE),
+        lambda: Apply("and", TRUE, A),
+        lambda: Function("f", A),
+        lambda: Average(1, TRUE),
+        lambda: Average(-1, A),
+        lambda: BoundVariable(-1, Sort.INSTANCE),
+        lambda: average_over(["x", "x"], A),
+        lambda: average_over(["x"], Function("f", BoundVariable(0, Sort.INSTANCE))),
+        lambda: integrand(Average(1, Function("f", BoundVariable(1, Sort.INSTANCE))), ["x"]),
+    ],
+)
+def test_a_term_that_is_not_well_formed_cannot_be_made(make):
+    with pytest.raises(Rejected):
+        make()
+
+
+def test_a_term_is_a_value():
+    term = read("E(f(x)*a) > -1/2 or g(y) > 0")
+    assert pickle.loads(pickle.dumps(term)) == term
+    assert Variable("x") != instance("x")
+    assert Number(-1) != Number(-2)  # Python gives these one hash.
+    with pytest.raises(AttributeError):
+        term.operands = ()
 
 
 def test_fresh_instances_avoid_those_taken():
@@ -104,9 +171,9 @@ def value_or_none(text, a, b):
     ],
 )
 def test_the_condition_for_a_value_agrees_with_evaluation(text):
-    condition = defined(read(text, "n"), set())
+    condition = defined(read(text, Sort.NUMBER))
     for a, b in product(VALUES, repeat=2):
-        holds = World({"a": a, "b": b}, [], []).truth(condition, {})
+        holds = World({"a": a, "b": b}, [], []).value(condition, {})
         assert holds == (value_or_none(text, a, b) is not None), (a, b)
 
 
@@ -120,7 +187,7 @@ def test_the_condition_for_a_value_agrees_with_evaluation(text):
     ],
 )
 def test_conditions_as_a_certificate_must_state_them(text, condition):
-    assert defined(read(text, "n"), {"y1"}) == read(condition, "c")
+    assert defined(read(text, Sort.NUMBER), {"y1"}) == read(condition)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +198,7 @@ def test_conditions_as_a_certificate_must_state_them(text, condition):
     ],
 )
 def test_unfolding_keeps_the_value(text):
-    term = read(text, "n")
+    term = read(text, Sort.NUMBER)
     assert unfold(term) != term
     for a, b in product(VALUES, repeat=2):
         if (expected := value_or_none(text, a, b)) is not None:
@@ -141,4 +208,4 @@ def test_unfolding_keeps_the_value(text):
 
 @pytest.mark.parametrize("text", ["a**0", "a**1", "a**2", "a**(1/2)", "a + b", "exp(a)"])
 def test_basic_operations_do_not_unfold(text):
-    assert unfold(read(text, "n")) == read(text, "n")
+    assert unfold(read(text, Sort.NUMBER)) == read(text, Sort.NUMBER)

@@ -4,8 +4,8 @@ import pytest
 import sympy
 
 from theorems import Bound
+from theorems.kernel.formats.formulas import read
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import read
 from theorems.language.exact import ExactWorld, number_text
 
 t = sympy.Symbol("t")
@@ -22,12 +22,12 @@ t = sympy.Symbol("t")
     ],
 )
 def test_irrational_numbers_are_compared_exactly(a, true):
-    assert ExactWorld({"a": a}, [], []).truth(read(true, "c"), {})
+    assert ExactWorld({"a": a}, [], []).value(read(true), {})
 
 
 def test_a_tiny_gap_is_not_taken_for_zero():
     with pytest.raises(Undecided):
-        ExactWorld({}, [], []).truth(read("sqrt(2) == sqrt(2 + 1/10**200)", "c"), {})
+        ExactWorld({}, [], []).value(read("sqrt(2) == sqrt(2 + 1/10**200)"), {})
 
 
 @pytest.mark.parametrize("value", [Fraction(-3, 4), 1 - sympy.sqrt(2) / 2, sympy.exp(2) / 3])

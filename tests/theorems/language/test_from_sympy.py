@@ -5,7 +5,8 @@ import sympy
 from sympy import And, Eq, Function, Gt, Piecewise, Rational, Symbol, symbols
 
 from theorems import Bound, Claim, check
-from theorems.kernel.terms import read
+from theorems.kernel.formats.formulas import read
+from theorems.kernel.terms import Sort
 from theorems.notation import E, ind, noisy
 
 a, b, x = symbols("a b x")
@@ -31,12 +32,12 @@ f = Function("f")
     ],
 )
 def test_an_expression_is_read_without_simplifying(expression, text):
-    assert Bound(maximize=expression).objective.term == read(text, "n")
+    assert Bound(maximize=expression).objective.term == read(text, Sort.NUMBER)
 
 
 @pytest.mark.parametrize("partial", [1 / a, sympy.log(a), a**b, a ** Rational(1, 3)])
 def test_the_guard_comes_first_whatever_order_sympy_keeps(partial):
-    assert Claim(show=And(partial < 1, a > 0)).show.term[1] == read("a > 0", "c")
+    assert Claim(show=And(partial < 1, a > 0)).show.term.operands[0] == read("a > 0")
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ def test_the_guard_comes_first_whatever_order_sympy_keeps(partial):
 def test_a_declared_sign_becomes_a_hypothesis(assumptions, hypothesis):
     for declared in (Symbol("p", **assumptions), Function("p", **assumptions)(x)):
         given = [statement.term for statement in Claim(show=declared < a).given]
-        assert given == ([read(f"{declared} {hypothesis}", "c")] if hypothesis else [])
+        assert given == ([read(f"{declared} {hypothesis}")] if hypothesis else [])
 
 
 def test_a_hypothesis_that_sympy_erases_is_not_lost():

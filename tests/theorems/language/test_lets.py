@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from theorems import Claim
-from theorems.kernel.terms import read
+from theorems.kernel.formats.formulas import read
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ from theorems.kernel.terms import read
     ],
 )
 def test_expanding_a_let_captures_no_name(let, written, expanded):
-    assert Claim(let=let, show=f"{written} > 0").show.term == read(f"{expanded} > 0", "c")
+    assert Claim(let=let, show=f"{written} > 0").show.term == read(f"{expanded} > 0")
 
 
 def test_an_instance_that_is_kept_apart_gets_a_remark():

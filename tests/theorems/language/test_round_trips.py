@@ -12,8 +12,9 @@ from tests.theorems.soundness.brute_force import TooClose, points
 from tests.theorems.soundness.random_claims import draw, spell
 from tests.theorems.soundness.reading import tree_of
 from theorems import Bound, Claim, catalogue, notation
-from theorems.kernel.terms import read
-from theorems.kernel.worlds import World
+from theorems.kernel.evaluate import World
+from theorems.kernel.formats.formulas import read
+from theorems.kernel.terms import Sort
 from theorems.language.printer import text
 
 IN_SYMPY = {
@@ -46,7 +47,7 @@ def test_random_claims_are_printed_as_they_were_read():
     for seed in range(150):
         drawn = draw(seed)
         show = Claim(show=spell(drawn.show)).show
-        assert read(text(show.term), "c") == show.term
+        assert read(text(show.term)) == show.term
         assert Claim(show=str(show)).show.term == show.term
         assert_same_meaning(drawn.show, tree_of(text(show.term)))
 
@@ -66,7 +67,7 @@ def test_random_claims_keep_their_meaning_through_sympy():
 def test_the_catalogue_is_printed_as_the_kernel_reads_it():
     for claim in catalogue.values():
         for statement in claim.statements:
-            assert read(text(statement.term), "c") == statement.term
+            assert read(text(statement.term)) == statement.term
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_precedence_is_pythons(number):
     constants = {"a": Fraction(2), "b": Fraction(-3, 7)}
     names = {"__builtins__": {}, "min": min, "ind": int}
     objective = Bound(maximize=number).objective
-    assert read(text(objective.term), "n") == objective.term
+    assert read(text(objective.term), Sort.NUMBER) == objective.term
     expected = eval(number, names, constants)
     for term in (objective.term, Bound(maximize=str(objective)).objective.term):
         assert float(World(constants, [], []).value(term, {})) == pytest.approx(expected)
@@ -92,5 +93,5 @@ def test_precedence_is_pythons(number):
 def test_a_choice_between_conditions():
     term = Claim(show="1/a > 0 if a != 0 else b > 0").show.term
     for a, b in [(1, -1), (-1, 1), (0, 1), (0, -1)]:
-        found = World({"a": Fraction(a), "b": Fraction(b)}, [], []).truth(term, {})
+        found = World({"a": Fraction(a), "b": Fraction(b)}, [], []).value(term, {})
         assert found == (1 / a > 0 if a != 0 else b > 0)

@@ -7,7 +7,8 @@ import pytest
 
 from tests.theorems.language.oversized import OVERSIZED, as_toml
 from theorems import Bound, Claim, check, load, load_bounds
-from theorems.kernel.terms import read
+from theorems.kernel.formats.formulas import read
+from theorems.kernel.terms import Variable
 
 CLEAN = '[[claim]]\nname = "n"\ngiven = ["0 <= eta <= 1"]\nshow = "eta*(1 - eta) <= 1/4"\n'
 
@@ -49,12 +50,12 @@ def meaning(claim):
 )
 def test_an_untidy_file_is_the_clean_one(write, content):
     (claim,) = load(write(content))
-    assert meaning(claim) == [read("0 <= eta <= 1", "c"), read("eta*(1 - eta) <= 1/4", "c")]
+    assert meaning(claim) == [read("0 <= eta <= 1"), read("eta*(1 - eta) <= 1/4")]
 
 
 def test_maximise(write):
     (bound,) = load_bounds(write('[[bound]]\nmaximise = "a"'))
-    assert (bound.direction, bound.objective.term) == ("maximize", ("const", "a"))
+    assert (bound.direction, bound.objective.term) == ("maximize", Variable("a"))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,7 @@ def test_maximise(write):
     ],
 )
 def test_read_as_meant(make, untidy, clean):
-    assert make(show=untidy).show.term == read(clean, "c")
+    assert make(show=untidy).show.term == read(clean)
 
 
 @pytest.mark.parametrize(
@@ -196,7 +197,7 @@ def test_a_limit_is_named_in_a_file(write, case):
     ids=lambda number: number[:9],
 )
 def test_a_claim_at_a_limit_is_read(number):
-    assert Claim(show=f"{number} > 0").show.term[0] == ">"
+    assert Claim(show=f"{number} > 0").show.term.op == ">"
 
 
 @pytest.mark.parametrize(
@@ -233,4 +234,4 @@ def test_inputs_are_not_modified_or_kept():
     claim = Claim(given=given, let=let, show="a > 0")
     assert (given, let) == (["k > 0"], {"k": "a"})
     given.clear()
-    assert meaning(claim) == [read("a > 0", "c")] * 2
+    assert meaning(claim) == [read("a > 0")] * 2

@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 from theorems import Bound, notation
-from theorems.kernel.worlds import World
+from theorems.kernel.evaluate import World
 from theorems.language.vocabulary import VOCABULARY
 
 CHANCES = [Fraction(n, 10) for n in (0, 3, 5, 10)]

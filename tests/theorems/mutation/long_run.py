@@ -11,24 +11,25 @@ from pathlib import Path
 
 from tests.theorems.mutation.mutants import KINDS, mutants, proved_entries
 from tests.theorems.mutation.verdicts import HINTED, SETTLED, decide, is_certified, witness_stands
+from theorems import Engine
+from theorems.kernel.terms import Apply
 from theorems.language.printer import text
 
 
 def statement(mutant):
     """The mutant in full, so that a log does not speak for an entry that has changed since."""
-    given = (hypothesis.term for hypothesis in mutant.original.given)
-    return text(("implies", ("and", *given), mutant.show))
+    return text(Apply("implies", Apply("and", *mutant.original.conjecture.given), mutant.show))
 
 
-def record(mutant, timeout):
-    result = decide(mutant, timeout)
+def record(engine, mutant, timeout):
+    result = decide(engine, mutant, timeout)
     entry = {"name": mutant.name, "verdict": result.verdict, "notes": result.notes}
     if result.witness:
         entry["atoms"] = len(result.witness.atoms)
         if not witness_stands(mutant, result.verdict, result.witness):
             entry["verdict"] = "false witness"
     if result.verdict == "proved":
-        entry["certified"] = is_certified(result.claim, timeout)
+        entry["certified"] = is_certified(engine, result.claim, timeout)
     return entry | {"seconds": round(result.seconds, 2), "statement": statement(mutant)}
 
 
@@ -39,10 +40,10 @@ def read(log):
 
 def run(log, chosen, timeout):
     done = read(log)
-    with log.open("a", buffering=1) as file:
+    with log.open("a", buffering=1) as file, Engine() as engine:
         for mutant in sorted(chosen, key=lambda mutant: statement(mutant) in done):
             if done.get(statement(mutant), {}).get("verdict") not in SETTLED:
-                file.write(json.dumps(record(mutant, timeout)) + "\n")
+                file.write(json.dumps(record(engine, mutant, timeout)) + "\n")
 
 
 def report(log, chosen):

@@ -10,8 +10,9 @@ from fractions import Fraction
 
 from tests.theorems.mutation.hints import LEMMAS, SPECIAL_CASES
 from theorems import Claim, catalogue
-from theorems.kernel.terms import SIGNS, ZERO, num, operands, subterms
+from theorems.kernel.terms import SIGNS, ZERO, Apply, Function, Number, Sort, Variable, subterms
 from theorems.language.printer import text
+from theorems.language.syntax import Call, Operator
 
 REVERSED = {"<": ">", "<=": ">=", ">=": "<=", ">": "<"}
 STRICT = {"<=": "<", ">=": ">"}
@@ -69,16 +70,14 @@ def mutants(claim):
 
 def comparisons(condition):
     """The comparisons that the condition joins, but not those inside its numbers."""
-    if condition[0] in SIGNS:
+    if condition.op in SIGNS:
         return [condition]
-    return list(dict.fromkeys(found for part in condition[1:] for found in comparisons(part)))
+    return list(dict.fromkeys(found for part in condition.operands for found in comparisons(part)))
 
 
 def substitution(old, new):
     def put(term):
-        if term == old:
-            return new
-        return (term[0], *map(put, term[1:])) if operands(term) else term
+        return new if term == old else term.with_operands(list(map(put, term.operands)))
 
     return lambda statement: put(statement.term)
 
@@ -86,29 +85,31 @@ def substitution(old, new):
 def tightened(claim):
     """The greater side loses 1%. A side that is 0 moves by 1/100 instead."""
     for comparison in comparisons(claim.show.term):
-        op, lesser, greater = comparison
+        op, (lesser, greater) = comparison.op, comparison.operands
         if op in (">", ">="):
             op, lesser, greater = REVERSED[op], greater, lesser
         if ZERO in (lesser, greater):
-            yield substitution(comparison, (op, lesser, ("-", greater, num(PERCENT))))
+            yield substitution(comparison, Apply(op, lesser, greater - Number(PERCENT)))
         else:
-            yield substitution(comparison, (op, lesser, ("*", num(1 - PERCENT), greater)))
+            yield substitution(comparison, Apply(op, lesser, Number(1 - PERCENT) * greater))
 
 
 def nudged(claim):
     """One number outside the averages, other than an exponent, falls by 1/10."""
     for part in dict.fromkeys(subterms(claim.show.term, enter_averages=False)):
-        if part[0] in ("+", "-", "*", "/", *SIGNS):
-            for place in (place for place in (1, 2) if part[place][0] == "num"):
-                value = num(Fraction(*part[place][1:]) - Fraction(1, 10))
-                yield substitution(part, (*part[:place], value, *part[place + 1 :]))
+        if part.op in ("+", "-", "*", "/", *SIGNS):
+            for place, operand in enumerate(part.operands):
+                if isinstance(operand, Number):
+                    operands = list(part.operands)
+                    operands[place] = Number(operand.value - Fraction(1, 10))
+                    yield substitution(part, part.with_operands(operands))
 
 
 def relations(table):
     def changes(claim):
-        for op, left, right in comparisons(claim.show.term):
-            if op in table:
-                yield substitution((op, left, right), (table[op], left, right))
+        for comparison in comparisons(claim.show.term):
+            if comparison.op in table:
+                yield substitution(comparison, Apply(table[comparison.op], *comparison.operands))
 
     return changes
 
@@ -116,29 +117,29 @@ def relations(table):
 def swapped(claim):
     """The two classes trade names: everywhere, on one side of a comparison, or in ``noisy``."""
     yield lambda statement: with_names_swapped(statement.term)
-    for op, left, right in comparisons(claim.show.term):
-        yield substitution((op, left, right), (op, with_names_swapped(left), right))
-        yield substitution((op, left, right), (op, left, with_names_swapped(right)))
+    for comparison in comparisons(claim.show.term):
+        left, right = comparison.operands
+        yield substitution(comparison, Apply(comparison.op, with_names_swapped(left), right))
+        yield substitution(comparison, Apply(comparison.op, left, with_names_swapped(right)))
     let = {n: replace(d, body=with_keywords_swapped(d.body)) for n, d in claim.let.items()}
     yield lambda statement: claim.revised(let=let).expand(with_keywords_swapped(statement.written))
 
 
 def with_names_swapped(term):
-    if term[0] in ("const", "app"):
-        name = re.sub(r"(?<![a-z])(neg|pos)(?![a-z])", lambda m: OTHER_CLASS[m[0]], term[1])
-        return (term[0], name, *term[2:])
-    return (term[0], *map(with_names_swapped, term[1:])) if operands(term) else term
+    if isinstance(term, Variable | Function) and term.sort is Sort.NUMBER:
+        name = re.sub(r"(?<![a-z])(neg|pos)(?![a-z])", lambda m: OTHER_CLASS[m[0]], term.name)
+        return type(term)(name, *term.operands)
+    return term.with_operands(list(map(with_names_swapped, term.operands)))
 
 
 def with_keywords_swapped(written):
-    if written[0] == "call":
-        op, name, positional, named = written
-        keys = OTHER_CLASS if name == "noisy" else {}
-        named = tuple((keys.get(key, key), with_keywords_swapped(value)) for key, value in named)
-        return (op, name, tuple(map(with_keywords_swapped, positional)), named)
-    if not operands(written):
-        return written
-    return (written[0], *map(with_keywords_swapped, written[1:]))
+    if isinstance(written, Call):
+        keys = OTHER_CLASS if written.name == "noisy" else {}
+        named = tuple((keys.get(k, k), with_keywords_swapped(v)) for k, v in written.keywords)
+        return Call(written.name, tuple(map(with_keywords_swapped, written.arguments)), named)
+    if isinstance(written, Operator):
+        return Operator(written.op, tuple(map(with_keywords_swapped, written.operands)))
+    return written
 
 
 KINDS = {

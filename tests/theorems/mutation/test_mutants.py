@@ -23,8 +23,8 @@ def sample(per_kind):
 
 
 @pytest.mark.parametrize("name", list(sample(5)))
-def test_a_mutant_is_refuted_or_true_as_well(name):
-    result = decide(EVERY[name], TIMEOUT)
+def test_a_mutant_is_refuted_or_true_as_well(engine, name):
+    result = decide(engine, EVERY[name], TIMEOUT)
     assert result.verdict in SETTLED, result.notes
     assert result.verdict == "proved" or witness_stands(EVERY[name], result.verdict, result.witness)
 
@@ -37,15 +37,15 @@ def test_a_mutant_is_refuted_or_true_as_well(name):
         "example-9/swap-6",  # This is Example 8.
     ],
 )
-def test_a_mutant_known_to_be_false_is_refuted(name):
-    result = decide(EVERY[name], TIMEOUT)
+def test_a_mutant_known_to_be_false_is_refuted(engine, name):
+    result = decide(engine, EVERY[name], TIMEOUT)
     assert result.verdict == "refuted"
     assert witness_stands(EVERY[name], "refuted", result.witness)
 
 
-def test_a_mutant_known_to_be_true_is_certified():
+def test_a_mutant_known_to_be_true_is_certified(engine):
     """Lemma 1 with the classes' names traded throughout is Lemma 1."""
-    assert is_certified(next(EVERY["lemma-1/swap-1"].claims()), TIMEOUT)
+    assert is_certified(engine, next(EVERY["lemma-1/swap-1"].claims()), TIMEOUT)
 
 
 def test_every_proved_entry_has_mutants():

@@ -5,30 +5,34 @@ from fractions import Fraction
 from functools import reduce
 
 from tests.theorems.soundness.brute_force import MP, Point
-from theorems import check, recheck
-from theorems.results import UNDECIDED
+from tests.theorems.soundness.reading import tree_of
+from theorems import recheck
+from theorems.language.printer import text
+from theorems.plain import UNDECIDED
 
 # The hypotheses of a mutant are those of a proved entry, so "vacuous" would be a fault.
 SETTLED = ("refuted", "ill-defined", "proved")
 HINTED = "found in a special case"
 
 
-def decide(mutant, timeout):
+def decide(engine, mutant, timeout):
     """A witness in the special case, or else the first verdict that any choice of steps reaches."""
-    if (fixed := mutant.special_case) and (result := in_special_case(mutant, fixed, timeout)):
+    if (fixed := mutant.special_case) and (
+        result := in_special_case(engine, mutant, fixed, timeout)
+    ):
         return result
     for claim in mutant.claims():
-        result = check(claim, timeout=timeout)
+        result = engine.check(claim, timeout=timeout)
         if result.verdict not in UNDECIDED:
             break
     return result
 
 
-def in_special_case(mutant, fixed, timeout):
+def in_special_case(engine, mutant, fixed, timeout):
     """Constants become lets, so that an exponent is a literal, and functions get a hypothesis."""
     constants = {name: value for name, value in fixed.items() if name.isidentifier()}
     given = {name: f"{name} == {value}" for name, value in fixed.items() if name not in constants}
-    result = check(mutant.claim(given, let=constants), timeout=timeout)
+    result = engine.check(mutant.claim(given, let=constants), timeout=timeout)
     if not result.witness:
         return None
     values = {name: Fraction(value) for name, value in constants.items()}
@@ -36,9 +40,9 @@ def in_special_case(mutant, fixed, timeout):
     return replace(result, witness=witness, notes=(HINTED,))
 
 
-def is_certified(claim, timeout):
+def is_certified(engine, claim, timeout):
     """Whether the proof has a certificate. One that the checker rejects raises ValueError."""
-    certificate = check(claim, timeout=timeout, certify=True).certificate
+    certificate = engine.check(claim, timeout=timeout, certify=True).certificate
     return certificate is not None and recheck(certificate).verdict == "proved"
 
 
@@ -64,13 +68,4 @@ def number(value):
 
 
 def tree(term):
-    match term:
-        case ("num", numerator, denominator):
-            return Fraction(numerator, denominator)
-        case ("const", name):
-            return name
-        case ("app", function, instance):
-            return ("at", function, instance)
-        case ("and" | "or" as op, *parts):
-            return reduce(lambda a, b: (op, a, b), map(tree, parts))
-    return (term[0], *map(tree, term[1:]))
+    return tree_of(text(term))

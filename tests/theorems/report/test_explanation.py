@@ -3,8 +3,9 @@ from html.parser import HTMLParser
 import pytest
 
 from theorems import Claim, Result, explain
+from theorems.kernel.logic import negation
+from theorems.kernel.proof import SHOW, Axiom, Block, Have, Label, Part, Proof, SolverSaidSo, Use
 from theorems.report.explanation import Explanation
-from theorems.results import Reason
 
 
 @pytest.fixture(scope="module")
@@ -47,18 +48,18 @@ def test_the_three_renderings_hold_the_same_content(explanation):
 
 def test_steps_cases_axioms_and_definedness_are_each_given_their_rule():
     claim = Claim(given={"big": "a > 1"}, steps={"sign": "a > 0"}, show="log(a) > 0")
-    step, show = claim.steps[0].term, claim.show.term
-    derivation = {
-        "step 1": Reason("arithmetic", step, ("given 1",)),
-        "show is defined": Reason("arithmetic", step, ("step 1",)),
-        "show": Reason(
-            "arithmetic",
-            show,
-            ("show is defined",),
-            (Reason("cases", ("not", claim.given[0].term), ("monotone",)),),
-        ),
+    given, step = Label(Part.GIVEN, 1), Label(Part.STEP, 1)
+
+    def block(*moves):
+        return Block(moves, SolverSaidSo(()))
+
+    case = Have("case", negation(claim.given[0].term), block(Axiom("axiom", "monotone", ())))
+    blocks = {
+        step: block(Use("h", given, {})),
+        SHOW.is_defined: block(Use("h", step, {})),
+        SHOW: block(Use("h", SHOW.is_defined, {}), case),
     }
-    proof = str(Explanation(Result(claim, "proved", derivation=derivation))).partition("Proof")[2]
+    proof = str(Explanation(Result(claim, "proved", proof=Proof(blocks)))).partition("Proof")[2]
     assert [line.strip() for line in proof.splitlines()[1:-1]] == [
         "(sign)  a > 0",
         "by arithmetic from (big)",

@@ -5,21 +5,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from theorems import Claim
-from theorems.kernel.terms import SIGNS, ZERO, num
-from theorems.kernel.worlds import World
+from theorems.kernel.evaluate import World
+from theorems.kernel.terms import SIGNS, ZERO, Apply, Number, Variable
 from theorems.language.printer import text
 from theorems.report.folding import Folder
 from theorems.report.written import opened
 
 CLAIM = Claim(let={"k": "1 - 2*a", "risk(f)": "E(f(x)) - b"}, show="k*risk(g) <= b")
-FOLDER = Folder(CLAIM, [CLAIM.show.written])
+FOLDER = Folder(CLAIM)
 NUMBERS = st.fractions(-2, 2, max_denominator=2)
-LEAVES = [CLAIM.show.term[1][1], CLAIM.show.term[1][2], ("const", "a"), ("const", "b")]
+LEAVES = [*CLAIM.show.term.operands[0].operands, Variable("a"), Variable("b")]
 TERMS = st.recursive(
-    st.sampled_from(LEAVES) | NUMBERS.map(num),
+    st.sampled_from(LEAVES) | NUMBERS.map(Number),
     lambda inner: (
-        st.tuples(st.sampled_from(["+", "-", "*", "min"]), inner, inner)
-        | st.tuples(st.just("neg"), inner)
+        st.builds(Apply, st.sampled_from(["+", "-", "*", "min"]), inner, inner)
+        | st.builds(Apply, st.just("neg"), inner)
     ),
     max_leaves=10,
 )
@@ -29,9 +29,9 @@ TERMS = st.recursive(
 def test_tidying_keeps_the_meaning(term, op, a, b, g):
     world = World({"a": a, "b": b}, [Fraction(1)], [{"g": g}])
     assert world.value(CLAIM.expand(FOLDER.tidied(term)), {}) == world.value(term, {})
-    for condition in [(op, term, ZERO), ("not", (op, term, ZERO))]:
+    for condition in [Apply(op, term, ZERO), Apply("not", Apply(op, term, ZERO))]:
         tidied = CLAIM.expand(FOLDER.tidied(condition))
-        assert world.truth(tidied, {}) == world.truth(condition, {})
+        assert world.value(tidied, {}) == world.value(condition, {})
 
 
 @pytest.mark.parametrize(

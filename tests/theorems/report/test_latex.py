@@ -6,6 +6,7 @@ import pytest
 
 from theorems import Claim, Result, catalogue
 from theorems.language.parser import parse
+from theorems.language.printer import as_written
 from theorems.report.explanation import Explanation
 from theorems.report.latex import display, formula, formula_lines, visible_width
 from theorems.report.latex_document import document
@@ -59,7 +60,7 @@ def test_formulas_keep_the_brackets_that_matter(written, latex):
 
 def test_a_term_reads_the_same_written_and_expanded():
     show = Claim(show="implies(E(abs(f(x))) > 0, sqrt(a) <= max(ind(a > 0), exp(-a)))").show
-    assert formula(show.written) == formula(show.term)
+    assert formula(show.written) == formula(as_written(show.term))
 
 
 def test_a_long_formula_breaks_outside_brackets_and_loses_nothing():

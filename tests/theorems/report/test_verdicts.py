@@ -100,7 +100,7 @@ def test_irrational_numbers_stay_exact():
 def test_an_undefined_term_is_shown_with_its_point():
     claim = Claim(let={"k(x)": "1 - 2*rho(x)"}, given=["rho(x) >= 0", "1/k(x) > 0"], show="True")
     atoms = [(HALF, {"rho": F(0)}), (HALF, {"rho": HALF})]
-    found = witness(claim, atoms=atoms, undefined=claim.given[1].term[1])
+    found = witness(claim, atoms=atoms, undefined=claim.given[1].term.operands[0])
     assert lines(found)[2:] == [
         "satisfies rho(x) >= 0",
         "with x at atom 2",

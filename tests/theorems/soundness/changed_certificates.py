@@ -15,10 +15,11 @@ from tests.theorems.soundness.brute_force import Point
 from tests.theorems.soundness.judge import search
 from tests.theorems.soundness.random_claims import Drawn
 from tests.theorems.soundness.reading import tree_of
-from theorems import Claim, recheck
-from theorems.engine.inquiry import investigate
-from theorems.kernel.terms import Rejected, read
-from theorems.language.claim import Statement
+from theorems import recheck
+from theorems.engine import tasks
+from theorems.kernel.formats.formulas import read
+from theorems.kernel.proof import Conjecture
+from theorems.kernel.rejection import Rejected
 
 TOKEN = re.compile(r"\d+|[<>=!]=?|\*\*?|[-+/]|\w+")
 FAMILIES = [["<", "<=", "==", "!=", ">=", ">"], ["+", "-", "*", "/"], ["and", "or"]]
@@ -74,16 +75,6 @@ def damaged(original, random):
     return data[:start] + random.choice([b"", random.randbytes(1)]) + tail
 
 
-def as_claim(given, steps, show):
-    """Unlike ``Claim``, a certificate may use one name for a function and an instance."""
-
-    def statement(text):
-        return Statement(text, read(text, "c"), read(text, "c"))
-
-    given, steps = (tuple(map(statement, texts)) for texts in (given, steps))
-    return Claim(show="True").revised(given=given, steps=steps, show=statement(show))
-
-
 def confirm(file):
     """Assert the verdict without the checker: on the witness, or by brute force and by Z3."""
     claim, verdict = file["claim"], file["verdict"]
@@ -103,7 +94,8 @@ def confirm(file):
         drawn = Drawn("", drawn.given, [], tree_of("False"), {})
         claim = {**claim, "steps": [], "show": "False"}
     assert set(search(drawn)) <= {"example"}, file
-    *_, result = investigate(as_claim(**claim), 60, 0, False)
+    given, steps = (tuple(map(read, claim[key])) for key in ("given", "steps"))
+    *_, result = tasks.check(Conjecture(given, steps, read(claim["show"])), 60, 0)
     assert result.verdict in (verdict, "vacuous"), file
 
 

@@ -7,28 +7,19 @@ import argparse
 import faulthandler
 import json
 import multiprocessing
-import os
 import sys
 import time
 import warnings
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 
-from hypothesis.configuration import set_hypothesis_home_dir
-
+from tests.theorems.soundness.in_process import in_process
 from tests.theorems.soundness.judge import assess, search
 from tests.theorems.soundness.random_claims import draw
-from theorems import Claim, Result, check
-from theorems.engine.inquiry import investigate
+from theorems import Claim, check
 
-
-def in_process(claim, timeout, seed, certify):
-    """As ``check``, without the cost of a process for each claim."""
-    try:
-        *_, result = investigate(claim, timeout, seed, certify)
-    except Exception as error:
-        return Result(claim, "unknown", notes=(f"internal error: {error!r}"[:300],))
-    return result
+LOADED_LATE = ("solvers.linear", "solvers.symbolic", "refute.strategies")
 
 
 def record(seed, timeout, checker):
@@ -56,7 +47,8 @@ def entries(log):
 
 def work(log, seeds, timeout, record, checker):
     warnings.simplefilter("ignore")
-    set_hypothesis_home_dir(os.devnull)
+    for module in LOADED_LATE:  # Otherwise some claim's short time would go on loading it.
+        import_module(f"theorems.engine.{module}")
     with log.open("a", buffering=1) as file:
         for seed in seeds:
             if checker is in_process:  # Z3 can overrun its time; this then ends the process.

@@ -5,21 +5,25 @@ import pytest
 from tests.theorems.soundness.judge import witness_fault
 from tests.theorems.soundness.random_claims import Drawn
 from tests.theorems.soundness.reading import tree_of
-from theorems import Claim, check
+from theorems import Claim
 
 VARIES = "E(f(x)**2) > E(f(x))**2"
 TIES = "E(ind(f(x) == f(y)))"  # At least 1/n on n atoms, by Cauchy-Schwarz; uniform attains it.
 
 
-def verdict(given, show, steps=(), timeout=60):
-    """The verdict, once any witness has passed the brute force's own evaluation."""
-    result = check(Claim(given=given, steps=steps, show=show), timeout=timeout)
-    assert not [note for note in result.notes if note.startswith("internal error")]
-    if result.witness:
-        hypotheses = {text: tree_of(text) for text in given}
-        drawn = Drawn("", hypotheses, list(map(tree_of, steps)), tree_of(show), {})
-        assert witness_fault(drawn, result) is None
-    return result.verdict
+@pytest.fixture
+def verdict(engine):
+    def judged(given, show, steps=(), timeout=60):
+        """The verdict, once any witness has passed the brute force's own evaluation."""
+        result = engine.check(Claim(given=given, steps=steps, show=show), timeout=timeout)
+        assert not [note for note in result.notes if note.startswith("internal error")]
+        if result.witness:
+            hypotheses = {text: tree_of(text) for text in given}
+            drawn = Drawn("", hypotheses, list(map(tree_of, steps)), tree_of(show), {})
+            assert witness_fault(drawn, result) is None
+        return result.verdict
+
+    return judged
 
 
 @pytest.mark.parametrize(
@@ -31,7 +35,7 @@ def verdict(given, show, steps=(), timeout=60):
         (["0 <= f(x) <= 1", f"{TIES} < 1/50"], "E(f(x)) <= 1/2"),
     ],
 )
-def test_a_claim_that_holds_on_fifty_atoms_only_is_not_proved(given, show):
+def test_a_claim_that_holds_on_fifty_atoms_only_is_not_proved(verdict, given, show):
     assert verdict(given, show, timeout=1) in ("tested", "unknown", "refuted")
 
 
@@ -46,7 +50,7 @@ def test_a_claim_that_holds_on_fifty_atoms_only_is_not_proved(given, show):
         ["E(f(x)) == 0", "E(abs(f(x))) == 1"],
     ],
 )
-def test_hypotheses_that_need_two_atoms_are_not_vacuous(given):
+def test_hypotheses_that_need_two_atoms_are_not_vacuous(verdict, given):
     assert verdict(given, "False") == "refuted"
     assert verdict(given, "a*a >= 0") == "proved"
 
@@ -80,7 +84,7 @@ def test_hypotheses_that_need_two_atoms_are_not_vacuous(given):
         (["a > 0"], "a**(1/2) <= a"),
     ],
 )
-def test_a_false_claim_is_refuted(given, show):
+def test_a_false_claim_is_refuted(verdict, given, show):
     assert verdict(given, show) == "refuted"
 
 
@@ -94,6 +98,8 @@ def test_a_false_claim_is_refuted(given, show):
         ([], "exp(log(a)) == a"),
         ([], "a**-1*a == 1"),
         (["b > 0"], "a**b >= 0"),
+        (["a == -1", "b == 3"], "a**b >= 0"),
+        (["a == 0", "b == 0"], "a**b == 1"),
         (["1/a > 0"], "a > 0"),
         (["1/a > 0", "1/(a*a) > 0"], "a != 0"),
         (["a == 0", "1/a == 1"], "False"),
@@ -102,7 +108,7 @@ def test_a_false_claim_is_refuted(given, show):
         (["f(x) >= 0"], "E(f(x)/E(f(x))) == 1"),
     ],
 )
-def test_a_term_without_a_value_is_found(given, show):
+def test_a_term_without_a_value_is_found(verdict, given, show):
     assert verdict(given, show) == "ill-defined"
 
 
@@ -116,15 +122,15 @@ def test_a_term_without_a_value_is_found(given, show):
         ([], "a**0 == 1"),
     ],
 )
-def test_a_guarded_term_is_proved(given, show):
+def test_a_guarded_term_is_proved(verdict, given, show):
     assert verdict(given, show) == "proved"
 
 
-def test_a_false_step_proves_nothing():
+def test_a_false_step_proves_nothing(verdict):
     assert verdict([], "a >= 0", steps=["a > 0"]) == "refuted"
     assert verdict([], "a*a >= 0", steps=["a > 0"], timeout=1) in ("tested", "unknown")
     assert verdict([], "a*a >= 0", steps=["a/a == 1"]) == "ill-defined"
 
 
-def test_contradictory_hypotheses_are_vacuous_before_anything_else():
+def test_contradictory_hypotheses_are_vacuous_before_anything_else(verdict):
     assert verdict(["f(x) < 0", "E(f(x)) >= 0"], "1/0 > 0") == "vacuous"

@@ -11,11 +11,11 @@ from types import ModuleType
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from theorems.empirical.experiments import NAMES
 from theorems.empirical.experiments.data import load
 from theorems.empirical.experiments.output import Outcome
 from theorems.empirical.experiments.runner import Settings, open_store, run_cells
 from theorems.empirical.experiments.summary import Results
-from theorems.empirical.reproduce import NAMES
 from theorems.language.errors import quote, unknown
 
 

@@ -1,0 +1,149 @@
+"""``check``, ``bound``, ``weaken`` and ``explain``, and the ``Engine`` that carries them out."""
+
+import math
+from dataclasses import replace
+from numbers import Integral, Real
+from typing import Self, TypeVar
+
+from _noiseproof.workers import Outcome, Workers
+from theorems.claims import Claim
+from theorems.engine.findings import Finding, WorstCase
+from theorems.interpret import as_bound_result, as_result
+from theorems.language.claim import Bound
+from theorems.language.errors import quote
+from theorems.plain import UNDECIDED, Need
+from theorems.report.explanation import Explanation
+from theorems.results import BoundResult, Result, Weakening
+
+AnyResult = TypeVar("AnyResult", Result, BoundResult)
+
+
+class Engine:
+    """Checks many claims with one start of the solver.
+
+    Solving happens in a fresh interpreter, which each of the functions of the same names starts and
+    ends. An engine keeps it until its ``with`` block is left. It may be shared between threads.
+    """
+
+    def __init__(self) -> None:
+        self._workers = Workers()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._workers.close()
+
+    def check(
+        self, claim: Claim, *, timeout: float = 30, seed: int = 0, certify: bool = False
+    ) -> Result:
+        """As :func:`check`."""
+        _require(claim, Claim, "Claim(given=..., show=...), or an entry of the catalogue")
+        seconds, seed = _settings(timeout, seed)
+        arguments = (claim.conjecture, seconds, seed, claim.name if certify else None)
+        outcome = self._workers.run("theorems.engine.tasks:check", *arguments, seconds=seconds)
+        return _timed(as_result(claim, outcome.last or Finding()), outcome)
+
+    def bound(self, problem: Bound, *, timeout: float = 30, seed: int = 0) -> BoundResult:
+        """As :func:`bound`."""
+        _require(problem, Bound, "Bound(given=..., maximize=...)")
+        seconds, seed = _settings(timeout, seed)
+        given = tuple(hypothesis.term for hypothesis in problem.given)
+        arguments = (given, problem.objective.term, problem.direction == "maximize", seconds, seed)
+        outcome = self._workers.run("theorems.engine.tasks:bound", *arguments, seconds=seconds)
+        return _timed(as_bound_result(problem, outcome.last or WorstCase()), outcome)
+
+    def weaken(self, claim: Claim, *, timeout: float = 30, seed: int = 0) -> Weakening:
+        """As :func:`weaken`."""
+        whole = self.check(claim, timeout=timeout, seed=seed)
+        if whole.verdict not in ("proved", *UNDECIDED):
+            return Weakening(whole, ())
+        needs = []
+        for position, hypothesis in enumerate(claim.given):
+            others = claim.given[:position] + claim.given[position + 1 :]
+            weaker = claim.revised(given=others, remarks=())
+            # The steps may lean on the hypothesis even where the conclusion does not.
+            result = self.check(weaker.revised(steps=()), timeout=timeout, seed=seed)
+            if result.verdict in UNDECIDED and claim.steps:
+                with_steps = self.check(weaker, timeout=timeout, seed=seed)
+                if with_steps.verdict == "proved":
+                    result = with_steps
+            needs.append(Need(hypothesis, result))
+        return Weakening(whole, tuple(needs))
+
+    def explain(self, claim: Claim, *, timeout: float = 30, seed: int = 0) -> Explanation:
+        """As :func:`explain`."""
+        # Certifying trims the derivation to what each goal really uses.
+        return Explanation(self.check(claim, timeout=timeout, seed=seed, certify=True))
+
+
+def engine_on(workers: Workers) -> Engine:
+    """For the command, which starts its workers before it loads this module."""
+    engine = Engine()
+    engine._workers = workers
+    return engine
+
+
+def check(claim: Claim, *, timeout: float = 30, seed: int = 0, certify: bool = False) -> Result:
+    """Prove the claim for all distributions, or find its smallest counterexample.
+
+    Parameters
+    ----------
+    timeout
+        Seconds. The call returns within twice this time, unless the solver takes longer to start.
+    seed
+        For the Hypothesis search. The same seed gives the same verdict and witness.
+    certify
+        Also look for a certificate, which ``recheck`` can check without Z3 or SymPy.
+    """
+    with Engine() as engine:
+        return engine.check(claim, timeout=timeout, seed=seed, certify=certify)
+
+
+def bound(problem: Bound, *, timeout: float = 30, seed: int = 0) -> BoundResult:
+    """The worst case over all distributions: a proved bound, and a distribution that nears it."""
+    with Engine() as engine:
+        return engine.bound(problem, timeout=timeout, seed=seed)
+
+
+def weaken(claim: Claim, *, timeout: float = 30, seed: int = 0) -> Weakening:
+    """Drop each hypothesis in turn, to see whether it is needed. ``timeout`` is for each try."""
+    with Engine() as engine:
+        return engine.weaken(claim, timeout=timeout, seed=seed)
+
+
+def explain(claim: Claim, *, timeout: float = 30, seed: int = 0) -> Explanation:
+    """Check the claim, and lay out its statement, each step and the rule that justifies it.
+
+    Parameters
+    ----------
+    timeout, seed
+        As for ``check``.
+
+    Returns
+    -------
+    Explanation
+        It prints as text, renders itself in Jupyter, and gives a document through ``latex()``.
+    """
+    with Engine() as engine:
+        return engine.explain(claim, timeout=timeout, seed=seed)
+
+
+def _require(value: object, kind: type, remedy: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"expected a {kind.__name__}, got {quote(value)}; pass {remedy}")
+
+
+def _settings(timeout: float, seed: int) -> tuple[float, int]:
+    if not isinstance(timeout, Real) or not 0 < timeout < math.inf:
+        raise ValueError(f"timeout must be a positive number of seconds, got {timeout!r}")
+    if not isinstance(seed, Integral):
+        raise TypeError(f"seed must be a whole number, got {seed!r}")
+    return float(timeout), int(seed)
+
+
+def _timed(result: AnyResult, outcome: Outcome) -> AnyResult:
+    notes = result.notes
+    if outcome.mishap and outcome.mishap not in notes:
+        notes += (outcome.mishap,)
+    return replace(result, notes=notes, seconds=outcome.seconds)

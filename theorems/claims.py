@@ -1,0 +1,65 @@
+"""``Claim``, and loading claims and bounds from a file."""
+
+import os
+from typing import TypeVar
+
+from theorems.language.claim import Bound, PlainClaim, Problem
+from theorems.language.errors import ClaimError
+from theorems.language.files import read_file
+from theorems.report.html import as_html
+from theorems.report.statement import statement_lines
+
+T = TypeVar("T", bound=Problem)
+
+
+class Claim(PlainClaim):
+    """For all constants, functions and distributions, ``given`` implies ``show``.
+
+    Each formula is text in the claim language or a SymPy expression.
+
+    Parameters
+    ----------
+    show
+        The conclusion.
+    given
+        The hypotheses: one formula, a list, or a dict of named ones.
+    steps
+        Intermediate statements, in the same forms. Each is proved in turn and then available.
+    let
+        Definitions, such as ``{"k": "1 - 2*rho", "shrink(e)": "k*e + rho"}``.
+    name, title, source, comment
+        Text for readers. It has no effect on the verdict.
+    expect
+        The verdict that counts as success.
+
+    Raises
+    ------
+    ValueError
+        If a formula cannot be read. The message gives its place and the remedy.
+    """
+
+    def _repr_html_(self) -> str:
+        return as_html(statement_lines(self))
+
+
+def load(path: str | os.PathLike[str]) -> list[Claim]:
+    """The claims of a claim file, in order. Its ``[[bound]]`` tables are skipped.
+
+    Raises
+    ------
+    ValueError
+        If the file cannot be read, or holds no claim. The message gives the place.
+    """
+    return _only(Claim, path, "no claim; add a [[claim]] table with a 'show'")
+
+
+def load_bounds(path: str | os.PathLike[str]) -> list[Bound]:
+    """The bounds of a claim file, in order. Its ``[[claim]]`` tables are skipped."""
+    return _only(Bound, path, "no bound; add a [[bound]] table with 'maximize' or 'minimize'")
+
+
+def _only(kind: type[T], path: str | os.PathLike[str], missing: str) -> list[T]:
+    found = [problem for problem in read_file(path, Claim) if isinstance(problem, kind)]
+    if not found:
+        raise ClaimError(f"{path}: {missing}")
+    return found

@@ -1,0 +1,75 @@
+"""``noiseproof recheck``. It needs nothing but the standard library."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from _noiseproof.workers import OUT_OF_TIME, Workers
+from theorems.cli.output import Status, show, show_json
+from theorems.kernel.certificate import recheck
+from theorems.kernel.formats.formulas import read
+from theorems.language import cautions
+from theorems.report.lines import Line, counted
+
+
+def run(arguments: Namespace) -> Status:
+    paths = [path for target in arguments.targets for path in _files(Path(target))]
+    rows = []
+    with Workers() as workers:
+        for path in paths:
+            rows.append({"file": str(path), **_within_time(workers, path, arguments.timeout)})
+            if not arguments.json:
+                show(_lines(rows[-1]))
+    accepted = sum(row["accepted"] for row in rows)
+    if arguments.json:
+        show_json(rows)
+    else:
+        total = counted(len(rows), "certificate")
+        show([Line([f"{total}: {accepted} accepted, {len(rows) - accepted} rejected"])])
+    return Status.AS_EXPECTED if accepted == len(rows) else Status.SURPRISE
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise ValueError(f"{path}: no such file or folder; check the path")
+    files = sorted(filter(Path.is_file, path.glob("*.json"))) if path.is_dir() else [path]
+    if not files:
+        raise ValueError(f"{path}: no certificate; write some with 'check --certificates DIR'")
+    return files
+
+
+def _within_time(workers: Workers, path: Path, seconds: float) -> dict[str, Any]:
+    """A file can be written to keep the kernel busy, so it is checked where that can be ended."""
+    outcome = workers.run(f"{__name__}:task", path.read_bytes(), seconds=seconds)
+    if outcome.mishap == OUT_OF_TIME:
+        return {"accepted": False, "reason": f"not checked in {seconds:g} s; raise --timeout"}
+    if outcome.mishap:
+        return {"accepted": False, "reason": outcome.mishap}
+    return outcome.last | {"seconds": round(outcome.seconds, 4)}
+
+
+def task(content: bytes) -> Iterator[dict[str, Any]]:
+    try:
+        found = recheck(content)
+    except ValueError as error:
+        yield {"accepted": False, "reason": str(error)}
+        return
+    others = [*found.steps, found.show]
+    notes = list(cautions.on_terms([*map(read, found.given)], [*map(read, others)]))
+    claim = {"given": found.given, "steps": found.steps, "show": found.show}
+    row = {"accepted": True, "name": found.name, "verdict": found.verdict, "claim": claim}
+    yield row | {"notes": notes} if notes else row
+
+
+def _lines(row: dict[str, Any]) -> list[Line]:
+    if not row["accepted"]:
+        return [Line([row["file"]], label="rejected"), Line([row["reason"]], 1)]
+    claim = row["claim"]
+    return [
+        Line([f"{row['name']}   (accepted from {row['file']})"], label=row["verdict"]),
+        *(Line([f"given  {hypothesis}"], 1) for hypothesis in claim["given"]),
+        *(Line([f"step   {step}"], 1) for step in claim["steps"]),
+        Line([f"show   {claim['show']}"], 1),
+        *(Line([f"note: {note}"], 1) for note in row.get("notes", ())),
+    ]

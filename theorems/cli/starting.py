@@ -1,0 +1,20 @@
+"""Starts the solver's process first, so that it loads while the command reads its claims."""
+
+from argparse import Namespace
+from pkgutil import resolve_name
+
+from _noiseproof.workers import Workers
+from theorems.cli.output import Status
+
+ENGINE = "theorems.engine.tasks"
+SLOW_SOLVERS = ("theorems.engine.solvers.symbolic", "theorems.engine.solvers.linear")
+MOST_AHEAD = 8
+
+
+def run(arguments: Namespace) -> Status:
+    with Workers() as workers:
+        if arguments.targets or arguments.patterns:
+            workers.start(1, loading=[ENGINE])
+        else:  # The whole catalogue takes long to build, and is sure to need them all.
+            workers.start(min(arguments.jobs, MOST_AHEAD), loading=[ENGINE, *SLOW_SOLVERS])
+        return resolve_name(f"theorems.cli.solving:{arguments.command}")(arguments, workers)

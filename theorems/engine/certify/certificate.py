@@ -1,0 +1,53 @@
+"""Writes the certificate for a finding. One is handed out only after the kernel has accepted it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from theorems.engine.certify.trimming import trimmed
+from theorems.engine.findings import Caveat, Example, Finding
+from theorems.engine.solvers.smt import OutOfTime, Solver
+from theorems.kernel.certificate import recheck
+from theorems.kernel.check import check
+from theorems.kernel.formats import format_1
+from theorems.kernel.formats.contents import Contents, Counterexample
+from theorems.kernel.proof import Conjecture, Proof
+from theorems.kernel.rejection import Rejected
+from theorems.kernel.terms import symbols
+from theorems.language.printer import as_written, text
+
+
+def certified(
+    name: str, conjecture: Conjecture, finding: Finding, solver: Solver
+) -> Iterator[Finding]:
+    """The finding with its proof trimmed, and then with a certificate if one is found."""
+    if finding.witness:
+        yield _with_certificate(finding, Contents(name, conjecture, _evidence(finding.witness)))
+    elif finding.proof:
+        from theorems.engine.certify.splitting import NoCertificate, without_solver
+
+        try:
+            shorter = check(conjecture, trimmed(finding.proof, solver), solver.refutes).proof
+            finding = replace(finding, proof=shorter)
+            yield finding
+            proof: Proof = without_solver(shorter, solver)
+        except (NoCertificate, OutOfTime, Rejected, RecursionError):
+            yield replace(finding, caveats=(*finding.caveats, Caveat.NO_CERTIFICATE_FOUND))
+        else:
+            yield _with_certificate(finding, Contents(name, conjecture, proof))
+
+
+def _evidence(witness: Example) -> Counterexample:
+    return Counterexample(witness.world(), witness.at, ill_defined=witness.undefined is not None)
+
+
+def _with_certificate(finding: Finding, contents: Contents) -> Finding:
+    constants, functions = symbols(contents.conjecture.terms)
+    taken = {*constants, *functions}
+    file = format_1.write(contents, lambda term: text(as_written(term, taken)))
+    certificate = json.dumps(file, indent=1) + "\n"
+    try:
+        recheck(certificate)
+    except Rejected as why:
+        return replace(finding, rejection=str(why))
+    return replace(finding, certificate=certificate)

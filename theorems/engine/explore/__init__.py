@@ -1,0 +1,1 @@
+"""Questions that take many claims to answer, such as a worst case."""

@@ -1,0 +1,64 @@
+"""What the engine reports. These are plain data: the words for them are chosen elsewhere."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from theorems.kernel.proof import Label, Proof
+from theorems.kernel.terms import Term
+from theorems.language.exact import Exact, ExactWorld
+
+
+@dataclass(frozen=True)
+class Example:
+    """A finite distribution, and the atoms at which the conclusion's free instances stand."""
+
+    constants: Mapping[str, Exact]
+    weights: Sequence[Exact]
+    values: Sequence[Mapping[str, Exact]]
+    at: Mapping[str, int] = field(default_factory=dict)
+    undefined: Term | None = None  # A term that has no value there.
+
+    @property
+    def size(self) -> int:
+        return len(self.weights)
+
+    def world(self) -> ExactWorld:
+        return ExactWorld(self.constants, self.weights, self.values)
+
+
+class Caveat(Enum):
+    FEWER_ATOMS_MAY_DO = auto()
+    MAY_BE_UNDEFINED_ELSEWHERE = auto()
+    NO_EXAMPLE_OF_THE_HYPOTHESES = auto()
+    OUT_OF_TIME = auto()
+    NO_CERTIFICATE_FOUND = auto()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What is known of a conjecture so far."""
+
+    verdict: str = "unknown"
+    proof: Proof | None = None
+    witness: Example | None = None
+    contradictory: tuple[int, ...] = ()  # The positions of such hypotheses, from 0.
+    # For an undecided one:
+    stuck_on: Label | None = None
+    step_witness: Example | None = None  # Refutes the step that it is stuck on.
+    cases: int = 0
+    atoms: int = 0
+    # For any:
+    caveats: tuple[Caveat, ...] = ()
+    certificate: str | None = None
+    rejection: str = ""  # Why the kernel refused the certificate that was written.
+
+
+@dataclass(frozen=True)
+class WorstCase:
+    """What is known of a bound so far."""
+
+    sense: Finding = Finding()  # On the claim that the objective is always defined.
+    proved: Exact | None = None
+    attained: Exact | None = None
+    witness: Example | None = None

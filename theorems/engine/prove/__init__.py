@@ -1,0 +1,1 @@
+"""The search for a proof. Start at ``prover``, which lists the tactics."""

@@ -1,0 +1,155 @@
+"""The kernel's moves, each made only once the solver has agreed to it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import count, islice, product
+from typing import NamedTuple
+
+from theorems.engine.rewriting import averages, fully_unfold
+from theorems.engine.solvers.axioms import Chosen, solve_with_axioms
+from theorems.engine.solvers.smt import Answer, Model, Solver
+from theorems.kernel.binding import fresh, rename
+from theorems.kernel.check import Checker
+from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.proof import (
+    Axiom,
+    Block,
+    Fact,
+    Label,
+    Lift,
+    Move,
+    Part,
+    SolverSaidSo,
+    Sum,
+    Use,
+)
+from theorems.kernel.rules import lift
+from theorems.kernel.terms import SIGNS, Term, subterms
+
+MOST_PLACEMENTS = 256
+
+
+def facts_of(name: str, statement: Term) -> list[Fact]:
+    return [Fact(name, conjunct) for conjunct in conjuncts(statement)]
+
+
+def instances_in(facts: Iterable[Fact]) -> list[str]:
+    return list(dict.fromkeys(name for fact in facts for name in fact.term.instances))
+
+
+class Derived(NamedTuple):
+    """A move, and the facts that it adds."""
+
+    move: Move
+    facts: list[Fact]
+
+
+class Deduction:
+    """Makes the moves of one proof, from what the checker knows so far."""
+
+    def __init__(self, checker: Checker, solver: Solver) -> None:
+        self.checker, self.solver = checker, solver
+        self.unanswered = 0  # How many questions about the goal at hand were too hard.
+        # For each anchor of the multipliers: atoms that together stood in the proof's way.
+        self.obstacles: dict[int, list[dict[str, Fraction]]] = {}
+        self._numbers = count(1)
+        self._use = cache(_use)
+
+    def name(self, kind: str) -> str:
+        return f"{kind} {next(self._numbers)}"
+
+    def fresh(self, facts: Sequence[Fact], how_many: int) -> list[str]:
+        return fresh(how_many, instances_in(facts))
+
+    def uses(self, at: Sequence[str]) -> list[Derived]:
+        """Each known statement, at each way of placing its instances on these."""
+        return [
+            self._use(label, statement, placed)
+            for label, statement in self.checker.known.items()
+            for placed in islice(product(at, repeat=len(statement.instances)), MOST_PLACEMENTS)
+        ]
+
+    def attempt(
+        self, facts: Sequence[Fact], about: Iterable[Term] | None = None
+    ) -> tuple[Answer, Block]:
+        """Ask whether the facts, with what is known, are contradictory by arithmetic alone.
+
+        With ``about``, facts on any other average are left out, to keep the question small.
+        """
+        uses = self.uses(instances_in(facts) or ["y0"])
+        known = [fact for use in uses for fact in use.facts]
+        asked = [*facts, *known]
+        if about is not None:
+            relevant = {*about, *averages(*(fact.term for fact in known if fact.term.instances))}
+            asked = [fact for fact in asked if relevant.issuperset(averages(fact.term))]
+        answer, axioms = self._ask(asked)
+        if answer.is_unknown:
+            for fewer in _ever_plainer(asked, uses):
+                simpler, its_axioms = self._ask(fewer)
+                if simpler.contradiction:
+                    answer, axioms, asked = simpler, its_axioms, fewer
+                    break
+            else:
+                self.unanswered += 1
+        moves = [use.move for use in uses]
+        for number, chosen in enumerate(axioms, 1):
+            moves.append(Axiom(f"axiom {number}", chosen.name, chosen.of))
+            asked += facts_of(f"axiom {number}", chosen.statement)
+        return answer, Block(tuple(moves), SolverSaidSo(tuple(dict.fromkeys(asked))))
+
+    def _ask(self, facts: Sequence[Fact]) -> tuple[Answer, list[Chosen]]:
+        return solve_with_axioms([fact.term for fact in facts], self.solver.decide)
+
+    def close(self, facts: Sequence[Fact], *more: Derived) -> Block | None:
+        """The block that makes these moves, and then finds a contradiction by arithmetic."""
+        answer, block = self.attempt([*facts, *(fact for each in more for fact in each.facts)])
+        return block.after(*(each.move for each in more)) if answer.contradiction else None
+
+    def entails(self, facts: Sequence[Fact], statement: Term) -> bool:
+        return self.close([*facts, *facts_of("supposed", negation(statement))]) is not None
+
+    def try_lifting(
+        self, facts: Sequence[Fact], sums: Sequence[Sum], strict: bool, idea: str
+    ) -> Derived | Model | None:
+        """The lifting move if its premise holds, or else any point where that is seen to fail."""
+        premise, conclusion = lift(sums, strict, (f.term for f in facts), self.checker.averages)
+        name = self.name("lift")
+        supposed = [*facts, *facts_of(name, negation(premise))]
+        answer, block = self.attempt(supposed, about=averages(premise))
+        if not answer.contradiction:
+            return answer.model
+        return Derived(Lift(name, tuple(sums), strict, block, idea), facts_of(name, conclusion))
+
+    def lifting(
+        self, facts: Sequence[Fact], sums: Sequence[Sum], strict: bool, idea: str
+    ) -> Derived | None:
+        outcome = self.try_lifting(facts, sums, strict, idea)
+        return outcome if isinstance(outcome, Derived) else None
+
+
+def _use(label: Label, statement: Term, placed: tuple[str, ...]) -> Derived:
+    placement = dict(zip(statement.instances, placed, strict=True))
+    name = f"{label} at {', '.join(placed)}" if placed else str(label)
+    return Derived(Use(name, label, placement), facts_of(name, rename(statement, placement)))
+
+
+def _ever_plainer(facts: list[Fact], uses: Sequence[Derived]) -> Iterator[list[Fact]]:
+    """Ever fewer facts. Once there are steps, tangled earlier ones have often done their work."""
+    source: dict[str, Label] = {m.name: m.source for m, _ in uses if isinstance(m, Use)}
+    tangled = [fact for fact in facts if fact.name in source and _is_tangled(fact.term)]
+    steps = [source[fact.name] for fact in tangled if source[fact.name].part is Part.STEP]
+    sizes = {len(facts)}
+    for kept in (steps, steps[-1:], []):
+        fewer = [fact for fact in facts if fact not in tangled or source[fact.name] in kept]
+        if len(fewer) not in sizes:
+            sizes.add(len(fewer))
+            yield fewer
+
+
+def _is_tangled(condition: Term) -> bool:
+    """Whether it speaks of an instance, and has cases."""
+    if not condition.instances:
+        return False
+    parts = subterms(condition, enter_averages=False)
+    return condition.op not in SIGNS or any(fully_unfold(part).op == "if" for part in parts)

@@ -1,0 +1,1 @@
+"""The search for a finite distribution that meets the hypotheses, or breaks the claim."""

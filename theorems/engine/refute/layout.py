@@ -1,0 +1,143 @@
+"""A conjecture written out on a given number of atoms."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+
+from theorems.engine.findings import Example
+from theorems.engine.rewriting import averages, plus, rewrite, times
+from theorems.kernel.binding import instance, integrand, rename
+from theorems.kernel.evaluate import Undefined
+from theorems.kernel.logic import conjuncts
+from theorems.kernel.proof import Conjecture
+from theorems.kernel.reals import Undecided
+from theorems.kernel.terms import ONE, Average, Function, Number, Term, Variable, subterms, symbols
+from theorems.language.exact import Exact, tidy
+
+Point = dict[Term, Exact]  # A value for each variable of a layout.
+
+
+def value_at(function: str, atom: int) -> Term:
+    """The variable for the function's value at an atom."""
+    return Function(function, instance(str(atom)))
+
+
+def all_averages(conjecture: Conjecture) -> list[Average]:
+    parts = (part for term in conjecture.terms for part in subterms(term))
+    return [part for part in parts if isinstance(part, Average)]
+
+
+def most_instances(conjecture: Conjecture) -> int:
+    """The most instances that one statement or one average ranges over."""
+    free = (len(term.instances) for term in conjecture.terms)
+    return max([*free, *(average.draws for average in all_averages(conjecture))])
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The variables of a conjecture on ``size`` atoms. The last weight is what the others leave."""
+
+    conjecture: Conjecture
+    size: int
+
+    @cached_property
+    def constants(self) -> list[str]:
+        return symbols(self.conjecture.terms)[0]
+
+    @cached_property
+    def functions(self) -> list[str]:
+        return symbols(self.conjecture.terms)[1]
+
+    @cached_property
+    def free_weights(self) -> list[Term]:
+        """There are none if there is no average, as then the weights do not matter."""
+        if not averages(*self.conjecture.terms):
+            return []
+        return [Variable(f"weight {i}") for i in range(self.size - 1)]
+
+    @cached_property
+    def weights(self) -> list[Term]:
+        if not averages(*self.conjecture.terms):
+            return [Number(1, self.size)] * self.size
+        return [*self.free_weights, ONE - plus(self.free_weights)]
+
+    @cached_property
+    def variables(self) -> list[Term]:
+        values = (value_at(f, atom) for f in self.functions for atom in range(self.size))
+        return [*self.free_weights, *map(Variable, self.constants), *values]
+
+    def _placements(self, how_many: int) -> Iterator[tuple[str, ...]]:
+        return product(map(str, range(self.size)), repeat=how_many)
+
+    def write_out(self, term: Term) -> Term:
+        """The term with each average as a weighted sum."""
+
+        def weighted_sum(part: Term) -> Term | None:
+            if not isinstance(part, Average):
+                return None
+            return plus(
+                times(*(self.weights[int(i)] for i in at), self.write_out(integrand(part, at)))
+                for at in self._placements(part.draws)
+            )
+
+        return rewrite(term, weighted_sum)
+
+    def everywhere(self, statement: Term, *, up_to_symmetry: bool = False) -> list[Term]:
+        """The statement, written out, at each way of putting its instances on atoms."""
+        written = []
+        for at in self._placements(len(statement.instances)):
+            uses_atoms_in_order = list(dict.fromkeys(at)) == [str(i) for i in range(len(set(at)))]
+            if uses_atoms_in_order or not up_to_symmetry:
+                placed = rename(statement, dict(zip(statement.instances, at, strict=True)))
+                written.append(self.write_out(placed))
+        return written
+
+    @cached_property
+    def _at_atoms(self) -> list[dict[str, Term]]:
+        return [{f: value_at(f, atom) for f in self.functions} for atom in range(self.size)]
+
+    def example(self, point: Mapping[Term, Exact]) -> Example:
+        """The distribution with these values."""
+        weights = [point.get(weight, Fraction(1, self.size)) for weight in self.weights[:-1]]
+        return Example(
+            {name: point[Variable(name)] for name in self.constants},
+            [*weights, tidy(1 - sum(weights, Fraction(0)))],
+            [{f: point[variable] for f, variable in atom.items()} for atom in self._at_atoms],
+        )
+
+    def point(self, example: Example, atoms: Sequence[int]) -> Point:
+        """The example's constants and these of its atoms. A repeated atom shares its weight."""
+        shares = [example.weights[i] / atoms.count(i) for i in atoms]
+        whole = sum(shares)
+        weights = [tidy(share / whole) if whole else Fraction(1, self.size) for share in shares]
+        point: Point = {Variable(name): value for name, value in example.constants.items()}
+        point |= dict(zip(self.free_weights, weights, strict=False))
+        for position, atom in enumerate(atoms):
+            point |= {value_at(f, position): v for f, v in example.values[atom].items()}
+        return point
+
+    @cached_property
+    def _definitions(self) -> list[tuple[Variable | Function, Term]]:
+        """The hypotheses of the form ``name == formula``, in either order."""
+        found = []
+        for part in (part for each in self.conjecture.given for part in conjuncts(each)):
+            for name, formula in (part.operands, part.operands[::-1]) if part.op == "==" else ():
+                constants, functions = symbols([formula])
+                if isinstance(name, Variable | Function) and name.name not in constants + functions:
+                    found.append((name, formula))
+                    break
+        return found
+
+    def repaired(self, point: Point) -> Point:
+        """The point with each hypothesis of the form ``name == formula`` made true."""
+        point = dict(point)
+        for name, formula in self._definitions:
+            world = self.example(point).world()
+            with suppress(Undefined, Undecided):
+                for at in world.placements(name - formula):
+                    variable = rename(name, {each: str(atom) for each, atom in at.items()})
+                    point[variable] = tidy(world.value(formula, at))
+        return point

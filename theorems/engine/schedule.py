@@ -1,0 +1,72 @@
+"""What is tried when. Proving and refuting take turns, with growing effort."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from theorems.engine.findings import Finding
+from theorems.engine.investigation import Investigation
+from theorems.engine.prove.prover import Depth
+from theorems.engine.solvers.smt import OutOfTime, Solver
+
+
+class Round(NamedTuple):
+    effort: int  # The solver's.
+    atoms: int
+    walks: int  # Hypothesis's.
+
+
+ROUNDS = (Round(1, atoms=3, walks=20), Round(6, atoms=5, walks=60), Round(40, atoms=7, walks=0))
+ATOMS_AT_FIRST = 2
+WALKS_FOR_AN_EXAMPLE = 10
+
+
+def run(investigation: Investigation, solver: Solver) -> Iterator[Finding]:
+    """What is known so far, again and again, so that the last stands if the search is killed."""
+    try:
+        for each in ROUNDS:
+            solver.effort = each.effort
+            for _ in _round(investigation, each):
+                yield investigation.finding()
+            if investigation.is_settled or investigation.step_witness:
+                break
+    except OutOfTime:
+        yield investigation.finding(out_of_time=True)
+    else:
+        yield investigation.finding()
+
+
+def _round(investigation: Investigation, limits: Round) -> Iterator[None]:
+    """Yields whenever there may be news."""
+    if not investigation.example and not investigation.witness:
+        _examine_hypotheses(investigation, limits)
+        if investigation.theorem:
+            yield
+            investigation.drop_needless_hypotheses()
+            return
+    for depth, atoms, walks in (
+        (Depth.FIRST_LOOK, ATOMS_AT_FIRST, 0),
+        (Depth.COMBINATIONS, limits.atoms - 1, limits.walks // 4),
+        (Depth.EVERYTHING, limits.atoms, limits.walks),
+    ):
+        yield
+        investigation.prove(depth)
+        if investigation.theorem:
+            return
+        yield from investigation.refute(atoms, walks, persist=depth > Depth.FIRST_LOOK)
+        if investigation.is_settled:
+            return
+        if depth > Depth.FIRST_LOOK:
+            investigation.refute_step(atoms)
+
+
+def _examine_hypotheses(investigation: Investigation, limits: Round) -> None:
+    """Find a distribution that meets them, or else prove that none does."""
+    investigation.look_for_example(ATOMS_AT_FIRST, persist=False)
+    if investigation.example:
+        return
+    investigation.look_for_contradiction()
+    if investigation.theorem:
+        return
+    investigation.look_for_example(limits.atoms + 1, persist=True)
+    if not investigation.example:
+        investigation.sample_for_example(WALKS_FOR_AN_EXAMPLE)

@@ -1,0 +1,158 @@
+"""Z3 on quantifier-free real arithmetic.
+
+Averages, roots, ``exp`` and ``log`` are plain variables here, and a quotient by zero is arbitrary.
+So a contradiction holds for the real functions too, while a model is only a candidate.
+"""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import z3
+
+from theorems.engine.solvers.hiding import terms_to_hide
+from theorems.engine.solvers.smtlib import Script
+from theorems.kernel.terms import Term
+from theorems.language.exact import Exact, irrational
+
+# Effort is counted in Z3's resource units, so that answers do not depend on the machine's load.
+UNITS_PER_EFFORT = 100_000
+# Z3 counts some work too cheaply; the clock is the backstop.
+SECONDS_PER_EFFORT = 1.5
+HARDER = 6
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Model:
+    """A value for each variable. One that the formulas do not mention is 0."""
+
+    def __init__(self, model: Any, names: Mapping[Term, str]) -> None:
+        self._model, self._names = model, names
+        self._near: dict[Term, Fraction] = {}
+
+    def _raw(self, variable: Term) -> Any:
+        name = self._names.get(variable, "unconstrained")
+        return self._model.eval(z3.Real(name, self._model.ctx), model_completion=True)
+
+    def approximate(self, variable: Term) -> Fraction:
+        if variable not in self._near:
+            value = self._raw(variable)
+            rational = value.approx(15) if z3.is_algebraic_value(value) else value
+            self._near[variable] = Fraction(rational.as_string())
+        return self._near[variable]
+
+    def exact(self, variable: Term) -> Exact:
+        value, near = self._raw(variable), self.approximate(variable)
+        if not z3.is_algebraic_value(value):
+            return near
+        return irrational().nearest_root([c.as_fraction() for c in value.poly()][::-1], near)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """That the formulas contradict each other, or a model of them, or neither."""
+
+    contradiction: bool = False
+    model: Model | None = None
+
+    @property
+    def is_unknown(self) -> bool:
+        return not self.contradiction and self.model is None
+
+
+class Solver:
+    """Answers the questions about one claim, until a deadline."""
+
+    def __init__(self, seconds: float) -> None:
+        self.effort = 1
+        self._deadline = time.monotonic() + seconds
+        self._context = z3.Context()
+        # For each question: the answer, and the most effort spent, as it is and with terms hidden.
+        self._answers: dict[tuple[Term, ...], Answer] = {}
+        self._spent: dict[tuple[Term, ...], int] = {}
+        self._spent_hiding: dict[tuple[Term, ...], int] = {}
+
+    @contextmanager
+    def trying_harder(self) -> Iterator[None]:
+        usual = self.effort
+        self.effort = HARDER * usual
+        try:
+            yield
+        finally:
+            self.effort = usual
+
+    def has_time(self) -> bool:
+        return time.monotonic() < self._deadline
+
+    def seconds_left(self) -> float:
+        """Raises OutOfTime if there are none."""
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise OutOfTime
+        return left
+
+    def solve(self, formulas: Iterable[Term]) -> Answer:
+        question = tuple(dict.fromkeys(formulas))
+        answer = self._answers.get(question, Answer())
+        if answer.is_unknown and self._spent.get(question, 0) < self.effort:
+            answer = self._ask(Script(question))
+            self._answers[question], self._spent[question] = answer, self.effort
+        return answer
+
+    def decide(self, formulas: Iterable[Term]) -> Answer:
+        """Like ``solve``, with more ways to reach a contradiction."""
+        question = tuple(dict.fromkeys(formulas))
+        answer = self.solve(question)
+        if answer.is_unknown and self._spent_hiding.get(question, 0) < self.effort:
+            self._spent_hiding[question] = self.effort
+            for hidden in terms_to_hide(question):
+                general = self._ask(Script(question, hidden))
+                if general.contradiction:
+                    self._answers[question] = general
+                    return general
+        return answer
+
+    def refutes(self, formulas: Iterable[Term]) -> bool:
+        return self.decide(formulas).contradiction
+
+    def maximum(self, formulas: Iterable[Term], variable: Term) -> Model | None:
+        """A model in which the variable is greatest. Z3 manages this for linear formulas."""
+        script, optimizer = Script(formulas), z3.Optimize(ctx=self._context)
+        optimizer.set(rlimit=UNITS_PER_EFFORT, timeout=_milliseconds(min(1, self.seconds_left())))
+        optimizer.from_string(script.text)
+        optimizer.maximize(z3.Real(script.names[variable], self._context))
+        with suppress(z3.Z3Exception):
+            if optimizer.check() == z3.sat:
+                return Model(optimizer.model(), script.names)
+        return None
+
+    def _ask(self, script: Script) -> Answer:
+        for solver in self._portfolio():
+            seconds = min(self.seconds_left(), SECONDS_PER_EFFORT * self.effort)
+            solver.set(rlimit=self.effort * UNITS_PER_EFFORT, timeout=_milliseconds(seconds))
+            solver.set(ctrl_c=False)
+            solver.from_string(script.text)
+            try:
+                status = solver.check()
+            except z3.Z3Exception:  # How some tactics report that they ran out of resources.
+                continue
+            if status == z3.unsat:
+                return Answer(contradiction=True)
+            if status == z3.sat:
+                return Answer(model=Model(solver.model(), script.names))
+        return Answer()
+
+    def _portfolio(self) -> Iterator[Any]:
+        # Neither wins everywhere: one is complete, the other is better with many cases.
+        yield z3.Tactic("qfnra-nlsat", self._context).solver()
+        yield z3.SimpleSolver(ctx=self._context)
+
+
+def _milliseconds(seconds: float) -> int:
+    return int(1000 * seconds) + 1

@@ -1,0 +1,66 @@
+"""Exact algebra by SymPy: factors, common divisors and linear equations."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from sympy.polys.matrices import DomainMatrix
+
+from theorems.kernel.algebra import Polynomial
+
+
+def factors(p: Polynomial) -> list[tuple[Polynomial, int]]:
+    """The irreducible factors of a polynomial with whole coefficients, and their multiplicities."""
+    variables, (converted,) = _in_ring(sympy.ZZ, p)
+    _, found = converted.factor_list()
+    return [(_from_ring(factor, variables), times) for factor, times in found]
+
+
+def cancel(above: Polynomial, below: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """The quotient in lowest terms."""
+    variables, (p, q) = _in_ring(sympy.QQ, above, below)
+    p, q = p.cancel(q)
+    return _from_ring(p, variables), _from_ring(q, variables)
+
+
+def _in_ring(domain: Any, *polynomials: Polynomial) -> tuple[list[int], list[Any]]:
+    variables = sorted({v for p in polynomials for monomial in p for v in monomial})
+    ring, *_ = sympy.ring([f"v{i}" for i in range(len(variables))], domain)
+    converted = [
+        ring({tuple(map(monomial.count, variables)): _rational(c) for monomial, c in p.items()})
+        for p in polynomials
+    ]
+    return variables, converted
+
+
+def _from_ring(element: Any, variables: Sequence[int]) -> Polynomial:
+    p: Polynomial = {}
+    for powers, c in element.terms():
+        monomial = (v for v, power in zip(variables, powers, strict=True) for _ in range(power))
+        p[tuple(monomial)] = _fraction(c)
+    return p
+
+
+def _rational(value: Fraction | int) -> Any:
+    return sympy.QQ(value.numerator, value.denominator)
+
+
+def _fraction(value: Any) -> Fraction:
+    return Fraction(int(value.numerator), int(value.denominator))
+
+
+def first_unit_vector(
+    columns: Sequence[Mapping[int, Fraction]], height: int
+) -> dict[int, Fraction] | None:
+    """Weights, by position, under which the sparse columns sum to (1, 0, 0, ...), if any do."""
+    last = len(columns)
+    rows = {0: {last: sympy.QQ(1)}}
+    for position, column in enumerate(columns):
+        for row, entry in column.items():
+            rows.setdefault(row, {})[position] = _rational(entry)
+    reduced, pivots = DomainMatrix(rows, (height, last + 1), sympy.QQ).rref()
+    if last in pivots:
+        return None
+    solution = reduced[:, last].to_Matrix()
+    return {position: _fraction(solution[row]) for row, position in enumerate(pivots)}

@@ -1,0 +1,31 @@
+"""What a worker process can be asked to do. Each task yields what it knows, again and again."""
+
+from collections.abc import Iterator
+
+from theorems.engine import schedule
+from theorems.engine.findings import Finding, WorstCase
+from theorems.engine.investigation import Investigation
+from theorems.engine.solvers.smt import Solver
+from theorems.kernel.proof import Conjecture
+from theorems.kernel.terms import Term
+
+
+def check(
+    conjecture: Conjecture, seconds: float, seed: int, certify_as: str | None = None
+) -> Iterator[Finding]:
+    """``certify_as`` asks for a certificate, and is the name to put in it."""
+    solver = Solver(seconds)
+    for finding in schedule.run(Investigation(conjecture, solver, seed), solver):
+        yield finding
+    if certify_as is not None:
+        from theorems.engine.certify.certificate import certified
+
+        yield from certified(certify_as, conjecture, finding, solver)
+
+
+def bound(
+    given: tuple[Term, ...], objective: Term, maximize: bool, seconds: float, seed: int
+) -> Iterator[WorstCase]:
+    from theorems.engine.explore.bound import Objective, worst_case
+
+    return worst_case(Objective(given, objective, 1 if maximize else -1), Solver(seconds), seed)

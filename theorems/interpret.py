@@ -1,0 +1,82 @@
+"""Puts the engine's findings into the claim's own names, and into words."""
+
+from collections.abc import Iterator
+
+from theorems.engine.findings import Caveat, Example, Finding, WorstCase
+from theorems.language.claim import Bound, PlainClaim, Problem
+from theorems.language.errors import quote
+from theorems.plain import Atom
+from theorems.results import BoundResult, Result, Witness
+
+NO_EXAMPLE = "no distribution that satisfies the hypotheses was found"
+CAVEATS = {
+    Caveat.FEWER_ATOMS_MAY_DO: "a witness with fewer atoms may exist",
+    Caveat.MAY_BE_UNDEFINED_ELSEWHERE: "elsewhere a term may be undefined",
+    Caveat.NO_EXAMPLE_OF_THE_HYPOTHESES: f"{NO_EXAMPLE}; they may be contradictory",
+    Caveat.OUT_OF_TIME: "the time ran out",
+    Caveat.NO_CERTIFICATE_FOUND: "no certificate: none was found, so the verdict rests on Z3",
+}
+
+
+def as_result(claim: PlainClaim, finding: Finding) -> Result:
+    step_witness = None
+    if finding.step_witness and finding.stuck_on:
+        step = claim.steps[finding.stuck_on.number - 1]
+        step_witness = _witness(finding.step_witness, claim.revised(steps=(), show=step))
+    return Result(
+        claim,
+        finding.verdict,
+        witness=_witness(finding.witness, claim),
+        hypotheses=_contradictory(claim, finding),
+        certificate=finding.certificate,
+        cases=finding.cases,
+        atoms=finding.atoms,
+        notes=(*claim.remarks, *_notes(claim, finding)),
+        proof=finding.proof,
+        step_witness=step_witness,
+    )
+
+
+def _notes(claim: PlainClaim, finding: Finding) -> Iterator[str]:
+    goal = finding.stuck_on
+    if goal and finding.step_witness:
+        yield f"the step {quote(claim.steps[goal.number - 1].name)} is false; mend or remove it"
+    elif goal:
+        yield f"no proof was found {'that' if goal.definedness else 'of'} {goal}"
+    yield from (CAVEATS[caveat] for caveat in finding.caveats)
+    if finding.rejection:
+        yield f"no certificate: the checker cannot follow this one ({finding.rejection})"
+
+
+def as_bound_result(bound: Bound, found: WorstCase) -> BoundResult:
+    lower, upper = found.attained, found.proved
+    if bound.direction == "minimize":
+        lower, upper = upper, lower
+    witness = _witness(found.witness or found.sense.witness, bound)
+    return BoundResult(bound, lower, upper, witness, (*bound.remarks, *_bound_notes(bound, found)))
+
+
+def _bound_notes(bound: Bound, found: WorstCase) -> Iterator[str]:
+    if found.sense.verdict == "vacuous":
+        names = "; ".join(_contradictory(bound, found.sense))
+        yield f"these hypotheses contradict each other: {names}"
+    elif found.sense.verdict == "ill-defined":
+        yield "a term is undefined at the point shown"
+    elif found.sense.verdict != "proved":
+        yield "no proof was found that every term is defined"
+    else:
+        if found.proved is None:
+            yield "no bound was proved; there may be none"
+        if found.witness is None:
+            yield NO_EXAMPLE
+
+
+def _contradictory(problem: Problem, finding: Finding) -> tuple[str, ...]:
+    return tuple(problem.given[position].name for position in finding.contradictory)
+
+
+def _witness(example: Example | None, problem: Problem) -> Witness | None:
+    if example is None:
+        return None
+    atoms = tuple(map(Atom, example.weights, example.values))
+    return Witness(example.constants, atoms, example.at, problem, example.undefined)

@@ -1,0 +1,204 @@
+"""From a proof to a theorem."""
+
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import NoReturn, final
+
+from theorems.kernel.binding import rename
+from theorems.kernel.cases import CaseChecker
+from theorems.kernel.definedness import defined
+from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.proof import (
+    CONTRADICTION,
+    SUPPOSITION,
+    Axiom,
+    Block,
+    Conjecture,
+    Have,
+    Identity,
+    Label,
+    Lift,
+    Move,
+    Part,
+    Proof,
+    SolverSaidSo,
+    Use,
+)
+from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.rules import axiom, lift
+from theorems.kernel.terms import FALSE, TRUE, Apply, Average, Sort, Term, subterms
+
+# Says whether statements about finitely many real numbers contradict each other.
+Oracle = Callable[[Sequence[Term]], bool]
+
+
+@final
+class Theorem:
+    """A conjecture whose proof has been checked. Only ``Checker.theorem`` makes one."""
+
+    conjecture: Conjecture
+    proof: Proof
+    rests_on_solver: bool
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("a Theorem comes only from checking a proof")
+
+    def __init_subclass__(cls) -> None:
+        raise TypeError("Theorem has no subclasses")
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a theorem cannot be changed")
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Theorem cannot be stored; store its proof, and check that again")
+
+
+def goals(conjecture: Conjecture) -> dict[Label, Term]:
+    """What a proof must show: that each statement is defined, each step, and the conclusion."""
+    found = {}
+    for label, statement in conjecture.statements.items():
+        if (condition := defined(statement)) != TRUE:
+            found[label.is_defined] = condition
+        if label.part is not Part.GIVEN:
+            found[label] = statement
+    return found
+
+
+def check(conjecture: Conjecture, proof: Proof, oracle: Oracle | None = None) -> Theorem:
+    """The theorem that the proof shows. Without an ``oracle``, no solver's word counts."""
+    checker = Checker(conjecture, oracle, proof.identities, vacuous=proof.vacuous)
+    for goal, block in proof.blocks.items():
+        checker.establish(goal, block)
+    return checker.theorem()
+
+
+@final
+class Checker:
+    """Follows a proof one goal at a time.
+
+    Attributes
+    ----------
+    known
+        The statements that may be used so far. Each holds at all instances.
+    open_goals
+        Those that have yet to be shown.
+    averages
+        The claim's averages. They are the only ones that are assumed to exist.
+    """
+
+    def __init__(
+        self,
+        conjecture: Conjecture,
+        oracle: Oracle | None = None,
+        identities: Mapping[str, Identity] = MappingProxyType({}),
+        *,
+        vacuous: bool = False,
+    ) -> None:
+        for statement in conjecture.terms:
+            _require_whole(statement, Sort.CONDITION)
+        self._conjecture, self._oracle, self._vacuous = conjecture, oracle, vacuous
+        self._identities, self._cases = dict(identities), CaseChecker(identities)
+        self._blocks: dict[Label, Block] = {}
+        self._asked_oracle = False
+        self._given = {
+            label: statement
+            for label, statement in conjecture.statements.items()
+            if label.part is Part.GIVEN
+        }
+        self._open: dict[Label, Term]
+        if vacuous:  # The claim is that no point makes all the hypotheses defined and true.
+            self._open = {CONTRADICTION: FALSE}
+            self._known = dict(self._given)
+        else:
+            self._open = goals(conjecture)
+            self._known = self._usable_at_first()
+        self.known, self.open_goals = MappingProxyType(self._known), MappingProxyType(self._open)
+        parts = (part for statement in conjecture.terms for part in subterms(statement))
+        self.averages = frozenset(part for part in parts if isinstance(part, Average))
+
+    @property
+    def conjecture(self) -> Conjecture:
+        """What is being proved."""
+        return self._conjecture
+
+    def _usable_at_first(self) -> dict[Label, Term]:
+        """Until a hypothesis is shown to be defined, it says only that it holds where it is."""
+        usable = {}
+        for label, hypothesis in self._given.items():
+            condition = self._open.get(label.is_defined)
+            if condition is None:
+                usable[label] = hypothesis
+            # With new instances, it would pass for defined once an integrand is so at one of them.
+            elif set(condition.instances) <= set(hypothesis.instances):
+                usable[label] = Apply("implies", condition, hypothesis)
+        return usable
+
+    def establish(self, goal: Label, block: Block) -> None:
+        """A goal holds at all instances if its negation, at fixed ones, is refuted."""
+        require(goal in self._open, f"'{goal}' is not an open goal")
+        try:
+            self._refute({SUPPOSITION: negation(self._open[goal])}, block)
+        except Rejected as error:
+            raise Rejected(f"in '{goal}': {error}") from None
+        self._blocks[goal] = block
+        self._known[goal] = self._open.pop(goal)
+        if goal.subject in self._given:
+            self._known[goal.subject] = self._given[goal.subject]
+
+    def theorem(self) -> Theorem:
+        """The theorem, once no goal is open."""
+        missing = ", ".join(f"'{goal}'" for goal in self._open)
+        require(not missing, f"nothing shows {missing}")
+        theorem = object.__new__(Theorem)
+        vars(theorem).update(
+            conjecture=self._conjecture,
+            proof=Proof(dict(self._blocks), dict(self._identities), self._vacuous),
+            rests_on_solver=self._asked_oracle,
+        )
+        return theorem
+
+    def _refute(self, assumed: Mapping[str, Term], block: Block) -> None:
+        """Require that the assumed facts, about fixed instances, lead to a contradiction."""
+        facts = dict(assumed)
+        for move in block.moves:
+            fact = self._follow(move, facts)
+            _require_whole(fact, Sort.CONDITION)
+            facts[move.name] = fact
+        if isinstance(block.closing, SolverSaidSo):
+            self._ask_oracle(block.closing, facts)
+        else:
+            self._cases.check(block.closing, facts)
+
+    def _follow(self, move: Move, facts: Mapping[str, Term]) -> Term:
+        """The fact that the move adds, which follows from what is known and from ``facts``."""
+        match move:
+            case Use(_, source, at):
+                require(source in self._known, f"'{source}' cannot be used here")
+                return rename(self._known[source], at)
+            case Axiom(_, name, arguments):
+                return axiom(name, *arguments)
+            case Have(name, statement, proof):
+                self._refute({**facts, name: negation(statement)}, proof)
+                return statement
+            case Lift(name, sums, strict, proof):
+                premise, conclusion = lift(sums, strict, facts.values(), self.averages)
+                self._refute({**facts, name: negation(premise)}, proof)
+                return conclusion
+        raise Rejected("a move follows no rule")
+
+    def _ask_oracle(self, leaf: SolverSaidSo, facts: Mapping[str, Term]) -> None:
+        """Require the oracle's word, about conjuncts of facts that were derived here."""
+        if self._oracle is None:
+            raise Rejected("a case rests on a solver's word")
+        names = {fact.name for fact in leaf.facts}
+        derived = {name: set(conjuncts(facts[name])) for name in names & facts.keys()}
+        for name, term in leaf.facts:
+            require(term in derived.get(name, ()), "the solver was given an underived fact")
+        self._asked_oracle = True
+        contradictory = self._oracle([fact.term for fact in leaf.facts])
+        require(contradictory, "the solver finds no contradiction")
+
+
+def _require_whole(term: Term, sort: Sort) -> None:
+    """Require a term of this sort, and not a piece cut from inside a binder."""
+    require(term.sort is sort and term.reach == 0, f"a term is not a whole {sort.value}")

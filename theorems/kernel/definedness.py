@@ -1,0 +1,39 @@
+"""Where a term has a value."""
+
+from collections.abc import Collection
+
+from theorems.kernel.binding import fresh, integrand
+from theorems.kernel.terms import TRUE, Apply, Average, Term, operation
+
+
+def defined(term: Term, taken: Collection[str] = ()) -> Term:
+    """The condition under which the term has a value; TRUE where that is evident.
+
+    An operation has a value if each operand that it reaches has one, and they lie in its domain.
+    An average has one if its integrand does at every instance. So the condition gains free
+    instances, which are neither the term's own nor ``taken``, and must hold at all of them.
+    """
+    return _defined(term, {*taken, *term.instances})
+
+
+def _defined(term: Term, taken: set[str]) -> Term:
+    """The same, where ``taken`` holds every free instance of the statement around the term."""
+    if isinstance(term, Average):
+        at = fresh(term.draws, taken)
+        return _defined(integrand(term, at), taken | set(at))
+    if not isinstance(term, Apply):
+        return TRUE
+    entry = operation(term.op)
+    needs = []
+    for position, operand in enumerate(term.operands):
+        need = _defined(operand, taken)
+        if need == TRUE:
+            continue
+        reached = entry.reaches(*term.operands[:position]) if position > 0 else None
+        needs.append(Apply("implies", reached, need) if reached else need)
+    if domain := entry.domain(*term.operands):
+        needs.append(domain)
+    if not needs:
+        return TRUE
+    distinct = list(dict.fromkeys(needs))
+    return distinct[0] if len(distinct) == 1 else Apply("and", *distinct)

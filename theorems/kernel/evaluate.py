@@ -1,0 +1,224 @@
+"""The value of a term on a finite distribution."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import Any
+
+from theorems.kernel.reals import Interval, Undecided
+from theorems.kernel.rejection import Rejected
+from theorems.kernel.terms import (
+    SIGNS,
+    Apply,
+    Average,
+    BoundVariable,
+    Function,
+    Number,
+    Sort,
+    Term,
+    Variable,
+    is_whole,
+    operation,
+)
+
+MOST_PLACEMENTS = 10**6
+MOST_BITS = 10**6  # In a power.
+At = Mapping[str, int]  # The atom at which each free instance stands.
+Value = Any  # A Fraction or an Interval, a truth value, or the number of an atom.
+
+
+class Undefined(ArithmeticError):
+    """The term has no value at this place, although each operand that it reaches has one."""
+
+    def __init__(self, term: Term, at: At, bound: tuple[Value, ...]) -> None:
+        self.term, self.at, self.bound = term, at, bound
+
+
+class World:
+    """Constants, and atoms with their weights and function values."""
+
+    def __init__(
+        self,
+        constants: Mapping[str, Value],
+        weights: Sequence[Value],
+        values: Sequence[Mapping[str, Value]],
+    ) -> None:
+        self.constants, self.weights, self.values = constants, weights, values
+        self._closed_averages: dict[Term, Value] = {}
+
+    def atom_tuples(self, length: int) -> Iterator[tuple[int, ...]]:
+        """Every way to put this many instances on atoms."""
+        if len(self.weights) ** length > MOST_PLACEMENTS:
+            raise Undecided(f"over {MOST_PLACEMENTS:,} ways to place the instances")
+        return product(range(len(self.weights)), repeat=length)
+
+    def placements(self, term: Term) -> Iterator[dict[str, int]]:
+        """Every way to put the term's free instances on atoms."""
+        for atoms in self.atom_tuples(len(term.instances)):
+            yield dict(zip(term.instances, atoms, strict=True))
+
+    def value(self, term: Term, at: At, bound: tuple[Value, ...] = ()) -> Value:
+        """The term's value. ``bound`` holds those of the bound variables, the innermost last."""
+        if isinstance(term, Apply):
+            return self._applied(term, at, bound)
+        match term:
+            case Number():
+                return term.value
+            case Function():
+                return self.values[self.value(term.operands[0], at, bound)][term.name]
+            case Variable():
+                return at[term.name] if term.sort is Sort.INSTANCE else self.constants[term.name]
+            case BoundVariable():
+                return bound[-1 - term.index]
+            case Average():
+                return self._average(term, at, bound)
+        raise Rejected(f"a {type(term).__name__} has no value")
+
+    def _average(self, average: Average, at: At, bound: tuple[Value, ...]) -> Value:
+        """The weighted sum over all tuples of atoms, those of weight zero included."""
+        if average in self._closed_averages:
+            return self._closed_averages[average]
+        total = Fraction(0)
+        for atoms in self.atom_tuples(average.draws):
+            value = self.value(average.body, at, bound + atoms)
+            total = total + prod((self.weights[atom] for atom in atoms), start=value)
+        if not average.instances and average.reach == 0:
+            self._closed_averages[average] = total
+        return total
+
+    def _applied(self, term: Apply, at: At, bound: tuple[Value, ...]) -> Value:
+        """``and``, ``or``, ``implies`` and ``if`` look only at the operands that they reach."""
+        operands = term.operands
+        match term.op:
+            case "and":
+                return all(self.value(operand, at, bound) for operand in operands)
+            case "or":
+                return any(self.value(operand, at, bound) for operand in operands)
+            case "implies":
+                return not self.value(operands[0], at, bound) or self.value(operands[1], at, bound)
+            case "if":
+                condition, then, otherwise = operands
+                branch = then if self.value(condition, at, bound) else otherwise
+                return self.value(branch, at, bound)
+        values = [self.value(operand, at, bound) for operand in operands]
+        result = self._computed(term, *values)
+        if result is None:
+            raise Undefined(term, at, bound)
+        return result
+
+    def _computed(self, term: Apply, *values: Value) -> Value | None:
+        """The operation on these values; None outside its domain."""
+        a, b = values[0], values[-1]
+        if term.op in SIGNS:
+            return self.sign(a + -b) in SIGNS[term.op]
+        match term.op:
+            case "*":
+                return a * b
+            case "+":
+                return a + b
+            case "-":
+                return a + -b
+            case "neg":
+                return -a
+            case "/":
+                return a * b**-1 if self.sign(b) != 0 else None
+            case "**":
+                return self._power(a, b, fixed_and_whole=is_whole(term.operands[1]))
+            case "exp":
+                return self.exp(a)
+            case "log":
+                return self.log(a) if self.sign(a) > 0 else None
+            case "not":
+                return not a
+            case "iff":
+                return a == b
+        template = operation(term.op).template
+        if template is None:
+            raise Rejected(f"{term.op!r} has no definition")
+        try:
+            return self.value(template, {}, values)
+        except Undefined:
+            return None
+
+    def _power(self, base: Value, exponent: Value, fixed_and_whole: bool) -> Value | None:
+        """Only a fixed whole exponent allows a negative base. Zero needs a positive one, or 0."""
+        if fixed_and_whole:
+            return self.raised(base, exponent) if exponent >= 0 or self.sign(base) != 0 else None
+        if self.sign(base) > 0:
+            return self.raised(base, exponent)
+        if self.sign(base) == 0 and self.sign(exponent) > 0:
+            return Fraction(0)
+        return None
+
+    # The numbers. A subclass can put exact irrational ones in the place of intervals.
+
+    def sign(self, value: Value) -> int:
+        """-1, 0 or 1. Raises Undecided for an interval that reaches zero."""
+        if isinstance(value, Interval):
+            return value.sign()
+        if value > 0:
+            return 1
+        return -1 if value < 0 else 0
+
+    def exp(self, value: Value) -> Value:
+        """exp of any number."""
+        return _narrowed(Interval.around(value).exp())
+
+    def log(self, value: Value) -> Value:
+        """log of a positive number."""
+        return _narrowed(Interval.around(value).log())
+
+    def raised(self, base: Value, exponent: Value) -> Value:
+        """A whole power of any number, or any power of a positive one."""
+        if isinstance(exponent, Fraction) and exponent.denominator == 1:
+            end = Interval.around(base).high
+            bits = end.numerator.bit_length() + end.denominator.bit_length()
+            if abs(exponent) * bits > MOST_BITS:
+                raise Undecided("a power with too many digits")
+            return base ** int(exponent)
+        result = self.exp(exponent * self.log(base))
+        if isinstance(result, Interval) and isinstance(exponent, Fraction):
+            # A root may be rational, and then it is the simple fraction beside the interval.
+            guess = result.low.limit_denominator(10**20)
+            p, q = map(Fraction, exponent.as_integer_ratio())
+            with suppress(Undecided):
+                if self.raised(guess, q) == self.raised(base, p):
+                    return guess
+        return result
+
+    # Statements.
+
+    def is_distribution(self) -> bool:
+        """Whether the weights are non-negative and sum to 1."""
+        if any(self.sign(weight) < 0 for weight in self.weights):
+            return False
+        return self.sign(sum(self.weights) + -1) == 0
+
+    def satisfies(self, given: Iterable[Term], *, where_defined: bool = False) -> bool:
+        """Whether each hypothesis holds at all instances, or at all where it has a value."""
+        for hypothesis in given:
+            for at in self.placements(hypothesis):
+                try:
+                    if not self.value(hypothesis, at):
+                        return False
+                except Undefined:
+                    if not where_defined:
+                        return False
+        return True
+
+    def first_undefined(self, statements: Iterable[Term]) -> Undefined | None:
+        """The first term without a value that the statements reach, at any instances."""
+        try:
+            for statement in statements:
+                for at in self.placements(statement):
+                    self.value(statement, at)
+        except Undefined as undefined:
+            return undefined
+        return None
+
+
+def _narrowed(interval: Interval) -> Value:
+    """The interval, or its only point."""
+    return interval.low if interval.low == interval.high else interval

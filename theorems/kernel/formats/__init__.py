@@ -1,0 +1,1 @@
+"""Each format of certificate, to and from the kernel's types. A released one is read for ever."""

@@ -1,0 +1,47 @@
+"""A certificate's claim is printed for a reader to judge, so each name must mean one thing."""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+
+from theorems.kernel.formats.formulas import instance_names, read
+from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.terms import CALLED, Term, symbols
+
+_CALL_ON_A_NAME = re.compile(r"([\w']+)\(([\w']+)\)")
+_WRITTEN_BY_RELEASES = re.compile(r"x\d*")
+
+
+def unambiguous(texts: Sequence[str], terms: Sequence[Term]) -> list[str]:
+    """The texts of these terms, with no name in two of the roles constant, function and instance.
+
+    Such a name is rejected, with one exception. The first release wrote x, x2, ... for an
+    average's instances even where the claim had a constant x. Those are given other names.
+    """
+    constants, functions = symbols(terms)
+    for name in sorted(set(constants) & set(functions)):
+        raise Rejected(f"in the claim: {name!r} is both a constant and a function")
+    instances = set().union(*map(instance_names, texts))
+    free = {name for term in terms for name in term.instances}
+    taken = {*instances, *constants, *functions}
+    unused = (f"x{i}" for i in count(2) if f"x{i}" not in taken)
+    renamed = {}
+    for name in sorted(instances & {*constants, *functions}):
+        role = "constant" if name in constants else "function"
+        ours = _WRITTEN_BY_RELEASES.fullmatch(name) and name not in free
+        require(ours, f"in the claim: {name!r} is both a {role} and an instance")
+        renamed[name] = next(unused)
+    if not renamed:
+        return list(texts)
+
+    def respelt(call: re.Match[str]) -> str:
+        function, argument = call.groups()
+        if function in CALLED or function == "E":
+            return call[0]
+        return f"{function}({renamed.get(argument, argument)})"
+
+    texts = [_CALL_ON_A_NAME.sub(respelt, text) for text in texts]
+    same = [read(text) for text in texts] == list(terms)
+    apart = all(instance_names(text).isdisjoint(renamed) for text in texts)
+    require(same and apart, f"in the claim: {next(iter(renamed))!r} has two meanings")
+    return texts

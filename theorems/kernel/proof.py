@@ -1,0 +1,215 @@
+"""The one form of a proof: tactics build it, ``check`` follows it, files and reports hold it.
+
+These are plain values. Anyone can make one, and it shows nothing until it has been checked.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import NamedTuple
+
+from theorems.kernel.terms import ONE, Average, Term
+
+
+class Part(Enum):
+    """The parts of a claim, and the goal of showing that its hypotheses cannot hold."""
+
+    GIVEN = "given"
+    STEP = "step"
+    SHOW = "show"
+    CONTRADICTION = "contradiction"
+
+
+@dataclass(frozen=True)
+class Label:
+    """Names a statement of the claim or, with ``definedness``, the statement that it is defined."""
+
+    part: Part
+    number: int = 0  # From 1, among the hypotheses or the steps.
+    definedness: bool = False
+
+    @property
+    def is_defined(self) -> "Label":
+        """The label of the statement that this one is defined."""
+        return replace(self, definedness=True)
+
+    @property
+    def subject(self) -> "Label":
+        """The label of the claim's statement that this one is about."""
+        return replace(self, definedness=False)
+
+    def __str__(self) -> str:
+        name = f"{self.part.value} {self.number}" if self.number else self.part.value
+        return f"{name} is defined" if self.definedness else name
+
+
+SHOW, CONTRADICTION = Label(Part.SHOW), Label(Part.CONTRADICTION)
+SUPPOSITION = "goal"  # The name of a proof's first fact: that its goal is false.
+
+
+@dataclass(frozen=True)
+class Conjecture:
+    """For all constants, functions and distributions: ``given`` implies each step and ``show``.
+
+    Each statement speaks of all values of its own free instances.
+    """
+
+    given: tuple[Term, ...]
+    steps: tuple[Term, ...]
+    show: Term
+
+    @property
+    def statements(self) -> dict[Label, Term]:
+        """Every statement, in order."""
+        given = {Label(Part.GIVEN, i): term for i, term in enumerate(self.given, 1)}
+        steps = {Label(Part.STEP, i): term for i, term in enumerate(self.steps, 1)}
+        return {**given, **steps, SHOW: self.show}
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """The same, without their labels."""
+        return (*self.given, *self.steps, self.show)
+
+
+# A move adds one fact, under its name.
+
+
+@dataclass(frozen=True)
+class Use:
+    """A hypothesis or a proved goal, with its free instances renamed as ``at`` says."""
+
+    name: str
+    source: Label
+    at: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Axiom:
+    """One of the axioms about roots, ``exp`` and ``log``, for these numbers."""
+
+    name: str
+    axiom: str
+    of: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Have:
+    """Any statement. The proof refutes its negation, which goes by the move's name there."""
+
+    name: str
+    statement: Term
+    proof: "Block"
+
+
+class Factor(NamedTuple):
+    """An average, and the fresh instances at which its integrand is taken."""
+
+    average: Average
+    at: tuple[str, ...]
+
+
+class Summand(NamedTuple):
+    """A coefficient times a product of averages."""
+
+    coefficient: Term
+    factors: tuple[Factor, ...]
+
+
+Sum = tuple[Summand, ...]
+
+
+@dataclass(frozen=True)
+class Lift:
+    """The sign of sums of averages. The proof shows it for the integrands, as ``Have`` does."""
+
+    name: str
+    sums: tuple[Sum, ...]
+    strict: bool
+    proof: "Block"
+    # How the sums were chosen. It is for readers, and the check does not look at it.
+    idea: str = field(default="lifting", compare=False)
+
+
+Move = Use | Axiom | Have | Lift
+
+# A closing shows that the facts contradict each other, as statements about real numbers.
+
+
+@dataclass(frozen=True)
+class Split:
+    """Two cases: where a comparison of polynomials holds, and where it fails."""
+
+    comparison: Term
+    true: "Cases"
+    false: "Cases"
+
+
+@dataclass(frozen=True)
+class Contradicts:
+    """The signs assumed so far make this fact false."""
+
+    fact: str
+
+
+@dataclass(frozen=True)
+class ByIdentity:
+    """The signs assumed so far imply the facts of this identity."""
+
+    identity: str
+
+
+Cases = Split | Contradicts | ByIdentity
+
+
+class Fact(NamedTuple):
+    """One conjunct of the fact with this name."""
+
+    name: str
+    term: Term
+
+
+@dataclass(frozen=True)
+class SolverSaidSo:
+    """A solver finds these facts contradictory. No certificate can hold this leaf."""
+
+    facts: tuple[Fact, ...]
+
+
+@dataclass(frozen=True)
+class Block:
+    """Refutes the facts at hand: moves add more, and then they contradict each other."""
+
+    moves: tuple[Move, ...]
+    closing: Cases | SolverSaidSo
+
+    def after(self, *moves: Move) -> "Block":
+        """The block with these moves in front."""
+        return Block((*moves, *self.moves), self.closing)
+
+
+class Product(NamedTuple):
+    """``weight * square**2``, times the identity's facts at these positions."""
+
+    weight: Term
+    facts: tuple[int, ...]
+    square: Term = ONE
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Products that sum to zero, although the facts would make the sum positive."""
+
+    facts: tuple[Term, ...]
+    products: tuple[Product, ...]
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A block for each goal, in the order in which they are shown.
+
+    A ``vacuous`` proof has one goal: that the hypotheses contradict each other.
+    """
+
+    blocks: Mapping[Label, Block]
+    identities: Mapping[str, Identity] = field(default_factory=dict)
+    vacuous: bool = False

@@ -1,0 +1,59 @@
+r"""LaTeX commands whose backslash was eaten before the text reached us.
+
+In a TOML or Python string, ``"\nu > 0"`` is a line break and then ``u > 0``.
+"""
+
+import re
+
+from theorems.language.errors import NO_LATEX, Place
+
+LETTER_OF = {"\a": "a", "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\v": "v"}
+# A line break or a tab is often meant, so it is refused only in front of the rest of one of these.
+COMMANDS = re.compile(
+    r"nu|nabla|neg|neq|not|notin|norm|n[lg]eq|nonumber|newline"
+    r"|tau|theta|tilde|times|tanh?|top|tfrac|text\w*|triangle\w*|therefore"
+)
+INFIX_COMMANDS = ("ne", "ni", "to")
+_EATEN = re.compile(f"([{''.join(LETTER_OF)}])([A-Za-z]+)")
+
+
+class FromFile(str):
+    """A string of a claim file, which also knows how it was typed there, escapes and all."""
+
+    typed: str
+
+
+def from_file(text: str, typed: str) -> FromFile:
+    marked = FromFile(text)
+    marked.typed = typed
+    return marked
+
+
+def refuse_eaten_commands(text: str, statement: str) -> list[str]:
+    """Raise if a LaTeX command has lost its backslash. Returns notes on those that may have."""
+    in_file = isinstance(text, FromFile)
+    escaped = set(re.findall(r"\\([A-Za-z]+)", text.typed)) if isinstance(text, FromFile) else ()
+    has_lines = "\n" in text.replace("\nu", "").replace("\nabla", "")
+    notes = []
+    for match in _EATEN.finditer(text):
+        character, rest = match.groups()
+        command = LETTER_OF[character] + rest
+        before = text[max(0, match.start() - 2) : match.start()]
+        if (in_file and command not in escaped) or before.endswith("\r"):
+            continue
+        if character not in "\n\t" or (
+            command in INFIX_COMMANDS and re.fullmatch(r"[\w)] ", before)
+        ):
+            certain = True
+        elif COMMANDS.fullmatch(command):
+            # In Python a real line break cannot be told from an escape, so the layout has to.
+            certain = in_file or command != "nu" or not (has_lines or before[-1:].isalpha())
+        elif in_file and not before.endswith(("\n", "\t")):
+            certain = False
+        else:
+            continue
+        if certain:
+            place = Place(statement, text, match.start())
+            raise place.error(f"cannot read \\{command}; {NO_LATEX}; or put a space before {rest}")
+        notes.append(f"{statement}: \\{command[:40]} is read as a space and {rest[:40]}, not LaTeX")
+    return notes

@@ -1,0 +1,154 @@
+"""Reads all the formulas of one claim, whether they are text, SymPy or plain numbers."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from theorems.kernel.terms import Sort, Term
+from theorems.language import cautions
+from theorems.language.decimals import exactly, from_float
+from theorems.language.definitions import Definition, Head, read_head, refuse_cycles, used_by
+from theorems.language.elaborate import Elaborator
+from theorems.language.errors import ClaimError, Place, quote
+from theorems.language.names import refuse_merged_symbols
+from theorems.language.parser import BUILT_IN, Parsed, parse_with_notes
+from theorems.language.printer import text
+from theorems.language.syntax import Call, Name, Operator, Syntax, parts
+
+if TYPE_CHECKING:
+    from theorems.language.from_sympy import Converter
+
+Formula = Any  # Text in the claim language, or a SymPy expression.
+Formulas = Formula | Iterable[Formula] | Mapping[str, Formula]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A hypothesis, step or conclusion. Unless it was given a name, its text is its name."""
+
+    name: str
+    written: Syntax
+    term: Term
+    named: bool = False
+
+    def __str__(self) -> str:
+        return text(self.written)
+
+
+class Reader:
+    """Takes the lets first, then each statement, and last ``finish``."""
+
+    def __init__(self, let: Mapping[str, Any] | None) -> None:
+        let = {} if let is None else let
+        if not isinstance(let, Mapping) or not all(isinstance(head, str) for head in let):
+            raise TypeError(f"let must be a table such as {{'k': '1 - 2*rho'}}, got {quote(let)}")
+        self._converter: Converter | None = None
+        self._notes: list[str] = []
+        heads = {
+            spelt: body.left if isinstance(body, Definition) else read_head(spelt)
+            for spelt, body in let.items()
+        }
+        self._callable = {head.defined.name for head in heads.values() if head.parameters}
+        self.definitions: dict[str, Definition] = {}
+        for spelt, head in heads.items():
+            if head.defined.name in self.definitions:
+                refuse_merged_symbols(
+                    [self.definitions[head.defined.name].left.defined, head.defined]
+                )
+                raise ClaimError(f"let: {head.defined.name!r} is defined twice; keep one")
+            place = Place(f"let {quote(spelt)}")
+            self.definitions[head.defined.name] = self._definition(head, let[spelt], place)
+        refuse_cycles(self.definitions)
+        self._elaborator = Elaborator(self.definitions)
+
+    def _definition(self, head: Head, body: Formula, place: Place) -> Definition:
+        if isinstance(body, Definition):
+            return body
+        if isinstance(body, int | Fraction | Decimal) and not isinstance(body, bool):
+            return Definition(head, exactly(body, place))
+        if isinstance(body, float):
+            parsed = from_float(body, place)
+            return Definition(head, parsed.tree, notes=parsed.notes)
+        parsed = self._parsed(body, place.statement, [each.name for each in head.parameters])
+        definition = Definition(head, parsed.tree, notes=parsed.notes)
+        if self._converter and not isinstance(body, str):
+            self._converter.refuse_assumptions(definition)
+        return definition
+
+    def _parsed(self, formula: Formula, where: str, parameters: Collection[str] = ()) -> Parsed:
+        if isinstance(formula, str):
+            return parse_with_notes(formula, where)
+        # Asking SymPy itself would load it, for a value that cannot be SymPy's unless it is loaded.
+        if not any(str(kind.__module__).startswith("sympy.") for kind in type(formula).__mro__):
+            remedy = "; with SymPy, write Eq(a, b) for a == b" if isinstance(formula, bool) else ""
+            raise TypeError(f"{where} must be text or SymPy, got {quote(formula)}{remedy}")
+        from theorems.language.from_sympy import Converter
+
+        self._converter = self._converter or Converter()
+        return self._converter.convert(formula, where, {*self._callable, *parameters})
+
+    def statement(
+        self, formula: Formula, where: str, name: str = "", sort: Sort = Sort.CONDITION
+    ) -> Statement:
+        tree, notes = self._parsed(formula, where)
+        self._notes += notes
+        is_text = isinstance(formula, str)
+        if where == "show" and not is_text and tree in (Operator("and"), Operator("or")):
+            raise ClaimError(
+                f"show: SymPy has already reduced it to {formula}; pass evaluate=False, or use text"
+            )
+        term = self._elaborator.term(tree, sort)
+        spelt = " ".join(formula.split()) if is_text else text(tree)
+        return Statement(name or spelt, tree, term, named=bool(name))
+
+    def statements(self, formulas: Formulas, key: str) -> tuple[Statement, ...]:
+        """One formula, a list of them, or a table of named ones."""
+        if formulas is None:
+            return ()
+        if isinstance(formulas, Mapping):
+            named = formulas.items()
+            return tuple(self.statement(f, f"{key} {quote(name)}", str(name)) for name, f in named)
+        if isinstance(formulas, str | bytes) or not isinstance(formulas, Iterable):
+            return (self.statement(formulas, key),)
+        return tuple(self.statement(f, f"{key} {i}") for i, f in enumerate(formulas, 1))
+
+    def finish(self, given: Sequence[Statement], others: Sequence[Statement]) -> dict[str, Any]:
+        """The problem's ``given``, ``let`` and ``remarks``, once all its statements are read."""
+        declared = [
+            Statement(text(sign), sign, self._elaborator.term(sign, Sort.CONDITION))
+            for sign in (self._converter.assumed if self._converter else ())
+        ]
+        trees = [statement.written for statement in (*given, *declared, *others)]
+        lets = used_by(trees, self.definitions)
+        _refuse_merged_symbols(trees, lets)
+        remarks = [
+            *self._notes,
+            *cautions.on_writing(trees, lets.values(), self._elaborator),
+            *cautions.on_terms(
+                [statement.term for statement in given],
+                [statement.term for statement in others],
+                self._elaborator.averaged_names,
+            ),
+        ]
+        return {"given": (*given, *declared), "let": lets, "remarks": tuple(dict.fromkeys(remarks))}
+
+
+def _refuse_merged_symbols(trees: Sequence[Syntax], lets: Mapping[str, Definition]) -> None:
+    """Among the names of the whole claim, and among the parameters of each let."""
+    shared = [use for tree in trees for use in _uses(tree)]
+    for let in lets.values():
+        uses = _uses(let.body)
+        own = [use for use in uses if use.name in let.parameters]
+        refuse_merged_symbols([*let.left.parameters, *own])
+        shared += [let.left.defined, *(use for use in uses if use.name not in let.parameters)]
+    # A built-in has one meaning in any typeface.
+    built_in = BUILT_IN - {name for name, let in lets.items() if let.parameters}
+    refuse_merged_symbols(
+        use for use in shared if not (isinstance(use, Call) and use.name in built_in)
+    )
+
+
+def _uses(tree: Syntax) -> list[Name | Call]:
+    return [part for part in parts(tree) if isinstance(part, Name | Call)]

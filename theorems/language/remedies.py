@@ -1,0 +1,96 @@
+"""What to tell a writer who uses a symbol or a word that the language does not have."""
+
+from theorems.language.errors import NO_LATEX
+
+_FOR_ALL = "leave it out: a statement holds for all its constants and free instances"
+_EXISTS = "'there exists' cannot be stated; give the value itself, as a formula"
+_MEMBER = "write the range as a chain, as in 0 <= a <= 1"
+_DERIVATIVE = "a derivative cannot be stated; write it out as a formula"
+_LIMIT = "a limit or an infinite value cannot be stated"
+_SUM = "a sum or product over a range cannot be stated; write out its terms, or use E(...)"
+_INTEGRAL = "write an average over the instances as E(...); no other integral can be stated"
+_EXTREME = "the best value cannot be stated; compare with an arbitrary one, or use a [[bound]]"
+_ORDER = "'about' and 'much less' cannot be stated; bound the difference, as in abs(a - b) <= 0.01"
+_MARK = "a mark cannot be part of a name; write rho_pos, rho_neg or R_star"
+
+FOR_SYMBOL = {
+    **dict.fromkeys(("<=>", "<->", "⇔", "↔", "⟺"), "write iff(p, q)"),
+    **dict.fromkeys(("=>", "->", "⇒", "→", "⟹"), "write implies(p, q), or >= for 'at least'"),
+    **dict.fromkeys(("⇐", "←", "⟸"), "write implies(q, p)"),
+    **dict.fromkeys(("\\frac", "//", "∕"), "write a fraction as 1/2 or (a)/(b)"),
+    **dict.fromkeys("\"'“”‘’", "a claim has no strings; remove the quotes"),
+    **dict.fromkeys("{}", "group with ( and )"),
+    **dict.fromkeys(("=<", "≦", "≯"), "write <="),
+    **dict.fromkeys("≧≮", "write >="),
+    **dict.fromkeys(("<>", "~=", "=/=", "≢"), "write !="),
+    **dict.fromkeys((":=", "≡", "≔", "≜"), "write ==, or define the name in a let"),
+    **dict.fromkeys(("<<", ">>", *"≈≃≅∼~≪≫≲≳∝"), _ORDER),
+    **dict.fromkeys("∈∉∊", _MEMBER),
+    **dict.fromkeys("∃∄", _EXISTS),
+    **dict.fromkeys("∂∇", _DERIVATIVE),
+    **dict.fromkeys("∑∏", _SUM),
+    **dict.fromkeys("⁺⁻₊₋⋆★†", _MARK),
+    **dict.fromkeys("±∓", "state the two signs separately, or use abs(...)"),
+    **dict.fromkeys("‐‑‒—", "write a minus sign as -"),
+    **dict.fromkeys("∙•", "write a product with *"),
+    **dict.fromkeys("|∣‖", "write abs(...) for an absolute value, or 'or'"),
+    **dict.fromkeys("⟦⟧", "write ind(p) for an indicator"),
+    **dict.fromkeys("⌊⌋⌈⌉", "rounding cannot be stated"),
+    "∀": _FOR_ALL,
+    "∞": _LIMIT,
+    "∫": _INTEGRAL,
+    "||": "write 'or', or abs(...) for an absolute value",
+    "&": "write 'and'",
+    ";": "join statements with 'and', or put them in a list",
+    "!": "write 'not', or != for 'differs from'",
+    "√": "write sqrt(...)",
+    "%": "write 5% as 0.05",
+    "\\": NO_LATEX,
+    ".": "a claim has no attributes; write a product with *",
+}
+
+# By the word in lower case. These are given only where the word cannot be the writer's own name.
+FOR_WORD = {
+    **dict.fromkeys(("forall", "for_all", "all", "for"), _FOR_ALL),
+    **dict.fromkeys(("exists", "exist", "any"), _EXISTS),
+    **dict.fromkeys(("diff", "derivative", "grad", "gradient"), _DERIVATIVE),
+    **dict.fromkeys(("lim", "limit"), _LIMIT),
+    **dict.fromkeys(("sum", "prod", "product"), _SUM),
+    **dict.fromkeys(("integral", "integrate"), _INTEGRAL),
+    **dict.fromkeys(("sup", "inf", "argmin", "argmax"), _EXTREME),
+    **dict.fromkeys(("var", "variance"), "write E(f(x)**2) - E(f(x))**2"),
+    **dict.fromkeys(("cov", "covariance"), "write E(f(x)*g(x)) - E(f(x))*E(g(x))"),
+    **dict.fromkeys(("std", "sd"), "write sqrt(E(f(x)**2) - E(f(x))**2)"),
+    **dict.fromkeys(("pr", "prob", "probability"), "write E(ind(p))"),
+    **dict.fromkeys(("mean", "avg", "expectation"), "write 'E'"),
+    **dict.fromkeys(("indicator", "indic"), "write 'ind'"),
+    **dict.fromkeys(("expit", "logistic"), "write 'sigmoid'"),
+    **dict.fromkeys(("log2", "log10", "lg"), "write log(a)/log(2), or log(a)/log(10)"),
+    **dict.fromkeys(
+        ("sin", "cos", "tan", "asin", "acos", "atan", "arcsin", "arccos", "arctan", "erf", "erfc"),
+        "this function cannot be stated",
+    ),
+    **dict.fromkeys(("floor", "ceil", "round", "factorial"), "whole numbers cannot be stated"),
+    **dict.fromkeys(("atanh", "arctanh", "artanh"), "write log((1 + a)/(1 - a))/2"),
+    "in": _MEMBER,
+    "implies": "write implies(p, q)",
+    "iff": "write iff(p, q)",
+    "ln": "write 'log'",
+    "sgn": "write 'sign'",
+    "pow": "write a**b",
+    "square": "write a**2",
+    "cbrt": "write a**(1/3)",
+    "exp2": "write 2**a",
+    "expm1": "write exp(a) - 1",
+    "log1p": "write log(1 + a)",
+    "tanh": "write 2*sigmoid(2*a) - 1",
+    "sinh": "write (exp(a) - exp(-a))/2",
+    "cosh": "write (exp(a) + exp(-a))/2",
+    "softplus": "write log(1 + exp(a))",
+    "logsigmoid": "write log(sigmoid(a))",
+    "logit": "write log(a/(1 - a))",
+    "relu": "write max(0, a)",
+    "heaviside": "write ind(a > 0)",
+    "entropy": "write -a*log(a) - (1 - a)*log(1 - a)",
+    **dict.fromkeys(("clip", "clamp"), "write min(high, max(low, a))"),
+}

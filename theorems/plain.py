@@ -1,0 +1,97 @@
+"""The data of each kind of result. Reports read these, and ``results`` adds their display."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from theorems.kernel.proof import Proof
+from theorems.kernel.terms import Term
+from theorems.language.claim import Bound, PlainClaim, Problem
+from theorems.language.exact import ExactWorld
+from theorems.language.reader import Statement
+
+UNDECIDED = ("tested", "unknown")
+
+
+@dataclass(frozen=True)
+class Atom:
+    """An instance of a finite distribution: its probability, and each function's value there."""
+
+    weight: Any
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class PlainWitness:
+    constants: Mapping[str, Any]
+    atoms: tuple[Atom, ...]
+    at: Mapping[str, int]
+    problem: Problem = field(repr=False, compare=False)
+    undefined: Term | None = field(default=None, repr=False)  # The term that has no value.
+
+    def world(self) -> ExactWorld:
+        weights = [atom.weight for atom in self.atoms]
+        return ExactWorld(self.constants, weights, [atom.values for atom in self.atoms])
+
+
+@dataclass(frozen=True)
+class PlainResult:
+    claim: PlainClaim
+    verdict: str
+    witness: PlainWitness | None = None
+    hypotheses: tuple[str, ...] = ()
+    certificate: str | None = field(default=None, repr=False)
+    cases: int = 0
+    atoms: int = 0
+    notes: tuple[str, ...] = ()
+    seconds: float = 0.0
+    proof: Proof | None = field(default=None, repr=False)
+    step_witness: PlainWitness | None = field(default=None, repr=False)  # Refutes one of the steps.
+
+    @property
+    def certified(self) -> bool:
+        return self.certificate is not None
+
+    @property
+    def as_expected(self) -> bool:
+        return self.verdict == self.claim.expect
+
+
+@dataclass(frozen=True)
+class PlainBoundResult:
+    bound: Bound
+    lower: Any = None
+    upper: Any = None
+    witness: PlainWitness | None = None
+    notes: tuple[str, ...] = ()
+    seconds: float = 0.0
+
+    @property
+    def closed(self) -> bool:
+        return self.lower is not None and self.lower == self.upper
+
+
+@dataclass(frozen=True)
+class Need:
+    """Whether a hypothesis is needed (None if undecided), and the result without it."""
+
+    hypothesis: Statement
+    result: PlainResult
+
+    @property
+    def name(self) -> str:
+        return self.hypothesis.name
+
+    @property
+    def needed(self) -> bool | None:
+        return {"refuted": True, "ill-defined": True, "proved": False}.get(self.result.verdict)
+
+    @property
+    def witness(self) -> PlainWitness | None:
+        return self.result.witness
+
+
+@dataclass(frozen=True)
+class PlainWeakening:
+    result: PlainResult
+    hypotheses: tuple[Need, ...]
