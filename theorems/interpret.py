@@ -14,6 +14,7 @@ CAVEATS = {
     Caveat.MAY_BE_UNDEFINED_ELSEWHERE: "elsewhere a term may be undefined",
     Caveat.NO_EXAMPLE_OF_THE_HYPOTHESES: f"{NO_EXAMPLE}; they may be contradictory",
     Caveat.OUT_OF_TIME: "the time ran out",
+    Caveat.TOO_LARGE: "the claim is too large for the search",
     Caveat.NO_CERTIFICATE_FOUND: "no certificate: none was found, so the verdict rests on Z3",
 }
 

@@ -32,6 +32,7 @@ class Caveat(Enum):
     MAY_BE_UNDEFINED_ELSEWHERE = auto()
     NO_EXAMPLE_OF_THE_HYPOTHESES = auto()
     OUT_OF_TIME = auto()
+    TOO_LARGE = auto()
     NO_CERTIFICATE_FOUND = auto()
 
 

@@ -126,7 +126,8 @@ class Investigation:
             return self._is_defined or self.witness.undefined is not None
         return self.theorem is not None
 
-    def finding(self, *, out_of_time: bool = False) -> Finding:
+    def finding(self, cut_short: Caveat | None = None) -> Finding:
+        """``cut_short`` says why the search has ended early, if it has."""
         if self.theorem:
             return self._proved(self.theorem)
         if self.witness:
@@ -135,8 +136,8 @@ class Investigation:
         caveats = []
         if not cases:
             caveats.append(Caveat.NO_EXAMPLE_OF_THE_HYPOTHESES)
-        if out_of_time:
-            caveats.append(Caveat.OUT_OF_TIME)
+        if cut_short:
+            caveats.append(cut_short)
         return Finding(
             "tested" if cases else "unknown",
             stuck_on=self._stuck_on(),

@@ -1,4 +1,7 @@
-"""Small rearrangements of terms. They guide the search, and nothing trusts them."""
+"""Small rearrangements of terms. They guide the search.
+
+Only ``fully_unfold`` and ``is_opaque`` are trusted, by the translation for Z3.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction

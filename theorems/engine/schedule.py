@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from theorems.engine.findings import Finding
+from theorems.engine.findings import Caveat, Finding
 from theorems.engine.investigation import Investigation
 from theorems.engine.prove.prover import Depth
 from theorems.engine.solvers.smt import OutOfTime, Solver
+from theorems.kernel.terms import TooLarge
 
 
 class Round(NamedTuple):
@@ -30,7 +31,9 @@ def run(investigation: Investigation, solver: Solver) -> Iterator[Finding]:
             if investigation.is_settled or investigation.step_witness:
                 break
     except OutOfTime:
-        yield investigation.finding(out_of_time=True)
+        yield investigation.finding(Caveat.OUT_OF_TIME)
+    except TooLarge:
+        yield investigation.finding(Caveat.TOO_LARGE)
     else:
         yield investigation.finding()
 

@@ -154,7 +154,7 @@ class Expansion:
         return False
 
     def polynomial(self, term: Term) -> Polynomial:
-        """The term as a polynomial, which it must be in every case."""
+        """The term as a polynomial. With no sign known, there can be no denominator."""
         try:
             return self.quotient(term, {}).above
         except Unsettled:

@@ -58,7 +58,7 @@ def goals(conjecture: Conjecture) -> dict[Label, Term]:
     found = {}
     for label, statement in conjecture.statements.items():
         if (condition := defined(statement)) != TRUE:
-            found[label.is_defined] = condition
+            found[label.of_definedness] = condition
         if label.part is not Part.GIVEN:
             found[label] = statement
     return found
@@ -125,7 +125,7 @@ class Checker:
         """Until a hypothesis is shown to be defined, it says only that it holds where it is."""
         usable = {}
         for label, hypothesis in self._given.items():
-            condition = self._open.get(label.is_defined)
+            condition = self._open.get(label.of_definedness)
             if condition is None:
                 usable[label] = hypothesis
             # With new instances, it would pass for defined once an integrand is so at one of them.

@@ -1,19 +1,17 @@
 """Where a term has a value."""
 
-from collections.abc import Collection
-
 from theorems.kernel.binding import fresh, integrand
 from theorems.kernel.terms import TRUE, Apply, Average, Term, operation
 
 
-def defined(term: Term, taken: Collection[str] = ()) -> Term:
+def defined(term: Term) -> Term:
     """The condition under which the term has a value; TRUE where that is evident.
 
     An operation has a value if each operand that it reaches has one, and they lie in its domain.
     An average has one if its integrand does at every instance. So the condition gains free
-    instances, which are neither the term's own nor ``taken``, and must hold at all of them.
+    instances, which are not the term's own, and it must hold at all of them.
     """
-    return _defined(term, {*taken, *term.instances})
+    return _defined(term, set(term.instances))
 
 
 def _defined(term: Term, taken: set[str]) -> Term:

@@ -110,7 +110,7 @@ class World:
 
     def _computed(self, term: Apply, *values: Value) -> Value | None:
         """The operation on these values; None outside its domain."""
-        a, b = values[0], values[-1]
+        a, b = values[0], values[-1]  # With one operand, b is not used.
         if term.op in SIGNS:
             return self.sign(a + -b) in SIGNS[term.op]
         match term.op:

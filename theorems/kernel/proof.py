@@ -29,7 +29,7 @@ class Label:
     definedness: bool = False
 
     @property
-    def is_defined(self) -> "Label":
+    def of_definedness(self) -> "Label":
         """The label of the statement that this one is defined."""
         return replace(self, definedness=True)
 

@@ -39,7 +39,7 @@ class Term:
     operands: tuple["Term", ...] = ()
     size = 1  # Its nodes, each counted wherever it stands.
     instances: tuple[str, ...] = ()  # The free ones, in order of first appearance.
-    reach = 0  # How many variables of enclosing binders it can see. A whole term sees none.
+    reach = 0  # How far out of it a bound variable points. For a whole term, that is 0.
     _arguments: tuple[Any, ...]
     _hash: int
 
@@ -145,7 +145,8 @@ class Apply(Term):
 
     def __init__(self, op: str, *operands: Term) -> None:
         entry = operation(op)
-        if tuple([operand.sort for operand in operands]) != entry.sorts_of(len(operands)):
+        sorts = tuple([operand.sort for operand in operands])
+        if sorts != entry.sorts_of(len(operands)):
             raise Rejected(f"{op!r} has the wrong number of operands, or one of the wrong sort")
         self._freeze((op, *operands), op=op, sort=entry.gives, **_summary(operands))
 
@@ -343,10 +344,7 @@ OPERATIONS = MappingProxyType(
             (_C,), _C, reaches=lambda *before: Apply("not", Apply("or", *before)), variadic=True
         ),
         "implies": Operation(
-            (_C, _C),
-            _C,
-            lambda p, q: Apply("or", Apply("not", p), q),
-            reaches=lambda p: Apply("and", p),
+            (_C, _C), _C, lambda p, q: Apply("or", Apply("not", p), q), reaches=lambda p: p
         ),
     }
 )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from theorems.kernel.logic import conjuncts
 from theorems.kernel.terms import SIGNS, Term, symbols
 from theorems.language.definitions import Definition
 from theorems.language.elaborate import Elaborator, Role
@@ -14,6 +13,7 @@ from theorems.language.remedies import FOR_WORD
 from theorems.language.syntax import Call, Name, Syntax, names_in, parts
 from theorems.language.vocabulary import VOCABULARY
 
+# The endings of names that papers give to one particular instance.
 _ONE_POINT = re.compile(r".*(0|star|anchor|hat|tilde|bar|best|opt|max|min|pos|neg|plus|minus)'*")
 
 
@@ -38,8 +38,8 @@ def on_terms(
 def _remedy_if_known(function: str) -> str | None:
     if function in VOCABULARY:
         return f"write {text(VOCABULARY[function].head)}"
-    if function.lower() in FOR_WORD:
-        return FOR_WORD[function.lower()]
+    if remedy := FOR_WORD.get(function.lower().replace("_", "")):
+        return remedy
     if len(function) > 2 and (guess := nearest(function, BUILT_IN, cutoff=0.8)):
         return f"write {guess!r}"
     return None
@@ -54,7 +54,7 @@ def _usual_instance(names: Sequence[str]) -> str | None:
 
 
 def _meant_at_some_instances(hypothesis: Term, usual: str | None) -> Iterator[str]:
-    for part in conjuncts(hypothesis):
+    for part in _joined_by_and(hypothesis):
         for name in part.instances:
             if _ONE_POINT.fullmatch(name) or (part.instances == (name,) and name != usual):
                 yield (
@@ -70,6 +70,12 @@ def _meant_at_some_instances(hypothesis: Term, usual: str | None) -> Iterator[st
                 )
 
 
+def _joined_by_and(condition: Term) -> list[Term]:
+    if condition.op != "and":
+        return [condition]
+    return [part for operand in condition.operands for part in _joined_by_and(operand)]
+
+
 def on_writing(
     trees: Iterable[Syntax], lets: Collection[Definition], elaborator: Elaborator
 ) -> Iterator[str]:
@@ -80,8 +86,10 @@ def on_writing(
         yield from _on_shared_instances(tree, instances)
     for let in lets:
         yield from let.notes
+        used = set(names_in(let.body))
         for name in let.parameters:
-            if len(name) > 1 and name not in names_in(let.body):
+            # With one letter, as in rho(x) = r, that is surely meant.
+            if len(name) > 1 and name not in used:
                 yield (
                     f"let {quote(let.name)} has this value at every argument, as {quote(name)} is "
                     "a parameter that it does not use"

@@ -93,6 +93,7 @@ class Elaborator:
         self._may_hide: dict[str, Literal] = {}  # Such as "e", for the number 2e-1.
         self._plain_lets: dict[tuple[str, int, Scope | None], Measured] = {}
         self._averages = count(OUTSIDE + 1)
+        # Each is held to the limit, as each can grow while the other two stay small.
         self._nodes_read = self._nodes_made = self._nodes_averaged = 0
 
     def term(self, tree: Syntax, sort: Sort | None = None) -> Term:
@@ -177,10 +178,11 @@ class Elaborator:
         """A parameter wins over a let, a let over a built-in, and that over the vocabulary."""
         name, place = call.name, scope.place_of(call)
         argument = scope.arguments.get(name)
-        inner = Scope(scope.definitions, scope.average, caller=scope.as_caller)
-        if isinstance(argument, Passed):
+        if isinstance(argument, Passed):  # It means what it meant where it was passed.
             name, inner = argument.name, Scope(self._top.definitions, argument.average)
-        elif argument is None:
+        else:
+            inner = Scope(scope.definitions, scope.average, caller=scope.as_caller)
+        if argument is None:
             self._look_for_parameter(name, scope)
         definition = inner.definitions.get(name)
         if definition and definition.parameters and not isinstance(argument, Measured):
@@ -188,7 +190,7 @@ class Elaborator:
         if name in BUILT_IN:
             return self._built_in(name, call, scope, depth)
         if name in VOCABULARY and len(call.children) > 1:
-            inner = Scope(VOCABULARY, scope.average, call_place=place)
+            inner = Scope(VOCABULARY, scope.average)
             return self._let(VOCABULARY[name], inner, call, scope, depth)
         if definition or isinstance(argument, Measured):
             raise place.error(f"{name} takes no arguments; write {name}*(...) for a product")
@@ -218,6 +220,7 @@ class Elaborator:
             )
         self._plays(name, Role.FUNCTION, place)
         self._plays(at.name, Role.INSTANCE, at.place, applied=name)
+        # Until an E binds it, an instance named inside one carries that E's number.
         qualified = at.name if at.average == OUTSIDE else f"{at.name}#{at.average}"
         return Measured(Function(name, instance(qualified)))
 
@@ -228,10 +231,7 @@ class Elaborator:
         if remedy := FOR_WORD.get("pr" if name == "P" else name.lower()):
             return f"{unknown}; {remedy}"
         guess = nearest(name, [*BUILT_IN, *VOCABULARY, *self._top.definitions], cutoff=0.7)
-        if guess:
-            unknown += f"; did you mean {guess!r}? Or"
-        else:
-            unknown += ";"
+        unknown += f"; did you mean {guess!r}? Or" if guess else ";"
         if len(call.arguments) != 1:
             return f"{unknown} define it in a let: a function of the instance takes one name"
         product = f"{name}*({text(call.arguments[0])[:40]})"
@@ -261,7 +261,7 @@ class Elaborator:
             raise scope.place_of(call).error(problem)
         arguments = {name: self._argument(tree, scope, depth) for name, tree in passed}
         inner = replace(inner, let=definition.name, arguments=arguments)
-        if inner.definitions is VOCABULARY:  # One word of it may be defined by another.
+        if inner.definitions is VOCABULARY:  # The writer cannot see its text, so blame the call.
             inner = replace(inner, caller=None, call_place=scope.place_of(call))
         return self._elaborate(definition.body, inner, depth + 1)
 

@@ -41,19 +41,21 @@ def refuse_eaten_commands(text: str, statement: str) -> list[str]:
         before = text[max(0, match.start() - 2) : match.start()]
         if (in_file and command not in escaped) or before.endswith("\r"):
             continue
-        if character not in "\n\t" or (
-            command in INFIX_COMMANDS and re.fullmatch(r"[\w)] ", before)
-        ):
-            certain = True
-        elif COMMANDS.fullmatch(command):
-            # In Python a real line break cannot be told from an escape, so the layout has to.
-            certain = in_file or command != "nu" or not (has_lines or before[-1:].isalpha())
-        elif in_file and not before.endswith(("\n", "\t")):
-            certain = False
-        else:
-            continue
-        if certain:
+        # In Python a real line break cannot be told from an escape, so the layout has to.
+        may_be_a_line = not in_file and command == "nu" and (has_lines or before[-1:].isalpha())
+        if _is_a_command(character, command, before) and not may_be_a_line:
             place = Place(statement, text, match.start())
             raise place.error(f"cannot read \\{command}; {NO_LATEX}; or put a space before {rest}")
-        notes.append(f"{statement}: \\{command[:40]} is read as a space and {rest[:40]}, not LaTeX")
+        if may_be_a_line or (in_file and not before.endswith(("\n", "\t"))):
+            notes.append(
+                f"{statement}: \\{command[:40]} is read as a space and {rest[:40]}, not LaTeX"
+            )
     return notes
+
+
+def _is_a_command(character: str, command: str, before: str) -> bool:
+    if character not in "\n\t":
+        return True
+    if command in INFIX_COMMANDS:
+        return re.fullmatch(r"[\w)] ", before) is not None
+    return COMMANDS.fullmatch(command) is not None

@@ -60,8 +60,10 @@ class Converter:
     def refuse_assumptions(self, definition: Definition) -> None:
         """A parameter stands for any argument, so a sign that SymPy has relied on may not hold."""
         signed = {names_in(assumption)[0] for assumption in self.assumed}
-        for name in sorted(signed.intersection(definition.parameters, names_in(definition.body))):
-            raise self._place.error(f"the parameter {name} has a declared sign; use real=True")
+        if names := signed.intersection(definition.parameters, names_in(definition.body)):
+            raise self._place.error(
+                f"the parameter {min(names)} has a declared sign; use real=True"
+            )
 
     def _convert(self, node: sympy.Basic, depth: int) -> Syntax:
         # SymPy shares equal parts, so written out an expression can be exponentially larger.

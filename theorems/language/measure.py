@@ -55,7 +55,7 @@ def combine(op: str, operands: Sequence[Measured], place: Place) -> Measured:
     if op not in ARITHMETIC or None in values or (op == "/" and values[1] == 0):
         return Measured(term, size, depth, exponent)
     value = ARITHMETIC[op](*values)
-    limit_digits(value, place)
+    _limit_digits(value, place)
     return Measured(term, size, depth, exponent, value)
 
 
@@ -65,10 +65,10 @@ def _raised(base: Measured, power: Fraction, place: Place) -> Measured:
         raise place.error(f"an exponent is over the limit of {MAX_EXPONENT:,}")
     if not base.value or power.denominator != 1:
         return Measured(term, exponent=exponent)
-    limit_digits(base.value, place, abs(power))
+    _limit_digits(base.value, place, abs(power))
     return Measured(term, value=base.value ** int(power))
 
 
-def limit_digits(value: Fraction, place: Place, power: Fraction | int = 1) -> None:
+def _limit_digits(value: Fraction, place: Place, power: Fraction | int = 1) -> None:
     if power * log10(max(abs(value.numerator), value.denominator)) > MAX_DIGITS:
         raise place.error(TOO_LONG)

@@ -53,9 +53,10 @@ def refuse_merged_symbols(uses: Iterable[Name | Call]) -> None:
             continue
         for other_spelt, other in others.items():
             if _looks(spelt).isdisjoint(_looks(other_spelt)):
+                stem = use.name.rstrip("'")
                 raise use.place.error(
                     f"{quote(spelt)} here and {quote(other_spelt)} at {other.place} would be one "
-                    f"name; spell both alike, or rename one, as in {use.name.rstrip(chr(39))}_2"
+                    f"name; spell both alike, or rename one, as in {stem}_2"
                 )
         others[spelt] = use
 

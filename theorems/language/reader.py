@@ -11,11 +11,11 @@ from theorems.language import cautions
 from theorems.language.decimals import exactly, from_float
 from theorems.language.definitions import Definition, Head, read_head, refuse_cycles, used_by
 from theorems.language.elaborate import Elaborator
-from theorems.language.errors import ClaimError, Place, quote
+from theorems.language.errors import MAX_NODES, TOO_LARGE, ClaimError, Place, quote
 from theorems.language.names import refuse_merged_symbols
 from theorems.language.parser import BUILT_IN, Parsed, parse_with_notes
 from theorems.language.printer import text
-from theorems.language.syntax import Call, Name, Operator, Syntax, parts
+from theorems.language.syntax import Call, Name, Operator, Syntax, has_more_parts, parts
 
 if TYPE_CHECKING:
     from theorems.language.from_sympy import Converter
@@ -122,6 +122,9 @@ class Reader:
         ]
         trees = [statement.written for statement in (*given, *declared, *others)]
         lets = used_by(trees, self.definitions)
+        for let in lets.values():  # One that is passed and never called has not been measured.
+            if has_more_parts(let.body, MAX_NODES):
+                raise let.body.place.error(TOO_LARGE)
         _refuse_merged_symbols(trees, lets)
         remarks = [
             *self._notes,

@@ -49,7 +49,7 @@ FOR_SYMBOL = {
     ".": "a claim has no attributes; write a product with *",
 }
 
-# By the word in lower case. These are given only where the word cannot be the writer's own name.
+# By the word in lower case. Where the word may be the writer's own name, this is only a note.
 FOR_WORD = {
     **dict.fromkeys(("forall", "for_all", "all", "for"), _FOR_ALL),
     **dict.fromkeys(("exists", "exist", "any"), _EXISTS),

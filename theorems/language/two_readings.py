@@ -5,7 +5,7 @@ usual one, it stands, and the verdict carries a note.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from theorems.kernel.terms import SIGNS
@@ -13,7 +13,7 @@ from theorems.language.errors import Place
 from theorems.language.tokens import FRACTIONS, SUPERSCRIPTS, Token, factor_in
 
 # The patterns see an outline of the formula: each name is "n", or "n_" if it ends in "_", each
-# minus sign is "-", and each gap between tokens is one space.
+# minus sign is "-", each word of logic is "&", and each gap between tokens is one space.
 _DIGITS = r"(?<![\d.])\d+"
 REFUSED = (
     (
@@ -21,7 +21,7 @@ REFUSED = (
         "a sign after _ reads two ways; write rho_pos or rho_neg for a name, or rho_ + 1 for a sum",
     ),
     (
-        r"(n_?∗|n_\*)[-+]|n_?[*∗]( [-+]|[-+] )|n_?∗\(n\)",
+        r"(n_?∗|n_\*)[-+]|n_?[*∗]( [-+]|[-+] )|n_?∗\(n\)|(n\*\*|\)∗) [-+]",
         "a star after a name reads two ways; write R_star - R for a name, or R*(-R) for a product",
     ),
     (
@@ -52,6 +52,10 @@ REFUSED = (
         "a raised point reads two ways; write 0.5 for a decimal, or 0*5 for a product",
     ),
     (
+        r"\d ?[×·⋅] ?10-\d",
+        "this reads two ways; write 2e-3 or 2*10**-3 for a power of ten, or 2*10 - 3",
+    ),
+    (
         rf"{_DIGITS},0\d",
         "this comma reads two ways; write 0.05 or 1000 for one number, or 0, 5 for two arguments",
     ),
@@ -63,12 +67,15 @@ NOTED = (
         "a mark between a name and a bracket is arithmetic; for a function, write f_star(x), "
         "rho_pos(x) or rho_neg(x)",
     ),
+    (r",0,\d|\(0,\d+,", "0,5 is two arguments; for a decimal, write 0.5"),
     (r"\*\* ?-?1 ?/ ?\d", "a**1/2 is (a**1)/2; for a root, write a**(1/2)"),
     (
         rf"{_DIGITS}[·⋅](?!10\D)\d",
         "a raised point between digits is a product; for a decimal, write 1.5",
     ),
 )
+# What a paper's subscript +1 or -1 becomes when it is copied. This one is sought in the text.
+_FLATTENED_SUBSCRIPT = re.compile(r"([α-ω𝛼-𝜔]|\brho)[-+−–]1(?![\d.])")
 _LOGIC = ("and", "or", "not", "if", "else")
 
 
@@ -78,9 +85,12 @@ def refuse_two_readings(text: str, tokens: Sequence[Token], statement: str) -> l
     for pattern, problem in REFUSED:
         if match := re.search(pattern, outline):
             raise Place(statement, text, offsets[match.end() - 1]).error(problem)
-    for offset, problem in [*_typeset_exponents(text, tokens), *_two_statements(text, tokens)]:
-        raise Place(statement, text, offset).error(problem)
-    return [f"{statement}: {note}" for pattern, note in NOTED if re.search(pattern, outline)]
+    _refuse_typeset_exponents(text, tokens, statement)
+    _refuse_two_statements(text, tokens, statement)
+    notes = [note for pattern, note in NOTED if re.search(pattern, outline)]
+    if _FLATTENED_SUBSCRIPT.search(text):
+        notes.append("ρ+1 and ρ-1 are sums; for a value of each class, write rho_pos and rho_neg")
+    return [f"{statement}: {note}" for note in notes]
 
 
 def _outline(text: str, tokens: Sequence[Token]) -> tuple[str, list[int]]:
@@ -104,12 +114,12 @@ def _outline(text: str, tokens: Sequence[Token]) -> tuple[str, list[int]]:
     return "".join(pieces), offsets
 
 
-def _typeset_exponents(text: str, tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
+def _refuse_typeset_exponents(text: str, tokens: Sequence[Token], statement: str) -> None:
     """``2e−1`` with a typeset minus comes from a formula, and not from a program."""
     for token in tokens:
         spelt = text[token.start : token.end]
         if token.kind == "number" and "−" in spelt and factor_in(spelt):
-            yield token.start, number_or_product(spelt)
+            raise Place(statement, text, token.start).error(number_or_product(spelt))
 
 
 def number_or_product(spelt: str) -> str:
@@ -120,7 +130,7 @@ def number_or_product(spelt: str) -> str:
     return f"{spelt} reads two ways; write {product}, or {mantissa}*10**{exponent} for the number"
 
 
-def _two_statements(text: str, tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
+def _refuse_two_statements(text: str, tokens: Sequence[Token], statement: str) -> None:
     """A line that starts with a minus sign, with a comparison before it and another in it."""
     depth, compared, suspect = 0, False, None
     for previous, token in pairwise(tokens):
@@ -132,10 +142,9 @@ def _two_statements(text: str, tokens: Sequence[Token]) -> Iterator[tuple[int, s
             compared, suspect = False, None
         elif token.kind in (*SIGNS, "="):
             if suspect and not starts_line:
-                yield (
-                    suspect.start,
+                raise Place(statement, text, suspect.start).error(
                     "these lines read two ways; join two statements with 'and', or end the line "
-                    "before with the minus sign",
+                    "before with the minus sign"
                 )
             compared, suspect = True, None
         elif starts_line:

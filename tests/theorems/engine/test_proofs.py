@@ -113,3 +113,10 @@ def test_bad_settings(arguments, error, words):
 def test_text_in_place_of_a_claim():
     with pytest.raises(TypeError, match=r"pass Claim\(given="):
         check("1 < 2")
+
+
+def test_a_claim_whose_normal_form_is_huge_is_read_and_left_undecided(engine):
+    nested = "iff(a > 0, " * 30 + "b > 0" + ")" * 30
+    result = engine.check(Claim(given=nested, show="b > 0"), timeout=PATIENT)
+    assert result.verdict == "unknown"
+    assert result.notes[-1] == "the claim is too large for the search"

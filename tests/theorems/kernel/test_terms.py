@@ -183,11 +183,11 @@ def test_the_condition_for_a_value_agrees_with_evaluation(text):
         ("a/2 + a**0 + a**2 + (a if a > 0 or b > 0 else exp(b))", "True"),
         ("1/a + 1/a", "a != 0"),
         ("f(y1)*E(1/(f(x) - f(z)))", "f(y2) - f(y3) != 0"),
-        ("E(E(1/f(x)) if g(x) > 0 else 0)", "implies(g(y2) > 0, f(y3) != 0)"),
+        ("E(E(1/f(x)) if g(x) > 0 else 0)", "implies(g(y1) > 0, f(y2) != 0)"),
     ],
 )
 def test_conditions_as_a_certificate_must_state_them(text, condition):
-    assert defined(read(text, Sort.NUMBER), {"y1"}) == read(condition)
+    assert defined(read(text, Sort.NUMBER)) == read(condition)
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,10 @@ OVERSIZED = {
     "many averages": ({"let": TWICE, "show": " and ".join([f"E({LARGE}) > 0"] * 500)}, NODES),
     "many hypotheses": ({"let": TWICE, "given": [f"{LARGE} > 0"] * 500, "show": "True"}, NODES),
     "nested chains": ({"show": "0 < " + "ind(0 < " * 40 + "a" + " < 1)" * 40}, NODES),
+    "a let that is only passed": (
+        {"let": {"k(t)": "ind(0 < " * 40 + "t" + " < 1)" * 40, "m(g)": "1"}, "show": "m(k) > 0"},
+        NODES,
+    ),
 }
 
 

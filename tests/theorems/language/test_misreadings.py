@@ -251,6 +251,9 @@ NOTED = [
     ({"show": "R*-R <= 0"}, "write R_star"),
     ({"show": "f*(x) == x*f"}, "write f_star(x)"),
     ({"show": "a**1/2 == a/2"}, "for a root"),
+    ({"show": "ρ+1 > ρ−1"}, "write rho_pos and rho_neg"),
+    ({"show": "min(a,0,5) <= 0"}, "write 0.5"),
+    ({"show": "log_2(a) <= log_2(a)"}, "log(a)/log(2)"),
     ({"show": "1·5 == 5"}, "for a decimal"),
     ({"let": {"k": 0.123456789012345}, "show": "k > 0"}, "was it rounded?"),
 ]

@@ -56,8 +56,8 @@ def test_steps_cases_axioms_and_definedness_are_each_given_their_rule():
     case = Have("case", negation(claim.given[0].term), block(Axiom("axiom", "monotone", ())))
     blocks = {
         step: block(Use("h", given, {})),
-        SHOW.is_defined: block(Use("h", step, {})),
-        SHOW: block(Use("h", SHOW.is_defined, {}), case),
+        SHOW.of_definedness: block(Use("h", step, {})),
+        SHOW: block(Use("h", SHOW.of_definedness, {}), case),
     }
     proof = str(Explanation(Result(claim, "proved", proof=Proof(blocks)))).partition("Proof")[2]
     assert [line.strip() for line in proof.splitlines()[1:-1]] == [

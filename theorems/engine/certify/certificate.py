@@ -11,7 +11,7 @@ from theorems.kernel.certificate import recheck
 from theorems.kernel.check import check
 from theorems.kernel.formats import format_1
 from theorems.kernel.formats.contents import Contents, Counterexample
-from theorems.kernel.proof import Conjecture, Proof
+from theorems.kernel.proof import Conjecture
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import symbols
 from theorems.language.printer import as_written, text
@@ -30,7 +30,7 @@ def certified(
             shorter = check(conjecture, trimmed(finding.proof, solver), solver.refutes).proof
             finding = replace(finding, proof=shorter)
             yield finding
-            proof: Proof = without_solver(shorter, solver)
+            proof = without_solver(shorter, solver)
         except (NoCertificate, OutOfTime, Rejected, RecursionError):
             yield replace(finding, caveats=(*finding.caveats, Caveat.NO_CERTIFICATE_FOUND))
         else:

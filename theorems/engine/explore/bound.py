@@ -19,7 +19,7 @@ from theorems.engine.rewriting import estimate, substitute
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.logic import conjuncts
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import SIGNS, Apply, Number, Term, Variable, symbols
+from theorems.kernel.terms import SIGNS, Apply, Number, Term, TooLarge, Variable, symbols
 from theorems.language.exact import Exact, is_rational, just_below, tidy
 
 NARROW = Fraction(1, 10**6)
@@ -59,18 +59,18 @@ def worst_case(objective: Objective, solver: Solver, seed: int) -> Iterator[Wors
     if sense.verdict != "proved":
         yield WorstCase(sense)
         return
-    interval = _Interval(objective, solver, seed)
-    with suppress(OutOfTime):
+    bracket = _Bracket(objective, solver, seed)
+    with suppress(OutOfTime, TooLarge):
         if investigation.example:
-            interval.start_from(investigation.example)
+            bracket.start_from(investigation.example)
         for effort in EFFORTS:
             solver.effort = effort
-            yield from interval.narrow()
-        yield from interval.simplify_witness()
-    yield interval.known()
+            yield from bracket.narrow()
+        yield from bracket.simplify_witness()
+    yield bracket.known()
 
 
-class _Interval:
+class _Bracket:
     """The greatest height lies between that of ``witness`` and the one that is ``proved``."""
 
     def __init__(self, objective: Objective, solver: Solver, seed: int) -> None:
@@ -108,9 +108,8 @@ class _Interval:
                 floor = level  # Undecided, so look for a proof further out.
 
     def _is_narrow(self, floor: Fraction) -> bool:
-        return self._proved is not None and self._proved - floor <= NARROW * max(
-            Fraction(1), abs(floor)
-        )
+        width = NARROW * max(Fraction(1), abs(floor))
+        return self._proved is not None and self._proved - floor <= width
 
     def simplify_witness(self) -> Iterator[WorstCase]:
         if self._witness and self._objective.height(self._witness) == self._proved:
@@ -165,9 +164,8 @@ class _Interval:
                 self._solver.seconds_left()
                 point = layout.point(witness, range(witness.size)) | {variable: end}
                 higher = self._objective.stays_below(self._objective.height(witness))
-                witness = (
-                    Target(higher, Sought.COUNTEREXAMPLE).judge(layout.example(point)) or witness
-                )
+                target = Target(higher, Sought.COUNTEREXAMPLE)
+                witness = target.judge(layout.example(point)) or witness
         self._keep(witness)
 
     def _best_mixture(self, search: AtomSearch, obstacles: Sequence[Atoms]) -> Example | None:

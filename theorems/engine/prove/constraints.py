@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from theorems.engine.polynomials import Field, factors, in_order
-from theorems.engine.prove.rows import Entry, Row
+from theorems.engine.prove.rows import Addend, Row
 from theorems.engine.rewriting import averages, derivative, plus, root_order, times
 from theorems.kernel.algebra import Polynomial, TooLargeToExpand, constant, multiply, scale
 from theorems.kernel.terms import SIGNS, ZERO, Apply, Average, Number, Term
@@ -33,14 +33,14 @@ class Constraint:
         for entry in self.row:
             ordered = sorted(entry.averages, key=lambda each: (each in inner, every.count(each)))
             lifted = tuple(average for average in ordered[:1] if average not in inner)
-            row.append(Entry(times(entry.coefficient, *ordered[len(lifted) :]), lifted))
+            row.append(Addend(times(entry.coefficient, *ordered[len(lifted) :]), lifted))
         return row
 
     def tangent(self) -> Row:
         """The first-order expansion around the averages, whose average is the term again."""
         slopes = {average: derivative(self.term, average) for average in averages(self.term)}
         offset = self.term - plus(times(slope, average) for average, slope in slopes.items())
-        return [Entry(offset), *(Entry(slope, (average,)) for average, slope in slopes.items())]
+        return [Addend(offset), *(Addend(slope, (average,)) for average, slope in slopes.items())]
 
 
 def comparisons(conditions: Sequence[Term]) -> list[Term]:
@@ -75,9 +75,8 @@ def _from_comparison(comparison: Term, entails: Entails) -> Iterator[Constraint]
         if comparison.op == "==":
             yield _constraint(field, scale(above, -1), strict=False)
     elif not by_factor:
-        yield from _if_signed(field, above, entails) or _if_signed(
-            field, multiply(above, below), entails
-        )
+        by_numerator = _if_signed(field, above, entails)
+        yield from by_numerator or _if_signed(field, multiply(above, below), entails)
     roots = [each for each in field.variables if root_order(each) > 1 and averages(each)]
     if roots:
         for root in roots:
@@ -103,7 +102,7 @@ def _constraint(field: Field, p: Polynomial, strict: bool) -> Constraint:
         product = tuple(each for each in variables if isinstance(each, Average))
         rest = (each for each in variables if not isinstance(each, Average))
         by_product.setdefault(product, []).append(times(Number(c), *rest))
-    row = [Entry(plus(parts), product) for product, parts in by_product.items()]
+    row = [Addend(plus(parts), product) for product, parts in by_product.items()]
     return Constraint(field.term(p), row, strict)
 
 

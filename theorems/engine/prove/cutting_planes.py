@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from theorems.engine.prove.deduction import Deduction, Derived, facts_of
-from theorems.engine.prove.rows import MOST_FRESH, Entry, Row, draws, placed, scaled
+from theorems.engine.prove.rows import MOST_FRESH, Addend, Row, draws, placed, scaled
 from theorems.engine.rewriting import averages, estimate
 from theorems.engine.solvers.smt import Model
 from theorems.kernel.proof import Fact, Sum
@@ -72,7 +72,7 @@ class CuttingPlanes:
         return placed(row, self.fresh, symmetric=True)
 
     def _minus_combination(self, multipliers: Multipliers) -> Sum:
-        entries: list[Entry] = []
+        entries: list[Addend] = []
         for each, multiplier in zip(self._rows, multipliers, strict=True):
             if multiplier != 0:
                 entries += scaled(each.row, Number(-multiplier))

@@ -18,7 +18,7 @@ from theorems.engine.rewriting import averages
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.check import Checker, Theorem
 from theorems.kernel.logic import negation
-from theorems.kernel.proof import SUPPOSITION, Block, Conjecture, Label
+from theorems.kernel.proof import SUPPOSITION, Conjecture, Label
 
 
 class Depth(IntEnum):

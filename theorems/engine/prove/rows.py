@@ -11,7 +11,7 @@ from theorems.kernel.terms import MINUS_ONE, Average, Number, Term
 MOST_FRESH = 4
 
 
-class Entry(NamedTuple):
+class Addend(NamedTuple):
     """A coefficient times a product of averages. Averages in the coefficient are not lifted."""
 
     coefficient: Term
@@ -22,11 +22,11 @@ class Entry(NamedTuple):
         return sum(average.draws for average in self.averages)
 
 
-Row = Sequence[Entry]  # Stands for the sum of its entries.
+Row = Sequence[Addend]  # Stands for the sum of its entries.
 
 
 def scaled(row: Row, factor: Term) -> Row:
-    return [Entry(_multiplied(factor, entry.coefficient), entry.averages) for entry in row]
+    return [Addend(_multiplied(factor, entry.coefficient), entry.averages) for entry in row]
 
 
 def negated(row: Row) -> Row:

@@ -107,7 +107,7 @@ class AtomSearch:
         formulas = [*extra, *self.formulas(layout)]
         if pinned:
             pins: dict[Term, Term] = {variable: Number(v) for variable, v in pinned.items()}
-            formulas = list(substitute(Apply("and", *formulas), pins).operands)
+            formulas = [substitute(formula, pins) for formula in formulas]
             formulas += [Apply("==", variable, number) for variable, number in pins.items()]
         answer, _ = solve_with_axioms(formulas, self.solver.solve, partial(self.witness, layout))
         return answer

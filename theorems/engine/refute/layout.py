@@ -123,8 +123,9 @@ class Layout:
     def _definitions(self) -> list[tuple[Variable | Function, Term]]:
         """The hypotheses of the form ``name == formula``, in either order."""
         found = []
-        for part in (part for each in self.conjecture.given for part in conjuncts(each)):
-            for name, formula in (part.operands, part.operands[::-1]) if part.op == "==" else ():
+        parts = (part for each in self.conjecture.given for part in conjuncts(each))
+        for equation in (part for part in parts if part.op == "=="):
+            for name, formula in (equation.operands, equation.operands[::-1]):
                 constants, functions = symbols([formula])
                 if isinstance(name, Variable | Function) and name.name not in constants + functions:
                     found.append((name, formula))

@@ -1,7 +1,7 @@
 """A certificate's claim is printed for a reader to judge, so each name must mean one thing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from theorems.kernel.formats.formulas import instance_names, read
@@ -19,8 +19,8 @@ def unambiguous(texts: Sequence[str], terms: Sequence[Term]) -> list[str]:
     average's instances even where the claim had a constant x. Those are given other names.
     """
     constants, functions = symbols(terms)
-    for name in sorted(set(constants) & set(functions)):
-        raise Rejected(f"in the claim: {name!r} is both a constant and a function")
+    if both := set(constants) & set(functions):
+        raise Rejected(f"in the claim: {min(both)!r} is both a constant and a function")
     instances = set().union(*map(instance_names, texts))
     free = {name for term in terms for name in term.instances}
     taken = {*instances, *constants, *functions}
@@ -28,19 +28,22 @@ def unambiguous(texts: Sequence[str], terms: Sequence[Term]) -> list[str]:
     renamed = {}
     for name in sorted(instances & {*constants, *functions}):
         role = "constant" if name in constants else "function"
-        ours = _WRITTEN_BY_RELEASES.fullmatch(name) and name not in free
-        require(ours, f"in the claim: {name!r} is both a {role} and an instance")
+        is_excused = _WRITTEN_BY_RELEASES.fullmatch(name) and name not in free
+        require(is_excused, f"in the claim: {name!r} is both a {role} and an instance")
         renamed[name] = next(unused)
-    if not renamed:
-        return list(texts)
+    return _respelt(texts, terms, renamed) if renamed else list(texts)
 
-    def respelt(call: re.Match[str]) -> str:
+
+def _respelt(texts: Sequence[str], terms: Sequence[Term], renamed: Mapping[str, str]) -> list[str]:
+    """The texts with some bound instances renamed. They must still read as the same terms."""
+
+    def with_new_name(call: re.Match[str]) -> str:
         function, argument = call.groups()
         if function in CALLED or function == "E":
             return call[0]
         return f"{function}({renamed.get(argument, argument)})"
 
-    texts = [_CALL_ON_A_NAME.sub(respelt, text) for text in texts]
+    texts = [_CALL_ON_A_NAME.sub(with_new_name, text) for text in texts]
     same = [read(text) for text in texts] == list(terms)
     apart = all(instance_names(text).isdisjoint(renamed) for text in texts)
     require(same and apart, f"in the claim: {next(iter(renamed))!r} has two meanings")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from theorems.engine.prove.constraints import comparisons
 from theorems.engine.prove.cutting_planes import CuttingPlanes, Signed
 from theorems.engine.prove.deduction import Derived
-from theorems.engine.prove.rows import Entry, Row, negated, scaled
+from theorems.engine.prove.rows import Addend, Row, negated, scaled
 from theorems.engine.prove.subgoal import Subgoal
 from theorems.engine.rewriting import averages
 from theorems.kernel.binding import instance
@@ -102,6 +102,6 @@ def _centred_averages(anchor: Row, scales: Sequence[Term]) -> Iterator[Signed]:
     )
     for average in inner:
         for scale in dict.fromkeys([ONE, *inner, *scales]):
-            row = scaled([Entry(ONE, (average,)), Entry(-average)], scale)
+            row = scaled([Addend(ONE, (average,)), Addend(-average)], scale)
             yield Signed(row, strict=False)
             yield Signed(negated(row), strict=False)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from theorems.engine.prove.deduction import Derived
-from theorems.engine.prove.rows import MOST_FRESH, Entry, Row, placed, scaled
+from theorems.engine.prove.rows import MOST_FRESH, Addend, Row, placed, scaled
 from theorems.engine.prove.subgoal import Stuck, Subgoal
 from theorems.kernel.logic import conjuncts
 from theorems.kernel.proof import Block
@@ -41,7 +41,7 @@ def _candidates(goal: Subgoal) -> Iterator[Row]:
         if isinstance(part, Average) and part in checker.averages and part.draws <= MOST_FRESH:
             for end in ends:
                 for sign in (ONE, MINUS_ONE):
-                    yield scaled([Entry(ONE, (part,)), Entry(-end)], sign)
+                    yield scaled([Addend(ONE, (part,)), Addend(-end)], sign)
 
 
 def _ends(goal: Subgoal) -> Iterator[Term]:
