@@ -10,12 +10,13 @@ from theorems.claims import Claim
 from theorems.engine.findings import Finding, WorstCase
 from theorems.interpret import as_bound_result, as_result
 from theorems.language.claim import Bound
-from theorems.language.errors import quote
+from theorems.language.errors import ClaimError, quote
 from theorems.plain import UNDECIDED, Need
 from theorems.report.explanation import Explanation
 from theorems.results import BoundResult, Result, Weakening
 
 AnyResult = TypeVar("AnyResult", Result, BoundResult)
+NO_COUNT = "without it the count is not fixed, and the claim cannot be read"
 
 
 class Engine:
@@ -60,8 +61,11 @@ class Engine:
             return Weakening(whole, ())
         needs = []
         for position, hypothesis in enumerate(claim.given):
-            others = claim.given[:position] + claim.given[position + 1 :]
-            weaker = claim.revised(given=others, remarks=())
+            try:
+                weaker = claim.without(position)
+            except ClaimError:
+                needs.append(Need(hypothesis, Result(claim, "ill-defined", notes=(NO_COUNT,))))
+                continue
             # The steps may lean on the hypothesis even where the conclusion does not.
             result = self.check(weaker.revised(steps=()), timeout=timeout, seed=seed)
             if result.verdict in UNDECIDED and claim.steps:

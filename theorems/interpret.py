@@ -1,6 +1,6 @@
 """Puts the engine's findings into the claim's own names, and into words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from theorems.engine.findings import Caveat, Example, Finding, WorstCase
 from theorems.language.claim import Bound, PlainClaim, Problem
@@ -11,6 +11,7 @@ from theorems.results import BoundResult, Result, Witness
 NO_EXAMPLE = "no distribution that satisfies the hypotheses was found"
 CAVEATS = {
     Caveat.FEWER_ATOMS_MAY_DO: "a witness with fewer atoms may exist",
+    Caveat.FEWER_CLASSES_MAY_DO: "a witness with fewer classes may exist",
     Caveat.MAY_BE_UNDEFINED_ELSEWHERE: "elsewhere a term may be undefined",
     Caveat.NO_EXAMPLE_OF_THE_HYPOTHESES: f"{NO_EXAMPLE}; they may be contradictory",
     Caveat.OUT_OF_TIME: "the time ran out",
@@ -32,6 +33,7 @@ def as_result(claim: PlainClaim, finding: Finding) -> Result:
         certificate=finding.certificate,
         cases=finding.cases,
         atoms=finding.atoms,
+        proved_for=finding.proved_for,
         notes=(*claim.remarks, *_notes(claim, finding)),
         proof=finding.proof,
         step_witness=step_witness,
@@ -44,9 +46,19 @@ def _notes(claim: PlainClaim, finding: Finding) -> Iterator[str]:
         yield f"the step {quote(claim.steps[goal.number - 1].name)} is false; mend or remove it"
     elif goal:
         yield f"no proof was found {'that' if goal.definedness else 'of'} {goal}"
+    if finding.proved_for:
+        yield f"it is proved for {_sizes(finding.proved_for)}, which says nothing of other counts"
     yield from (CAVEATS[caveat] for caveat in finding.caveats)
     if finding.rejection:
         yield f"no certificate: the checker cannot follow this one ({finding.rejection})"
+
+
+def _sizes(proved_for: Sequence[Mapping[str, int]]) -> str:
+    """Such as ``K = 2, 3`` or ``(K, d) = (2, 1), (2, 2)``."""
+    rows: list[Iterable[object]] = [proved_for[0].keys(), *(sizes.values() for sizes in proved_for)]
+    shape = "{}" if len(proved_for[0]) == 1 else "({})"
+    names, *values = (shape.format(", ".join(map(str, row))) for row in rows)
+    return f"{names} = {', '.join(values)}"
 
 
 def as_bound_result(bound: Bound, found: WorstCase) -> BoundResult:

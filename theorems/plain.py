@@ -47,6 +47,7 @@ class PlainResult:
     seconds: float = 0.0
     proof: Proof | None = field(default=None, repr=False)
     step_witness: PlainWitness | None = field(default=None, repr=False)  # Refutes one of the steps.
+    proved_for: tuple[Mapping[str, int], ...] = ()
 
     @property
     def certified(self) -> bool:

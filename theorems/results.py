@@ -31,11 +31,12 @@ class Witness(PlainWitness, Shown):
     Attributes
     ----------
     constants
-        The value of each constant.
+        The value of each constant, count and entry, such as ``"T[0,1]"``.
     atoms
         The atoms, each with a ``weight`` and the ``values`` of the functions.
     at
-        For each free instance of the conclusion, the index of its atom.
+        For each free instance of the conclusion, the index of its atom. For each free class,
+        its number.
     """
 
 
@@ -54,6 +55,8 @@ class Result(PlainResult, Shown):
         The content of a file that ``recheck`` accepts, if one was asked for and found.
     cases, atoms
         For "tested": how many valid cases were tried, and up to how many atoms the claim holds.
+    proved_for
+        For an undecided claim about classes: the sizes of its counts at which it is proved.
     notes
         What else a reader should know, such as a likely misreading or a step that failed.
     """

@@ -2,13 +2,15 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from _noiseproof.workers import OUT_OF_TIME, Workers
 from theorems.cli.output import Status, show, show_json
 from theorems.kernel.certificate import recheck
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formats import formulas
+from theorems.kernel.terms import Sort
 from theorems.language import cautions
 from theorems.report.lines import Line, counted
 
@@ -56,8 +58,12 @@ def task(content: bytes) -> Iterator[dict[str, Any]]:
         yield {"accepted": False, "reason": str(error)}
         return
     others = [*found.steps, found.show]
+    classes = {name: formulas.read(count, Sort.NUMBER) for name, count in found.classes.items()}
+    read = partial(formulas.read, classes=classes)
     notes = list(cautions.on_terms([*map(read, found.given)], [*map(read, others)]))
-    claim = {"given": found.given, "steps": found.steps, "show": found.show}
+    claim: dict[str, Any] = {"given": found.given, "steps": found.steps, "show": found.show}
+    if found.classes:
+        claim["classes"] = found.classes
     row = {"accepted": True, "name": found.name, "verdict": found.verdict, "claim": claim}
     yield row | {"notes": notes} if notes else row
 
@@ -71,5 +77,9 @@ def _lines(row: dict[str, Any]) -> list[Line]:
         *(Line([f"given  {hypothesis}"], 1) for hypothesis in claim["given"]),
         *(Line([f"step   {step}"], 1) for step in claim["steps"]),
         Line([f"show   {claim['show']}"], 1),
+        *(
+            Line([f"class  {name} in range({count})"], 1)
+            for name, count in claim.get("classes", {}).items()
+        ),
         *(Line([f"note: {note}"], 1) for note in row.get("notes", ())),
     ]

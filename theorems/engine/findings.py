@@ -11,7 +11,7 @@ from theorems.language.exact import Exact, ExactWorld
 
 @dataclass(frozen=True)
 class Example:
-    """A finite distribution, and the atoms at which the conclusion's free instances stand."""
+    """A finite distribution, and where the conclusion's free instances and classes stand."""
 
     constants: Mapping[str, Exact]
     weights: Sequence[Exact]
@@ -29,6 +29,7 @@ class Example:
 
 class Caveat(Enum):
     FEWER_ATOMS_MAY_DO = auto()
+    FEWER_CLASSES_MAY_DO = auto()
     MAY_BE_UNDEFINED_ELSEWHERE = auto()
     NO_EXAMPLE_OF_THE_HYPOTHESES = auto()
     OUT_OF_TIME = auto()
@@ -49,6 +50,7 @@ class Finding:
     step_witness: Example | None = None  # Refutes the step that it is stuck on.
     cases: int = 0
     atoms: int = 0
+    proved_for: tuple[Mapping[str, int], ...] = ()  # Sizes of its counts.
     # For any:
     caveats: tuple[Caveat, ...] = ()
     certificate: str | None = None

@@ -1,48 +1,57 @@
 """The ways to attack one conjecture, what they have found so far, and the verdict that follows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
+from theorems.engine.counts import CountSearch
 from theorems.engine.findings import Caveat, Example, Finding
 from theorems.engine.minimal import minimal
 from theorems.engine.prove.prover import Depth, Prover
-from theorems.engine.refute.by_hypothesis import RandomSearch
-from theorems.engine.refute.by_solver import AtomSearch
-from theorems.engine.refute.shrinking import ever_simpler
-from theorems.engine.refute.target import Sought, Target
+from theorems.engine.refute.search import Search
+from theorems.engine.refute.target import Sought
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.check import Theorem
 from theorems.kernel.proof import CONTRADICTION, Conjecture, Label, Part
-from theorems.kernel.terms import FALSE
+from theorems.kernel.terms import TooLarge, free_counts, has_classes
+
+
+def search_for(conjecture: Conjecture, solver: Solver, seed: int) -> Search | CountSearch:
+    return (CountSearch if has_classes(conjecture.terms) else Search)(conjecture, solver, seed)
+
+
+def provers_for(
+    conjecture: Conjecture, solver: Solver, *, vacuous: bool = False
+) -> Iterator[Prover]:
+    """If every count is fixed, a second prover takes the classes one by one."""
+    yield Prover(conjecture, solver, vacuous=vacuous)
+    if has_classes(conjecture.terms) and not free_counts(conjecture.terms):
+        with suppress(TooLarge):
+            yield Prover(conjecture, solver, vacuous=vacuous, written_out=True)
 
 
 class Investigation:
     def __init__(self, conjecture: Conjecture, solver: Solver, seed: int) -> None:
-        self._conjecture, self._solver = conjecture, solver
-        self._prover = Prover(conjecture, solver)
-        self._random = RandomSearch(conjecture, solver, seed)
-        self._searches = {each: AtomSearch(Target(conjecture, each), solver) for each in Sought}
+        self._conjecture, self._solver, self._seed = conjecture, solver, seed
+        self._provers = list(provers_for(conjecture, solver))
+        self._search = search_for(conjecture, solver, seed)
         self.example: Example | None = None  # It meets the hypotheses.
         self.theorem: Theorem | None = None
         self.witness: Example | None = None
         self.step_witness: Example | None = None
         self._contradictory: Sequence[int] = ()
+        self._proved_for: list[Mapping[str, int]] = []
+
+    @property
+    def _prover(self) -> Prover:
+        """The one that has got furthest."""
+        return min(self._provers, key=lambda prover: len(prover.open_goals))
 
     # The attacks.
 
-    def look_for_example(self, atoms: int, *, persist: bool) -> None:
-        search = self._searches[Sought.EXAMPLE_OF_THE_HYPOTHESES]
-        self._keep_example(search.up_to(atoms, persist=persist))
-
-    def sample_for_example(self, walks: int) -> None:
-        """The solver does not know ``exp`` and ``log`` exactly, so its models may all be false."""
-        search = self._searches[Sought.EXAMPLE_OF_THE_HYPOTHESES]
-        if not search.is_algebraic:
-            self._keep_example(self._random.run([search.target], walks))
-
-    def _keep_example(self, example: Example | None) -> None:
-        if example:
-            self.example = self._random.start = example
+    def look_for_example(self, atoms: int, walks: int, *, persist: bool) -> None:
+        self.example = self._search.example(atoms, walks, persist=persist)
 
     def look_for_contradiction(self) -> None:
         everything = range(len(self._conjecture.given))
@@ -57,50 +66,51 @@ class Investigation:
 
     def _contradiction(self, positions: Sequence[int]) -> Theorem | None:
         given = tuple(self._conjecture.given[i] for i in positions)
-        prover = Prover(Conjecture(given, (), FALSE), self._solver, vacuous=True)
-        for depth in Depth:
+        fewer = replace(self._conjecture, given=given)  # The rest may say which names are counts.
+        provers = list(provers_for(fewer, self._solver, vacuous=True))
+        for depth, prover in product(Depth, provers):
             if prover.prove(CONTRADICTION, depth):
-                break
-        return prover.theorem()
+                return prover.theorem()
+        return None
 
     def prove(self, depth: Depth) -> None:
-        """Prove the goals in order. Once one is stuck or false, only definedness is pursued."""
+        for prover in self._provers:
+            if not self.theorem:
+                self._prove_in_order(prover, depth)
+                self.theorem = prover.theorem()
+
+    def _prove_in_order(self, prover: Prover, depth: Depth) -> None:
+        """Once a goal is stuck or false, only definedness is pursued."""
         is_stuck = bool(self.witness or self.step_witness)
         has_new_guard = False
-        for goal in self._prover.open_goals:
+        for goal in prover.open_goals:
             if is_stuck and not goal.definedness:
                 continue
-            if not self._prover.prove(goal, depth):
+            if not prover.prove(goal, depth):
                 is_stuck = True
             elif is_stuck and goal.part is Part.GIVEN:
                 has_new_guard = True
         if has_new_guard:  # A hypothesis that is now known to be defined may guard an earlier one.
-            self.prove(depth)
-        self.theorem = self._prover.theorem()
+            self._prove_in_order(prover, depth)
+
+    def prove_for_some_counts(self, atoms: int) -> Iterator[None]:
+        """That is never a proof for all, and only tells the reader more."""
+        if isinstance(self._search, CountSearch) and not self.witness:
+            for sizes in self._search.proved_sizes(atoms):
+                if sizes not in self._proved_for:
+                    self._proved_for.append(sizes)
+                    yield
 
     def refute(self, atoms: int, walks: int, *, persist: bool) -> Iterator[None]:
         """Look for a witness, and yield whenever it has been found or made simpler."""
-        found = self._first_witness(atoms, walks, persist)
-        if found:
-            for simpler in ever_simpler(self._search_for(found), found):
-                self.witness = simpler
-                yield
-
-    def _first_witness(self, atoms: int, walks: int, persist: bool) -> Example | None:
-        searches = []
-        if not self._is_defined:
-            searches.append(self._searches[Sought.UNDEFINED_TERM])
-        if not self.witness:
-            searches.append(self._searches[Sought.COUNTEREXAMPLE])
-        for search in searches:
-            found = search.up_to(atoms, persist=persist) or search.on_atoms(self._prover.obstacles)
-            if found:
-                return found
-        targets = [search.target for search in searches if not search.is_exhausted]
-        return self._random.run(targets, walks) if targets and walks else None
-
-    def _search_for(self, witness: Example) -> AtomSearch:
-        return self._searches[Sought.UNDEFINED_TERM if witness.undefined else Sought.COUNTEREXAMPLE]
+        sought = [] if self._is_defined else [Sought.UNDEFINED_TERM]
+        sought += [] if self.witness else [Sought.COUNTEREXAMPLE]
+        obstacles = self._prover.obstacles
+        for found in self._search.witnesses(
+            sought, atoms, walks, persist=persist, obstacles=obstacles
+        ):
+            self.witness = found
+            yield
 
     def refute_step(self, atoms: int) -> None:
         """Look for a counterexample to the step at which the proof is stuck."""
@@ -108,10 +118,11 @@ class Investigation:
         if goal is None or goal.part is not Part.STEP or self.step_witness or self.witness:
             return
         step = replace(self._conjecture, steps=(), show=self._conjecture.statements[goal])
-        search = AtomSearch(Target(step, Sought.COUNTEREXAMPLE), self._solver)
-        if found := search.up_to(atoms):
-            for simpler in ever_simpler(search, found):
-                self.step_witness = simpler
+        if set(free_counts(step.terms)) != set(free_counts(self._conjecture.terms)):
+            return  # Alone, the step would not say that a count is whole.
+        search = search_for(step, self._solver, self._seed)
+        for found in search.witnesses([Sought.COUNTEREXAMPLE], atoms, 0, persist=True):
+            self.step_witness = found
 
     # What follows.
 
@@ -132,7 +143,7 @@ class Investigation:
             return self._proved(self.theorem)
         if self.witness:
             return self._refuted(self.witness)
-        cases = max(self._random.cases, 1 if self.example else 0)
+        cases = max(self._search.cases, 1 if self.example else 0)
         caveats = []
         if not cases:
             caveats.append(Caveat.NO_EXAMPLE_OF_THE_HYPOTHESES)
@@ -143,7 +154,8 @@ class Investigation:
             stuck_on=self._stuck_on(),
             step_witness=self.step_witness,
             cases=cases,
-            atoms=self._searches[Sought.COUNTEREXAMPLE].excluded,
+            atoms=self._search.excluded,
+            proved_for=tuple(self._proved_for),
             caveats=tuple(caveats),
         )
 
@@ -158,9 +170,7 @@ class Investigation:
         return Finding("proved", theorem.proof, caveats=caveats)
 
     def _refuted(self, witness: Example) -> Finding:
-        caveats = []
-        if witness.size > self._search_for(witness).excluded + 1:
-            caveats.append(Caveat.FEWER_ATOMS_MAY_DO)
+        caveats = list(self._search.caveats(witness))
         if not self.is_settled:
             caveats.append(Caveat.MAY_BE_UNDEFINED_ELSEWHERE)
         verdict = "ill-defined" if witness.undefined else "refuted"

@@ -16,8 +16,11 @@ from theorems.kernel.terms import (
     ZERO,
     Apply,
     Average,
+    Classifier,
+    Entry,
     Function,
     Number,
+    Over,
     Term,
     Variable,
     unfold,
@@ -27,7 +30,7 @@ LONGEST_FLAT_SUM = 16
 
 
 def outer_operands(term: Term) -> tuple[Term, ...]:
-    """The operands of an operation. An average and a function's value are not looked into."""
+    """The operands of an operation. A binder and a function's value are not looked into."""
     return term.operands if isinstance(term, Apply) else ()
 
 
@@ -59,7 +62,7 @@ def is_opaque(term: Term) -> bool:
     """Whether an unfolded term is a variable of the arithmetic."""
     if isinstance(term, Apply):
         return term.op in ("exp", "log") or root_order(term) > 1
-    return isinstance(term, Variable | Function | Average)
+    return isinstance(term, Variable | Function | Classifier | Entry | Average | Over)
 
 
 def fully_unfold(term: Term) -> Term:

@@ -60,16 +60,16 @@ def _round(investigation: Investigation, limits: Round) -> Iterator[None]:
             return
         if depth > Depth.FIRST_LOOK:
             investigation.refute_step(atoms)
+        if depth is Depth.COMBINATIONS:
+            yield from investigation.prove_for_some_counts(limits.atoms)
 
 
 def _examine_hypotheses(investigation: Investigation, limits: Round) -> None:
     """Find a distribution that meets them, or else prove that none does."""
-    investigation.look_for_example(ATOMS_AT_FIRST, persist=False)
+    investigation.look_for_example(ATOMS_AT_FIRST, 0, persist=False)
     if investigation.example:
         return
     investigation.look_for_contradiction()
     if investigation.theorem:
         return
-    investigation.look_for_example(limits.atoms + 1, persist=True)
-    if not investigation.example:
-        investigation.sample_for_example(WALKS_FOR_AN_EXAMPLE)
+    investigation.look_for_example(limits.atoms + 1, WALKS_FOR_AN_EXAMPLE, persist=True)

@@ -1,11 +1,11 @@
-"""Free and bound instances: renaming the first, and turning one kind into the other."""
+"""Free and bound variables: replacing the first, and turning one kind into the other."""
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from itertools import count, islice
 
-from theorems.kernel.rejection import require
-from theorems.kernel.terms import Average, BoundVariable, Sort, Term, Variable
+from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.terms import Average, BoundVariable, Over, Sort, Term, Variable, is_among
 
 
 def instance(name: str) -> Variable:
@@ -13,54 +13,128 @@ def instance(name: str) -> Variable:
     return Variable(name, Sort.INSTANCE)
 
 
+def free_variables(term: Term) -> tuple[Variable, ...]:
+    """The term's free classes, and then its free instances."""
+    return (*term.classes, *map(instance, term.instances))
+
+
+def is_free_in(variable: Variable, term: Term) -> bool:
+    """For a class or an instance."""
+    if variable.sort is Sort.INSTANCE:
+        return variable.name in term.instances
+    return variable in term.classes
+
+
 def fresh(how_many: int, taken: Collection[str]) -> list[str]:
     """The first names among y1, y2, ... that are not taken."""
     return list(islice((f"y{i}" for i in count(1) if f"y{i}" not in taken), how_many))
 
 
-def rename(term: Term, names: Mapping[str, str]) -> Term:
-    """Replace free instances by others, all at once."""
-    changed = {old for old, new in names.items() if old != new}
+def fresh_class(among: Term, taken: Collection[str]) -> Variable:
+    """A free class of this count, with a name that is not taken."""
+    classes = (numbered_class(i, among) for i in count(1))
+    return next(each for each in classes if each.name not in taken)
+
+
+def numbered_class(number: int, among: Term) -> Variable:
+    """A free class whose name tells its count, such as ``k1_K``."""
+    size = among.name if isinstance(among, Variable) else getattr(among, "value", "")
+    return Variable(f"k{number}_{size}", Sort.CLASS, among)
+
+
+def can_stand_for(value: Term, variable: Variable) -> bool:
+    """Whether the value is a whole term, and is one of those that the variable ranges over."""
+    if value.reach > 0:
+        return False
+    if variable.sort is Sort.INSTANCE:
+        return value.sort is Sort.INSTANCE
+    return variable.sort is Sort.CLASS and is_among(value, variable.count)
+
+
+def substitute(term: Term, values: Mapping[Variable, Term]) -> Term:
+    """Replace free instances and classes, all at once."""
+    for variable, value in values.items():
+        require(can_stand_for(value, variable), "a class is replaced by one of another count")
+    changed = {old for old, new in values.items() if old != new}
+    names = {each.name for each in changed if each.sort is Sort.INSTANCE}
 
     @cache
-    def renamed(part: Term) -> Term:
-        if changed.isdisjoint(part.instances):
+    def replaced(part: Term) -> Term:
+        if names.isdisjoint(part.instances) and changed.isdisjoint(part.classes):
             return part
         if isinstance(part, Variable):
-            return instance(names[part.name])
-        return part.with_operands([renamed(operand) for operand in part.operands])
+            return values[part]
+        return part.with_operands([replaced(operand) for operand in part.operands])
 
-    return renamed(term)
+    return replaced(term) if changed else term
 
 
-def average_over(names: Sequence[str], body: Term) -> Average:
-    """The average of the body over these of its free instances. The others stay free."""
-    require(body.reach == 0 and len(set(names)) == len(names), "these instances cannot be bound")
+def rename(term: Term, names: Mapping[str, str]) -> Term:
+    """Replace free instances by others, all at once."""
+    return substitute(term, {instance(old): instance(new) for old, new in names.items()})
+
+
+def _bound(variables: Sequence[Variable], body: Term) -> Term:
+    """The body with these free variables as those of a binder around it."""
+    are_distinct = len(set(variables)) == len(variables)
+    require(body.reach == 0 and are_distinct, "these variables cannot be bound")
+    position = {variable: len(variables) - 1 - i for i, variable in enumerate(variables)}
 
     @cache
     def bind(term: Term, depth: int) -> Term:
-        if not term.instances:
+        if not term.instances and not term.classes:
             return term
-        if isinstance(term, Variable) and term.name in names:
-            return BoundVariable(depth + len(names) - 1 - names.index(term.name), Sort.INSTANCE)
-        inner = depth + term.draws if isinstance(term, Average) else depth
-        return term.with_operands([bind(operand, inner) for operand in term.operands])
+        if isinstance(term, Variable) and term in position:
+            return BoundVariable(depth + position[term], term.sort, term.count)
+        return term.with_operands([bind(operand, depth + term.binds) for operand in term.operands])
 
-    return Average(len(names), bind(body, 0))
+    return bind(body, 0)
 
 
-def integrand(average: Average, at: Sequence[str]) -> Term:
-    """The body of the average, with these free instances for its bound ones."""
-    require(average.reach == 0, "an average is taken out of the binder around it")
-    require(len(at) == average.draws, "an average is taken at the wrong number of instances")
+def _released(binder: Average | Over, values: Sequence[Term]) -> Term:
+    """The binder's body, with these whole terms for its variables."""
+    require(binder.reach == 0, "a term is taken out of the binder around it")
 
     @cache
     def release(term: Term, depth: int) -> Term:
         if term.reach <= depth:
             return term
         if isinstance(term, BoundVariable):
-            return instance(at[depth + len(at) - 1 - term.index])
-        inner = depth + term.draws if isinstance(term, Average) else depth
+            return values[depth + len(values) - 1 - term.index]
+        inner = depth + term.binds
         return term.with_operands([release(operand, inner) for operand in term.operands])
 
-    return release(average.body, 0)
+    return release(binder.body, 0)
+
+
+def average_over(names: Sequence[str], body: Term) -> Average:
+    """The average of the body over these of its free instances. The others stay free."""
+    return Average(len(names), _bound(list(map(instance, names)), body))
+
+
+def integrand(average: Average, at: Sequence[str]) -> Term:
+    """The body of the average, with these free instances for its bound ones."""
+    require(len(at) == average.draws, "an average is taken at the wrong number of instances")
+    return _released(average, list(map(instance, at)))
+
+
+def over(reduction: str, variable: Variable, body: Term) -> Over:
+    """The sum, or another reduction, of the body over one of its free classes."""
+    if variable.count is None:
+        raise Rejected("a reduction is not over a class")
+    return Over(reduction, variable.count, _bound([variable], body))
+
+
+def body_at(reduced: Over, chosen: Term) -> Term:
+    """The body of the reduction, at one of its classes."""
+    is_one = chosen.reach == 0 and is_among(chosen, reduced.count)
+    require(is_one, "a class is replaced by one of another count")
+    return _released(reduced, [chosen])
+
+
+def total(variables: Sequence[Variable], body: Term) -> Term:
+    """The body summed over these classes and averaged over these instances, the first outermost."""
+    for variable in reversed(variables):
+        is_instance = variable.sort is Sort.INSTANCE
+        body = average_over([variable.name], body) if is_instance else over("sum", variable, body)
+    return body

@@ -1,8 +1,8 @@
 """Contradictions without quantifiers: split into cases, and close each by a polynomial identity.
 
 A case records which signs some polynomials may have. Constants, function values, averages,
-roots, ``exp`` and ``log`` are the variables. A quotient by zero counts as 0 here: that it is
-never reached is a goal of its own.
+sums, classes, roots, ``exp`` and ``log`` are the variables. A quotient by zero counts as 0 here:
+that it is never reached is a goal of its own.
 """
 
 from collections import Counter

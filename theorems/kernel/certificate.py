@@ -1,16 +1,17 @@
 """A certificate file: the claim that it holds, and whether its proof or witness stands."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from types import MappingProxyType
 
 from theorems.kernel.check import check
-from theorems.kernel.formats import format_1
+from theorems.kernel.formats import format_1, format_2
 from theorems.kernel.proof import Proof
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.witness import check_witness
 
-READERS = MappingProxyType({1: format_1.read})
+READERS = MappingProxyType({1: format_1.read, 2: format_2.read})
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Rechecked:
     given: tuple[str, ...]
     steps: tuple[str, ...]
     show: str
+    # For each name in the claim that is a free class or a classifier: its count.
+    classes: Mapping[str, str] = field(default_factory=dict)
 
 
 def recheck(certificate: str | bytes) -> Rechecked:
@@ -52,6 +55,7 @@ def _recheck(certificate: str | bytes) -> Rechecked:
         check(conjecture, evidence)
     else:
         check_witness(conjecture, evidence.world, evidence.at, ill_defined=evidence.ill_defined)
+    classes = format_2.classes_in(conjecture.terms)
     hypotheses = len(conjecture.given)
     given, steps = tuple(texts[:hypotheses]), tuple(texts[hypotheses:-1])
-    return Rechecked(contents.name, contents.verdict, given, steps, texts[-1])
+    return Rechecked(contents.name, contents.verdict, given, steps, texts[-1], classes)

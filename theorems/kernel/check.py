@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NoReturn, final
 
-from theorems.kernel.binding import rename
+from theorems.kernel.binding import rename, substitute
 from theorems.kernel.cases import CaseChecker
+from theorems.kernel.class_rules import CLASS_AXIOMS, class_axiom, pick, termwise
 from theorems.kernel.definedness import defined
+from theorems.kernel.existence import Existing
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import (
     CONTRADICTION,
@@ -20,13 +22,16 @@ from theorems.kernel.proof import (
     Lift,
     Move,
     Part,
+    Pick,
     Proof,
     SolverSaidSo,
+    Termwise,
     Use,
 )
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.rules import axiom, lift
-from theorems.kernel.terms import FALSE, TRUE, Apply, Average, Sort, Term, subterms
+from theorems.kernel.terms import FALSE, TRUE, Apply, Sort, Term, Variable, counts_in
+from theorems.kernel.writing_out import write_out
 
 # Says whether statements about finitely many real numbers contradict each other.
 Oracle = Callable[[Sequence[Term]], bool]
@@ -53,7 +58,7 @@ class Theorem:
         raise TypeError("a Theorem cannot be stored; store its proof, and check that again")
 
 
-def goals(conjecture: Conjecture) -> dict[Label, Term]:
+def goals(conjecture: Conjecture, *, written_out: bool = False) -> dict[Label, Term]:
     """What a proof must show: that each statement is defined, each step, and the conclusion."""
     found = {}
     for label, statement in conjecture.statements.items():
@@ -61,12 +66,14 @@ def goals(conjecture: Conjecture) -> dict[Label, Term]:
             found[label.of_definedness] = condition
         if label.part is not Part.GIVEN:
             found[label] = statement
-    return found
+    return {label: write_out(goal) for label, goal in found.items()} if written_out else found
 
 
 def check(conjecture: Conjecture, proof: Proof, oracle: Oracle | None = None) -> Theorem:
     """The theorem that the proof shows. Without an ``oracle``, no solver's word counts."""
-    checker = Checker(conjecture, oracle, proof.identities, vacuous=proof.vacuous)
+    checker = Checker(
+        conjecture, oracle, proof.identities, vacuous=proof.vacuous, written_out=proof.written_out
+    )
     for goal, block in proof.blocks.items():
         checker.establish(goal, block)
     return checker.theorem()
@@ -79,11 +86,13 @@ class Checker:
     Attributes
     ----------
     known
-        The statements that may be used so far. Each holds at all instances.
+        The statements that may be used so far. Each holds at all instances and classes.
     open_goals
         Those that have yet to be shown.
     averages
-        The claim's averages. They are the only ones that are assumed to exist.
+        Those that may be taken to exist.
+    counts
+        The claim's counts. No other constant is known to be one.
     """
 
     def __init__(
@@ -93,6 +102,7 @@ class Checker:
         identities: Mapping[str, Identity] = MappingProxyType({}),
         *,
         vacuous: bool = False,
+        written_out: bool = False,
     ) -> None:
         for statement in conjecture.terms:
             _require_whole(statement, Sort.CONDITION)
@@ -100,21 +110,21 @@ class Checker:
         self._identities, self._cases = dict(identities), CaseChecker(identities)
         self._blocks: dict[Label, Block] = {}
         self._asked_oracle = False
-        self._given = {
-            label: statement
-            for label, statement in conjecture.statements.items()
-            if label.part is Part.GIVEN
-        }
+        self._written_out = written_out
+        statements = conjecture.statements
+        if written_out:
+            statements = {label: write_out(each) for label, each in statements.items()}
+        self._given = {label: s for label, s in statements.items() if label.part is Part.GIVEN}
         self._open: dict[Label, Term]
         if vacuous:  # The claim is that no point makes all the hypotheses defined and true.
             self._open = {CONTRADICTION: FALSE}
             self._known = dict(self._given)
         else:
-            self._open = goals(conjecture)
+            self._open = goals(conjecture, written_out=written_out)
             self._known = self._usable_at_first()
         self.known, self.open_goals = MappingProxyType(self._known), MappingProxyType(self._open)
-        parts = (part for statement in conjecture.terms for part in subterms(statement))
-        self.averages = frozenset(part for part in parts if isinstance(part, Average))
+        self.averages = Existing(tuple(statements.values()))
+        self.counts = tuple(counts_in(list(statements.values())))
 
     @property
     def conjecture(self) -> Conjecture:
@@ -128,8 +138,11 @@ class Checker:
             condition = self._open.get(label.of_definedness)
             if condition is None:
                 usable[label] = hypothesis
-            # With new instances, it would pass for defined once an integrand is so at one of them.
-            elif set(condition.instances) <= set(hypothesis.instances):
+            # With new variables, it would pass for defined once a body is so at one of them.
+            elif {*condition.instances, *condition.classes} <= {
+                *hypothesis.instances,
+                *hypothesis.classes,
+            }:
                 usable[label] = Apply("implies", condition, hypothesis)
         return usable
 
@@ -152,7 +165,9 @@ class Checker:
         theorem = object.__new__(Theorem)
         vars(theorem).update(
             conjecture=self._conjecture,
-            proof=Proof(dict(self._blocks), dict(self._identities), self._vacuous),
+            proof=Proof(
+                dict(self._blocks), dict(self._identities), self._vacuous, self._written_out
+            ),
             rests_on_solver=self._asked_oracle,
         )
         return theorem
@@ -163,6 +178,8 @@ class Checker:
         for move in block.moves:
             fact = self._follow(move, facts)
             _require_whole(fact, Sort.CONDITION)
+            if not isinstance(move, Use) or move.classes:
+                self._require_known_counts(fact)
             facts[move.name] = fact
         if isinstance(block.closing, SolverSaidSo):
             self._ask_oracle(block.closing, facts)
@@ -172,9 +189,11 @@ class Checker:
     def _follow(self, move: Move, facts: Mapping[str, Term]) -> Term:
         """The fact that the move adds, which follows from what is known and from ``facts``."""
         match move:
-            case Use(_, source, at):
+            case Use(_, source, at, classes):
                 require(source in self._known, f"'{source}' cannot be used here")
-                return rename(self._known[source], at)
+                return substitute(rename(self._known[source], at), classes)
+            case Axiom(_, name, arguments) if name in CLASS_AXIOMS:
+                return class_axiom(name, arguments, self.counts, self.averages)
             case Axiom(_, name, arguments):
                 return axiom(name, *arguments)
             case Have(name, statement, proof):
@@ -184,7 +203,19 @@ class Checker:
                 premise, conclusion = lift(sums, strict, facts.values(), self.averages)
                 self._refute({**facts, name: negation(premise)}, proof)
                 return conclusion
+            case Termwise(name, over, body, op, proof):
+                premise, conclusion = termwise(over, body, op, facts.values(), self.averages)
+                self._refute({**facts, name: negation(premise)}, proof)
+                return conclusion
+            case Pick(_, of, chosen):
+                return pick(of, chosen, facts.values())
         raise Rejected("a move follows no rule")
+
+    def _require_known_counts(self, fact: Term) -> None:
+        """A class of another count would pass that constant off as a whole number from 1 up."""
+        for count in counts_in([fact]):
+            is_known = count in self.counts or not isinstance(count, Variable)
+            require(is_known, "a count is not one of the claim's")
 
     def _ask_oracle(self, leaf: SolverSaidSo, facts: Mapping[str, Term]) -> None:
         """Require the oracle's word, about conjuncts of facts that were derived here."""

@@ -1,24 +1,28 @@
 """Where a term has a value."""
 
-from theorems.kernel.binding import fresh, integrand
-from theorems.kernel.terms import TRUE, Apply, Average, Term, operation
+from theorems.kernel.binding import body_at, fresh, fresh_class, integrand
+from theorems.kernel.terms import TRUE, Apply, Average, Over, Term, operation
 
 
 def defined(term: Term) -> Term:
     """The condition under which the term has a value; TRUE where that is evident.
 
     An operation has a value if each operand that it reaches has one, and they lie in its domain.
-    An average has one if its integrand does at every instance. So the condition gains free
-    instances, which are not the term's own, and it must hold at all of them.
+    An average has one if its integrand does at every instance, and a reduction if its body does at
+    every class. So the condition gains free instances and classes, which are not the term's own,
+    and it must hold at all of them.
     """
-    return _defined(term, set(term.instances))
+    return _defined(term, {*term.instances, *(each.name for each in term.classes)})
 
 
 def _defined(term: Term, taken: set[str]) -> Term:
-    """The same, where ``taken`` holds every free instance of the statement around the term."""
+    """The same, where ``taken`` holds every free name of the statement around the term."""
     if isinstance(term, Average):
         at = fresh(term.draws, taken)
         return _defined(integrand(term, at), taken | set(at))
+    if isinstance(term, Over):
+        any_class = fresh_class(term.count, taken)
+        return _defined(body_at(term, any_class), taken | {any_class.name})
     if not isinstance(term, Apply):
         return TRUE
     entry = operation(term.op)

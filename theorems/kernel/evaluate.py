@@ -14,8 +14,11 @@ from theorems.kernel.terms import (
     Apply,
     Average,
     BoundVariable,
+    Classifier,
+    Entry,
     Function,
     Number,
+    Over,
     Sort,
     Term,
     Variable,
@@ -25,7 +28,7 @@ from theorems.kernel.terms import (
 
 MOST_PLACEMENTS = 10**6
 MOST_BITS = 10**6  # In a power.
-At = Mapping[str, int]  # The atom at which each free instance stands.
+At = Mapping[str, int]  # The atom at which each free instance stands, and each free class.
 Value = Any  # A Fraction or an Interval, a truth value, or the number of an atom.
 
 
@@ -36,8 +39,13 @@ class Undefined(ArithmeticError):
         self.term, self.at, self.bound = term, at, bound
 
 
+def entry_name(array: str, subscripts: Iterable[Value]) -> str:
+    """The name under which a world holds an entry, such as ``T[0,1]``."""
+    return f"{array}[{','.join(map(str, subscripts))}]"
+
+
 class World:
-    """Constants, and atoms with their weights and function values."""
+    """Constants, and atoms with their weights and function values. Entries are among both."""
 
     def __init__(
         self,
@@ -55,9 +63,23 @@ class World:
         return product(range(len(self.weights)), repeat=length)
 
     def placements(self, term: Term) -> Iterator[dict[str, int]]:
-        """Every way to put the term's free instances on atoms."""
+        """Every way to put the term's free instances on atoms, and to choose its free classes."""
+        ranges = [self.classes(each.count) for each in term.classes]
+        if ranges and prod(map(len, ranges)) > MOST_PLACEMENTS:
+            raise Undecided(f"over {MOST_PLACEMENTS:,} ways to choose the classes")
+        names = (*term.instances, *(each.name for each in term.classes))
         for atoms in self.atom_tuples(len(term.instances)):
-            yield dict(zip(term.instances, atoms, strict=True))
+            for classes in product(*ranges):
+                yield dict(zip(names, atoms + classes, strict=True))
+
+    def classes(self, count: Term | None) -> range:
+        """The classes of a count, which must be a whole number from 1 up."""
+        size = self.value(count, {}) if count else None
+        if not (isinstance(size, Fraction | int) and size.denominator == 1 and size >= 1):
+            raise Rejected("a count is not a whole number from 1 up")
+        if size > MOST_PLACEMENTS:
+            raise Undecided(f"over {MOST_PLACEMENTS:,} classes")
+        return range(int(size))
 
     def value(self, term: Term, at: At, bound: tuple[Value, ...] = ()) -> Value:
         """The term's value. ``bound`` holds those of the bound variables, the innermost last."""
@@ -68,13 +90,46 @@ class World:
                 return term.value
             case Function():
                 return self.values[self.value(term.operands[0], at, bound)][term.name]
-            case Variable():
-                return at[term.name] if term.sort is Sort.INSTANCE else self.constants[term.name]
+            case Variable(name, Sort.CLASS):
+                return self._as_class(at[name], term.count)
+            case Variable(name, sort):
+                return at[name] if sort is Sort.INSTANCE else self.constants[name]
+            case Classifier(name, (instance,)):
+                return self._as_class(
+                    self.values[self.value(instance, at, bound)][name], term.count
+                )
+            case Entry():
+                name = entry_name(term.name, (self.value(s, at, bound) for s in term.subscripts))
+                holder = (
+                    self.values[self.value(term.at[0], at, bound)] if term.at else self.constants
+                )
+                return holder[name]
+            case Over():
+                return self._reduced(term, at, bound)
             case BoundVariable():
                 return bound[-1 - term.index]
             case Average():
                 return self._average(term, at, bound)
         raise Rejected(f"a {type(term).__name__} has no value")
+
+    def _as_class(self, value: Value, count: Term | None) -> Value:
+        """The value, which must be one of the classes."""
+        if not (isinstance(value, Fraction | int) and value in self.classes(count)):
+            raise Rejected("a class is out of its range")
+        return Fraction(value)
+
+    def _reduced(self, term: Over, at: At, bound: tuple[Value, ...]) -> Value:
+        """Every class is looked at, even where the first would settle it."""
+        classes = map(Fraction, self.classes(term.count))
+        first, *rest = (self.value(term.body, at, (*bound, each)) for each in classes)
+        if term.reduction in ("all", "any"):
+            return (all if term.reduction == "all" else any)([first, *rest])
+        if term.reduction == "sum":
+            return sum(rest, first)
+        for value in rest:
+            if self.sign(value + -first) == (1 if term.reduction == "max" else -1):
+                first = value
+        return first
 
     def _average(self, average: Average, at: At, bound: tuple[Value, ...]) -> Value:
         """The weighted sum over all tuples of atoms, those of weight zero included."""
@@ -84,7 +139,7 @@ class World:
         for atoms in self.atom_tuples(average.draws):
             value = self.value(average.body, at, bound + atoms)
             total = total + prod((self.weights[atom] for atom in atoms), start=value)
-        if not average.instances and average.reach == 0:
+        if not average.instances and not average.classes and average.reach == 0:
             self._closed_averages[average] = total
         return total
 

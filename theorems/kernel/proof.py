@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from theorems.kernel.terms import ONE, Average, Term
+from theorems.kernel.terms import ONE, Average, Over, Term, Variable
 
 
 class Part(Enum):
@@ -51,7 +51,7 @@ SUPPOSITION = "goal"  # The name of a proof's first fact: that its goal is false
 class Conjecture:
     """For all constants, functions and distributions: ``given`` implies each step and ``show``.
 
-    Each statement speaks of all values of its own free instances.
+    Each statement speaks of all values of its own free instances and classes.
     """
 
     given: tuple[Term, ...]
@@ -76,16 +76,17 @@ class Conjecture:
 
 @dataclass(frozen=True)
 class Use:
-    """A hypothesis or a proved goal, with its free instances renamed as ``at`` says."""
+    """A hypothesis or a proved goal, at other instances and at other ``classes``."""
 
     name: str
     source: Label
     at: Mapping[str, str]
+    classes: Mapping[Variable, Term] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Axiom:
-    """One of the axioms about roots, ``exp`` and ``log``, for these numbers."""
+    """One of the axioms about roots, ``exp``, ``log``, classes and sums, for these terms."""
 
     name: str
     axiom: str
@@ -130,7 +131,28 @@ class Lift:
     idea: str = field(default="lifting", compare=False)
 
 
-Move = Use | Axiom | Have | Lift
+@dataclass(frozen=True)
+class Termwise:
+    """The sign of a total over fresh classes and instances. The proof shows it for the body."""
+
+    name: str
+    over: tuple[Variable, ...]
+    body: Term
+    op: str  # How both compare with zero.
+    proof: "Block"
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Gives a fresh name to a class at which a ``max`` or a ``min`` is attained."""
+
+    name: str
+    of: Over
+    chosen: Variable
+
+
+Move = Use | Axiom | Have | Lift | Termwise | Pick
+WithProof = Have | Lift | Termwise
 
 # A closing shows that the facts contradict each other, as statements about real numbers.
 
@@ -207,9 +229,11 @@ class Identity:
 class Proof:
     """A block for each goal, in the order in which they are shown.
 
-    A ``vacuous`` proof has one goal: that the hypotheses contradict each other.
+    A ``vacuous`` proof has one goal: that the hypotheses contradict each other. One that is
+    ``written_out`` is about the statements with each of their classes in turn.
     """
 
     blocks: Mapping[Label, Block]
     identities: Mapping[str, Identity] = field(default_factory=dict)
     vacuous: bool = False
+    written_out: bool = False

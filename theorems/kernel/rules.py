@@ -1,6 +1,6 @@
 """The rules about averages, roots, ``exp`` and ``log``: all the analysis that is trusted."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from theorems.kernel.binding import integrand
 from theorems.kernel.proof import Sum
@@ -46,7 +46,7 @@ def _exp(a: Term) -> Term:
 
 
 def lift(
-    sums: Sequence[Sum], strict: bool, facts: Iterable[Term], averages: Collection[Term]
+    sums: Sequence[Sum], strict: bool, facts: Iterable[Term], averages: Container[Term]
 ) -> tuple[Term, Term]:
     """The lifting rule: a premise about fresh instances, and its consequence for averages.
 
@@ -54,7 +54,7 @@ def lift(
     that is not zero must be positive: a non-negative sum with average zero is zero almost surely.
 
     The ``facts`` may be used to show the premise, so they must not speak of its instances. Nor may
-    a coefficient, or an integrand. Only the claim's own ``averages`` are known to exist.
+    a coefficient, or an integrand. Only the ``averages`` are known to exist.
     """
     summands = [summand for one_sum in sums for summand in one_sum]
     constant_parts = [*facts, *(summand.coefficient for summand in summands)]

@@ -24,7 +24,7 @@ class Sort(Enum):
     NUMBER = "number"
     CONDITION = "condition"
     INSTANCE = "instance"
-    CLASS = "class"
+    CLASS = "class"  # A whole number below its count.
 
 
 class TooLarge(Rejected):
@@ -39,6 +39,9 @@ class Term:
     operands: tuple["Term", ...] = ()
     size = 1  # Its nodes, each counted wherever it stands.
     instances: tuple[str, ...] = ()  # The free ones, in order of first appearance.
+    classes: tuple["Variable", ...] = ()  # The free ones, likewise.
+    count: "Term | None" = None  # For a class, and for a binder of one: how many there are.
+    binds = 0  # How many variables it binds in its operands.
     reach = 0  # How far out of it a bound variable points. For a whole term, that is 0.
     _arguments: tuple[Any, ...]
     _hash: int
@@ -68,6 +71,11 @@ class Term:
         return type(self), self._arguments  # A hash is good in one process only.
 
     def __repr__(self) -> str:
+        return self.key
+
+    @cached_property
+    def key(self) -> str:
+        """A text that only equal terms share, by which they can be put in order."""
         return f"{type(self).__name__}({', '.join(map(repr, self._arguments))})"
 
     def __add__(self, other: "Term") -> "Term":
@@ -106,9 +114,16 @@ class Variable(Term):
     __match_args__ = ("name", "sort")
     name: str
 
-    def __init__(self, name: str, sort: Sort = Sort.NUMBER) -> None:
-        instances = (name,) if sort is Sort.INSTANCE else ()
-        self._freeze((name, sort), name=name, sort=sort, instances=instances)
+    def __init__(self, name: str, sort: Sort = Sort.NUMBER, count: Term | None = None) -> None:
+        _require_count(count, needed=sort is Sort.CLASS)
+        self._freeze(
+            (name, sort, count),
+            name=name,
+            sort=sort,
+            count=count,
+            instances=(name,) if sort is Sort.INSTANCE else (),
+            classes=(self,) if sort is Sort.CLASS else (),
+        )
 
 
 class BoundVariable(Term):
@@ -117,9 +132,10 @@ class BoundVariable(Term):
     __match_args__ = ("index",)
     index: int
 
-    def __init__(self, index: int, sort: Sort) -> None:
+    def __init__(self, index: int, sort: Sort, count: Term | None = None) -> None:
         require(index >= 0, "a bound variable has a negative index")
-        self._freeze((index, sort), index=index, sort=sort, reach=index + 1)
+        _require_count(count, needed=sort is Sort.CLASS)
+        self._freeze((index, sort, count), index=index, sort=sort, count=count, reach=index + 1)
 
 
 class Function(Term):
@@ -138,6 +154,42 @@ class Function(Term):
         return Function(self.name, *operands)
 
 
+class Classifier(Term):
+    """The value of an unknown function from instances to classes, such as ``h(x)``."""
+
+    __match_args__ = ("name", "operands")
+    name: str
+
+    def __init__(self, name: str, count: Term, at: Term) -> None:
+        _require_count(count, needed=True)
+        require(at.sort is Sort.INSTANCE, "a classifier takes one instance")
+        self._freeze((name, count, at), name=name, sort=Sort.CLASS, count=count, **_summary((at,)))
+
+    def with_operands(self, operands: Sequence[Term]) -> Term:
+        """The same classifier at another instance."""
+        return Classifier(self.name, self._arguments[1], *operands)
+
+
+class Entry(Term):
+    """An entry of an unknown array, such as ``T[j, k]``, or of one for each instance."""
+
+    __match_args__ = ("name", "operands")
+    name: str
+    subscripts: tuple[Term, ...]
+    at: tuple[Term, ...]  # The instance, if it has one.
+
+    def __init__(self, name: str, *operands: Term) -> None:
+        at = tuple(last for last in operands[-1:] if last.sort is Sort.INSTANCE)
+        subscripts = operands[: len(operands) - len(at)]
+        require(subscripts and all(map(is_class, subscripts)), "a subscript is not a class")
+        own = {"name": name, "sort": Sort.NUMBER, "subscripts": subscripts, "at": at}
+        self._freeze((name, *operands), **own, **_summary(operands))
+
+    def with_operands(self, operands: Sequence[Term]) -> Term:
+        """Another entry of the same array."""
+        return Entry(self.name, *operands)
+
+
 class Apply(Term):
     """An operation of the table, on operands of the sorts that it takes."""
 
@@ -146,6 +198,8 @@ class Apply(Term):
     def __init__(self, op: str, *operands: Term) -> None:
         entry = operation(op)
         sorts = tuple([operand.sort for operand in operands])
+        if Sort.CLASS in sorts and op in _TAKE_CLASSES:
+            sorts = tuple(Sort.NUMBER if sort is Sort.CLASS else sort for sort in sorts)
         if sorts != entry.sorts_of(len(operands)):
             raise Rejected(f"{op!r} has the wrong number of operands, or one of the wrong sort")
         self._freeze((op, *operands), op=op, sort=entry.gives, **_summary(operands))
@@ -169,7 +223,7 @@ class Average(Term):
 
     def __init__(self, draws: int, body: Term) -> None:
         require(body.sort is Sort.NUMBER and draws >= 0, "only a number can be averaged")
-        summary = _summary((body,)) | {"reach": max(0, body.reach - draws)}
+        summary = _summary((body,)) | {"reach": max(0, body.reach - draws), "binds": draws}
         self._freeze((draws, body), op="E", sort=Sort.NUMBER, draws=draws, body=body, **summary)
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
@@ -177,19 +231,75 @@ class Average(Term):
         return Average(self.draws, *operands)
 
 
+class Over(Term):
+    """One of the ``REDUCTIONS`` of ``body``, which binds one of ``count`` classes."""
+
+    __match_args__ = ("reduction", "count", "body")
+    reduction: str
+    count: Term
+    body: Term
+
+    def __init__(self, reduction: str, count: Term, body: Term) -> None:
+        _require_count(count, needed=True)
+        sort = body.sort
+        require(
+            REDUCTIONS.get(reduction) is sort, f"{reduction!r} cannot be taken of a {sort.value}"
+        )
+        summary = _summary((body,)) | {"reach": max(0, body.reach - 1), "binds": 1}
+        own = {"reduction": reduction, "sort": sort, "count": count, "body": body}
+        self._freeze((reduction, count, body), op="over", **own, **summary)
+
+    def with_operands(self, operands: Sequence[Term]) -> Term:
+        """The same reduction of another body."""
+        return Over(self.reduction, self.count, *operands)
+
+    @cached_property
+    def definition(self) -> Term | None:
+        """``all`` says that the least indicator is positive, and ``any`` that the greatest is."""
+        if self.sort is not Sort.CONDITION:
+            return None
+        extreme = "min" if self.reduction == "all" else "max"
+        return Apply(">", Over(extreme, self.count, Apply("ind", self.body)), ZERO)
+
+
+def _require_count(count: Term | None, needed: bool) -> None:
+    """A count is a whole number from 1 up, or a constant that stands for any such number."""
+    is_constant = isinstance(count, Variable) and count.sort is Sort.NUMBER
+    is_fixed = isinstance(count, Number) and is_whole(count) and count.value >= 1
+    require(is_constant or is_fixed if needed else count is None, "a class needs a count")
+
+
+def is_class(term: Term) -> bool:
+    """Whether the term is a class of some count. A number from 0 up is one of a fixed count."""
+    if isinstance(term, Number):
+        return is_whole(term) and term.value >= 0
+    return term.sort is Sort.CLASS
+
+
+def is_among(term: Term, count: Term | None) -> bool:
+    """Whether the term is surely one of this many classes."""
+    if isinstance(term, Number) and isinstance(count, Number):
+        return is_class(term) and term.value < count.value
+    return term.sort is Sort.CLASS and term.count == count
+
+
 def _summary(operands: tuple[Term, ...]) -> dict[str, Any]:
     """What a node knows of its operands, so that no walk is needed to learn it."""
     size, reach = 1, 0
     instances: tuple[str, ...] = ()
+    classes: tuple[Variable, ...] = ()
     for operand in operands:
         size += operand.size
         if operand.reach > reach:
             reach = operand.reach
         if operand.instances and operand.instances != instances:
             instances = tuple(dict.fromkeys(instances + operand.instances))
+        if operand.classes and operand.classes != classes:
+            classes = tuple(dict.fromkeys(classes + operand.classes))
     if size > MOST_NODES:
         raise TooLarge(f"a formula is over the limit of {MOST_NODES:,} nodes")
-    return {"operands": operands, "size": size, "reach": reach, "instances": instances}
+    free = {"instances": instances, "classes": classes}
+    return {"operands": operands, "size": size, "reach": reach, **free}
 
 
 @dataclass(frozen=True)
@@ -244,7 +354,7 @@ def folded(op: str, *operands: Term) -> Term:
 
 def unfold(term: Term) -> Term:
     """The term with the operation at its top replaced by its definition, if it has one."""
-    if isinstance(term, Apply):
+    if isinstance(term, Apply | Over):
         return term.definition or term
     return term
 
@@ -260,15 +370,35 @@ def subterms(term: Term, *, enter_averages: bool = True) -> Iterator[Term]:
 
 
 def symbols(terms: Sequence[Term]) -> tuple[list[str], list[str]]:
-    """The names of the constants and of the functions, in order of first appearance."""
+    """The names of the constants and of the functions, arrays included, as they first appear."""
     constants, functions = {}, {}
     for term in terms:
         for part in subterms(term):
+            if isinstance(part.count, Variable):
+                constants[part.count.name] = True
             if isinstance(part, Variable) and part.sort is Sort.NUMBER:
                 constants[part.name] = True
-            elif isinstance(part, Function):
+            elif isinstance(part, Function | Classifier):
                 functions[part.name] = True
+            elif isinstance(part, Entry):
+                (functions if part.at else constants)[part.name] = True
     return list(constants), list(functions)
+
+
+def counts_in(terms: Sequence[Term]) -> list[Term]:
+    """The counts of the classes that the terms speak of, in order of first appearance."""
+    counts = (part.count for term in terms for part in subterms(term))
+    return list(dict.fromkeys(count for count in counts if count))
+
+
+def free_counts(terms: Sequence[Term]) -> list[Variable]:
+    """Those that are not fixed numbers."""
+    return [count for count in counts_in(terms) if isinstance(count, Variable)]
+
+
+def has_classes(terms: Sequence[Term]) -> bool:
+    """Whether the terms hold a class or a subscript."""
+    return any(part.count or isinstance(part, Entry) for term in terms for part in subterms(term))
 
 
 def _sign(a: Term) -> Term:
@@ -317,7 +447,11 @@ ZERO, ONE, MINUS_ONE = Number(0), Number(1), Number(-1)
 SIGNS = MappingProxyType(
     {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 )
+# In a polynomial and in a comparison, a class counts as its number.
+_TAKE_CLASSES = frozenset({"+", "-", "*", "neg", *SIGNS})
 _N, _C = Sort.NUMBER, Sort.CONDITION
+# What can be taken over the classes, and the sort that it takes and gives.
+REDUCTIONS = MappingProxyType({"sum": _N, "max": _N, "min": _N, "all": _C, "any": _C})
 OPERATIONS = MappingProxyType(
     {
         "+": Operation((_N, _N), _N),

@@ -5,16 +5,18 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from theorems.kernel.terms import SIGNS, Term, symbols
 from theorems.language.definitions import Definition
-from theorems.language.elaborate import Elaborator, Role
+from theorems.language.elaborate import Elaborator
 from theorems.language.errors import nearest, quote
 from theorems.language.parser import BUILT_IN
 from theorems.language.printer import chain_links, text
 from theorems.language.remedies import FOR_WORD
+from theorems.language.scope import Role
 from theorems.language.syntax import Call, Name, Syntax, names_in, parts
 from theorems.language.vocabulary import VOCABULARY
 
 # The endings of names that papers give to one particular instance.
 _ONE_POINT = re.compile(r".*(0|star|anchor|hat|tilde|bar|best|opt|max|min|pos|neg|plus|minus)'*")
+_ANY_CLASS = re.compile(r"[i-n][1-9]?'*")
 
 
 def on_terms(
@@ -33,6 +35,12 @@ def on_terms(
     for number, hypothesis in enumerate(given, 1):
         if note := next(_meant_at_some_instances(hypothesis, usual), None):
             yield f"hypothesis {number} {note}"
+        for each in hypothesis.classes:
+            if not _ANY_CLASS.fullmatch(each.name):
+                yield (
+                    f"hypothesis {number} is assumed at every class {quote(each.name)}, not at "
+                    "one; for one class, write implies(hypothesis, conclusion) in show"
+                )
 
 
 def _remedy_if_known(function: str) -> str | None:

@@ -2,15 +2,16 @@
 
 import copy
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import Sort, Term
 from theorems.language.definitions import Definition
-from theorems.language.elaborate import Elaborator
+from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import ClaimError, quote, unknown
 from theorems.language.reader import Formula, Formulas, Reader, Statement
+from theorems.language.sorts import Sorts, fixed_counts
 from theorems.language.syntax import Syntax
 
 VERDICTS = ("proved", "refuted", "vacuous", "ill-defined", "tested", "unknown")
@@ -23,15 +24,16 @@ class Problem:
     name: str
     given: tuple[Statement, ...]
     let: Mapping[str, Definition]
+    sorts: Sorts
     remarks: tuple[str, ...]  # Warnings that it may not say what its writer meant.
 
     @property
     def statements(self) -> tuple[Statement, ...]:
         return self.given
 
-    def expand(self, written: Syntax) -> Term:
+    def expand(self, written: Syntax, sort: Sort | None = None) -> Term:
         """The kernel's term for a part of one of the statements."""
-        return Elaborator(self.let).term(written)
+        return Elaborator(self.let, self.sorts).term(written, sort)
 
     def revised(self, **parts: Any) -> Self:
         """A copy with some attributes replaced."""
@@ -75,12 +77,30 @@ class PlainClaim(Problem):
             raise TypeError(f"show must be one statement, got {quote(show)}; join them with 'and'")
         reader = Reader(let)
         given, steps = reader.statements(given, "given"), reader.statements(steps, "steps")
-        show = reader.statement(show, "show")
-        vars(self).update(texts, steps=steps, show=show, **reader.finish(given, [*steps, show]))
+        shared, others = reader.finish(given, [*steps, reader.statement(show, "show")])
+        vars(self).update(texts, steps=others[:-1], show=others[-1], **shared)
 
     @property
     def statements(self) -> tuple[Statement, ...]:
         return (*self.given, *self.steps, self.show)
+
+    def without(self, position: int) -> Self:
+        """The claim with one hypothesis dropped. Its names keep their sorts.
+
+        If that hypothesis fixed a count, the rest is read again, which may raise ClaimError.
+        """
+        kept = self.given[:position] + self.given[position + 1 :]
+        still_fixed = fixed_counts(each.term for each in kept)
+        if all(still_fixed.get(name) == size for name, size in self.sorts.fixed.items()):
+            return self.revised(given=kept, remarks=())
+        others = (*self.steps, self.show)
+        trees = [(each.written, Sort.CONDITION) for each in (self.given[position], *others)]
+        weaker = self.revised(sorts=learn_sorts(self.let, [each.written for each in kept], trees))
+        given, steps, (show,) = (
+            tuple(replace(each, term=weaker.expand(each.written, Sort.CONDITION)) for each in part)
+            for part in (kept, self.steps, (self.show,))
+        )
+        return weaker.revised(given=given, steps=steps, show=show, remarks=())
 
     @property
     def conjecture(self) -> Conjecture:
@@ -114,8 +134,8 @@ class Bound(Problem):
         direction, formula = ("minimize", minimize) if maximize is None else ("maximize", maximize)
         reader = Reader(let)
         given = reader.statements(given, "given")
-        objective = reader.statement(formula, direction, sort=Sort.NUMBER)
-        shared = reader.finish(given, [objective])
+        draft = reader.statement(formula, direction, sort=Sort.NUMBER)
+        shared, (objective,) = reader.finish(given, [draft])
         vars(self).update(_texts(name=name), direction=direction, objective=objective, **shared)
 
     @property

@@ -16,6 +16,7 @@ class Head(NamedTuple):
 
     defined: Name
     parameters: tuple[Name, ...]
+    subscripts: int = 0  # How many of them, from the first, stand in square brackets.
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ class Definition:
         if not self.parameters:
             return Name(self.name)
         keywords = tuple((name, Name(name)) for name in self.parameters if name in self.by_keyword)
-        return Call(self.name, tuple(map(Name, self.by_position)), keywords)
+        names, split = tuple(map(Name, self.by_position)), self.left.subscripts
+        return Call(self.name, names[split:], keywords, subscripts=names[:split])
 
     @cached_property
     def uses(self) -> list[str]:
@@ -62,11 +64,14 @@ def read_head(text: str) -> Head:
     match tree := parse(text, where):
         case Name():
             return Head(tree, ())
-        case Call(name, arguments, ()) if arguments:
-            parameters = tuple(argument for argument in arguments if isinstance(argument, Name))
-            if len(set(parameters)) == len(arguments):
-                return Head(Name(name, tree.spelt, place=tree.place), parameters)
-    raise Place(where).error("the left side must be a name, or name(a, b) with distinct names")
+        case Call(name, _, ()) if tree.children:
+            parameters = tuple(each for each in tree.children if isinstance(each, Name))
+            if len(set(parameters)) == len(tree.children):
+                defined = Name(name, tree.spelt, place=tree.place)
+                return Head(defined, parameters, len(tree.subscripts))
+    raise Place(where).error(
+        "the left side must be a name, or name(a, b) with distinct names, or name[j, k](x) likewise"
+    )
 
 
 def refuse_cycles(definitions: Mapping[str, Definition]) -> None:

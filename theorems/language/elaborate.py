@@ -2,96 +2,59 @@
 
 An instance belongs to the ``E`` in which it was *named*. A let that is named directly is read in
 place, so its instances are those of the place. An argument, and a let that is passed by name,
-keep the instances of the place that passed them, whatever the receiver calls its own.
+keep the instances of the place that passed them, whatever the receiver calls its own. The same
+goes for the variable of a loop.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from dataclasses import replace
+from fractions import Fraction
 from itertools import count
-from typing import NamedTuple
+from typing import cast
 
 from theorems.kernel.binding import average_over, instance
-from theorems.kernel.terms import Function, Number, Sort, Term, Variable, operation
-from theorems.language.definitions import Definition
+from theorems.kernel.terms import Number, Sort, Term, operation
+from theorems.language.classes import PREDEFINED, Classes, ClassLearner, may_have_classes
+from theorems.language.definitions import Definition, used_by
 from theorems.language.errors import MAX_NESTING, MAX_NODES, TOO_LARGE, Place, nearest, quote
-from theorems.language.measure import TOO_DEEP_WITH_LETS, Measured, combine
+from theorems.language.measure import TOO_DEEP_WITH_LETS, Measured, combine, require_sort
 from theorems.language.parser import BUILT_IN, arity
 from theorems.language.printer import text
 from theorems.language.remedies import FOR_WORD
-from theorems.language.syntax import Call, Literal, Name, Operator, Syntax, has_more_parts
+from theorems.language.scope import OUTSIDE, Argument, Passed, Role, Roles, Scope, Unseen
+from theorems.language.sorts import Sorts
+from theorems.language.syntax import (
+    Call,
+    Literal,
+    Name,
+    Operator,
+    Reduction,
+    Syntax,
+    has_more_parts,
+)
 from theorems.language.tokens import factor_in
 from theorems.language.two_readings import number_or_product
 from theorems.language.vocabulary import VOCABULARY
-
-OUTSIDE = 0  # The number of the place that is inside no E.
-
-
-class Role(StrEnum):
-    CONSTANT = "a number"
-    FUNCTION = "a function"
-    INSTANCE = "an instance"
-
-
-@dataclass(frozen=True)
-class Passed:
-    """A bare name passed to a let, whose body may use it as a number, instance or function."""
-
-    name: str
-    place: Place
-    average: int  # The E in which it was named.
-    averaged_by: str = ""  # The let that has since put it inside an E of its own.
-
-
-class Appearance(NamedTuple):
-    role: Role
-    place: Place
-    applied: str  # For an instance: the function that it is passed to.
-
-
-class Unseen(NamedTuple):
-    """A name in a let, which is also a parameter of a let that uses it."""
-
-    name: str
-    let: str
-    user: str
-    in_other_average: bool
-
-
-Argument = Measured | Passed
-
-
-@dataclass(frozen=True, eq=False)
-class Scope:
-    """What the names mean in a statement, or in the body of one call of a let."""
-
-    definitions: Mapping[str, Definition]
-    average: int = OUTSIDE  # The E in which this text is read.
-    let: str = ""
-    arguments: Mapping[str, Argument] = field(default_factory=dict)
-    caller: "Scope | None" = None  # The nearest let with parameters that led straight to this one.
-    call_place: Place | None = None  # Where errors inside the vocabulary are reported.
-
-    @property
-    def as_caller(self) -> "Scope | None":
-        return self if self.arguments else self.caller
-
-    def place_of(self, tree: Syntax) -> Place:
-        return self.call_place or tree.place
 
 
 class Elaborator:
     """Elaborates the statements of one claim, in which a name plays one role throughout."""
 
-    def __init__(self, definitions: Mapping[str, Definition]) -> None:
+    def __init__(self, definitions: Mapping[str, Definition], sorts: Sorts | None) -> None:
+        """Without ``sorts``, it is a first pass, from which ``classes`` learns them."""
         self._top = Scope(definitions)
-        self.roles: dict[str, Appearance] = {}
+        self.roles = Roles()
+        self.classes = (
+            Classes(self._elaborate, self.roles, sorts)
+            if sorts
+            else ClassLearner(self._elaborate, self.roles)
+        )
         # What ``cautions`` needs to know.
         self.averaged_names: list[str] = []
         self.lets_that_draw_more: list[str] = []
         self.unseen_parameters: list[Unseen] = []
         self._may_hide: dict[str, Literal] = {}  # Such as "e", for the number 2e-1.
-        self._plain_lets: dict[tuple[str, int, Scope | None], Measured] = {}
+        self._plain_lets: dict[tuple[object, ...], Measured] = {}
         self._averages = count(OUTSIDE + 1)
         # Each is held to the limit, as each can grow while the other two stay small.
         self._nodes_read = self._nodes_made = self._nodes_averaged = 0
@@ -99,18 +62,21 @@ class Elaborator:
     def term(self, tree: Syntax, sort: Sort | None = None) -> Term:
         if has_more_parts(tree, MAX_NODES):  # A chain uses its middle terms twice.
             raise tree.place.error(TOO_LARGE)
-        result = self._elaborate(tree, self._top, 0)
+        result = self._elaborate(tree, self._top, 0, sort)
         self._nodes_made += result.size
         if self._nodes_made > MAX_NODES:
             raise tree.place.error(TOO_LARGE)
         if sort:
-            _require_sort(result, sort, tree.place)
+            require_sort(result, sort, tree.place)
         for name, number in self._may_hide.items():
             if name in self.roles and self.roles[name].role is Role.CONSTANT:
                 raise number.place.error(number_or_product(number.spelt))
-        return result.term
+        return self.classes.statement(result.term, tree.place)
 
-    def _elaborate(self, tree: Syntax, scope: Scope, depth: int) -> Measured:
+    def _elaborate(
+        self, tree: Syntax, scope: Scope, depth: int, wanted: Sort | None = None
+    ) -> Measured:
+        """``wanted`` only tells a predefined condition from a user's function of the same name."""
         place = scope.place_of(tree)
         self._nodes_read += 1
         if self._nodes_read > MAX_NODES:
@@ -121,11 +87,15 @@ class Elaborator:
             case Literal():
                 return self._number(tree, scope)
             case Name(name):
-                return self._name(name, place, scope, depth)
+                return self._name(name, place, scope, depth, wanted)
             case Call():
-                return self._call(tree, scope, depth)
+                return self._call(tree, scope, depth, wanted)
+            case Reduction():
+                return self.classes.reduction(tree, scope, depth)
+            case Operator("|"):
+                raise place.error("'|' stands only in the built-in P and E; rename your let")
             case Operator(op, operands):
-                return self._operation(op, operands, place, scope, depth)
+                return self._operation(op, operands, place, scope, depth, wanted)
         raise TypeError(f"{tree!r} is not a formula")
 
     def _number(self, number: Literal, scope: Scope) -> Measured:
@@ -136,34 +106,58 @@ class Elaborator:
             self._may_hide.setdefault(name, number)
         return Measured(Number(number.value), value=number.value)
 
-    def _name(self, name: str, place: Place, scope: Scope, depth: int) -> Measured:
+    def _name(
+        self, name: str, place: Place, scope: Scope, depth: int, wanted: Sort | None
+    ) -> Measured:
         argument = scope.arguments.get(name)
         if isinstance(argument, Measured):
             return argument
         if argument:
             name, place, scope = argument.name, argument.place, self._top
         self._look_for_parameter(name, scope)
+        if name in scope.loops:
+            return self._variable_of_an_outer_loop(name, place, scope)
         if definition := scope.definitions.get(name):
             if definition.parameters:
                 raise place.error(f"{name} needs its arguments; write {text(definition.head)}")
-            use = (name, scope.average, scope.as_caller)
+            use = (name, scope.average, scope.as_caller, *scope.loops.values())
             if use not in self._plain_lets:
-                inner = Scope(scope.definitions, scope.average, name, caller=scope.as_caller)
-                self._plain_lets[use] = self._elaborate(definition.body, inner, depth + 1)
+                inner = replace(scope.read_in_place(), let=name)
+                self._plain_lets[use] = self._elaborate(definition.body, inner, depth + 1, wanted)
             return self._plain_lets[use]
-        self._plays(name, Role.CONSTANT, place)
-        return Measured(Variable(name))
+        return Measured(self.classes.free_name(name, place))
+
+    def _variable_of_an_outer_loop(self, name: str, place: Place, scope: Scope) -> Measured:
+        """It is named in a let that the loop's body has named."""
+        if name in scope.definitions and not scope.definitions[name].parameters:
+            raise place.error(f"{name} reads two ways, as a let and as a loop's class; rename one")
+        return Measured(scope.loops[name])
 
     def _operation(
-        self, op: str, trees: Sequence[Syntax], place: Place, scope: Scope, depth: int
+        self,
+        op: str,
+        trees: Sequence[Syntax],
+        place: Place,
+        scope: Scope,
+        depth: int,
+        wanted: Sort | None = None,
     ) -> Measured:
-        operands = [self._elaborate(tree, scope, depth + 1) for tree in trees]
+        sorts = operation(op).sorts_of(len(trees))
+        if op in ("min", "max") or (op == "if" and wanted is Sort.CONDITION):
+            expected = sorts[:1] * len(trees)
+        else:
+            expected = sorts
+        operands = [
+            self._elaborate(tree, scope, depth + 1, sort)
+            for tree, sort in zip(trees, expected, strict=True)
+        ]
+        if op in ("==", "!=") and self.classes.are_compared(operands[0], operands[1], place):
+            return combine(op, operands, place)
         between_conditions = op == "if" and operands[1].term.sort is Sort.CONDITION
-        sorts = operation(op).sorts_of(len(operands))
         if between_conditions or op in ("min", "max"):
             sorts = sorts[:1] * len(operands)
         for operand, sort, tree in zip(operands, sorts, trees, strict=True):
-            _require_sort(operand, sort, scope.place_of(tree))
+            require_sort(operand, sort, scope.place_of(tree))
         if between_conditions:
             condition, then, otherwise = operands
             if_so = combine("implies", [condition, then], place)
@@ -174,19 +168,25 @@ class Elaborator:
             operands = [combine(op, pair, place) if len(pair) == 2 else pair[0] for pair in pairs]
         return combine(op, operands, place)
 
-    def _call(self, call: Call, scope: Scope, depth: int) -> Measured:
+    def _call(self, call: Call, scope: Scope, depth: int, wanted: Sort | None) -> Measured:
         """A parameter wins over a let, a let over a built-in, and that over the vocabulary."""
         name, place = call.name, scope.place_of(call)
         argument = scope.arguments.get(name)
         if isinstance(argument, Passed):  # It means what it meant where it was passed.
-            name, inner = argument.name, Scope(self._top.definitions, argument.average)
+            name = argument.name
+            inner = Scope(self._top.definitions, argument.average, loops=argument.loops)
         else:
-            inner = Scope(scope.definitions, scope.average, caller=scope.as_caller)
+            inner = scope.read_in_place()
         if argument is None:
             self._look_for_parameter(name, scope)
         definition = inner.definitions.get(name)
         if definition and definition.parameters and not isinstance(argument, Measured):
-            return self._let(definition, inner, call, scope, depth)
+            return self._let(definition, inner, call, scope, depth, wanted)
+        if call.subscripts:
+            if definition or isinstance(argument, Measured):
+                raise place.error(f"{name} takes no subscripts; write {name}*(...) for a product")
+            at = self._instance(name, call, scope, depth) if call.arguments else None
+            return self.classes.entry(name, call, at, scope, depth)
         if name in BUILT_IN:
             return self._built_in(name, call, scope, depth)
         if name in VOCABULARY and len(call.children) > 1:
@@ -194,7 +194,16 @@ class Elaborator:
             return self._let(VOCABULARY[name], inner, call, scope, depth)
         if definition or isinstance(argument, Measured):
             raise place.error(f"{name} takes no arguments; write {name}*(...) for a product")
-        return self._function_value(name, call, scope, depth)
+        only = call.arguments[0] if len(call.children) == len(call.arguments) == 1 else None
+        if name == "P" and only and not self._is_bare_name(only, scope):
+            return self._probability(only, place, scope, depth)
+        if name in PREDEFINED and only and wanted is Sort.CONDITION:
+            if not self._is_bare_name(only, scope):
+                raise place.error(f"{name} takes the name of an array alone, as in {name}(p)")
+            array = cast(Passed, self._argument(only, scope, depth))
+            return self.classes.predefined(name, array, scope, depth)
+        at = self._instance(name, call, scope, depth)
+        return Measured(self.classes.function_value(name, at))
 
     def _built_in(self, name: str, call: Call, scope: Scope, depth: int) -> Measured:
         place, least = scope.place_of(call), arity(name)
@@ -204,13 +213,35 @@ class Elaborator:
             wanted = f"{least} or more" if takes_more else least
             raise place.error(f"{name} takes {wanted} argument(s), none by keyword")
         if name == "E":
-            return self._average(call.arguments[0], place, scope, depth)
+            return self._conditional_average(call.arguments[0], place, scope, depth)
         return self._operation(name, call.arguments, place, scope, depth)
 
-    def _function_value(self, name: str, call: Call, scope: Scope, depth: int) -> Measured:
+    def _probability(self, event: Syntax, place: Place, scope: Scope, depth: int) -> Measured:
+        if isinstance(event, Operator) and event.op == "|":
+            happens, given = event.operands
+            averaged: Syntax = Operator("|", (_indicator(happens), given), place=place)
+        else:
+            averaged = _indicator(event)
+        return self._conditional_average(averaged, place, scope, depth)
+
+    def _conditional_average(
+        self, tree: Syntax, place: Place, scope: Scope, depth: int
+    ) -> Measured:
+        """``E(f | c)`` is ``E(f if c else 0)/E(ind(c))``."""
+        if not (isinstance(tree, Operator) and tree.op == "|"):
+            return self._average(tree, place, scope, depth)
+        value, given = tree.operands
+        guarded = Operator("if", (given, value, Literal(Fraction(0))), place=place)
+        sides = [self._average(each, place, scope, depth) for each in (guarded, _indicator(given))]
+        return combine("/", sides, place)
+
+    def _instance(self, name: str, call: Call, scope: Scope, depth: int) -> Term:
+        """The one argument of an unknown function."""
         place = scope.place_of(call)
         takes_one = len(call.arguments) == 1 and not call.keywords
         at = self._argument(call.arguments[0], scope, depth) if takes_one else None
+        if isinstance(at, Measured) and at.term.sort is Sort.CLASS:
+            raise place.error(f"a class is a subscript; write {name}[{text(call.arguments[0])}]")
         if not isinstance(at, Passed):
             raise place.error(self._not_a_function(name, call))
         if at.averaged_by:
@@ -218,11 +249,11 @@ class Elaborator:
                 f"let {at.averaged_by!r} puts its instance parameter inside an E, which "
                 "would average over it; give the average a let of its own, without the parameter"
             )
-        self._plays(name, Role.FUNCTION, place)
-        self._plays(at.name, Role.INSTANCE, at.place, applied=name)
+        self.classes.is_applied(name, call, place)
+        self.roles.plays(at.name, Role.INSTANCE, at.place, applied=name)
         # Until an E binds it, an instance named inside one carries that E's number.
         qualified = at.name if at.average == OUTSIDE else f"{at.name}#{at.average}"
-        return Measured(Function(name, instance(qualified)))
+        return instance(qualified)
 
     def _not_a_function(self, name: str, call: Call) -> str:
         if name in VOCABULARY:
@@ -240,30 +271,51 @@ class Elaborator:
             "or a let"
         )
 
+    def _is_bare_name(self, tree: Syntax, scope: Scope) -> bool:
+        """Whether it is a name that may yet turn out to have any role."""
+        if not isinstance(tree, Name):
+            return False
+        if tree.name in scope.arguments:
+            return isinstance(scope.arguments[tree.name], Passed)
+        definition = scope.definitions.get(tree.name)
+        return tree.name not in scope.loops and (definition is None or bool(definition.parameters))
+
     def _argument(self, tree: Syntax, scope: Scope, depth: int) -> Argument:
-        if isinstance(tree, Name):
-            if tree.name in scope.arguments:
-                return scope.arguments[tree.name]
-            definition = scope.definitions.get(tree.name)
-            if definition is None or definition.parameters:
-                self._look_for_parameter(tree.name, scope)
-                return Passed(tree.name, scope.place_of(tree), scope.average)
+        if isinstance(tree, Name) and tree.name in scope.arguments:
+            return scope.arguments[tree.name]
+        if isinstance(tree, Name) and self._is_bare_name(tree, scope):
+            self._look_for_parameter(tree.name, scope)
+            return Passed(tree.name, scope.place_of(tree), scope.average, loops=scope.loops)
         return self._elaborate(tree, scope, depth + 1)
 
     def _let(
-        self, definition: Definition, inner: Scope, call: Call, scope: Scope, depth: int
+        self,
+        definition: Definition,
+        inner: Scope,
+        call: Call,
+        scope: Scope,
+        depth: int,
+        wanted: Sort | None = None,
     ) -> Measured:
         """The let's body, read in ``inner``, with the call's arguments, read in ``scope``."""
-        passed = [*zip(definition.by_position, call.arguments, strict=False), *call.keywords]
-        complete = sorted(name for name, _ in passed) == sorted(definition.parameters)
-        if len(call.arguments) > len(definition.by_position) or not complete:
+        split = definition.left.subscripts
+        subscripts, by_position = definition.by_position[:split], definition.by_position[split:]
+        passed = [*zip(by_position, call.arguments, strict=False), *call.keywords]
+        complete = sorted(name for name, _ in passed) == sorted(definition.parameters[split:])
+        if len(call.arguments) > len(by_position) or len(call.subscripts) != split or not complete:
             problem = f"the arguments do not fit; write {text(definition.head)}"
             raise scope.place_of(call).error(problem)
         arguments = {name: self._argument(tree, scope, depth) for name, tree in passed}
+        classes = self.classes.subscripts(definition.name, call, scope, depth)
+        standing = [self.classes.stand_in(each) for each in classes]
+        arguments |= dict(zip(subscripts, map(Measured, standing), strict=True))
         inner = replace(inner, let=definition.name, arguments=arguments)
         if inner.definitions is VOCABULARY:  # The writer cannot see its text, so blame the call.
             inner = replace(inner, caller=None, call_place=scope.place_of(call))
-        return self._elaborate(definition.body, inner, depth + 1)
+        body = self._elaborate(definition.body, inner, depth + 1, wanted)
+        for stand_in, chosen in zip(standing, classes, strict=True):
+            body = self.classes.put_in(chosen, stand_in, body)
+        return body
 
     def _average(self, tree: Syntax, place: Place, scope: Scope, depth: int) -> Measured:
         arguments = {
@@ -272,13 +324,14 @@ class Elaborator:
         }
         inner = replace(scope, average=next(self._averages), arguments=arguments)
         inside = self._elaborate(tree, inner, depth + 1)
-        _require_sort(inside, Sort.NUMBER, scope.place_of(tree))
+        require_sort(inside, Sort.NUMBER, scope.place_of(tree))
         self._nodes_averaged += inside.size  # It is walked in full, though its parts may be shared.
         if self._nodes_averaged > MAX_NODES:
             raise place.error(TOO_LARGE)
         drawn = inside.term.instances
         if not drawn:
             raise place.error("E has no instance to average over; write eta(x) in place of eta")
+        self.classes.refuse_everywhere(inside.term, place)
         self.averaged_names += [qualified.partition("#")[0] for qualified in drawn]
         if len({qualified.partition("#")[2] for qualified in drawn}) > 1:
             self.lets_that_draw_more.append(scope.let)
@@ -297,26 +350,23 @@ class Elaborator:
             in_other_average = caller.average != scope.average
             self.unseen_parameters.append(Unseen(name, scope.let, caller.let, in_other_average))
 
-    def _plays(self, name: str, role: Role, place: Place, applied: str = "") -> None:
-        first = self.roles.setdefault(name, Appearance(role, place, applied))
-        if role is first.role:
-            return
-        applied = applied or first.applied
-        remedy = "rename one of them"
-        if applied.lower() in FOR_WORD:
-            remedy = f"as for {applied!r}, {FOR_WORD[applied.lower()]}"
-        elif guess := nearest(applied, BUILT_IN, cutoff=0.7):
-            remedy = f"did you mean {guess!r} for {applied!r}?"
-        elif applied:
-            remedy += f", or write {applied}*{name} for a product"
-        raise place.error(f"{name} is {role} here but {first.role} at {first.place}; {remedy}")
+
+def learn_sorts(
+    definitions: Mapping[str, Definition],
+    given: Sequence[Syntax],
+    others: Sequence[tuple[Syntax, Sort]],
+) -> Sorts:
+    """The sorts of a claim with these hypotheses, other statements and lets."""
+    trees = [*given, *(tree for tree, _ in others)]
+    if not may_have_classes([*trees, *(let.body for let in used_by(trees, definitions).values())]):
+        return Sorts()
+    first_pass = Elaborator(definitions, None)
+    hypotheses = [first_pass.term(tree, Sort.CONDITION) for tree in given]
+    for tree, sort in others:
+        first_pass.term(tree, sort)
+    return cast(ClassLearner, first_pass.classes).sorts(hypotheses, Scope(definitions))
 
 
-def _require_sort(found: Measured, sort: Sort, place: Place) -> None:
-    if found.term.sort is not sort:
-        remedy = (
-            "write ind(...) for its 1 or 0" if sort is Sort.NUMBER else "compare it, as in a > 0"
-        )
-        raise place.error(
-            f"a {found.term.sort.value} stands where a {sort.value} belongs; {remedy}"
-        )
+def _indicator(condition: Syntax) -> Syntax:
+    """``ind``, out of the reach of a let of that name."""
+    return Operator("ind", (condition,), place=condition.place)

@@ -1,8 +1,9 @@
 """A SymPy expression as a syntax tree. Nothing is simplified or evaluated on the way."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import pairwise
+from types import MappingProxyType
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -15,7 +16,20 @@ from theorems.language.definitions import Definition
 from theorems.language.errors import MAX_NESTING, NOWHERE, TOO_DEEP, Place, quote
 from theorems.language.names import canonical_name
 from theorems.language.parser import BUILT_IN, Parsed
-from theorems.language.syntax import Call, Literal, Name, Operator, Syntax, joined, names_in, parts
+from theorems.language.printer import text
+from theorems.language.sorts import Sorts
+from theorems.language.syntax import (
+    Call,
+    Literal,
+    Loop,
+    Name,
+    Operator,
+    Reduction,
+    Syntax,
+    joined,
+    names_in,
+    parts,
+)
 from theorems.language.vocabulary import VOCABULARY
 
 CALLS = {
@@ -30,6 +44,9 @@ OF_ANY_REAL: dict[str, bool | None] = {
     **dict.fromkeys(["integer", "even", "odd", "rational", "irrational"]),
     **dict.fromkeys(["algebraic", "transcendental"]),
 }
+OF_ANY_WHOLE = {"even": None, "odd": None, "prime": None, "composite": None}
+# The names that a let or a parameter makes callable, and how many subscripts each let takes.
+Redefined = Mapping[str, int | None]
 
 
 class Converter:
@@ -40,16 +57,16 @@ class Converter:
         self.assumed: dict[Operator, None] = {}
         self._signs: dict[tuple[type, str], set[int]] = {}
         self._symbols: dict[str, sympy.Symbol] = {}
+        self._whole: dict[str, Place] = {}  # The names that are declared to be whole numbers.
         # These belong to the formula at hand.
         self._place = NOWHERE
-        self._redefined: Collection[str] = ()
+        self._redefined: Redefined = {}
         self._converted: dict[sympy.Basic, Syntax] = {}
         self._notes: list[str] = []
 
     def convert(
-        self, expression: sympy.Basic, statement: str, redefined: Collection[str] = ()
+        self, expression: sympy.Basic, statement: str, redefined: Redefined = MappingProxyType({})
     ) -> Parsed:
-        """``redefined`` holds the names that a let or a parameter makes callable here."""
         self._place, self._redefined = Place(statement), redefined
         self._converted, self._notes = {}, []
         try:
@@ -64,6 +81,14 @@ class Converter:
             raise self._place.error(
                 f"the parameter {min(names)} has a declared sign; use real=True"
             )
+
+    def require_whole_numbers(self, sorts: Sorts) -> None:
+        """SymPy may have relied on a symbol's being whole, which only a class or a count is."""
+        counts = {text(count) for count in (*sorts.counts.values(), *sorts.fixed)}
+        for name, place in self._whole.items():
+            if name not in sorts.counts and name not in counts:
+                problem = f"{name} has integer=True, but claims range over the real numbers"
+                raise place.error(f"{problem}; declare only real=True or a sign")
 
     def _convert(self, node: sympy.Basic, depth: int) -> Syntax:
         # SymPy shares equal parts, so written out an expression can be exponentially larger.
@@ -96,6 +121,12 @@ class Converter:
             return self._symbol(node)
         if isinstance(node, AppliedUndef):
             return self._function(node, depth)
+        if isinstance(node, sympy.Indexed):
+            return self._entry(node, depth)
+        if isinstance(node, sympy.Sum):
+            return self._total(node, depth)
+        if isinstance(node, sympy.KroneckerDelta):
+            return self._built_in("ind", self._operator("==", *self._each(node.args[:2], depth)))
         if node is sympy.E:
             return self._built_in("exp", Literal(Fraction(1)))
         if isinstance(node, sympy.Add):
@@ -131,8 +162,28 @@ class Converter:
             return links[0] if len(links) == 1 else self._operator("and", *links)
         raise self._place.error(
             f"SymPy's {type(node).__name__} in {quote(str(node))} is outside the claim language; "
-            "use real symbols, arithmetic, comparisons, Piecewise, Abs, Min, Max, exp and log"
+            "use real symbols, arithmetic, comparisons, Piecewise, Abs, Min, Max, exp, log and Sum"
         )
+
+    def _entry(self, node: sympy.Indexed, depth: int) -> Call:
+        spelt, subscripts = str(node.base.label), tuple(self._each(node.indices, depth))
+        entry = Call(self._name(spelt), (), (), spelt, subscripts, place=self._place)
+        self._assume(node, entry)
+        return entry
+
+    def _total(self, node: sympy.Sum, depth: int) -> Reduction:
+        loops = []
+        whole_before = set(self._whole)
+        for symbol, first, last in reversed(node.limits):
+            variable = self._convert(symbol, depth + 1)
+            if first != 0 or not isinstance(variable, Name):
+                raise self._place.error("a Sum runs over all classes; write Sum(e, (k, 0, K - 1))")
+            loops.append(Loop(variable, self._convert(last + 1, depth + 1), place=self._place))
+        body = self._convert(node.function, depth + 1)
+        for name in {loop.variable.name for loop in loops} - whole_before:
+            self._whole.pop(name, None)
+        self._converted = {}  # So that the same symbol is noted again where it is free.
+        return Reduction("sum", body, tuple(loops), place=self._place)
 
     def _piecewise(self, node: sympy.Piecewise, depth: int) -> Syntax:
         *pieces, last = node.args
@@ -192,9 +243,17 @@ class Converter:
             passed = zip(word.parameters, arguments, strict=True)
             keywords = [(key, value) for key, value in passed if key in word.by_keyword]
             arguments = arguments[: len(word.by_position)]
-        call = Call(name, tuple(arguments), tuple(keywords), spelt, place=self._place)
+        split = self._subscripts_of(name, arguments)
+        subscripts, others = tuple(arguments[:split]), tuple(arguments[split:])
+        call = Call(name, others, tuple(keywords), spelt, subscripts, place=self._place)
         self._assume(node, call)
         return call
+
+    def _subscripts_of(self, name: str, arguments: list[Syntax]) -> int:
+        """SymPy cannot call an entry, so ``eta(k, x)`` stands for ``eta[k](x)``."""
+        if name in self._redefined:
+            return self._redefined[name] or 0
+        return 0 if name in BUILT_IN or name in VOCABULARY else max(0, len(arguments) - 1)
 
     def _name(self, spelt: str) -> str:
         try:
@@ -208,7 +267,10 @@ class Converter:
     def _assume(self, node: sympy.Basic, written: Name | Call) -> None:
         """Record a declared sign, and refuse any other assumption."""
         name = written.name
-        for fact, usual in OF_ANY_REAL.items():
+        is_whole = isinstance(node, sympy.Symbol) and node.is_integer and not node.is_zero
+        if is_whole:
+            self._whole.setdefault(name, self._place)
+        for fact, usual in (OF_ANY_WHOLE if is_whole else OF_ANY_REAL).items():
             declared = getattr(node, f"is_{fact}")
             if declared not in (None, usual) and not node.is_zero:
                 problem = f"{name} has {fact}={declared}, but claims range over the real numbers"

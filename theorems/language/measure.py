@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import log10
 from typing import NamedTuple
 
-from theorems.kernel.terms import Number, Term, folded
+from theorems.kernel.terms import Number, Sort, Term, folded
 from theorems.language.errors import (
     MAX_DIGITS,
     MAX_EXPONENT,
@@ -72,3 +72,15 @@ def _raised(base: Measured, power: Fraction, place: Place) -> Measured:
 def _limit_digits(value: Fraction, place: Place, power: Fraction | int = 1) -> None:
     if power * log10(max(abs(value.numerator), value.denominator)) > MAX_DIGITS:
         raise place.error(TOO_LONG)
+
+
+def require_sort(found: Measured, sort: Sort, place: Place) -> None:
+    if found.term.sort is sort:
+        return
+    if found.term.sort is Sort.CLASS:
+        remedy = "a class stands only in a subscript, or beside == or !="
+    elif sort is Sort.NUMBER:
+        remedy = "write ind(...) for its 1 or 0"
+    else:
+        remedy = "compare it, as in a > 0"
+    raise place.error(f"a {found.term.sort.value} stands where a {sort.value} belongs; {remedy}")

@@ -12,18 +12,20 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from theorems.kernel.formats.formulas import OPERATORS
-from theorems.kernel.terms import CALLED, operation
+from theorems.kernel.terms import CALLED, REDUCTIONS, operation
+from theorems.language.brackets import matched, with_loops
 from theorems.language.errors import MAX_NESTING, TOO_DEEP, ClaimError, Place, quote
 from theorems.language.escapes import refuse_eaten_commands
-from theorems.language.remedies import FOR_WORD
-from theorems.language.syntax import Call, Literal, Name, Operator, Syntax, joined
+from theorems.language.remedies import BARS, FOR_WORD
+from theorems.language.syntax import Call, Literal, Loop, Name, Operator, Reduction, Syntax, joined
 from theorems.language.tokens import Token, tokenize
 from theorems.language.two_readings import refuse_two_readings
 
 BUILT_IN = CALLED | {"E"}
 ALIASES = {"Abs": "abs", "Min": "min", "Max": "max"}
-PLACEHOLDERS = {"name": "n", "number": "0", "[": "(", "]": ")"}
+PLACEHOLDERS = {"name": "n", "number": "0", "|": ","}
 DECIMAL_COMMA = "write decimals with a point, 0.5, and put a space after a comma between arguments"
+A_LOOP = "write sum(p[k] for k in range(K)), or the same with max, min, all or any"
 INFIX_WORDS = ("implies", "iff", "in", "for", "forall", "exists")
 
 
@@ -39,7 +41,7 @@ def parse(text: str, statement: str) -> Syntax:
 def parse_with_notes(text: str, statement: str) -> Parsed:
     notes = refuse_eaten_commands(text, statement)
     text = str(text)
-    tokens = tokenize(text, statement)
+    tokens = with_loops(tokenize(text, statement))
     notes += refuse_two_readings(text, tokens, statement)
     return Parsed(_Parser(text, tokens, statement).parse(), tuple(notes))
 
@@ -51,12 +53,14 @@ def arity(built_in: str) -> int:
 class _Parser:
     def __init__(self, text: str, tokens: Sequence[Token], statement: str) -> None:
         self.text, self.tokens, self.statement = text, tokens, statement
+        self._opening: dict[int, int] = {}  # For each bracket, the position of the one that opens.
 
     def parse(self) -> Syntax:
         if not self.tokens:
             raise Place(self.statement).error("is empty; write a statement such as 'a <= b'")
+        self._refuse_stray_bars()
+        self._opening = matched(self.tokens, self._place)
         self._refuse_implicit_products()
-        self._check_brackets()
         try:
             tree = ast.parse("\n".join(["(", *self._placeholders(), ")"]), mode="eval")
         except SyntaxError as error:
@@ -75,27 +79,31 @@ class _Parser:
     def _refuse_implicit_products(self) -> None:
         for index, (left, right) in enumerate(pairwise(self.tokens), 1):
             starts = ("name", "number") if left.kind == "name" else ("name", "number", "(")
+            if right.kind == "(" and left.kind == "]" and self._is_subscript(index - 1):
+                continue
             if left.kind in ("name", "number", ")", "]") and right.kind in starts:
                 problem = _missing_operator(self._spelt(index - 1)[-20:], self._spelt(index)[:20])
                 raise self._place(index).error(problem)
 
-    def _check_brackets(self) -> None:
-        opened: list[int] = []
+    def _is_subscript(self, bracket: int) -> bool:
+        return self.tokens[self._opening[bracket] - 1].value != "E"
+
+    def _refuse_stray_bars(self) -> None:
+        """One ``|`` may stand directly inside the brackets of ``P`` or ``E``, after a value."""
+        may_hold_a_bar = [False]
         for index, token in enumerate(self.tokens):
-            if token.kind == "[" and (index == 0 or self.tokens[index - 1].value != "E"):
-                problem = "a claim has no lists or subscripts; use ( ), or ind(p) for an indicator"
-                raise self._place(index).error(problem)
+            before = self.tokens[index - 1] if index else token
             if token.kind in ("(", "["):
-                opened.append(index)
-                if len(opened) > MAX_NESTING:
-                    raise self._place(index).error(TOO_DEEP)
-            elif token.kind in (")", "]"):
-                opening = self.tokens[opened.pop()].kind if opened else ""
-                if opening + token.kind not in ("()", "[]"):
-                    problem = f"{token.kind!r} closes nothing; check the brackets"
-                    raise self._place(index).error(problem)
-        if opened:
-            raise self._place(opened[-1]).error("this bracket is never closed; close it")
+                is_call = before.value == "E" or (before.value == "P" and token.kind == "(")
+                may_hold_a_bar.append(is_call)
+            elif token.kind in (")", "]") and len(may_hold_a_bar) > 1:
+                may_hold_a_bar.pop()
+            elif token.kind == "|":
+                after = [each.kind for each in self.tokens[index + 1 : index + 2]]
+                is_between = before.kind in ("name", "number", ")", "]") and after != [")"]
+                if not (may_hold_a_bar[-1] and is_between and after != ["]"]):
+                    raise self._place(index).error(f"cannot read {self._spelt(index)!r}; {BARS}")
+                may_hold_a_bar[-1] = False
 
     def _placeholders(self) -> list[str]:
         """Python source for each token. ``=`` is ``==`` unless it passes a keyword argument."""
@@ -108,6 +116,8 @@ class _Parser:
                 opened.pop()
             if token.kind == "=" and not (opened and self._passes_keyword(index, opened[-1])):
                 source.append("==")
+            elif token.kind in ("[", "]") and not self._is_subscript(index):
+                source.append("(" if token.kind == "[" else ")")
             else:
                 source.append(PLACEHOLDERS.get(token.kind, token.kind))
         return source
@@ -130,6 +140,8 @@ class _Parser:
         for comma in filter(self._is_decimal_comma, range(len(self.tokens))):
             return self._place(comma).error(DECIMAL_COMMA)
         kinds = [token.kind for token in self.tokens]
+        if "for" in kinds:
+            return self._place(index).error(f"cannot read this loop; {A_LOOP}")
         if kinds.count("if") > kinds.count("else"):
             return self._place(index).error("'if' needs an 'else'; or write implies(p, q)")
         if index >= len(self.tokens):
@@ -139,7 +151,7 @@ class _Parser:
 
     def _comma_after(self, node: ast.expr) -> int:
         index = (node.end_lineno or 0) - 1
-        while self.tokens[index].kind != ",":
+        while self.tokens[index].kind not in (",", "|"):
             index += 1
         return index
 
@@ -175,8 +187,16 @@ class _Parser:
                 pairs = zip(ops, pairwise(each(left, *rights)), strict=True)
                 links = [Operator(OPERATORS[type(op)], sides, place=place) for op, sides in pairs]
                 return links[0] if len(links) == 1 else Operator("and", tuple(links), place=place)
+            case ast.Call(ast.Name(), [ast.GeneratorExp(body, loops)], []):
+                return self._reduction(node, body, loops, depth)
             case ast.Call(ast.Name(), _, keywords) if all(each.arg for each in keywords):
                 return self._call(node, depth)
+            case ast.Call(ast.Subscript() as array, [_, *_] as arguments, []):
+                return self._subscripted(array, each(*arguments), depth)
+            case ast.Subscript():
+                return self._subscripted(node, (), depth)
+            case ast.GeneratorExp():
+                raise place.error(f"a loop cannot stand here; {A_LOOP}")
             case ast.Tuple([first, *_]):
                 comma = self._comma_after(first)
                 if self._is_decimal_comma(comma):
@@ -203,11 +223,43 @@ class _Parser:
             raise place.error(f"{spelt} reads two ways; write E for the average, or rename it")
         arguments = tuple([self._convert(argument, depth + 1) for argument in node.args])
         self._refuse_decimal_commas(name, node.args)
+        if any(self.tokens[self._comma_after(each)].kind == "|" for each in node.args[:-1]):
+            if len(arguments) > 2 or node.keywords:
+                raise place.error(f"join events with 'and', as in {name}(a | b and c)")
+            return Call(name, (Operator("|", arguments, place=place),), (), spelt, place=place)
         keywords = tuple(
             (self.tokens[keyword.lineno - 2].value, self._convert(keyword.value, depth + 1))
             for keyword in node.keywords
         )
         return Call(name, arguments, keywords, spelt, place=place)
+
+    def _subscripted(self, node: ast.Subscript, arguments: tuple[Syntax, ...], depth: int) -> Call:
+        index = node.value.lineno - 2
+        place, name = self._place(index), self.tokens[index].value
+        if name in (*BUILT_IN, *ALIASES, "True", "False"):
+            raise place.error(f"{name!r} takes no subscripts; use ( ), or rename the array")
+        nodes = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        subscripts = tuple([self._convert(each, depth + 1) for each in nodes])
+        if not subscripts:
+            raise place.error("a subscript is missing; write p[k]")
+        return Call(name, arguments, (), self._spelt(index), subscripts, place=place)
+
+    def _reduction(
+        self, call: ast.expr, body: ast.expr, loops: list[ast.comprehension], depth: int
+    ) -> Reduction:
+        place, word = self._place(call.lineno - 2), self.tokens[call.lineno - 2].value
+        if (name := ALIASES.get(word, word)) not in REDUCTIONS:
+            raise place.error(f"{quote(word)} takes no loop; {A_LOOP}")
+        read = tuple(self._loop(loop, depth + 1) for loop in loops)
+        return Reduction(name, self._convert(body, depth + len(loops)), read, place=place)
+
+    def _loop(self, loop: ast.comprehension, depth: int) -> Loop:
+        variable, over = self._convert(loop.target, depth), self._convert(loop.iter, depth)
+        match variable, over:
+            case Name() as name, Call("range", (count,), (), _, ()):
+                conditions = tuple(self._convert(each, depth) for each in loop.ifs)
+                return Loop(name, count, conditions, place=variable.place)
+        raise over.place.error("a loop runs over all the classes; write for k in range(K)")
 
     def _refuse_decimal_commas(self, name: str, arguments: list[ast.expr]) -> None:
         """``max(0,5)`` has two arguments, but ``max(a, 0,5)`` and ``abs(0,5)`` are slips."""

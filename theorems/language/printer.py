@@ -1,22 +1,27 @@
 """A formula, as written or as a term of the kernel, as text in the claim language."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from enum import IntEnum
-from itertools import count, islice, pairwise
+from fractions import Fraction
+from itertools import chain, count, islice, pairwise
 
-from theorems.kernel.binding import integrand
+from theorems.kernel.binding import body_at, integrand
 from theorems.kernel.terms import (
     CALLED,
     SIGNS,
     Apply,
     Average,
+    Classifier,
+    Entry,
     Function,
     Number,
+    Over,
+    Sort,
     Term,
     Variable,
     symbols,
 )
-from theorems.language.syntax import Call, Literal, Name, Operator, Syntax
+from theorems.language.syntax import Call, Literal, Loop, Name, Operator, Reduction, Syntax
 
 
 class Level(IntEnum):
@@ -35,7 +40,7 @@ class Level(IntEnum):
 
 
 LEVELS = {
-    **{"if": Level.IF, "or": Level.OR, "and": Level.AND, "not": Level.NOT},
+    **{"|": Level.IF, "if": Level.IF, "or": Level.OR, "and": Level.AND, "not": Level.NOT},
     **dict.fromkeys(SIGNS, Level.COMPARISON),
     **{"+": Level.SUM, "-": Level.SUM, "*": Level.PRODUCT, "/": Level.PRODUCT},
     **{"neg": Level.NEGATION, "**": Level.POWER},
@@ -48,8 +53,13 @@ def instance_names(how_many: int, taken: Collection[str]) -> list[str]:
     return list(islice((name for name in names if name not in taken), how_many))
 
 
+def class_name(taken: Collection[str]) -> str:
+    names = chain("kjilm", (f"k{i}" for i in count(2)))
+    return next(name for name in names if name not in taken)
+
+
 def as_written(term: Term, taken: Collection[str] | None = None) -> Syntax:
-    """The term as a writer could have written it. No bound instance gets a ``taken`` name.
+    """The term as a writer could have written it. Nothing bound gets a ``taken`` name.
 
     By default, those are the names of the term's own constants and functions.
     """
@@ -62,19 +72,46 @@ def as_written(term: Term, taken: Collection[str] | None = None) -> Syntax:
         case Number(value):
             return Literal(value)
         case Variable(name):
-            return Name(name)
-        case Average(draws) if not term.instances:  # E has no way to leave an instance free.
-            return Call("E", (as_written(integrand(term, instance_names(draws, taken)), taken),))
-        case Function() | Apply():
+            return named(name)
+        case Average() | Over():
+            return binder_over(term, taken, lambda body: as_written(body, taken))
+        case Function() | Classifier() | Entry() | Apply():
             return node_over(term, tuple([as_written(operand, taken) for operand in term.operands]))
     raise TypeError(f"{term!r} cannot be written in the claim language")
 
 
+def binder_over(
+    term: Average | Over, taken: Collection[str], write: Callable[[Term], Syntax]
+) -> Syntax:
+    """The syntax for a binder. ``write`` gives that of its body."""
+    in_use = {*taken, *term.instances, *(each.name for each in term.classes)}
+    if isinstance(term, Over):
+        variable = Variable(class_name(in_use), Sort.CLASS, term.count)
+        loop = Loop(Name(variable.name), as_written(term.count))
+        return Reduction(term.reduction, write(body_at(term, variable)), (loop,))
+    names = instance_names(term.draws, in_use)
+    body = integrand(term, names)
+    if body.instances == tuple(names):
+        return Call("E", (write(body),))
+    # Only a proof has such an average, which leaves an instance free or does not use its own.
+    return Reduction("E", write(body), tuple(Loop(Name(name), None) for name in names))
+
+
+def named(name: str, arguments: tuple[Syntax, ...] = ()) -> Syntax:
+    """A constant or a function's value. The name may be that of an entry, such as ``T[0,1]``."""
+    array, _, inside = name.rstrip("]").partition("[")
+    subscripts = tuple(Literal(Fraction(each)) for each in inside.split(",") if each)
+    return Call(array, arguments, subscripts=subscripts) if arguments or inside else Name(name)
+
+
 def node_over(term: Term, operands: tuple[Syntax, ...]) -> Syntax:
     """The syntax for the top of the term, over these operands."""
-    if isinstance(term, Function):
-        return Call(term.name, operands)
-    if term.op in CALLED or isinstance(term, Average):
+    if isinstance(term, Function | Classifier):
+        return named(term.name, operands)
+    if isinstance(term, Entry):
+        split = len(term.subscripts)
+        return Call(term.name, operands[split:], subscripts=operands[:split])
+    if term.op in CALLED:
         return Call(term.op, operands)
     return Operator(term.op, operands)
 
@@ -116,9 +153,15 @@ def _bare(tree: Syntax) -> str:
             return str(value)
         case Name(name):
             return name
-        case Call(name, arguments, keywords):
-            named = [f"{key}={text(value)}" for key, value in keywords]
-            return f"{name}({', '.join([*map(text, arguments), *named])})"
+        case Call(name, arguments, keywords, _, subscripts):
+            if subscripts:
+                name += f"[{', '.join(map(text, subscripts))}]"
+            inside = [*map(text, arguments), *(f"{key}={text(value)}" for key, value in keywords)]
+            return name if subscripts and not inside else f"{name}({', '.join(inside)})"
+        case Reduction(name, body, loops):
+            return f"{name}({text(body)} {' '.join(map(_loop, loops))})"
+        case Operator("|", (value, condition)):
+            return f"{text(value)} | {text(condition)}"
         case Operator("and" | "or" as op, ()):
             return "True" if op == "and" else "False"
         case Operator("and" | "or", (only,)):
@@ -140,3 +183,9 @@ def _bare(tree: Syntax) -> str:
         case Operator(op, (a, b)) if op in SIGNS:
             return f"{text(a, Level.SUM)} {op} {text(b, Level.SUM)}"
     raise TypeError(f"{tree!r} has no text")
+
+
+def _loop(loop: Loop) -> str:
+    over = f"range({text(loop.count)})" if loop.count else "instances"
+    conditions = "".join(f" if {text(each, Level.OR)}" for each in loop.conditions)
+    return f"for {loop.variable.name} in {over}{conditions}"

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from theorems.kernel.terms import Sort, Term
 from theorems.language import cautions
 from theorems.language.decimals import exactly, from_float
 from theorems.language.definitions import Definition, Head, read_head, refuse_cycles, used_by
-from theorems.language.elaborate import Elaborator
+from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import MAX_NODES, TOO_LARGE, ClaimError, Place, quote
 from theorems.language.names import refuse_merged_symbols
 from theorems.language.parser import BUILT_IN, Parsed, parse_with_notes
@@ -37,6 +37,20 @@ class Statement:
         return text(self.written)
 
 
+class Draft(NamedTuple):
+    """A statement whose names have no meaning yet."""
+
+    name: str
+    written: Syntax
+    sort: Sort = Sort.CONDITION
+    named: bool = False
+
+
+class Read(NamedTuple):
+    shared: dict[str, Any]  # The attributes that every problem has.
+    others: tuple[Statement, ...]
+
+
 class Reader:
     """Takes the lets first, then each statement, and last ``finish``."""
 
@@ -50,7 +64,7 @@ class Reader:
             spelt: body.left if isinstance(body, Definition) else read_head(spelt)
             for spelt, body in let.items()
         }
-        self._callable = {head.defined.name for head in heads.values() if head.parameters}
+        self._callable = {h.defined.name: h.subscripts for h in heads.values() if h.parameters}
         self.definitions: dict[str, Definition] = {}
         for spelt, head in heads.items():
             if head.defined.name in self.definitions:
@@ -61,7 +75,6 @@ class Reader:
             place = Place(f"let {quote(spelt)}")
             self.definitions[head.defined.name] = self._definition(head, let[spelt], place)
         refuse_cycles(self.definitions)
-        self._elaborator = Elaborator(self.definitions)
 
     def _definition(self, head: Head, body: Formula, place: Place) -> Definition:
         if isinstance(body, Definition):
@@ -87,23 +100,24 @@ class Reader:
         from theorems.language.from_sympy import Converter
 
         self._converter = self._converter or Converter()
-        return self._converter.convert(formula, where, {*self._callable, *parameters})
+        return self._converter.convert(formula, where, self._callable | dict.fromkeys(parameters))
 
     def statement(
         self, formula: Formula, where: str, name: str = "", sort: Sort = Sort.CONDITION
-    ) -> Statement:
+    ) -> Draft:
         tree, notes = self._parsed(formula, where)
         self._notes += notes
+        if has_more_parts(tree, MAX_NODES):  # Before its text is made.
+            raise tree.place.error(TOO_LARGE)
         is_text = isinstance(formula, str)
         if where == "show" and not is_text and tree in (Operator("and"), Operator("or")):
             raise ClaimError(
                 f"show: SymPy has already reduced it to {formula}; pass evaluate=False, or use text"
             )
-        term = self._elaborator.term(tree, sort)
         spelt = " ".join(formula.split()) if is_text else text(tree)
-        return Statement(name or spelt, tree, term, named=bool(name))
+        return Draft(name or spelt, tree, sort, named=bool(name))
 
-    def statements(self, formulas: Formulas, key: str) -> tuple[Statement, ...]:
+    def statements(self, formulas: Formulas, key: str) -> tuple[Draft, ...]:
         """One formula, a list of them, or a table of named ones."""
         if formulas is None:
             return ()
@@ -114,13 +128,27 @@ class Reader:
             return (self.statement(formulas, key),)
         return tuple(self.statement(f, f"{key} {i}") for i, f in enumerate(formulas, 1))
 
-    def finish(self, given: Sequence[Statement], others: Sequence[Statement]) -> dict[str, Any]:
-        """The problem's ``given``, ``let`` and ``remarks``, once all its statements are read."""
-        declared = [
-            Statement(text(sign), sign, self._elaborator.term(sign, Sort.CONDITION))
-            for sign in (self._converter.assumed if self._converter else ())
-        ]
-        trees = [statement.written for statement in (*given, *declared, *others)]
+    def finish(self, given: Sequence[Draft], others: Sequence[Draft]) -> Read:
+        """All the statements, now that the sorts of their names can be told."""
+        assumed = self._converter.assumed if self._converter else ()
+        declared = [Draft(text(sign), sign) for sign in assumed]
+        sorts = learn_sorts(
+            self.definitions,
+            [draft.written for draft in given],
+            [(draft.written, draft.sort) for draft in others],
+        )
+        if self._converter:
+            self._converter.require_whole_numbers(sorts)
+        elaborator = Elaborator(self.definitions, sorts)
+
+        def elaborated(drafts: Sequence[Draft]) -> tuple[Statement, ...]:
+            return tuple(
+                Statement(name, written, elaborator.term(written, sort), named)
+                for name, written, sort, named in drafts
+            )
+
+        hypotheses, rest, signs = elaborated(given), elaborated(others), elaborated(declared)
+        trees = [draft.written for draft in (*given, *declared, *others)]
         lets = used_by(trees, self.definitions)
         for let in lets.values():  # One that is passed and never called has not been measured.
             if has_more_parts(let.body, MAX_NODES):
@@ -128,14 +156,15 @@ class Reader:
         _refuse_merged_symbols(trees, lets)
         remarks = [
             *self._notes,
-            *cautions.on_writing(trees, lets.values(), self._elaborator),
+            *cautions.on_writing(trees, lets.values(), elaborator),
             *cautions.on_terms(
-                [statement.term for statement in given],
-                [statement.term for statement in others],
-                self._elaborator.averaged_names,
+                [statement.term for statement in hypotheses],
+                [statement.term for statement in rest],
+                elaborator.averaged_names,
             ),
         ]
-        return {"given": (*given, *declared), "let": lets, "remarks": tuple(dict.fromkeys(remarks))}
+        shared = {"given": (*hypotheses, *signs), "let": lets, "sorts": sorts}
+        return Read(shared | {"remarks": tuple(dict.fromkeys(remarks))}, rest)
 
 
 def _refuse_merged_symbols(trees: Sequence[Syntax], lets: Mapping[str, Definition]) -> None:

@@ -2,12 +2,14 @@
 
 from theorems.language.errors import NO_LATEX
 
-_FOR_ALL = "leave it out: a statement holds for all its constants and free instances"
+_FOR_ALL = "leave it out: a statement holds for all its constants, free instances and classes"
 _EXISTS = "'there exists' cannot be stated; give the value itself, as a formula"
 _MEMBER = "write the range as a chain, as in 0 <= a <= 1"
 _DERIVATIVE = "a derivative cannot be stated; write it out as a formula"
 _LIMIT = "a limit or an infinite value cannot be stated"
-_SUM = "a sum or product over a range cannot be stated; write out its terms, or use E(...)"
+_SUM = "write sum(p[k] for k in range(K)) over classes, or E(...) over instances"
+_PRODUCT = "a product over a range cannot be stated; write out its factors"
+BARS = "write abs(...) for an absolute value, 'or', or P(a | c) for a conditional"
 _INTEGRAL = "write an average over the instances as E(...); no other integral can be stated"
 _EXTREME = "the best value cannot be stated; compare with an arbitrary one, or use a [[bound]]"
 _ORDER = "'about' and 'much less' cannot be stated; bound the difference, as in abs(a - b) <= 0.01"
@@ -28,12 +30,13 @@ FOR_SYMBOL = {
     **dict.fromkeys("∈∉∊", _MEMBER),
     **dict.fromkeys("∃∄", _EXISTS),
     **dict.fromkeys("∂∇", _DERIVATIVE),
-    **dict.fromkeys("∑∏", _SUM),
+    "∑": _SUM,
+    "∏": _PRODUCT,
     **dict.fromkeys("⁺⁻₊₋⋆★†", _MARK),
     **dict.fromkeys("±∓", "state the two signs separately, or use abs(...)"),
     **dict.fromkeys("‐‑‒—", "write a minus sign as -"),
     **dict.fromkeys("∙•", "write a product with *"),
-    **dict.fromkeys("|∣‖", "write abs(...) for an absolute value, or 'or'"),
+    "‖": BARS,
     **dict.fromkeys("⟦⟧", "write ind(p) for an indicator"),
     **dict.fromkeys("⌊⌋⌈⌉", "rounding cannot be stated"),
     "∀": _FOR_ALL,
@@ -51,17 +54,24 @@ FOR_SYMBOL = {
 
 # By the word in lower case. Where the word may be the writer's own name, this is only a note.
 FOR_WORD = {
-    **dict.fromkeys(("forall", "for_all", "all", "for"), _FOR_ALL),
-    **dict.fromkeys(("exists", "exist", "any"), _EXISTS),
+    **dict.fromkeys(("forall", "for_all", "for"), _FOR_ALL),
+    **dict.fromkeys(("exists", "exist"), _EXISTS),
+    "all": f"write all(p[k] >= 0 for k in range(K)), or {_FOR_ALL}",
+    "any": f"write any(p[k] > 0 for k in range(K)); beyond classes, {_EXISTS}",
     **dict.fromkeys(("diff", "derivative", "grad", "gradient"), _DERIVATIVE),
     **dict.fromkeys(("lim", "limit"), _LIMIT),
-    **dict.fromkeys(("sum", "prod", "product"), _SUM),
+    "sum": _SUM,
+    **dict.fromkeys(("prod", "product"), _PRODUCT),
     **dict.fromkeys(("integral", "integrate"), _INTEGRAL),
-    **dict.fromkeys(("sup", "inf", "argmin", "argmax"), _EXTREME),
+    **dict.fromkeys(("sup", "inf"), _EXTREME),
+    **dict.fromkeys(
+        ("argmin", "argmax"),
+        f"name a classifier h, and assume p[k](x) <= p[h(x)](x); beyond classes, {_EXTREME}",
+    ),
     **dict.fromkeys(("var", "variance"), "write E(f(x)**2) - E(f(x))**2"),
     **dict.fromkeys(("cov", "covariance"), "write E(f(x)*g(x)) - E(f(x))*E(g(x))"),
     **dict.fromkeys(("std", "sd"), "write sqrt(E(f(x)**2) - E(f(x))**2)"),
-    **dict.fromkeys(("pr", "prob", "probability"), "write E(ind(p))"),
+    **dict.fromkeys(("pr", "prob", "probability"), "write P(p)"),
     **dict.fromkeys(("mean", "avg", "expectation"), "write 'E'"),
     **dict.fromkeys(("indicator", "indic"), "write 'ind'"),
     **dict.fromkeys(("expit", "logistic"), "write 'sigmoid'"),

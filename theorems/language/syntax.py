@@ -43,21 +43,54 @@ class Name(Syntax):
 
 @dataclass(frozen=True, slots=True)
 class Call(Syntax):
-    """Of a let, a built-in, a word of the vocabulary or a function of the instance."""
+    """Of a let, a built-in, a word of the vocabulary, a function of the instance or an array.
+
+    With ``subscripts`` it may have no arguments, as in ``T[j, k]``.
+    """
 
     name: str
     arguments: tuple[Syntax, ...]
     keywords: tuple[tuple[str, Syntax], ...] = ()
     spelt: str = field(default="", compare=False, repr=False)
+    subscripts: tuple[Syntax, ...] = ()
 
     @property
     def children(self) -> tuple[Syntax, ...]:
-        return (*self.arguments, *(value for _, value in self.keywords))
+        return (*self.subscripts, *self.arguments, *(value for _, value in self.keywords))
+
+
+@dataclass(frozen=True, slots=True)
+class Loop(Syntax):
+    """``for variable in range(count) if condition``. With no count, it is over the instances."""
+
+    variable: Name
+    count: Syntax | None
+    conditions: tuple[Syntax, ...] = ()
+
+    @property
+    def children(self) -> tuple[Syntax, ...]:
+        return (self.variable, *([self.count] if self.count else []), *self.conditions)
+
+
+@dataclass(frozen=True, slots=True)
+class Reduction(Syntax):
+    """Such as ``sum(body for k in range(K))``."""
+
+    name: str
+    body: Syntax
+    loops: tuple[Loop, ...]
+
+    @property
+    def children(self) -> tuple[Syntax, ...]:
+        return (self.body, *self.loops)
 
 
 @dataclass(frozen=True, slots=True)
 class Operator(Syntax):
-    """An operation of the kernel's table that is not written as a call, such as ``+`` or ``if``."""
+    """An operation of the kernel's table that is not written as a call, such as ``+`` or ``if``.
+
+    ``|`` stands between the two sides of a conditional.
+    """
 
     op: str
     operands: tuple[Syntax, ...] = ()

@@ -76,7 +76,7 @@ NOTED = (
 )
 # What a paper's subscript +1 or -1 becomes when it is copied. This one is sought in the text.
 _FLATTENED_SUBSCRIPT = re.compile(r"([α-ω𝛼-𝜔]|\brho)[-+−–]1(?![\d.])")
-_LOGIC = ("and", "or", "not", "if", "else")
+_LOGIC = ("and", "or", "not", "if", "else", "for", "in")
 
 
 def refuse_two_readings(text: str, tokens: Sequence[Token], statement: str) -> list[str]:

@@ -31,6 +31,7 @@ def to_dict(value: object) -> dict[str, Any]:
                     witness=_witness(value.witness),
                     hypotheses=list(value.hypotheses),
                     step_witness=_witness(value.step_witness),
+                    proved_for=[dict(sizes) for sizes in value.proved_for],
                     notes=notes(value),
                 ),
                 **(tried if value.verdict == "tested" else {}),

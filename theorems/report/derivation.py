@@ -1,13 +1,27 @@
 """A proof in words: each goal, the statements on the way to it, and the rule behind each."""
 
+from theorems.kernel.binding import total
 from theorems.kernel.check import goals
 from theorems.kernel.logic import negation
-from theorems.kernel.proof import SHOW, Axiom, Block, Have, Label, Lift, Use
+from theorems.kernel.proof import (
+    SHOW,
+    Axiom,
+    Block,
+    Have,
+    Label,
+    Lift,
+    Move,
+    Pick,
+    Termwise,
+    Use,
+    WithProof,
+)
 from theorems.kernel.rules import lifted
+from theorems.kernel.terms import ZERO, Apply
 from theorems.language.printer import text
 from theorems.plain import PlainResult
 from theorems.report.folding import Folder
-from theorems.report.lines import Line, Phrase, indented
+from theorems.report.lines import Line, Phrase, indented, joined
 from theorems.report.statement import by_label, reference, stated
 
 # For each idea behind a lifting: what holds at fresh instances, and what follows.
@@ -24,11 +38,23 @@ LIFTINGS = {
         "integrands",
         "it holds for the averages",
     ),
+    "symmetry": (
+        "the inequality holds between the integrands, each added to its mirror image",
+        "it holds for the averages, which the order of the instances does not change",
+    ),
     "almost surely": (
         "the first sum of integrands is never negative, and the second inequality holds wherever "
         "that sum is zero",
         "it holds for the averages, as a non-negative term with average zero is almost surely zero",
     ),
+}
+AXIOMS = {
+    "rearrange": "rearranging sums and averages",
+    "count": "a count being at least 1",
+    "range": "a class lying below its count",
+    "whole": "counts and classes being whole numbers",
+    "extreme": "what holds of all classes holding of each",
+    "equal classes": "equal classes having equal values",
 }
 
 
@@ -37,7 +63,8 @@ def derivation_lines(result: PlainResult) -> list[Line]:
         return []
     derivation = _Derivation(result)
     blocks = result.proof.blocks.items()
-    return [line for goal, block in blocks for line in derivation.lines(goal, block)]
+    opening = [Line(["with every class written out:"], 1)] if result.proof.written_out else []
+    return opening + [line for goal, block in blocks for line in derivation.lines(goal, block)]
 
 
 class _Derivation:
@@ -66,7 +93,7 @@ class _Derivation:
         match block.moves:
             case (Lift() as only,) if not goal.definedness and self._is_the_goal(only, goal):
                 return self._lifting(only)
-        if not any(isinstance(move, Have | Lift) for move in block.moves):
+        if not any(isinstance(move, WithProof | Pick) for move in block.moves):
             return [Line([self._reasons(block)[1]])]
         # The side statements may lean on the supposition, so it has to be said.
         return [Line(["suppose not; then"]), *self._contradiction(block)]
@@ -87,26 +114,78 @@ class _Derivation:
         pointwise, averaged = LIFTINGS.get(lift.idea, LIFTINGS["lifting"])
         return [*lines, Line([f"{lift.idea}: at {at} {pointwise}, {reason}; so {averaged}"])]
 
+    def _termwise(self, move: Termwise) -> list[Line]:
+        lines, reason = self._reasons(move.proof)
+        each = joined([self._fold(variable)] for variable in move.over)
+        premise = self._fold(Apply(move.op, move.body, ZERO))
+        heading: Phrase = ["term by term: for any ", *each, ",  ", premise]
+        if not lines:
+            return [Line([*heading, f",  {reason}"])]
+        return [
+            Line([*heading, ". Suppose not; then"]),
+            *lines,
+            Line([f"a contradiction, {reason}"]),
+        ]
+
     def _reasons(self, block: Block) -> tuple[list[Line], str]:
         """The side statements that the block proves, and a phrase for all that it then uses."""
         lines, used, proved = [], [], []
         for move in block.moves:
-            if isinstance(move, Use):
-                used.append(self._name(move.source))
-            elif isinstance(move, Axiom):
-                used.append(f"the axiom '{move.axiom}'")
+            if isinstance(move, Use | Axiom) or _only_cites(move):
+                used += self._sources(move)
             else:
                 self._side_statements += 1
                 proved.append(f"[{self._side_statements}]")
-                lines.append(Line([f"{proved[-1]}  ", *self._side_statement(move)]))
-                if isinstance(move, Lift):
-                    lines += indented(self._lifting(move))
-                else:
-                    lines += indented(self._contradiction(move.proof))
+                heading, below = self._side_statement(move)
+                lines += [Line([f"{proved[-1]}  ", *heading]), *indented(below)]
         sources = ", ".join([*dict.fromkeys(used), *proved])
         return lines, f"by arithmetic from {sources}" if sources else "by arithmetic"
 
-    def _side_statement(self, move: Have | Lift) -> Phrase:
-        if isinstance(move, Lift):
-            return [self._fold(lifted(move.sums, move.strict))]
-        return ["the case ", self._fold(negation(move.statement)), " is ruled out:"]
+    def _sources(self, move: Move) -> list[str]:
+        """The statements and axioms that the move draws on, at any depth."""
+        match move:
+            case Use(_, source):
+                return [self._name(source)]
+            case Axiom(_, axiom):
+                return [AXIOMS.get(axiom, f"the axiom '{axiom}'")]
+            case Pick():
+                return []
+        return list(
+            dict.fromkeys(name for inner in move.proof.moves for name in self._sources(inner))
+        )
+
+    def _side_statement(self, move: Have | Lift | Termwise | Pick) -> tuple[Phrase, list[Line]]:
+        match move:
+            case Lift(_, sums, strict):
+                return [self._fold(lifted(sums, strict))], self._lifting(move)
+            case Termwise(_, over, body, op):
+                return [self._fold(Apply(op, total(over, body), ZERO))], self._termwise(move)
+            case Pick(_, extreme, chosen):
+                return [
+                    "let ",
+                    self._fold(chosen),
+                    " be a class that attains ",
+                    self._fold(extreme),
+                ], []
+            case Have(name, statement, proof) if name.startswith("case"):
+                heading: Phrase = ["the case ", self._fold(negation(statement)), " is ruled out:"]
+                return heading, self._contradiction(proof)
+        if _rearranges(move.proof):
+            return [self._fold(move.statement)], [
+                Line([f"by {', '.join(self._sources(move)[::-1])}"])
+            ]
+        lines, reason = self._reasons(move.proof)
+        return [self._fold(move.statement)], [*lines, Line([reason])]
+
+
+def _rearranges(block: Block) -> bool:
+    return any(isinstance(move, Axiom) and move.axiom == "rearrange" for move in block.moves)
+
+
+def _only_cites(move: Move) -> bool:
+    """Whether it just takes one class's share of a statement about all."""
+    if not isinstance(move, Have) or move.name.startswith("case") or _rearranges(move.proof):
+        return False
+    return bool(move.proof.moves) and all(
+        isinstance(inner, Use | Axiom) for inner in move.proof.moves
+    )

@@ -1,14 +1,16 @@
 """Turns the engine's expanded terms back into the names that the claim was written with."""
 
+import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from itertools import count
 
-from theorems.kernel.binding import integrand
+from theorems.kernel.formats.format_2 import classes_in
 from theorems.kernel.logic import OPPOSITE
-from theorems.kernel.terms import SIGNS, ZERO, Apply, Average, Number, Term, symbols
+from theorems.kernel.terms import SIGNS, ZERO, Apply, Average, Entry, Number, Over, Term, symbols
 from theorems.language.claim import Problem
-from theorems.language.printer import as_written, instance_names, node_over, text
-from theorems.language.syntax import Literal, Operator, Syntax, joined
+from theorems.language.printer import as_written, binder_over, node_over, text
+from theorems.language.syntax import Literal, Name, Operator, Syntax, joined
 from theorems.report.written import named_parts
 
 MIRRORED = {">=": "<=", ">": "<"}
@@ -17,11 +19,13 @@ Collected = dict[tuple[Syntax, ...], Fraction]  # For each product of factors, i
 
 class Folder:
     def __init__(self, problem: Problem) -> None:
-        constants, functions = symbols([statement.term for statement in problem.statements])
-        self._taken = {*constants, *functions}
+        terms = [statement.term for statement in problem.statements]
+        constants, functions = symbols(terms)
+        self._taken = {*constants, *functions, *problem.let, *classes_in(terms)}
+        self._short: dict[Term, Name] = {}
         self._names: dict[Term, Syntax] = {}
         for part, term in named_parts(problem, [each.written for each in problem.statements]):
-            if isinstance(term, Apply | Average) and term.operands:
+            if isinstance(term, Apply | Average | Over) and term.operands:
                 known = self._names.setdefault(term, part)
                 self._names[term] = min(known, part, key=lambda name: len(text(name)))
 
@@ -30,13 +34,25 @@ class Folder:
         return self._names.get(term) or self._rebuilt(term, self.named)
 
     def _rebuilt(self, term: Term, each: Callable[[Term], Syntax]) -> Syntax:
-        if isinstance(term, Average):
-            return node_over(
-                term, (each(integrand(term, instance_names(term.draws, self._taken))),)
-            )
-        if isinstance(term, Apply):
+        if isinstance(term, Average | Over):
+            return binder_over(term, self._taken, each)
+        if isinstance(term, Apply | Entry):
             return node_over(term, tuple(map(each, term.operands)))
+        if (
+            term.classes == (term,)
+            and re.fullmatch(r"k\d+_.+", text(term))
+            and text(term) not in self._taken
+        ):
+            return self._short_name(term)
         return as_written(term)
+
+    def _short_name(self, chosen: Term) -> Name:
+        """The classes that a proof brings in are k1, k2, ... in the order of being shown."""
+        if chosen not in self._short:
+            name = next(f"k{i}" for i in count(1) if f"k{i}" not in self._taken)
+            self._taken.add(name)
+            self._short[chosen] = Name(name)
+        return self._short[chosen]
 
     def tidied(self, term: Term) -> Syntax:
         """As :meth:`named`, with like terms collected and no negative term in a comparison."""

@@ -4,13 +4,21 @@ import re
 
 from theorems.kernel.terms import CALLED, SIGNS
 from theorems.language.printer import Level, chain_links, level
-from theorems.language.syntax import Call, Literal, Name, Operator, Syntax
+from theorems.language.syntax import Call, Literal, Name, Operator, Reduction, Syntax
 from theorems.report.latex_names import name_latex
 
 RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
 CONNECTIVES = {"and": r"\text{ and }", "or": r"\text{ or }"}
 ARROWS = {"implies": r"\implies", "iff": r"\iff"}
 OPERATORS = {"exp": r"\exp", "log": r"\log", "min": r"\min", "max": r"\max"}
+REDUCTIONS = {
+    "sum": r"\sum",
+    "max": r"\max",
+    "min": r"\min",
+    "all": r"\forall",
+    "any": r"\exists",
+    "E": r"\mathbb{E}",
+}
 ENCLOSURES = {
     "abs": (r"\lvert ", r"\rvert "),
     "E": (r"\mathbb{E}\lbrack ", r"\rbrack "),
@@ -85,6 +93,10 @@ def _binding(tree: Syntax, latex: str) -> Level:
     match tree:
         case Call(name, (_, _)) if name in ARROWS:
             return Level.IF
+        case Reduction("all" | "any"):
+            return Level.IF
+        case Reduction(name) if name != "E":  # It would take in a factor that follows it.
+            return Level.SUM
         case Literal() | Operator("/") if _is_stacked(latex):
             return Level.POWER
         case Literal(value) if value < 0:
@@ -107,6 +119,10 @@ def _bare(tree: Syntax) -> str:
             return name_latex(name)
         case Call():
             return _call(tree)
+        case Reduction():
+            return _reduction(tree)
+        case Operator("|", (value, condition)):
+            return rf"{_latex(value)} {AT_CONNECTIVE}\mid {_latex(condition)}"
         case Operator("neg", (a,)):
             return f"-{_latex(a, Level.PRODUCT)}"
         case Operator("**", (a, b)):
@@ -125,6 +141,11 @@ def _bare(tree: Syntax) -> str:
 
 def _call(call: Call) -> str:
     match call:
+        case Call(name, at, _, _, (_, *_) as subscripts):
+            entry = f"{{{name_latex(name)}}}_{{{','.join(map(formula, subscripts))}}}"
+            return f"{entry}({', '.join(map(_latex, at))})" if at else entry
+        case Call("P", (event,), ()) if not isinstance(event, Name):
+            return rf"\mathbb{{P}}({_latex(event)})"
         case Call(name, (inside,), ()) if name in ENCLOSURES:
             return _latex(inside).join(ENCLOSURES[name])
         case Call("sqrt", (inside,), ()):
@@ -138,6 +159,21 @@ def _call(call: Call) -> str:
     keywords = [f"{name_latex(key)}{{=}}{_latex(value)}" for key, value in call.keywords]
     arguments = f", {AT_SUM}".join([*map(_latex, call.arguments), *keywords])
     return f"{function}({arguments})"
+
+
+def _reduction(tree: Reduction) -> str:
+    """A loop is written ``k < K``, as the classes count from 0."""
+    operators = []
+    for variable, count, conditions in (
+        (each.variable, each.count, each.conditions) for each in tree.loops
+    ):
+        bounded = Operator("<", (variable, count)) if count else variable
+        below = r",\,".join(formula(each) for each in (bounded, *conditions))
+        operators.append(rf"{REDUCTIONS[tree.name]}_{{{below}}}")
+    if tree.name == "E":
+        return "".join(operators) + rf"\lbrack {_latex(tree.body)}\rbrack "
+    least = Level.COMPARISON if tree.name in ("all", "any") else Level.PRODUCT
+    return rf"{' '.join(operators)}\, {_latex(tree.body, least)}"
 
 
 def _condition(tree: Syntax) -> str:

@@ -1,9 +1,11 @@
 """What there is to say about each kind of result."""
 
+from theorems.kernel.terms import free_counts
 from theorems.plain import Need, PlainBoundResult, PlainResult, PlainWeakening, PlainWitness
 from theorems.report.lines import Line, Phrase, Sign, counted, indented
 from theorems.report.notes import notes
-from theorems.report.working import mentioned, number, working
+from theorems.report.values import number
+from theorems.report.working import mentioned, working
 
 NEEDS = {True: "needed", False: "not needed", None: "undecided"}
 
@@ -58,7 +60,11 @@ def remarks(texts: list[str]) -> list[Line]:
 
 
 def _verdict(result: PlainResult) -> list[Line]:
-    scope = f"   (for all distributions; {trust(result)})" if result.verdict == "proved" else ""
+    counts = [count.name for count in free_counts(result.claim.conjecture.terms)]
+    every = f"every {' and '.join(counts)}, and " if counts else ""
+    scope = (
+        f"   (for {every}all distributions; {trust(result)})" if result.verdict == "proved" else ""
+    )
     heading = Line([result.claim.name + scope], label=result.verdict)
     return [heading, *indented([*evidence(result), *remarks(notes(result))])]
 

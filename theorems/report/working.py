@@ -1,41 +1,30 @@
 """A witness worked out in exact numbers, so that a reader can check it with a pencil."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-from math import log10, prod
+from math import prod
 
-from theorems.kernel.evaluate import At, Undefined
+from theorems.kernel.binding import free_variables
+from theorems.kernel.evaluate import At, Undefined, entry_name
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import SIGNS, Average, Number, Sort, Term, subterms
-from theorems.language.claim import Bound, PlainClaim
-from theorems.language.exact import Exact, is_rational, number_text, tidy
-from theorems.language.parser import parse
+from theorems.kernel.terms import SIGNS, Average, Number, Sort, Term, Variable, subterms
+from theorems.language.claim import Bound, PlainClaim, Problem
+from theorems.language.exact import Exact
 from theorems.language.printer import Level, level, text
 from theorems.language.reader import Statement
-from theorems.language.syntax import Call, Literal, Name, Operator, Syntax
+from theorems.language.sorts import Member, Position
+from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax
 from theorems.plain import PlainWitness
 from theorems.report.folding import Folder
 from theorems.report.lines import EQUALS, Line, Phrase, Piece, Sign, joined
-from theorems.report.written import named_parts, opened
+from theorems.report.values import assigned, number
+from theorems.report.written import meaning, named_parts, opened
 
-MOST_DIGITS = 4_000  # Python refuses to print many more.
 MOST_SUMMANDS = 6
 MOST_NAMED = 12
 NamedParts = Sequence[tuple[Name | Call, Term]]
-
-
-def number(value: Exact) -> Piece:
-    value = tidy(value)
-    if is_rational(value):
-        digits = int(log10(max(abs(value.numerator), value.denominator))) + 1
-        if digits > MOST_DIGITS:
-            return f"(a number of over {MOST_DIGITS:,} digits)"
-        return Literal(Fraction(value))
-    try:
-        return parse(number_text(value), "a value")
-    except ValueError:  # A root of a polynomial has no formula in the claim language.
-        return number_text(value)
 
 
 def mentioned(statement: Statement) -> Piece:
@@ -62,17 +51,18 @@ class _Working:
         else:
             assert isinstance(self._problem, PlainClaim)
             outcome = list(self._why(self._problem.show.written))
-            yield _placement(self._witness.at)
+            yield self._placement(self._witness.at, self._problem.show.term)
         named = named_parts(self._problem, self._sides)
         parts = [(written, term) for written, term in named if term.sort is Sort.NUMBER]
         yield from self._functions(parts)
+        yield from self._arrays(parts)
         yield from self._averages(parts)
         yield from outcome
 
     def _distribution(self) -> list[Phrase]:
-        constants = _assigned(self._witness.constants)
+        constants = assigned(self._witness.constants)
         atoms: list[Phrase] = [
-            [f"atom {i}, weight ", number(atom.weight), ":  ", *_assigned(atom.values)]
+            [f"atom {i}, weight ", number(atom.weight), ":  ", *assigned(atom.values)]
             for i, atom in enumerate(self._witness.atoms, 1)
             if atom.values
         ]
@@ -101,7 +91,7 @@ class _Working:
             for operand in operands
             if not isinstance(operand, Number)
         )
-        yield _placement(at)
+        yield self._placement(at, term)
         yield [fold(term), "   is undefined", ", as " if values else "", *values]
 
     def _where_undefined(self, term: Term) -> At | None:
@@ -115,15 +105,28 @@ class _Working:
                 return None
         return None
 
-    def _value(self, written: Syntax) -> Exact:
-        return self._world.value(self._problem.expand(written), self._witness.at)
+    def _placement(self, at: At, term: Term) -> Phrase:
+        classes = {each.name for each in term.classes}
+        placed = joined(
+            [Name(name), EQUALS, number(Fraction(value))]
+            if name in classes
+            else [Name(name), f" at atom {value + 1}"]
+            for name, value in at.items()
+        )
+        return ["with ", *placed] if placed else []
+
+    def _value(self, written: Syntax, sort: Sort | None = None) -> Exact:
+        return self._world.value(self._problem.expand(written, sort), self._witness.at)
+
+    def _holds_here(self, written: Syntax) -> bool:
+        return bool(self._value(written, Sort.CONDITION))
 
     def _why(self, written: Syntax) -> Iterator[Phrase]:
         """The comparisons that give the condition its truth value."""
-        if body := opened(self._problem, written):
+        if body := opened(self._problem, written, Sort.CONDITION):
             yield from self._why(body)
             return
-        holds = self._value(written)
+        holds = self._holds_here(written)
         match written:
             case Operator(op, (left, right)) if op in SIGNS:
                 verb = "   is " if holds else "   is not "
@@ -133,16 +136,32 @@ class _Working:
             ):
                 for part in self._deciding(op, parts, holds):
                     yield from self._why(part)
+            case Reduction("all" | "any" as op) if holds == (op == "any"):
+                yield [
+                    written,
+                    " is true" if holds else " is false",
+                    *self._at_which(written, holds),
+                ]
             case _:
                 yield [written, " is true" if holds else " is false"]
 
+    def _at_which(self, written: Reduction, holds: bool) -> Phrase:
+        """The first class that settles an ``all`` or an ``any``."""
+        term = self._problem.expand(written, Sort.CONDITION)
+        settling = (
+            each
+            for each in map(Fraction, self._world.classes(term.count))
+            if self._world.value(term.operands[0], self._witness.at, (each,)) == holds
+        )
+        return [" at ", written.loops[0].variable, EQUALS, number(next(settling))]
+
     def _deciding(self, op: str, parts: Sequence[Syntax], holds: bool) -> Sequence[Syntax]:
         if op == "if":
-            return [parts[0], parts[1] if self._value(parts[0]) else parts[2]]
+            return [parts[0], parts[1] if self._holds_here(parts[0]) else parts[2]]
         if op == "implies" and holds:
-            return parts[1:] if self._value(parts[0]) else parts[:1]
+            return parts[1:] if self._holds_here(parts[0]) else parts[:1]
         if op == ("or" if holds else "and"):
-            return [next(part for part in parts if self._value(part) == holds)]
+            return [next(part for part in parts if self._holds_here(part) == holds)]
         return parts
 
     def _valued(self, written: Syntax) -> Phrase:
@@ -166,12 +185,30 @@ class _Working:
                 at_atoms = ([number(v), f" at atom {i}"] for i, v in enumerate(values, 1))
                 yield [written, EQUALS, *joined(at_atoms)]
 
+    def _arrays(self, parts: NamedParts) -> Iterator[Phrase]:
+        """The same for the lets with subscripts, such as ``noisy[k](x)``."""
+        for name in dict.fromkeys(written.name for written, _ in parts):
+            if name in self._problem.let and (entries := _entries_of(self._problem, name)):
+                with suppress(Undefined, Undecided):
+                    yield self._array(name, *entries)
+
+    def _array(self, name: str, term: Term, classes: Sequence[Variable]) -> Phrase:
+        by_atom: dict[tuple[int, ...], dict[str, Exact]] = {}
+        for at in self._world.placements(term):
+            entry = entry_name(name, (at[each.name] for each in classes))
+            atoms = tuple(at[each] for each in term.instances)
+            by_atom.setdefault(atoms, {})[entry] = self._world.value(term, at)
+        return joined(
+            [*assigned(entries), *(f" at atom {atom + 1}" for atom in atoms)]
+            for atoms, entries in by_atom.items()
+        )
+
     def _averages(self, parts: NamedParts) -> Iterator[Phrase]:
         """Each average behind the sides, as the weighted sum that it is."""
         names: dict[Term, Syntax] = {}
         for written, term in parts:
             is_named = isinstance(term, Average) or written.name in self._problem.let
-            if is_named and not term.instances and _averages_in(term) > 0:
+            if is_named and not free_variables(term) and _averages_in(term) > 0:
                 names.setdefault(term, written)
         # The plain averages come first, as the rest are made of them.
         for term in sorted(list(names)[:MOST_NAMED], key=_nesting):
@@ -194,13 +231,22 @@ class _Working:
         return joined(summands, Sign(" + ")) if len(summands) <= MOST_SUMMANDS else []
 
 
-def _assigned(values: Mapping[str, Exact]) -> Phrase:
-    return joined([Name(name), EQUALS, number(value)] for name, value in values.items())
-
-
-def _placement(at: At) -> Phrase:
-    placed = joined([Name(name), f" at atom {atom + 1}"] for name, atom in at.items())
-    return ["with ", *placed] if placed else []
+def _entries_of(problem: Problem, name: str) -> tuple[Term, list[Variable]] | None:
+    """The term for any entry of a let that takes subscripts and at most an instance."""
+    head = problem.let[name].left
+    positions = [Position(name, i) for i in range(head.subscripts)]
+    if not positions or len(head.parameters) > len(positions) + 1:
+        return None
+    known = problem.sorts.counts
+    counts: dict[Member, Term] = {
+        f"#{i}": known[each] for i, each in enumerate(positions) if each in known
+    }
+    classes = [Variable(str(each), Sort.CLASS, count) for each, count in counts.items()]
+    sorts = replace(problem.sorts, counts={**known, **counts})
+    subscripts = tuple(Name(each.name) for each in classes)
+    entry = Call(name, head.parameters[len(positions) :], subscripts=subscripts)
+    term = meaning(problem.revised(sorts=sorts), entry, Sort.NUMBER)
+    return (term, classes) if term and set(term.classes) == set(classes) else None
 
 
 def _averages_in(term: Term) -> int:

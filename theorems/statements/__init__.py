@@ -9,14 +9,17 @@ from types import MappingProxyType
 from theorems.claims import Claim
 from theorems.language.errors import unknown
 from theorems.statements import (
+    any_classes,
     classification,
     corruption,
     noise_matrix,
     order,
     ranking,
+    robust_losses,
     sharper,
     single_index,
     unchecked,
+    validation,
 )
 
 TOPICS = MappingProxyType(
@@ -28,6 +31,10 @@ TOPICS = MappingProxyType(
         "Single-index models": single_index.ENTRIES,
         "Sharper bounds": sharper.ENTRIES,
         "The noise matrix": noise_matrix.ENTRIES,
+        "Any number of classes": any_classes.ENTRIES,
+        "Symmetric losses": robust_losses.SYMMETRIC_LOSSES,
+        "Corrected losses": robust_losses.CORRECTIONS,
+        "Noisy validation": validation.ENTRIES,
     }
 )
 not_checked = MappingProxyType({statement.name: statement for statement in unchecked.ENTRIES})

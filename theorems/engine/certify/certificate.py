@@ -9,8 +9,9 @@ from theorems.engine.findings import Caveat, Example, Finding
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.certificate import recheck
 from theorems.kernel.check import check
-from theorems.kernel.formats import format_1
 from theorems.kernel.formats.contents import Contents, Counterexample
+from theorems.kernel.formats.format_2 import classes_in
+from theorems.kernel.formats.writing import write
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import symbols
@@ -43,8 +44,8 @@ def _evidence(witness: Example) -> Counterexample:
 
 def _with_certificate(finding: Finding, contents: Contents) -> Finding:
     constants, functions = symbols(contents.conjecture.terms)
-    taken = {*constants, *functions}
-    file = format_1.write(contents, lambda term: text(as_written(term, taken)))
+    taken = {*constants, *functions, *classes_in(contents.conjecture.terms)}
+    file = write(contents, lambda term: text(as_written(term, taken)))
     certificate = json.dumps(file, indent=1) + "\n"
     try:
         recheck(certificate)

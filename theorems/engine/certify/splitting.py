@@ -16,11 +16,10 @@ from theorems.kernel.proof import (
     Cases,
     Contradicts,
     Fact,
-    Have,
-    Lift,
     Proof,
     SolverSaidSo,
     Split,
+    WithProof,
 )
 
 MOST_EXTRA_SPLITS = 8
@@ -46,7 +45,7 @@ def without_solver(proof: Proof, solver: Solver) -> Proof:
     """The same proof, with cases and identities at its leaves. May raise NoCertificate."""
     splitter = _Splitter(solver)
     blocks = {goal: splitter.block(block) for goal, block in proof.blocks.items()}
-    return Proof(blocks, splitter.identities.by_name, proof.vacuous)
+    return replace(proof, blocks=blocks, identities=splitter.identities.by_name)
 
 
 class _Splitter:
@@ -56,7 +55,7 @@ class _Splitter:
 
     def block(self, block: Block) -> Block:
         moves = tuple(
-            replace(move, proof=self.block(move.proof)) if isinstance(move, Have | Lift) else move
+            replace(move, proof=self.block(move.proof)) if isinstance(move, WithProof) else move
             for move in block.moves
         )
         assert isinstance(block.closing, SolverSaidSo)

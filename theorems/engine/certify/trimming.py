@@ -1,31 +1,19 @@
 """Drops the facts and moves that a proof can do without."""
 
 from dataclasses import replace
+from functools import partial
 
 from theorems.engine.minimal import minimal
+from theorems.engine.pruning import pruned
 from theorems.engine.solvers.smt import Solver
-from theorems.kernel.proof import Block, Fact, Have, Lift, Move, Part, Proof, SolverSaidSo, Use
+from theorems.kernel.proof import Block, Fact, Part, Proof, SolverSaidSo, Use
 
 
 def trimmed(proof: Proof, solver: Solver) -> Proof:
-    blocks = {goal: _trimmed(block, solver)[0] for goal, block in proof.blocks.items()}
-    return replace(proof, blocks=blocks)
-
-
-def _trimmed(block: Block, solver: Solver) -> tuple[Block, set[str]]:
-    """The shorter block, and the names of all the facts that it still uses."""
-    core = _core(block, solver)
-    needed = {fact.name for fact in core}
-    moves: list[Move] = []
-    for move in reversed(block.moves):
-        if move.name not in needed:
-            continue
-        if isinstance(move, Have | Lift):
-            inner, its_needs = _trimmed(move.proof, solver)
-            needed |= its_needs
-            move = replace(move, proof=inner)
-        moves.append(move)
-    return Block(tuple(reversed(moves)), SolverSaidSo(core)), needed
+    core = partial(_core, solver=solver)
+    return replace(
+        proof, blocks={goal: pruned(block, core) for goal, block in proof.blocks.items()}
+    )
 
 
 def _core(block: Block, solver: Solver) -> tuple[Fact, ...]:

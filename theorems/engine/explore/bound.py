@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from theorems.engine import schedule
+from theorems.engine.counts import CountSearch
 from theorems.engine.explore.levels import next_level
 from theorems.engine.findings import Example, Finding, WorstCase
-from theorems.engine.investigation import Investigation
+from theorems.engine.investigation import Investigation, provers_for
 from theorems.engine.prove.prover import Depth, Prover
 from theorems.engine.refute.by_hypothesis import RandomSearch
 from theorems.engine.refute.by_solver import Atoms, AtomSearch, pinned_values
@@ -19,7 +20,16 @@ from theorems.engine.rewriting import estimate, substitute
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.logic import conjuncts
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import SIGNS, Apply, Number, Term, TooLarge, Variable, symbols
+from theorems.kernel.terms import (
+    SIGNS,
+    Apply,
+    Number,
+    Term,
+    TooLarge,
+    Variable,
+    has_classes,
+    symbols,
+)
 from theorems.language.exact import Exact, is_rational, just_below, tidy
 
 NARROW = Fraction(1, 10**6)
@@ -59,7 +69,7 @@ def worst_case(objective: Objective, solver: Solver, seed: int) -> Iterator[Wors
     if sense.verdict != "proved":
         yield WorstCase(sense)
         return
-    bracket = _Bracket(objective, solver, seed)
+    bracket = (_ClassBracket if has_classes(tautology.terms) else _Bracket)(objective, solver, seed)
     with suppress(OutOfTime, TooLarge):
         if investigation.example:
             bracket.start_from(investigation.example)
@@ -130,11 +140,12 @@ class _Bracket:
         return True
 
     def _prove(self, level: Fraction, depth: Depth) -> Prover:
-        prover = Prover(self._objective.stays_below(level), self._solver)
-        for goal in prover.open_goals:
-            prover.prove(goal, depth)
-        if prover.theorem():
-            self._proved = level
+        for prover in provers_for(self._objective.stays_below(level), self._solver):
+            for goal in prover.open_goals:
+                prover.prove(goal, depth)
+            if prover.theorem():
+                self._proved = level
+                break
         return prover
 
     def _decide(self, level: Fraction) -> bool:
@@ -190,6 +201,35 @@ class _Bracket:
         carried = [i for i, weight in enumerate(mixture.weights) if weight != 0]
         weights, values = [mixture.weights[i] for i in carried], [atoms[i] for i in carried]
         return search.target.judge(Example(mixture.constants, weights, values))
+
+
+class _ClassBracket(_Bracket):
+    """Over all counts too. Each level is a claim like any other."""
+
+    def _move_to_ends(self, witness: Example) -> None:
+        """The entries of an array hang together, so none is moved alone."""
+
+    def _beyond(self, height: Fraction, atoms: int, *, or_at: bool = False) -> Iterator[Example]:
+        conjecture = self._objective.stays_below(height, strictly=or_at)
+        search = CountSearch(conjecture, self._solver, self._seed)
+        found = search.witnesses([Sought.COUNTEREXAMPLE], atoms, 0, persist=False)
+        return (witness for witness in found if not witness.undefined)
+
+    def _decide(self, level: Fraction) -> bool:
+        for depth, atoms in ((Depth.FIRST_LOOK, 2), (Depth.COMBINATIONS, 4)):
+            if self._keep(next(self._beyond(level, atoms), None)):
+                return True
+            self._prove(level, depth)
+            if self._proved == level:
+                self._keep(next(self._beyond(level, atoms, or_at=True), None))
+                return True
+        return False
+
+    def simplify_witness(self) -> Iterator[WorstCase]:
+        if self._witness and self._objective.height(self._witness) == self._proved:
+            for simpler in self._beyond(self._proved, 4, or_at=True):
+                self._witness = simpler
+                yield self.known()
 
 
 def _numbers_compared_with(given: Sequence[Term]) -> list[Fraction]:

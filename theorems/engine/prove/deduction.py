@@ -1,21 +1,23 @@
 """The kernel's moves, each made only once the solver has agreed to it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import count, islice, product
+from itertools import count, islice, product, takewhile
 from typing import NamedTuple
 
+from theorems.engine.prove.pieces import cuts
 from theorems.engine.rewriting import averages, fully_unfold
 from theorems.engine.solvers.axioms import Chosen, solve_with_axioms
 from theorems.engine.solvers.smt import Answer, Model, Solver
-from theorems.kernel.binding import fresh, rename
+from theorems.kernel.binding import fresh, instance, rename
 from theorems.kernel.check import Checker
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import (
     Axiom,
     Block,
     Fact,
+    Have,
     Label,
     Lift,
     Move,
@@ -25,7 +27,8 @@ from theorems.kernel.proof import (
     Use,
 )
 from theorems.kernel.rules import lift
-from theorems.kernel.terms import SIGNS, Term, subterms
+from theorems.kernel.terms import SIGNS, Term, Variable, subterms
+from theorems.language.printer import text
 
 MOST_PLACEMENTS = 256
 
@@ -91,12 +94,33 @@ class Deduction:
                     answer, axioms, asked = simpler, its_axioms, fewer
                     break
             else:
+                if block := self._in_pieces(asked):
+                    return Answer(contradiction=True), block.after(*(use.move for use in uses))
                 self.unanswered += 1
-        moves = [use.move for use in uses]
-        for number, chosen in enumerate(axioms, 1):
-            moves.append(Axiom(f"axiom {number}", chosen.name, chosen.of))
-            asked += facts_of(f"axiom {number}", chosen.statement)
-        return answer, Block(tuple(moves), SolverSaidSo(tuple(dict.fromkeys(asked))))
+        return answer, closed_with(asked, axioms).after(*(use.move for use in uses))
+
+    def _in_pieces(self, facts: Sequence[Fact]) -> Block | None:
+        for cut in cuts(facts):
+            others = [fact for fact in facts if fact != cut.fact]
+            tries = (self._lemma(others, piece) for piece in cut.pieces)
+            pieces = list(filter(None, takewhile(bool, tries)))
+            if len(pieces) < len(cut.pieces):
+                continue
+            shown = [*pieces, *filter(None, [self._lemma([], cut.identity)])]
+            # With any further fact, the solver would stall on this sum again.
+            whole = self._lemma([f for each in shown for f in each.facts], negation(cut.comparison))
+            if whole and (block := self._closed([*facts, *whole.facts])):
+                return block.after(*(each.move for each in (*shown, whole)))
+        return None
+
+    def _lemma(self, facts: Sequence[Fact], statement: Term) -> Derived | None:
+        name = self.name("lemma")
+        proof = self._closed([*facts, *facts_of(name, negation(statement))])
+        return Derived(Have(name, statement, proof), facts_of(name, statement)) if proof else None
+
+    def _closed(self, facts: Sequence[Fact]) -> Block | None:
+        answer, axioms = self._ask(facts)
+        return closed_with(facts, axioms) if answer.contradiction else None
 
     def _ask(self, facts: Sequence[Fact]) -> tuple[Answer, list[Chosen]]:
         return solve_with_axioms([fact.term for fact in facts], self.solver.decide)
@@ -130,8 +154,24 @@ class Deduction:
 
 def _use(label: Label, statement: Term, placed: tuple[str, ...]) -> Derived:
     placement = dict(zip(statement.instances, placed, strict=True))
-    name = f"{label} at {', '.join(placed)}" if placed else str(label)
-    return Derived(Use(name, label, placement), facts_of(name, rename(statement, placement)))
+    use = use_of(label, {instance(old): instance(new) for old, new in placement.items()})
+    return Derived(use, facts_of(use.name, rename(statement, placement)))
+
+
+def use_of(label: Label, values: Mapping[Variable, Term]) -> Use:
+    at = {old.name: new.instances[0] for old, new in values.items() if not old.count}
+    classes = {old: new for old, new in values.items() if old.count}
+    places = ", ".join(map(text, values.values()))
+    return Use(f"{label} at {places}" if places else str(label), label, at, classes)
+
+
+def closed_with(facts: Sequence[Fact], axioms: Sequence[Chosen]) -> Block:
+    """The block that adds the axioms, and leaves the contradiction to the solver."""
+    moves, asked = [], list(facts)
+    for number, chosen in enumerate(axioms, 1):
+        moves.append(Axiom(f"axiom {number}", chosen.name, chosen.of))
+        asked += facts_of(f"axiom {number}", chosen.statement)
+    return Block(tuple(moves), SolverSaidSo(tuple(dict.fromkeys(asked))))
 
 
 def _ever_plainer(facts: list[Fact], uses: Sequence[Derived]) -> Iterator[list[Fact]]:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from enum import IntEnum
 from fractions import Fraction
 
-from theorems.engine.prove.deduction import Deduction, facts_of, instances_in
+from theorems.engine.prove.deduction import facts_of, instances_in
 from theorems.engine.prove.subgoal import Stuck, Subgoal, Tactic
+from theorems.engine.prove.sums.deduction import SumDeduction
 from theorems.engine.prove.tactics import (
     almost_surely,
     arithmetic,
@@ -13,6 +14,8 @@ from theorems.engine.prove.tactics import (
     lifting,
     multipliers,
     ranges,
+    sums,
+    symmetry,
 )
 from theorems.engine.rewriting import averages
 from theorems.engine.solvers.smt import Solver
@@ -39,10 +42,12 @@ TACTICS: dict[Depth, Sequence[Tactic]] = {
     Depth.FIRST_LOOK: (arithmetic.close_or_give_up, *QUICK_TACTICS[1:]),
     Depth.COMBINATIONS: (
         arithmetic.close,
+        sums.in_normal_form,
         cases.of_the_goal,
         lifting.against_the_goal,
         lifting.against_a_hypothesis,
         almost_surely.where_one_is_tight,
+        symmetry.of_pairs,
         multipliers.that_are_numbers,
         cases.of_a_hypothesis,
     ),
@@ -54,6 +59,21 @@ TACTICS: dict[Depth, Sequence[Tactic]] = {
         lifting.against_a_hypothesis,
         almost_surely.where_one_is_tight,
         multipliers.that_are_formulas,
+        sums.briefly,
+        cases.of_a_hypothesis,
+    ),
+}
+# For a claim about classes. The tactics for averages follow, and use the same search on premises.
+FOR_CLASSES: dict[Depth, Sequence[Tactic]] = {
+    Depth.FIRST_LOOK: (sums.briefly,),
+    Depth.COMBINATIONS: (sums.at_length,),
+    Depth.EVERYTHING: (
+        cases.of_the_goal,
+        lifting.against_the_goal,
+        lifting.against_a_hypothesis,
+        almost_surely.where_one_is_tight,
+        symmetry.of_pairs,
+        multipliers.that_are_numbers,
         cases.of_a_hypothesis,
     ),
 }
@@ -62,10 +82,19 @@ TACTICS: dict[Depth, Sequence[Tactic]] = {
 class Prover:
     """Supposes that a goal is false, and looks for a contradiction that the kernel accepts."""
 
-    def __init__(self, conjecture: Conjecture, solver: Solver, *, vacuous: bool = False) -> None:
+    def __init__(
+        self,
+        conjecture: Conjecture,
+        solver: Solver,
+        *,
+        vacuous: bool = False,
+        written_out: bool = False,
+    ) -> None:
         self._solver = solver
-        self._checker = Checker(conjecture, solver.refutes, vacuous=vacuous)
-        self._deduction = Deduction(self._checker, solver)
+        self._checker = Checker(
+            conjecture, solver.refutes, vacuous=vacuous, written_out=written_out
+        )
+        self._deduction = SumDeduction(self._checker, solver)
 
     @property
     def obstacles(self) -> list[list[dict[str, Fraction]]]:
@@ -82,6 +111,8 @@ class Prover:
     def prove(self, goal: Label, depth: Depth) -> bool:
         """The quick tactics go first, and get more effort if that is what they lacked."""
         self._deduction.unanswered = 0
+        if self._checker.counts:
+            return self.prove_with(goal, FOR_CLASSES[depth])
         if depth is Depth.FIRST_LOOK:
             return self.prove_with(goal, TACTICS[depth])
         if self.prove_with(goal, QUICK_TACTICS):
@@ -92,7 +123,7 @@ class Prover:
                     return True
             if not averages(self._checker.open_goals[goal]):
                 return False  # More facts would only slow the solver down further.
-        return bool(self._checker.averages) and self.prove_with(goal, TACTICS[depth])
+        return bool(self._checker.averages.own) and self.prove_with(goal, TACTICS[depth])
 
     def prove_with(self, goal: Label, tactics: Sequence[Tactic]) -> bool:
         supposed = facts_of(SUPPOSITION, negation(self._checker.open_goals[goal]))
@@ -108,6 +139,7 @@ class Prover:
             facts=[*supposed, *known],
             goal_hints=[fact.term for fact in supposed if averages(fact.term)],
             given_hints=[fact.term for fact in known if averages(fact.term)],
+            uses={use.move.name for use in uses},
         )
         try:
             block = subgoal.refute()

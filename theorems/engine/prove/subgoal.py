@@ -1,12 +1,13 @@
 """What a tactic works on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from theorems.engine.prove.constraints import Constraint, constraints
-from theorems.engine.prove.deduction import Deduction, Derived
+from theorems.engine.prove.deduction import Derived
 from theorems.engine.prove.rows import MOST_FRESH, Row, draws, placed
+from theorems.engine.prove.sums.deduction import SumDeduction
 from theorems.kernel.proof import Block, Fact
 from theorems.kernel.terms import Term
 
@@ -25,11 +26,12 @@ class Subgoal:
     split. They are never assumed: only the facts are.
     """
 
-    deduction: Deduction
+    deduction: SumDeduction
     tactics: Sequence[Tactic]
     facts: Sequence[Fact]
     goal_hints: Sequence[Term]  # From the negation of the goal.
     given_hints: Sequence[Term]  # From the hypotheses, and from goals that are already proved.
+    uses: Collection[str]  # The names of the facts that only repeat a known statement.
     splits: int = 0  # How many cases deep it is.
 
     def refute(self) -> Block | None:

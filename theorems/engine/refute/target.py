@@ -1,26 +1,31 @@
 """What is sought on a finite distribution: as formulas for the solver, and judged exactly."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from theorems.engine.findings import Example
 from theorems.engine.refute.layout import Layout
-from theorems.kernel.binding import integrand
+from theorems.kernel.binding import free_variables, instance
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import ZERO, Apply, Average, Term, symbols
+from theorems.kernel.terms import ZERO, Apply, BoundVariable, Sort, Term, Variable, symbols
 from theorems.language.exact import is_rational
-from theorems.language.printer import instance_names
+from theorems.language.printer import class_name, instance_names
 
 
 class Sought(Enum):
     EXAMPLE_OF_THE_HYPOTHESES = auto()
     COUNTEREXAMPLE = auto()
     UNDEFINED_TERM = auto()
+
+
+def sought_by(witness: Example) -> Sought:
+    return Sought.UNDEFINED_TERM if witness.undefined else Sought.COUNTEREXAMPLE
 
 
 def quick_world(example: Example) -> World:
@@ -78,13 +83,39 @@ class Target:
         return None
 
     def _pointing_at(self, undefined: Undefined, example: Example) -> Example:
-        """The term may stand inside an average, so its bound instances are given names."""
-        term, at = undefined.term, dict(undefined.at)
-        if term.reach > 0:
-            constants, functions = symbols(self.conjecture.terms)
-            names = instance_names(term.reach, [*constants, *functions, *term.instances])
-            at |= zip(names, undefined.bound[-term.reach :], strict=True)
-            term = integrand(Average(term.reach, term), names)
-        place = dict.fromkeys(self.conjecture.show.instances, 0)
-        place |= {name: at[name] for name in term.instances}
+        """The term may stand inside binders, so their variables are given names."""
+        term, at, show = undefined.term, dict(undefined.at), self.conjecture.show
+        constants, functions = symbols(self.conjecture.terms)
+        taken = [*constants, *functions, *(each.name for each in free_variables(term))]
+        counts = _counts_of_outer_variables(term)
+        drawn = iter(instance_names(term.reach, taken))
+        named: dict[int, Variable] = {}
+        for index in reversed(range(term.reach)):
+            if count := counts.get(index):
+                named[index] = Variable(class_name(taken), Sort.CLASS, count)
+                taken.append(named[index].name)
+            else:
+                named[index] = instance(next(drawn))
+            at[named[index].name] = int(undefined.bound[-1 - index])
+        term = _with_names(term, named)
+        place = {each.name: 0 for each in free_variables(show)}
+        place |= {each.name: at[each.name] for each in free_variables(term)}
         return replace(example, at=place, undefined=term)
+
+
+def _counts_of_outer_variables(term: Term, depth: int = 0) -> dict[int, Term | None]:
+    """For each variable that is bound outside the term, by its index there."""
+    if isinstance(term, BoundVariable) and term.index >= depth:
+        return {term.index - depth: term.count}
+    inner = (_counts_of_outer_variables(each, depth + term.binds) for each in term.operands)
+    return {index: count for found in inner for index, count in found.items()}
+
+
+def _with_names(term: Term, named: Mapping[int, Variable], depth: int = 0) -> Term:
+    if term.reach <= depth:
+        return term
+    if isinstance(term, BoundVariable):
+        return named[term.index - depth]
+    return term.with_operands(
+        [_with_names(each, named, depth + term.binds) for each in term.operands]
+    )

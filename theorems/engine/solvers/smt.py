@@ -5,7 +5,7 @@ So a contradiction holds for the real functions too, while a model is only a can
 """
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -121,6 +121,22 @@ class Solver:
     def refutes(self, formulas: Iterable[Term]) -> bool:
         return self.decide(formulas).contradiction
 
+    def core(self, formulas: Sequence[Term]) -> set[Term]:
+        """Of formulas that contradict each other, fewer that still do, if Z3 can tell which."""
+        script, solver = Script(formulas), z3.SimpleSolver(ctx=self._context)
+        self._limit(solver)
+        for position, assertion in enumerate(z3.parse_smt2_string(script.text, ctx=self._context)):
+            if position in script.positions:
+                solver.assert_and_track(assertion, f"formula {position}")
+            else:
+                solver.add(assertion)
+        with suppress(z3.Z3Exception):
+            if solver.check() == z3.unsat:
+                kept = {script.positions[int(str(each).split()[1])] for each in solver.unsat_core()}
+                if self.refutes(each for each in formulas if each in kept):
+                    return kept
+        return set(formulas)
+
     def maximum(self, formulas: Iterable[Term], variable: Term) -> Model | None:
         """A model in which the variable is greatest. Z3 manages this for linear formulas."""
         script, optimizer = Script(formulas), z3.Optimize(ctx=self._context)
@@ -134,9 +150,7 @@ class Solver:
 
     def _ask(self, script: Script) -> Answer:
         for solver in self._portfolio():
-            seconds = min(self.seconds_left(), SECONDS_PER_EFFORT * self.effort)
-            solver.set(rlimit=self.effort * UNITS_PER_EFFORT, timeout=_milliseconds(seconds))
-            solver.set(ctrl_c=False)
+            self._limit(solver)
             solver.from_string(script.text)
             try:
                 status = solver.check()
@@ -147,6 +161,11 @@ class Solver:
             if status == z3.sat:
                 return Answer(model=Model(solver.model(), script.names))
         return Answer()
+
+    def _limit(self, solver: Any) -> None:
+        seconds = min(self.seconds_left(), SECONDS_PER_EFFORT * self.effort)
+        solver.set(rlimit=self.effort * UNITS_PER_EFFORT, timeout=_milliseconds(seconds))
+        solver.set(ctrl_c=False)
 
     def _portfolio(self) -> Iterator[Any]:
         # Neither wins everywhere: one is complete, the other is better with many cases.

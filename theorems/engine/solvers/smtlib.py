@@ -25,9 +25,16 @@ class Script:
         self._inverses: dict[Term, str] = {}
         self._lines: list[str] = []
         self._made = 0
+        self._asserted = 0
+        self.positions: dict[int, Term] = {}  # Of the formulas, among all that is asserted.
         for formula in formulas:
-            self._lines.append(f"(assert {self._name(formula)})")
+            self._assert(self._name(formula))
+            self.positions[self._asserted - 1] = formula
         self.text = "\n".join(self._lines)
+
+    def _assert(self, condition: str) -> None:
+        self._lines.append(f"(assert {condition})")
+        self._asserted += 1
 
     def _name(self, term: Term) -> str:
         if isinstance(term, Number):
@@ -45,7 +52,7 @@ class Script:
         else:
             self._lines.append(f"(define-fun {name} () {sort} {body})")
         if term in self._hidden and self._hidden[term].op == "abs":
-            self._lines.append(f"(assert (>= {name} 0.0))")
+            self._assert(f"(>= {name} 0.0)")
         return name
 
     def _inverse(self, divisor: Term) -> str:
@@ -54,7 +61,7 @@ class Script:
             name = self._inverses[divisor] = self._new_name()
             self._lines.append(f"(declare-const {name} Real)")
             below = self._name(divisor)
-            self._lines.append(f"(assert (or (= {below} 0.0) (= (* {below} {name}) 1.0)))")
+            self._assert(f"(or (= {below} 0.0) (= (* {below} {name}) 1.0))")
         return self._inverses[divisor]
 
     def _new_name(self) -> str:

@@ -26,13 +26,12 @@ from theorems.kernel.proof import (
     Part,
     Product,
     Proof,
-    SolverSaidSo,
     Split,
     Summand,
     Use,
 )
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import ONE, Average, Sort, Term
+from theorems.kernel.terms import Average, Sort, Term
 
 Json = Any
 _LABEL = re.compile(r"(given|step|show|contradiction)(?: ([1-9][0-9]*))?( is defined)?")
@@ -40,19 +39,29 @@ _LABEL = re.compile(r"(given|step|show|contradiction)(?: ([1-9][0-9]*))?( is def
 
 def read(file: Json) -> tuple[Contents, list[str]]:
     """What the file holds, and the text of each of the claim's statements. Nothing is checked."""
-    claim, verdict = file["claim"], file["verdict"]
-    texts = [*claim["given"], *claim["steps"], claim["show"]]
+    texts = statement_texts(file)
     terms = tuple(map(formulas.read, texts))
-    hypotheses = len(claim["given"])
+    return contents_of(file, terms, ProofReader(formulas.read)), unambiguous(texts, terms)
+
+
+def statement_texts(file: Json) -> list[str]:
+    """The hypotheses, the steps and the conclusion."""
+    claim = file["claim"]
+    return [*claim["given"], *claim["steps"], claim["show"]]
+
+
+def contents_of(file: Json, terms: tuple[Term, ...], reader: "ProofReader") -> Contents:
+    """The claim with these statements, and the file's evidence."""
+    verdict, hypotheses = file["verdict"], len(file["claim"]["given"])
     conjecture = Conjecture(terms[:hypotheses], terms[hypotheses:-1], terms[-1])
     evidence: Proof | Counterexample
     if verdict in ("proved", "vacuous"):
-        evidence = _ProofReader().proof(file, vacuous=verdict == "vacuous")
+        evidence = reader.proof(file, vacuous=verdict == "vacuous")
     elif verdict in ("refuted", "ill-defined"):
         evidence = _counterexample(file["witness"], ill_defined=verdict == "ill-defined")
     else:
         raise Rejected(f"{verdict!r} is not a verdict with evidence")
-    return Contents(str(file["name"]), conjecture, evidence), unambiguous(texts, terms)
+    return Contents(str(file["name"]), conjecture, evidence)
 
 
 def _counterexample(witness: Json, ill_defined: bool) -> Counterexample:
@@ -79,11 +88,11 @@ def _label(text: str) -> Label:
     return Label(Part(part), int(number or 0), bool(definedness))
 
 
-class _ProofReader:
+class ProofReader:
     """Has a method for each type of ``theorems.kernel.proof``."""
 
-    def __init__(self) -> None:
-        self._read = cache(formulas.read)  # The same comparison is split on again and again.
+    def __init__(self, read: Callable[..., Term]) -> None:
+        self._read = cache(read)  # The same comparison is split on again and again.
 
     def _number(self, text: str) -> Term:
         """A formula that stands for a number."""
@@ -143,80 +152,3 @@ class _ProofReader:
             for each in identity["sum"]
         )
         return Identity(tuple(map(self._read, identity["facts"])), tuple(products))
-
-
-def write(contents: Contents, spell: Callable[[Term], str]) -> Json:
-    """The file for these contents. Neither this nor ``spell`` is trusted: a file is read back."""
-    conjecture, evidence = contents.conjecture, contents.evidence
-    file = {
-        "format": 1,
-        "name": contents.name,
-        "verdict": contents.verdict,
-        "claim": {
-            "given": list(map(spell, conjecture.given)),
-            "steps": list(map(spell, conjecture.steps)),
-            "show": spell(conjecture.show),
-        },
-    }
-    if isinstance(evidence, Counterexample):
-        return file | {"witness": _written_witness(evidence)}
-    return file | {
-        "proof": [
-            {"goal": str(goal), **_written(block, spell)} for goal, block in evidence.blocks.items()
-        ],
-        "identities": {name: _written(each, spell) for name, each in evidence.identities.items()},
-    }
-
-
-def _written_witness(counterexample: Counterexample) -> Json:
-    """The keys that ``_counterexample`` reads."""
-    world = counterexample.world
-    witness = {
-        "constants": {name: str(value) for name, value in world.constants.items()},
-        "atoms": [
-            {"weight": str(weight), "values": {f: str(value) for f, value in values.items()}}
-            for weight, values in zip(world.weights, world.values, strict=True)
-        ],
-    }
-    return witness | {"at": dict(counterexample.at)} if counterexample.at else witness
-
-
-def _written(part: object, spell: Callable[[Term], str]) -> Json:
-    """The keys that ``_ProofReader`` reads, for any part of a proof."""
-
-    def each(parts: tuple[object, ...]) -> list[Json]:
-        return [_written(inner, spell) for inner in parts]
-
-    match part:
-        case Term():
-            return spell(part)
-        case Block(moves, closing):
-            return {"moves": each(moves), "cases": _written(closing, spell)}
-        case Use(name, source, at):
-            return {"name": name, "use": str(source), "at": dict(at)}
-        case Axiom(name, axiom, of):
-            return {"name": name, "axiom": axiom, "of": each(of)}
-        case Have(name, statement, proof):
-            return {"name": name, "have": spell(statement), "proof": _written(proof, spell)}
-        case Lift(name, sums, strict, proof):
-            lift = [each(one_sum) for one_sum in sums]
-            return {"name": name, "lift": lift, "strict": strict, "proof": _written(proof, spell)}
-        case Summand(coefficient, factors):
-            return {"coefficient": spell(coefficient), "factors": each(factors)}
-        case Factor(average, at):
-            return {"average": spell(average), "at": list(at)}
-        case Split(comparison, true, false):
-            sides = {"true": _written(true, spell), "false": _written(false, spell)}
-            return {"split": spell(comparison), **sides}
-        case Contradicts(fact):
-            return {"contradicts": fact}
-        case ByIdentity(identity):
-            return {"identity": identity}
-        case Identity(facts, products):
-            return {"facts": each(facts), "sum": each(products)}
-        case Product(weight, facts, square):
-            keys = {"weight": spell(weight), "facts": list(facts)}
-            return keys if square == ONE else keys | {"square": spell(square)}
-        case SolverSaidSo():
-            raise Rejected("a certificate cannot rest on a solver's word")
-    raise TypeError(f"a {type(part).__name__} is no part of a proof")

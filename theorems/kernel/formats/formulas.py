@@ -4,15 +4,19 @@ import ast
 import keyword
 import re
 import unicodedata
+from collections.abc import Mapping
 from itertools import pairwise
 
-from theorems.kernel.binding import average_over, instance
+from theorems.kernel.binding import average_over, instance, over
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import (
     CALLED,
     FALSE,
+    REDUCTIONS,
     TRUE,
     Apply,
+    Classifier,
+    Entry,
     Function,
     Number,
     Sort,
@@ -27,23 +31,27 @@ OPERATORS: dict[type, str] = {
     **{ast.And: "and", ast.Or: "or", ast.Not: "not"},
 }
 GRAMMAR = frozenset({"and", "or", "not", "if", "else", "True", "False"})
-_PLAIN = re.compile(r"(?:[\w ()+\-*/<>=!,]|(?<=[\w'])')+")
+_PLAIN = re.compile(r"(?:[\w ()\[\]+\-*/<>=!,]|(?<=[\w'])')+")
 _RESERVED = re.compile(rf"\b({'|'.join(sorted(set(keyword.kwlist) - GRAMMAR))})\b")
 # Python reserves `lambda` and has no primes. This letter makes both into identifiers.
 _MARK = "ʹ"
+_LOOP = re.compile(rf" {_MARK}for (\w+) {_MARK}in ")
+# The count of each name that is a free class or a classifier. None if there may be no classes.
+Classes = Mapping[str, Term] | None
 
 
-def read(text: str, sort: Sort = Sort.CONDITION) -> Term:
-    """The term that the text stands for. ``E`` binds every instance inside it."""
-    term = _term(_parsed(text))
-    require(term.sort is sort, "a number and a condition are mixed up")
+def read(text: str, sort: Sort | None = Sort.CONDITION, classes: Classes = None) -> Term:
+    """The term that the text stands for. ``E`` binds every instance inside it, or those listed."""
+    term = _term(_parsed(text), classes)
+    require(sort in (None, term.sort), "a number and a condition are mixed up")
     return term
 
 
 def instance_names(text: str) -> set[str]:
     """The names that the text uses for instances, bound ones included."""
-    values = (_function_value(node) for node in ast.walk(_parsed(text)))
-    return {name for value in values if value for name in value.instances}
+    nodes = list(ast.walk(_parsed(text)))
+    ranges = [node.iter for node in nodes if isinstance(node, ast.comprehension)]
+    return {name for node in nodes if node not in ranges and (name := _instance_in(node))}
 
 
 def _parsed(text: str) -> ast.expr:
@@ -51,7 +59,7 @@ def _parsed(text: str) -> ast.expr:
     as_spelt = _MARK not in text and unicodedata.is_normalized("NFKC", text)
     require(_PLAIN.fullmatch(text) and as_spelt, f"cannot read {text[:60]!r}")
     source = _RESERVED.sub(rf"{_MARK}\1", text).replace("'", _MARK)
-    return ast.parse(source, mode="eval").body
+    return ast.parse(_LOOP.sub(r" for \1 in ", source), mode="eval").body
 
 
 def _spelt(identifier: str) -> str:
@@ -59,16 +67,24 @@ def _spelt(identifier: str) -> str:
     return identifier.removeprefix(_MARK).replace(_MARK, "'")
 
 
-def _function_value(node: ast.AST) -> Function | None:
-    """``f(x)``, for any f that is not built in."""
+def _instance_in(node: ast.AST) -> str | None:
+    """The x of ``f(x)``, for any f that is not built in, or of ``f[k](x)``."""
     match node:
-        case ast.Call(ast.Name(name), [ast.Name(at)], []) if name not in CALLED and name != "E":
-            return Function(_spelt(name), instance(_spelt(at)))
+        case ast.Call(ast.Name(name), [ast.Name(at)], []):
+            return None if name in CALLED or name == "E" else _spelt(at)
+        case ast.Call(ast.Subscript(), [ast.Name(at)], []):
+            return _spelt(at)
     return None
 
 
-def _term(node: ast.expr) -> Term:
+def _term(node: ast.expr, classes: Classes) -> Term:
     """The term for a node. Whatever is not listed here is refused."""
+
+    def each(*nodes: ast.expr) -> list[Term]:
+        return [_term(inner, classes) for inner in nodes]
+
+    if classes is not None and (with_classes := _with_classes(node, classes)):
+        return with_classes
     match node:
         case ast.Constant(bool(value)):
             return TRUE if value else FALSE
@@ -77,22 +93,65 @@ def _term(node: ast.expr) -> Term:
         case ast.Name(name):
             return Variable(_spelt(name))
         case ast.UnaryOp(op, operand) if type(op) in OPERATORS:
-            return folded(OPERATORS[type(op)], _term(operand))
+            return folded(OPERATORS[type(op)], *each(operand))
         case ast.BinOp(left, op, right) if type(op) in OPERATORS:
-            return folded(OPERATORS[type(op)], _term(left), _term(right))
+            return folded(OPERATORS[type(op)], *each(left, right))
         case ast.BoolOp(op, operands):
-            return Apply(OPERATORS[type(op)], *map(_term, operands))
+            return Apply(OPERATORS[type(op)], *each(*operands))
         case ast.IfExp(condition, then, otherwise):
-            return Apply("if", _term(condition), _term(then), _term(otherwise))
+            return Apply("if", *each(condition, then, otherwise))
         case ast.Compare(left, ops, rights):
-            pairs = zip(ops, pairwise(map(_term, [left, *rights])), strict=True)
+            pairs = zip(ops, pairwise(each(left, *rights)), strict=True)
             links = [Apply(OPERATORS[type(op)], *sides) for op, sides in pairs]
             return links[0] if len(links) == 1 else Apply("and", *links)
         case ast.Call(ast.Name("E"), [inside], []):
-            body = _term(inside)
+            body = _term(inside, classes)
             return average_over(body.instances, body)
         case ast.Call(ast.Name(name), operands, []) if name in CALLED:
-            return Apply(name, *map(_term, operands))
-    if value_of_function := _function_value(node):
-        return value_of_function
+            return Apply(name, *each(*operands))
+        case ast.Call(ast.Name(name), [ast.Name(at)], []):
+            return Function(_spelt(name), instance(_spelt(at)))
     raise Rejected(f"{ast.unparse(node)[:60]!r} is outside the claim language")
+
+
+def _with_classes(node: ast.expr, classes: Mapping[str, Term]) -> Term | None:
+    """The term for a node that format 1 does not have, or reads as a number."""
+    match node:
+        case ast.Name(name) if _spelt(name) in classes:
+            return Variable(_spelt(name), Sort.CLASS, classes[_spelt(name)])
+        case ast.Call(ast.Name(name), [ast.Name(at)], []) if _spelt(name) in classes:
+            require(name not in CALLED and name != "E", f"{name!r} cannot be a classifier")
+            return Classifier(_spelt(name), classes[_spelt(name)], instance(_spelt(at)))
+        case ast.Subscript(ast.Name(name), inside):
+            return Entry(_spelt(name), *_subscripts(inside, classes))
+        case ast.Call(ast.Subscript(ast.Name(name), inside), [ast.Name(at)], []):
+            return Entry(_spelt(name), *_subscripts(inside, classes), instance(_spelt(at)))
+        case ast.Call(ast.Name("E"), [ast.GeneratorExp(body, loops)], []):
+            return average_over(list(map(_drawn, loops)), _term(body, classes))
+        case ast.Call(ast.Name(name), [ast.GeneratorExp(body, [loop])], []) if name in REDUCTIONS:
+            bound, count = _counted(loop, classes)
+            inside_loop = _term(body, {**classes, bound: count})
+            return over(name, Variable(bound, Sort.CLASS, count), inside_loop)
+    return None
+
+
+def _subscripts(inside: ast.expr, classes: Mapping[str, Term]) -> list[Term]:
+    """What stands between square brackets."""
+    nodes = inside.elts if isinstance(inside, ast.Tuple) else [inside]
+    return [_term(node, classes) for node in nodes]
+
+
+def _drawn(loop: ast.comprehension) -> str:
+    """The x of ``for x in instances``."""
+    match loop:
+        case ast.comprehension(ast.Name(name), ast.Name("instances"), [], 0):
+            return _spelt(name)
+    raise Rejected("an average is not over the instances")
+
+
+def _counted(loop: ast.comprehension, classes: Mapping[str, Term]) -> tuple[str, Term]:
+    """The k and the K of ``for k in range(K)``."""
+    match loop:
+        case ast.comprehension(ast.Name(name), ast.Call(ast.Name("range"), [count], []), [], 0):
+            return _spelt(name), _term(count, classes)
+    raise Rejected("a reduction is not over a range")

@@ -6,7 +6,18 @@ from itertools import count
 
 from theorems.kernel.formats.formulas import instance_names, read
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import CALLED, Term, symbols
+from theorems.kernel.terms import (
+    CALLED,
+    Classifier,
+    Entry,
+    Function,
+    Sort,
+    Term,
+    Variable,
+    counts_in,
+    subterms,
+    symbols,
+)
 
 _CALL_ON_A_NAME = re.compile(r"([\w']+)\(([\w']+)\)")
 _WRITTEN_BY_RELEASES = re.compile(r"x\d*")
@@ -48,3 +59,15 @@ def _respelt(texts: Sequence[str], terms: Sequence[Term], renamed: Mapping[str, 
     apart = all(instance_names(text).isdisjoint(renamed) for text in texts)
     require(same and apart, f"in the claim: {next(iter(renamed))!r} has two meanings")
     return texts
+
+
+def require_one_role(texts: Sequence[str], terms: Sequence[Term]) -> None:
+    """The same with no exception, where a name may also be a class, a classifier or an array."""
+    roles: dict[str, object] = dict.fromkeys(set().union(*map(instance_names, texts)), "instance")
+    parts = [part for term in terms for part in subterms(term)]
+    for part in (*parts, *counts_in(terms)):
+        if isinstance(part, Variable | Function | Classifier | Entry):
+            shape = (type(part), part.sort, [each.sort is Sort.INSTANCE for each in part.operands])
+            role = "instance" if part.sort is Sort.INSTANCE else shape
+            is_its_only_role = roles.setdefault(part.name, role) == role
+            require(is_its_only_role, f"in the claim: {part.name!r} has two meanings")

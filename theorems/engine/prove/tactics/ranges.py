@@ -38,7 +38,7 @@ def _candidates(goal: Subgoal) -> Iterator[Row]:
     parts = [part for statement in statements for part in subterms(statement)]
     ends = list(dict.fromkeys([ZERO, ONE, *_ends(goal)]))[:MOST_ENDS]
     for part in dict.fromkeys(reversed(parts)):
-        if isinstance(part, Average) and part in checker.averages and part.draws <= MOST_FRESH:
+        if isinstance(part, Average) and part in checker.averages.own and part.draws <= MOST_FRESH:
             for end in ends:
                 for sign in (ONE, MINUS_ONE):
                     yield scaled([Addend(ONE, (part,)), Addend(-end)], sign)

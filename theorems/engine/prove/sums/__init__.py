@@ -1,0 +1,1 @@
+"""Proofs about sums over any number of classes, and about averages in normal form."""

@@ -1,0 +1,59 @@
+"""What the solver must be told about classes, which it takes for any real numbers."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from theorems.engine.prove.sums.forms import variables_in
+from theorems.engine.prove.sums.matching import is_same_node
+from theorems.engine.prove.sums.writer import Lemma, Writer
+from theorems.engine.rewriting import basic_parts
+from theorems.kernel.terms import SIGNS, Average, Entry, Number, Over, Sort, Term, is_class
+
+MOST_PAIRS = 150
+
+
+def about_counts(writer: Writer, counts: Sequence[Term], terms: Sequence[Term]) -> Iterator[Lemma]:
+    """A count is a whole number from 1 up, and two different classes need a count of 2."""
+    parts = list(basic_parts(terms))
+    for count in (each for each in counts if each in parts and not isinstance(each, Number)):
+        yield writer.axiom("count", count)
+        for part in parts:
+            if part.op in ("<", ">", "!=", "==", "<=", ">=") and count in part.operands:
+                for side in part.operands:
+                    if isinstance(side, Number):
+                        yield writer.axiom("whole", count, Number(math.floor(side.value)))
+                        yield writer.axiom("whole", count, Number(math.ceil(side.value)))
+        for pair in _compared(parts):
+            if all(side.count == count for side in pair):
+                yield from (writer.axiom("range", side) for side in pair)
+                yield writer.axiom("whole", *pair)
+
+
+def about_equal_classes(writer: Writer, terms: Sequence[Term]) -> Iterator[Lemma]:
+    """Values that differ only in classes are equal if those are. Only compared classes can be."""
+    linked: dict[Term, frozenset[Term]] = {}
+    for a, b in _compared(list(basic_parts(terms))):
+        joined = linked.get(a, frozenset({a})) | linked.get(b, frozenset({b}))
+        linked |= dict.fromkeys(joined, joined)
+
+    def are_alike(a: Term, b: Term) -> bool:
+        if a == b or b in linked.get(a, ()):
+            return True
+        return (
+            is_same_node(a, b) and all(map(are_alike, a.operands, b.operands)) and not is_class(a)
+        )
+
+    values = [each for each in variables_in(terms) if isinstance(each, Entry | Over | Average)]
+    pairs = [pair for pair in combinations(values, 2) if are_alike(*pair)] if linked else []
+    return (writer.axiom("equal classes", *pair) for pair in pairs[:MOST_PAIRS])
+
+
+def _compared(parts: Sequence[Term]) -> list[tuple[Term, ...]]:
+    return [
+        part.operands
+        for part in parts
+        if part.op in SIGNS
+        and all(map(is_class, part.operands))
+        and any(side.sort is Sort.CLASS for side in part.operands)
+    ]

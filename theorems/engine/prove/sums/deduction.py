@@ -1,0 +1,69 @@
+"""Puts the search on sums at the service of the tactics."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from theorems.engine.prove.deduction import Deduction
+from theorems.engine.prove.sums.scope import Allowance, OutOfQuestions, Scope
+from theorems.engine.prove.sums.search import AS_IT_IS, PLANS, in_normal_form, refute
+from theorems.engine.prove.sums.writer import Writer
+from theorems.engine.pruning import pruned
+from theorems.engine.solvers.smt import Answer
+from theorems.kernel.algebra import TooLargeToExpand
+from theorems.kernel.proof import Block, Fact, SolverSaidSo
+from theorems.kernel.terms import Term
+
+QUESTIONS_FOR_A_PREMISE = 100
+FEW_FACTS = 6
+
+
+class SumDeduction(Deduction):
+    """In a claim about classes, every question about arithmetic goes through that search."""
+
+    @cached_property
+    def _writer(self) -> Writer:
+        return Writer(self)
+
+    @cached_property
+    def _outermost(self) -> dict[tuple[Term, ...], Scope]:
+        """For each state of what the checker knows."""
+        return {}
+
+    def by_sums(
+        self, facts: Sequence[Fact], questions: int, *, lifting: bool = True
+    ) -> tuple[Answer, Block | None]:
+        """The block that refutes the facts, or else the solver's last answer about them."""
+        known, answer = tuple(self.checker.known.values()), Answer()
+        with suppress(OutOfQuestions, TooLargeToExpand):
+            if known not in self._outermost:
+                self._outermost[known] = Scope(self, self._writer)
+            scope = self._outermost[known].inner()
+            scope.allowance = Allowance(questions)
+            hints = scope.assume(facts)
+            quick = not lifting and not self.checker.counts
+            if (
+                block := in_normal_form(scope)
+                if quick
+                else refute(scope, hints, PLANS if lifting else [AS_IT_IS])
+            ):
+                return Answer(contradiction=True), pruned(block, self._core)
+            answer = scope.answer
+        return answer, None
+
+    def _core(self, block: Block) -> tuple[Fact, ...]:
+        """The kernel checks each lemma that is kept, so it pays to know which are needed."""
+        assert isinstance(block.closing, SolverSaidSo)
+        facts = block.closing.facts
+        if len(facts) <= FEW_FACTS:
+            return facts
+        needed = self.solver.core([fact.term for fact in facts])
+        return tuple(fact for fact in facts if fact.term in needed)
+
+    def attempt(
+        self, facts: Sequence[Fact], about: Iterable[Term] | None = None
+    ) -> tuple[Answer, Block]:
+        if not self.checker.counts:
+            return super().attempt(facts, about)
+        answer, block = self.by_sums(facts, QUESTIONS_FOR_A_PREMISE, lifting=about is not None)
+        return answer, block or Block((), SolverSaidSo(()))

@@ -1,0 +1,74 @@
+"""Normal forms as terms. Each sum or average that is left in one is a variable for the solver."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from theorems.engine.rewriting import basic_parts, is_opaque, plus, times
+from theorems.kernel.binding import substitute, total
+from theorems.kernel.normal_form import Group, NormalForm, normal_form
+from theorems.kernel.terms import Average, Number, Over, Term, Variable
+
+
+def variables_in(terms: Iterable[Term]) -> list[Term]:
+    """What the solver takes for variables."""
+    return [part for part in basic_parts(terms) if is_opaque(part)]
+
+
+def extremes(terms: Iterable[Term]) -> list[Over]:
+    """The maxima and minima over classes, outside every binder."""
+    parts = basic_parts(terms)
+    return [part for part in parts if isinstance(part, Over) and part.reduction != "sum"]
+
+
+def renamed(group: Group, variables: Sequence[Variable]) -> Group:
+    names: dict[Variable, Term] = dict(zip(group.bound, variables, strict=True))
+    return Group(tuple(variables), tuple(substitute(factor, names) for factor in group.factors))
+
+
+def as_term(group: Group) -> Term:
+    return total(group.bound, times(*group.factors))
+
+
+class Forms:
+    """A *total* is a sum over classes or, if they may be entered, an average."""
+
+    def __init__(self, enter_averages: bool) -> None:
+        self.enter_averages = enter_averages
+        self.groups: dict[Term, Group] = {}  # For each total that has stood in a normal form.
+        self._forms: dict[Term, NormalForm] = {}
+        self._terms: dict[Group, Term] = {}
+
+    def is_total(self, term: Term) -> bool:
+        if isinstance(term, Over):
+            return term.reduction == "sum"
+        return self.enter_averages and isinstance(term, Average)
+
+    def totals(self, *terms: Term) -> list[Term]:
+        """Those outside every binder."""
+        return [part for part in basic_parts(terms) if self.is_total(part)]
+
+    def of(self, term: Term) -> NormalForm:
+        if term not in self._forms:
+            self._forms[term] = normal_form(term, enter_averages=self.enter_averages)
+        return self._forms[term]
+
+    def factor(self, group: Group) -> Term:
+        if group not in self._terms:
+            self._terms[group] = as_term(group)
+            if group.bound:
+                self.groups[self._terms[group]] = group
+        return self._terms[group]
+
+    def product(self, coefficient: Fraction, groups: Iterable[Group]) -> Term:
+        return times(Number(coefficient), *map(self.factor, groups))
+
+    def term(self, form: NormalForm) -> Term:
+        """Each product of totals stands once, after its coefficient."""
+        by_totals: dict[tuple[Group, ...], list[Term]] = {}
+        for groups, coefficient in form.items():
+            plain = self.product(coefficient, (group for group in groups if not group.bound))
+            by_totals.setdefault(tuple(group for group in groups if group.bound), []).append(plain)
+        return plus(
+            times(plus(coefficients), *map(self.factor, groups))
+            for groups, coefficients in by_totals.items()
+        )

@@ -1,0 +1,104 @@
+"""Which totals might contradict the goal, if their terms all had one sign."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from theorems.engine.polynomials import Field
+from theorems.engine.prove.sums.bounds import shown
+from theorems.engine.prove.sums.products import close_by_signs
+from theorems.engine.prove.sums.scope import Scope
+from theorems.engine.prove.sums.spreading import bodies, products_of
+from theorems.engine.rewriting import basic_parts, times
+from theorems.kernel.algebra import TooLargeToExpand
+from theorems.kernel.terms import ONE, SIGNS, ZERO, Apply, Term, Variable
+
+MOST_HYPOTHESES = 4
+
+
+class Lifting(NamedTuple):
+    """If the body compares so with zero at every value of the variable, its total does."""
+
+    variable: Variable
+    body: Term
+    op: str
+
+
+def of_the_goal(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
+    opposites = [each for target in targets for each in _opposites(scope, target)]
+    return _in_order(each for margin, op in opposites for each in _liftings(scope, margin, op))
+
+
+def with_a_hypothesis(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
+    """The goal less a multiple of one other fact about totals."""
+    reduced = {scope.reducer.term(Apply("-", *t.operands)).term for t in targets if t.op in SIGNS}
+    others = [
+        _margin(term)
+        for term in scope.terms
+        if term.op in ("<", "<=", "==", ">=", ">") and term not in targets
+        if term.operands[0] not in reduced
+        and scope.reducer.final.intersection(scope.forms.totals(term))
+    ]
+    return _in_order(
+        lifting
+        for target in targets
+        for margin, op in _opposites(scope, target)
+        for other in others[:MOST_HYPOTHESES]
+        for multiplier in _multipliers(scope, margin, other)
+        for lifting in _liftings(scope, margin - times(multiplier, other), op)
+    )
+
+
+def _margin(comparison: Term) -> Term:
+    left, right = comparison.operands
+    return right - left if comparison.op in ("<", "<=") else left - right
+
+
+def _multipliers(scope: Scope, margin: Term, other: Term) -> list[Term]:
+    """Those that cancel the two constants, or else a total that both have."""
+    ours, theirs = (
+        {groups: coefficient for coefficient, groups in list(products_of(scope, term))[-1]}
+        for term in (margin, other)
+    )
+    shared = sorted((groups for groups in theirs if groups in ours), key=len)
+    return [ours[groups] / theirs[groups] for groups in shared[:2]] or [ONE]
+
+
+def _in_order(liftings: Iterable[Lifting]) -> list[Lifting]:
+    """Those over the instances first, as they leave no constant to share out."""
+    return sorted(dict.fromkeys(liftings), key=lambda each: each.variable.count is not None)
+
+
+def _liftings(scope: Scope, margin: Term, op: str) -> Iterator[Lifting]:
+    for products in products_of(scope, margin):
+        kinds = (v.count for each in products for group in each.groups for v in group.bound)
+        for kind in dict.fromkeys(kinds):
+            (variable,) = scope.opened([kind])
+            yield from (Lifting(variable, body, op) for body in bodies(scope, products, variable))
+
+
+def _opposites(scope: Scope, comparison: Term) -> Iterator[tuple[Term, str]]:
+    """Terms whose being positive, or not negative, would contradict the comparison."""
+    if comparison.op not in ("<", "<=", "==", ">=", ">"):
+        return
+    left, right = comparison.operands
+    op = ">=" if comparison.op in ("<", ">") else ">"
+    if comparison.op in ("<", "<=", "=="):
+        yield from ((margin, op) for margin in _cleared(scope, left - right))
+    if comparison.op in (">", ">=", "=="):
+        yield from ((margin, op) for margin in _cleared(scope, right - left))
+
+
+def _cleared(scope: Scope, margin: Term) -> Iterator[Term]:
+    """The margin, and then its numerator if totals stand in a denominator of known sign."""
+    yield margin
+    if any(
+        part.op == "/" and scope.forms.totals(part.operands[1]) for part in basic_parts([margin])
+    ):
+        with suppress(ZeroDivisionError, TooLargeToExpand):
+            field = Field(margin)
+            above, below = map(field.term, field.ratio(margin))
+            for op, signed in ((">=", above), ("<=", -above)):
+                if lemma := shown(scope, Apply(op, below, ZERO), close_by_signs):
+                    scope.add(lemma)
+                    yield signed

@@ -1,0 +1,173 @@
+"""Brings terms to normal form, and does each sum first whose value a hypothesis gives."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from theorems.engine.prove.sums.forms import Forms, renamed
+from theorems.engine.prove.sums.matching import Values, match_some
+from theorems.engine.prove.sums.rules import Rule
+from theorems.engine.prove.sums.writer import Lemma, Writer, at_hand
+from theorems.engine.rewriting import plus, rewrite, times
+from theorems.kernel.algebra import TooLargeToExpand
+from theorems.kernel.binding import free_variables, is_free_in, substitute, total
+from theorems.kernel.normal_form import Group, NormalForm
+from theorems.kernel.proof import Fact
+from theorems.kernel.terms import (
+    SIGNS,
+    ZERO,
+    Apply,
+    Entry,
+    Function,
+    Term,
+    Variable,
+    symbols,
+)
+
+MOST_ROUNDS = 8
+OWN_DEPTH = -1  # No fact speaks of the variables that are opened here.
+
+
+class Equation(NamedTuple):
+    """A rule whose margin is ``coefficient * group``, plus what is to take the group's place."""
+
+    rule: Rule
+    group: Group
+    coefficient: Fraction
+
+
+def equation(rule: Rule, forms: Forms) -> Equation | None:
+    """One that defines an array replaces its entries. Any other replaces its longest total."""
+    if rule.statement.op != "==":
+        return None
+    form = forms.of(rule.margin)
+    groups = [group for each in form for group in each]
+    longest = sorted((g for g in groups if g.bound), key=lambda g: (len(g.factors), len(g.bound)))
+    defined = [
+        Group((), (side,))
+        for side, other in (rule.statement.operands, rule.statement.operands[::-1])
+        if isinstance(side, Entry | Function)
+        and all(isinstance(operand, Variable) for operand in side.operands)
+        and not any(side.name in names for names in symbols([other]))
+    ]
+    for group in (*defined, *longest[-1:]):
+        fixes_all = all(any(is_free_in(v, f) for f in group.factors) for v in rule.variables)
+        if fixes_all and (group,) in form and groups.count(group) == 1:
+            return Equation(rule, group, form[group,])
+    return None
+
+
+class Reduced(NamedTuple):
+    """``term`` equals the original, by linear arithmetic from the ``premises``."""
+
+    term: Term
+    premises: tuple[Lemma, ...]
+
+
+class _Step(NamedTuple):
+    """An equation at these values, inside a total over the variables ``rest``."""
+
+    equation: Equation
+    values: tuple[tuple[Variable, Term], ...]
+    rest: tuple[Variable, ...]
+
+
+class Reducer:
+    def __init__(self, writer: Writer, forms: Forms, equations: Sequence[Equation]) -> None:
+        self._writer, self._forms, self.equations = writer, forms, equations
+        self.final: set[Term] = set()  # The totals that are reduced.
+        self._terms: dict[Term, Reduced] = {}
+        self._facts: dict[Fact, Lemma] = {}
+        self._values: dict[Term, Lemma] = {}
+        self._steps: dict[Group, tuple[_Step, Sequence[Term]] | None] = {}
+
+    def with_more(self, equations: Iterable[Equation]) -> "Reducer":
+        return Reducer(self._writer, self._forms, [*self.equations, *equations])
+
+    def fact(self, fact: Fact) -> Lemma:
+        """The fact with each of its comparisons reduced."""
+        if fact not in self._facts:
+            premises: list[Lemma] = []
+
+            def reduced(part: Term) -> Term | None:
+                if part.op not in SIGNS:
+                    return None
+                if self.final.issuperset(self._forms.totals(part)):
+                    return part
+                difference = self.term(part.operands[0] - part.operands[1])
+                premises.extend(difference.premises)
+                return Apply(part.op, difference.term, ZERO) if difference.premises else part
+
+            statement, original = rewrite(fact.term, reduced), at_hand(fact)
+            self._facts[fact] = (
+                self._writer.have(statement, original, *premises) if premises else original
+            )
+        return self._facts[fact]
+
+    def value(self, inner: Term) -> Lemma:
+        """For a total inside a factor such as ``abs``: that it equals its reduced form."""
+        if inner not in self._values:
+            term, premises = self.term(inner)
+            is_new = term != inner
+            self._values[inner] = (
+                self._writer.have(Apply("==", inner, term), *premises) if is_new else at_hand()
+            )
+        return self._values[inner]
+
+    def term(self, term: Term) -> Reduced:
+        if term not in self._terms:
+            try:
+                self._terms[term] = self._reduced(term)
+            except TooLargeToExpand:
+                self._terms[term] = Reduced(term, ())
+        return self._terms[term]
+
+    def _reduced(self, term: Term) -> Reduced:
+        form, zeros, premises = dict(self._forms.of(term)), [], []
+        for _ in range(MOST_ROUNDS):
+            multipliers = self._multipliers(form)
+            if not multipliers:
+                break
+            for (used, placed, rest), multiples in multipliers.items():
+                body = times(plus(multiples), substitute(used.rule.margin, dict(placed)))
+                premises.append(self._writer.termwise(rest, body, "==", used.rule.at(dict(placed))))
+                zeros.append(total(rest, body))
+                for groups, coefficient in self._forms.of(zeros[-1]).items():
+                    form[groups] = form.get(groups, Fraction(0)) - coefficient
+            form = {groups: coefficient for groups, coefficient in form.items() if coefficient}
+        result = self._forms.term(form)
+        self.final.update(self._forms.factor(g) for groups in form for g in groups if g.bound)
+        premises.append(self._writer.axiom("rearrange", term, plus([result, *zeros])))
+        return Reduced(result, tuple(premises))
+
+    def _multipliers(self, form: NormalForm) -> dict[_Step, list[Term]]:
+        """For each step that applies to some products, what its equation is multiplied by there."""
+        found: dict[_Step, list[Term]] = {}
+        for groups, coefficient in form.items():
+            for position, group in enumerate(groups):
+                if group not in self._steps:
+                    self._steps[group] = self._step_in(group) if group.bound else None
+                if applies := self._steps[group]:
+                    step, factors = applies
+                    others = (*groups[:position], *groups[position + 1 :])
+                    outside = self._forms.product(coefficient / step.equation.coefficient, others)
+                    found.setdefault(step, []).append(times(outside, *factors))
+                    break
+        return found
+
+    def _step_in(self, group: Group) -> tuple[_Step, Sequence[Term]] | None:
+        """The first equation that gives an inner total of the group, and the other factors."""
+        group = renamed(group, self._writer.opened((v.count for v in group.bound), OWN_DEPTH))
+        for each in self.equations:
+            inner, general = each.group.bound, each.rule.variables
+            for values, others in match_some(
+                each.group.factors, group.factors, {*inner, *general}, {}
+            ):
+                summed = {values[variable] for variable in inner}
+                placed: Values = {variable: values[variable] for variable in general}
+                outside = (v for term in (*others, *placed.values()) for v in free_variables(term))
+                is_inner = len(summed) == len(inner) and summed.issubset(group.bound)
+                if is_inner and summed.isdisjoint(outside):
+                    rest = tuple(variable for variable in group.bound if variable not in summed)
+                    return _Step(each, tuple(placed.items()), rest), others
+        return None

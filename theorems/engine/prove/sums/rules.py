@@ -1,0 +1,103 @@
+"""Statements that hold at all classes and instances, and what they say at given ones."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from theorems.engine.prove.deduction import use_of
+from theorems.engine.prove.sums.matching import Values
+from theorems.engine.prove.sums.writer import Lemma, Writer, at_hand
+from theorems.kernel.binding import body_at, free_variables, substitute
+from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.proof import Fact, Label
+from theorems.kernel.terms import ZERO, Apply, Over, Term, Variable
+
+
+def quantified(conjunct: Term) -> tuple[Over, bool] | None:
+    """The extreme that stands for an ``all`` or an ``any``, and whether it is said to hold."""
+    match conjunct:
+        case Apply(">" | "<=" as op, (Over("min" | "max", _, Apply("ind")) as extreme, zero)):
+            return (extreme, op == ">") if zero == ZERO else None
+    return None
+
+
+def is_universal(conjunct: Term) -> bool:
+    """Whether it is an ``all`` that holds, or an ``any`` that fails."""
+    found = quantified(conjunct)
+    return found is not None and (found[0].reduction == "min") == found[1]
+
+
+def said_at(extreme: Over, holds: bool, chosen: Term) -> Term:
+    """The condition inside the extreme at one class, or its negation."""
+    (condition,) = body_at(extreme, chosen).operands
+    return condition if holds else negation(condition)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """``statement``, for all values of the ``variables``.
+
+    It follows from the ``origin``, which is a conjunct of the known statement ``source`` or else a
+    fact at hand, and from each of the ``extremes`` being a bound at its variable.
+    """
+
+    writer: Writer
+    statement: Term
+    variables: tuple[Variable, ...]
+    origin: Fact | None
+    source: Label | None = None
+    extremes: tuple[tuple[Over, Variable], ...] = ()
+    _lemmas: dict[tuple[Term, ...], Lemma] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def margin(self) -> Term:
+        """For a comparison: the larger side minus the smaller."""
+        left, right = self.statement.operands
+        return right - left if self.statement.op in ("<", "<=") else left - right
+
+    def at(self, values: Values) -> Lemma:
+        key = tuple(values[each] for each in self.variables)
+        if key not in self._lemmas:
+            self._lemmas[key] = self._derived(dict(zip(self.variables, key, strict=True)))
+        return self._lemmas[key]
+
+    def _derived(self, values: Values) -> Lemma:
+        premises = [
+            self.writer.axiom("extreme", substitute(extreme, values), substitute(variable, values))
+            for extreme, variable in self.extremes
+        ]
+        if self.origin and self.source:
+            own = free_variables(self.origin.term)
+            use = use_of(self.source, {each: substitute(each, values) for each in own})
+            use = replace(use, name=self.writer.name(f"{use.name}, use"))
+            premises.append(Lemma((use,), (Fact(use.name, substitute(self.origin.term, values)),)))
+        elif self.origin:
+            premises.append(at_hand(self.origin))
+        if len(premises) == 1:
+            return premises[0]
+        return self.writer.have(substitute(self.statement, values), *premises)
+
+
+def rules_of(writer: Writer, origin: Fact, source: Label | None = None) -> Iterator[Rule]:
+    """The free variables of a known statement stand for all values, and those of a fact do not."""
+    general = free_variables(origin.term) if source else ()
+
+    def within(conjunct: Term, extremes: tuple[tuple[Over, Variable], ...]) -> Iterator[Rule]:
+        if (found := quantified(conjunct)) and is_universal(conjunct):
+            variable = writer.fresh(found[0].count)
+            for part in conjuncts(said_at(*found, variable)):
+                yield from within(part, (*extremes, (found[0], variable)))
+        else:
+            every = (*general, *(variable for _, variable in extremes))
+            variables = tuple(each for each in every if each in free_variables(conjunct))
+            yield Rule(writer, conjunct, variables, origin, source, extremes)
+
+    return within(origin.term, ())
+
+
+def bound_by(writer: Writer, extreme: Over) -> Rule:
+    """No class exceeds a maximum, or falls short of a minimum."""
+    variable = writer.fresh(extreme.count)
+    op = ">=" if extreme.reduction == "max" else "<="
+    statement = Apply(op, extreme, body_at(extreme, variable))
+    return Rule(writer, statement, (variable,), None, extremes=((extreme, variable),))

@@ -1,0 +1,128 @@
+"""Writes a number as one total over a fresh class or instance, in the ways that may have a sign."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from theorems.engine.prove.sums.forms import as_term
+from theorems.engine.prove.sums.scope import Scope
+from theorems.engine.rewriting import plus, rewrite, times
+from theorems.kernel.algebra import TooLargeToExpand
+from theorems.kernel.binding import can_stand_for, is_free_in, over, substitute, total
+from theorems.kernel.normal_form import Group
+from theorems.kernel.terms import ONE, Apply, Entry, Number, Term, Variable, subterms
+
+MOST_ANCHORS = 4
+MOST_WEIGHTS = 2
+MOST_CLASSES = 2
+Anchor = tuple[str, int]  # An array, and one of its subscripts.
+
+
+class Product(NamedTuple):
+    coefficient: Term
+    groups: tuple[Group, ...]  # Each binds something.
+
+
+def products_of(scope: Scope, term: Term) -> Iterator[list[Product]]:
+    """The term with its totals as they are written, and then in its reduced form."""
+    forms = scope.forms
+    marks = {whole: Variable(f"total {i}") for i, whole in enumerate(forms.totals(term))}
+    inner = scope.inner()  # Its variables are not those that the lifting will open.
+    written = {Group((), (mark,)): inner.as_written(whole) for whole, mark in marks.items()}
+    wholes: dict[Term, Term] = {mark: whole for whole, mark in marks.items()}
+    with suppress(TooLargeToExpand):
+        for version in (rewrite(term, marks.get), scope.reducer.term(term).term):
+            by_groups: dict[tuple[Group, ...], list[Term]] = {}
+            for marked, coefficient in forms.of(version).items():
+                groups = [written.get(group, group) for group in marked]
+                plain = forms.product(coefficient, (group for group in groups if not group.bound))
+                key = tuple(group for group in groups if group.bound)
+                by_groups.setdefault(key, []).append(rewrite(plain, wholes.get))
+            yield [Product(plus(parts), groups) for groups, parts in by_groups.items()]
+
+
+def bodies(scope: Scope, products: Sequence[Product], variable: Variable) -> Iterator[Term]:
+    """Terms whose total over the variable is the sum of the products."""
+    for anchor in _anchors(products, variable):
+        for varying, constants in _opened(products, variable, anchor):
+            for spread in _spread(scope, constants, variable, varying):
+                yield plus([*varying, *spread])
+
+
+def _anchors(products: Sequence[Product], variable: Variable) -> list[Anchor | None]:
+    """In a double sum, the class that is opened is the one that stands at some subscript."""
+    found: dict[Anchor | None, None] = {}
+    for group in (group for each in products for group in each.groups):
+        candidates = [each for each in group.bound if each.count == variable.count]
+        for candidate in candidates if len(candidates) > 1 else ():
+            found |= dict.fromkeys(_positions(candidate, group))
+    return list(found)[:MOST_ANCHORS] or [None]
+
+
+def _positions(variable: Variable, group: Group) -> list[Anchor]:
+    entries = (part for each in group.factors for part in subterms(each) if isinstance(part, Entry))
+    return [(e.name, i) for e in entries for i, each in enumerate(e.operands) if each == variable]
+
+
+def _term_of(group: Group, variable: Variable, anchor: Anchor | None) -> Term | None:
+    """What is summed over the variable to give the group, if it binds one of that kind."""
+    candidates = [each for each in group.bound if each.count == variable.count]
+    if not candidates:
+        return None
+    chosen = next((each for each in candidates if anchor in _positions(each, group)), candidates[0])
+    rest = [each for each in group.bound if each != chosen]
+    return substitute(total(rest, times(*group.factors)), {chosen: variable})
+
+
+def _opened(
+    products: Sequence[Product], variable: Variable, anchor: Anchor | None
+) -> Iterator[tuple[list[Term], list[Term]]]:
+    """Terms that vary, and constants. A product of totals gives its tangent, or its first total."""
+    for as_tangent in (True, False):
+        varying, constants = [], []
+        for coefficient, groups in products:
+            wholes = list(map(as_term, groups))
+            slopes = [
+                times(coefficient, *wholes[:i], term, *wholes[i + 1 :])
+                for i, group in enumerate(groups)
+                if (term := _term_of(group, variable, anchor))
+            ][: None if as_tangent else 1]
+            varying += slopes
+            if len(slopes) != 1:
+                constants.append(times(Number(1 - len(slopes)), coefficient, *wholes))
+        if varying:
+            yield varying, constants
+
+
+def _spread(
+    scope: Scope, constants: Sequence[Term], variable: Variable, varying: Sequence[Term]
+) -> Iterator[Sequence[Term]]:
+    """Over the classes, a constant is shared out: by known weights, evenly, or all to one class."""
+    if variable.count is None or not constants:
+        yield constants
+        return
+    constant = plus(constants)
+    places = [each for each in scope.places() if can_stand_for(each, variable)]
+    classes = [each for each in places if each in subterms(constant)][:MOST_CLASSES]
+    weights = _weights(scope, variable, varying)[:MOST_WEIGHTS]
+    if len(weights) > 1:
+        weights.append(plus(weights) / Number(len(weights)))
+    for weight in [*weights, ONE / variable.count]:
+        yield [times(constant, weight)]
+    for chosen in classes:
+        yield [times(constant, Apply("ind", Apply("==", variable, chosen)))]
+
+
+def _weights(scope: Scope, variable: Variable, varying: Sequence[Term]) -> list[Term]:
+    """The entries in the terms whose sum over the variable is known."""
+    parts = (part for term in varying for part in subterms(term))
+    entries = (
+        e for e in parts if isinstance(e, Entry) and e.reach == 0 and is_free_in(variable, e)
+    )
+    in_equations = scope.forms.totals(*(term for term in scope.terms if term.op == "=="))
+    weights = []
+    for entry in dict.fromkeys(entries):
+        whole = scope.reducer.term(over("sum", variable, entry)).term
+        if whole in in_equations or not scope.forms.totals(whole):
+            weights.append(entry if whole == ONE else entry / whole)
+    return weights

@@ -1,0 +1,23 @@
+"""Brings sums and averages to normal form, and argues term by term. See ``prove/sums``."""
+
+from theorems.engine.prove.subgoal import Subgoal
+from theorems.kernel.proof import Block, Fact
+
+FEW_QUESTIONS, MANY_QUESTIONS = 150, 1000
+
+
+def in_normal_form(goal: Subgoal) -> Block | None:
+    return goal.deduction.by_sums(_own(goal), FEW_QUESTIONS, lifting=False)[1]
+
+
+def briefly(goal: Subgoal) -> Block | None:
+    return goal.deduction.by_sums(_own(goal), FEW_QUESTIONS)[1]
+
+
+def at_length(goal: Subgoal) -> Block | None:
+    return goal.deduction.by_sums(_own(goal), MANY_QUESTIONS)[1]
+
+
+def _own(goal: Subgoal) -> list[Fact]:
+    """The search brings in the known statements by itself, where they bear on the goal."""
+    return [fact for fact in goal.facts if fact.name not in goal.uses]

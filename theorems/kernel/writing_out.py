@@ -1,0 +1,152 @@
+"""Statements about a fixed number of classes, with each class taken in turn.
+
+What is left has no classes. An entry is a constant or a function with a name such as ``T[0,1]``.
+A classifier is any real function: it gives the class that it equals, and otherwise the last one.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from itertools import product
+
+from theorems.kernel.binding import average_over, body_at, fresh, integrand, substitute
+from theorems.kernel.evaluate import entry_name
+from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.terms import (
+    FALSE,
+    SIGNS,
+    TRUE,
+    Apply,
+    Average,
+    BoundVariable,
+    Classifier,
+    Entry,
+    Function,
+    Number,
+    Over,
+    Sort,
+    Term,
+    TooLarge,
+    Variable,
+)
+
+MOST_CLASSES = 200
+MOST_PARTS = 200_000
+JOINED_BY = {"sum": "+", "max": "max", "min": "min", "all": "and", "any": "or"}
+
+
+def write_out(statement: Term) -> Term:
+    """A statement that holds at all instances exactly if this one does at all classes too."""
+    writer = _Writer()
+    choices = product(*(_classes(each.count) for each in statement.classes))
+    cases = [
+        writer.written(substitute(statement, dict(zip(statement.classes, choice, strict=True))))
+        for choice in choices
+    ]
+    return _joined("and", list(dict.fromkeys(cases)))
+
+
+def _classes(count: Term | None) -> list[Term]:
+    """0, 1, and so on."""
+    if not isinstance(count, Number):
+        raise Rejected("a count that is written out is not fixed")
+    if count.value > MOST_CLASSES:
+        raise TooLarge(f"over {MOST_CLASSES} classes cannot be written out")
+    return [Number(i) for i in range(int(count.value))]
+
+
+class _Writer:
+    """Works on whole terms with no free class."""
+
+    def __init__(self) -> None:
+        self._written: dict[Term, Term] = {}
+
+    def written(self, term: Term) -> Term:
+        """The same value, with no class in it."""
+        if term not in self._written:
+            if len(self._written) > MOST_PARTS:
+                raise TooLarge("the classes are too many to write out")
+            self._written[term] = self._write(term)
+        return self._written[term]
+
+    def _write(self, term: Term) -> Term:
+        """A comparison of two numbers is decided, and a branch that it rules out is dropped."""
+        match term:
+            case Over(reduction, count):
+                bodies = [self.written(body_at(term, each)) for each in _classes(count)]
+                return _joined(JOINED_BY[reduction], bodies)
+            case Average(draws):
+                names = fresh(draws, term.instances)
+                return average_over(names, self.written(integrand(term, names)))
+            case Classifier():
+                return _by_cases(term, lambda chosen: chosen)
+            case Entry():
+                return _entry(term)
+            case Apply("if", (condition, a, b)) if self.written(condition) in (TRUE, FALSE):
+                return self.written(a if self.written(condition) == TRUE else b)
+        operands = [self.written(operand) for operand in term.operands]
+        match operands:
+            case [Number(left), Number(right)] if term.op in SIGNS:
+                return TRUE if (left > right) - (left < right) in SIGNS[term.op] else FALSE
+            case [condition] if term.op == "ind" and condition in (TRUE, FALSE):
+                return Number(int(condition == TRUE))
+        return term.with_operands(operands)
+
+
+def _entry(entry: Entry) -> Term:
+    """The entry's own name, for each class that a classifier among its subscripts may give."""
+    for classifier in entry.subscripts:
+        if isinstance(classifier, Classifier):
+
+            def at(chosen: Term, classifier: Term = classifier) -> Term:
+                operands = (chosen if each == classifier else each for each in entry.operands)
+                return _entry(Entry(entry.name, *operands))
+
+            return _by_cases(classifier, at)
+    fixed = [each.value for each in entry.subscripts if isinstance(each, Number)]
+    require(len(fixed) == len(entry.subscripts), "a subscript that is written out is not fixed")
+    name = entry_name(entry.name, fixed)
+    return Function(name, *entry.at) if entry.at else Variable(name)
+
+
+def _by_cases(classifier: Classifier, value_at: Callable[[Term], Term]) -> Term:
+    """The value at the class that the classifier gives."""
+    *earlier, last = _classes(classifier.count)
+    function, result = Function(classifier.name, *classifier.operands), value_at(last)
+    for chosen in reversed(earlier):
+        result = Apply("if", Apply("==", function, chosen), value_at(chosen), result)
+    return result
+
+
+def _joined(op: str, parts: Sequence[Term]) -> Term:
+    """One or more parts, grouped so that the result is shallow."""
+    if len(parts) == 1:
+        return parts[0]
+    if op in ("and", "or"):
+        return Apply(op, *parts)
+    middle = (len(parts) + 1) // 2
+    return Apply(op, _joined(op, parts[:middle]), _joined(op, parts[middle:]))
+
+
+def with_counts(term: Term, sizes: Mapping[Term, Term]) -> Term:
+    """The term with numbers in the place of the constants that are these counts."""
+
+    @cache
+    def fixed(part: Term) -> Term:
+        operands = [fixed(operand) for operand in part.operands]
+        if part.op == "**":  # A fixed exponent would have a wider domain.
+            return operands[0] ** (part.operands[1] if part.operands[1] in sizes else operands[1])
+        if part.count is None:
+            return sizes.get(part, part.with_operands(operands))
+        count = sizes.get(part.count, part.count)
+        match part:
+            case Variable(name):
+                return Variable(name, Sort.CLASS, count)
+            case BoundVariable(index):
+                return BoundVariable(index, Sort.CLASS, count)
+            case Classifier(name):
+                return Classifier(name, count, *operands)
+            case Over(reduction):
+                return Over(reduction, count, *operands)
+        raise Rejected(f"a {type(part).__name__} has no count")
+
+    return fixed(term)

@@ -1,0 +1,97 @@
+"""What the names mean at a place in a claim, and the one role that each plays throughout."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from theorems.kernel.terms import Variable
+from theorems.language.definitions import Definition
+from theorems.language.errors import Place, nearest
+from theorems.language.measure import Measured
+from theorems.language.parser import BUILT_IN
+from theorems.language.remedies import FOR_WORD
+from theorems.language.syntax import Syntax
+
+OUTSIDE = 0  # The number of the place that is inside no E.
+
+
+class Role(StrEnum):
+    CONSTANT = "a number"
+    FUNCTION = "a function"
+    INSTANCE = "an instance"
+    CLASS = "a class"
+    CLASSIFIER = "a classifier"
+    ARRAY = "an array"
+
+
+@dataclass(frozen=True)
+class Passed:
+    """A bare name passed to a let, whose body may use it in any role."""
+
+    name: str
+    place: Place
+    average: int  # The E in which it was named.
+    averaged_by: str = ""  # The let that has since put it inside an E of its own.
+    loops: Mapping[str, Variable] = field(default_factory=dict)  # Those around it there.
+
+
+class Appearance(NamedTuple):
+    role: Role
+    place: Place
+    applied: str  # For an instance: the function that it is passed to.
+
+
+class Unseen(NamedTuple):
+    """A name in a let, which is also a parameter of a let that uses it."""
+
+    name: str
+    let: str
+    user: str
+    in_other_average: bool
+
+
+Argument = Measured | Passed
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """What the names mean in a statement, or in the body of one call of a let."""
+
+    definitions: Mapping[str, Definition]
+    average: int = OUTSIDE  # The E in which this text is read.
+    let: str = ""
+    arguments: Mapping[str, Argument] = field(default_factory=dict)
+    caller: "Scope | None" = None  # The nearest let with parameters that led straight to this one.
+    # The variables of the loops around this text, and around each place that named it directly.
+    loops: Mapping[str, Variable] = field(default_factory=dict)
+    call_place: Place | None = None  # Where errors inside the vocabulary are reported.
+
+    @property
+    def as_caller(self) -> "Scope | None":
+        return self if self.arguments else self.caller
+
+    def read_in_place(self) -> "Scope":
+        """The scope of a let that this text names: the same E and loops, and no parameters."""
+        return Scope(self.definitions, self.average, caller=self.as_caller, loops=self.loops)
+
+    def place_of(self, tree: Syntax) -> Place:
+        return self.call_place or tree.place
+
+
+class Roles(dict[str, Appearance]):
+    """The first appearance of each name that is not a let, a parameter or a loop's variable."""
+
+    def plays(self, name: str, role: Role, place: Place, applied: str = "") -> None:
+        first = self.setdefault(name, Appearance(role, place, applied))
+        if role is first.role:
+            return
+        applied = applied or first.applied
+        remedy = "rename one of them"
+        if applied.lower() in FOR_WORD:
+            remedy = f"as for {applied!r}, {FOR_WORD[applied.lower()]}"
+        elif guess := nearest(applied, BUILT_IN, cutoff=0.7):
+            remedy = f"did you mean {guess!r} for {applied!r}?"
+        elif applied:
+            remedy += f", or write {applied}*{name} for a product"
+        raise place.error(f"{name} is {role} here but {first.role} at {first.place}; {remedy}")

@@ -1,0 +1,91 @@
+"""Which names of a claim are classes, and of which count.
+
+Whatever stands in one subscript position, or is compared by ``==`` or ``!=``, is of one kind. A
+kind that holds a position or a loop's variable is a kind of class.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from theorems.kernel.logic import conjuncts
+from theorems.kernel.terms import Apply, Number, Sort, Term, Variable, is_whole
+from theorems.language.errors import NOWHERE, Place
+from theorems.language.printer import text
+
+
+class Position(NamedTuple):
+    """One of the subscripts of an array or a let."""
+
+    array: str
+    number: int
+
+
+class Shape(NamedTuple):
+    subscripts: int
+    takes_instance: bool
+
+
+Member = str | Position | Term  # A name, a position, or the loops over a count.
+
+
+@dataclass(frozen=True)
+class Sorts:
+    counts: Mapping[Member, Term] = field(default_factory=dict)  # Of all that are classes.
+    shapes: Mapping[str, Shape] = field(default_factory=dict)
+    fixed: Mapping[Term, Term] = field(default_factory=dict)  # By a hypothesis such as K == 3.
+    any_instance: str = "x"  # A name that is free for an instance.
+
+
+class Kinds:
+    """Collects what is of one kind with what."""
+
+    def __init__(self) -> None:
+        self._kind_of: dict[Member, list[Member]] = {}
+        self._links: list[tuple[Member, Member, Place]] = []
+
+    def join(self, a: Member, b: Member, place: Place = NOWHERE) -> None:
+        first, second = (self._kind_of.setdefault(each, [each]) for each in (a, b))
+        if first is not second:
+            self._links.append((a, b, place))
+            first += second
+            self._kind_of.update(dict.fromkeys(second, first))
+
+    def counts(self, fixed: Mapping[Term, Term], usual: Callable[[], Term]) -> dict[Member, Term]:
+        """A kind with no loop takes the claim's only count, and failing that the ``usual`` one."""
+        self._refuse_mixed_counts(fixed)
+        every = {fixed.get(each, each) for each in self._kind_of if isinstance(each, Term)}
+        counts: dict[Member, Term] = {}
+        for member, kind in self._kind_of.items():
+            if member in counts or all(isinstance(each, str) for each in kind):
+                continue
+            own = {each for each in kind if isinstance(each, Term)}
+            count = next(iter(own or every)) if own or len(every) == 1 else usual()
+            counts |= dict.fromkeys(kind, fixed.get(count, count))
+        return counts
+
+    def _refuse_mixed_counts(self, fixed: Mapping[Term, Term]) -> None:
+        """Make the links again in order, to blame the one that mixes two counts."""
+        again = Kinds()
+        for a, b, place in self._links:
+            again.join(a, b)
+            counts = {fixed.get(each, each) for each in again._kind_of[a] if isinstance(each, Term)}
+            if len(counts) > 1:
+                first, second = sorted(map(text, counts))
+                raise place.error(
+                    f"this mixes classes of range({first}) and of range({second}); use one count "
+                    "for each subscript, or another name for one of the classes"
+                )
+
+
+def fixed_counts(given: Iterable[Term]) -> dict[Term, Term]:
+    """The constants that a hypothesis such as ``K == 3`` makes whole numbers from 1 up."""
+    fixed: dict[Term, Term] = {}
+    for hypothesis in given:
+        for part in conjuncts(hypothesis):
+            match part:
+                case Apply("==", (Variable(_, Sort.NUMBER) as name, Number() as size)) | Apply(
+                    "==", (Number() as size, Variable(_, Sort.NUMBER) as name)
+                ) if is_whole(size) and size.value >= 1:
+                    fixed.setdefault(name, size)
+    return fixed
