@@ -82,7 +82,8 @@ class CountSearch:
         """Those of the first size that has any. Then the smaller sizes get a closer look."""
         for sizes, sized, search in self._in_turn(atoms, with_suggested=persist):
             # With more classes fewer atoms are tried, as the unknowns are their product.
-            most = max(1, min(atoms, MOST_ATOMS, atoms + 2 - max(sizes, default=0)))
+            room = atoms + 3 - max(sizes, default=0) if persist else atoms - 1
+            most = max(1, min(atoms, MOST_ATOMS, room))
             may_walk = walks and max(sizes, default=0) <= MOST_CLASSES_FOR_WALKS
             steps = walks if may_walk and self._example_at(sizes, search, 2) else 0
             last = None
@@ -109,14 +110,14 @@ class CountSearch:
             fewer = Apply("<=", self._counts[0], Number(sizes[0] - 1))
             given = (*self._conjecture.given, fewer)
             prover = Prover(replace(self._conjecture, given=given), self._solver)
-            is_sure = _rules_out(prover, kind, Depth.FIRST_LOOK)
+            is_sure = _rules_out(prover, kind)
         else:
             for smaller, sized, search in self._in_turn(
                 max(sizes, default=1), with_suggested=False
             ):
                 if sum(smaller) >= sum(sizes) or search.by_solver[kind].is_exhausted:
                     continue
-                if _rules_out(self._prover(smaller), kind, Depth.COMBINATIONS):
+                if _rules_out(self._prover(smaller), kind):
                     continue
                 finds = search.witnesses([kind], MOST_ATOMS - 1, 0, persist=True)
                 if better := list(self._restored(sized, search, finds)):
@@ -139,13 +140,13 @@ class CountSearch:
         """Those where the hypotheses can hold and the claim is proved, until one fails."""
         for sizes, _, search in self._in_turn(atoms, with_suggested=False) if self._counts else ():
             if self._example_at(sizes, search, 2):
-                if not _rules_out(self._prover(sizes), Sought.COUNTEREXAMPLE, Depth.COMBINATIONS):
+                if not _rules_out(self._prover(sizes), Sought.COUNTEREXAMPLE):
                     return
                 yield {count.name: size for count, size in zip(self._counts, sizes, strict=True)}
 
 
-def _rules_out(prover: Prover, kind: Sought, depth: Depth) -> bool:
+def _rules_out(prover: Prover, kind: Sought) -> bool:
     goals = [
         each for each in prover.open_goals if each.definedness or kind is Sought.COUNTEREXAMPLE
     ]
-    return all(prover.prove(goal, depth) for goal in goals)
+    return all(prover.prove(goal, Depth.COMBINATIONS) for goal in goals)

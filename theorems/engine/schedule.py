@@ -60,7 +60,7 @@ def _round(investigation: Investigation, limits: Round) -> Iterator[None]:
             return
         if depth > Depth.FIRST_LOOK:
             investigation.refute_step(atoms)
-        if depth is Depth.COMBINATIONS:
+        if depth is Depth.EVERYTHING:
             yield from investigation.prove_for_some_counts(limits.atoms)
 
 

@@ -216,7 +216,7 @@ class _ClassBracket(_Bracket):
         return (witness for witness in found if not witness.undefined)
 
     def _decide(self, level: Fraction) -> bool:
-        for depth, atoms in ((Depth.FIRST_LOOK, 2), (Depth.COMBINATIONS, 4)):
+        for depth, atoms in ((Depth.COMBINATIONS, 2), (Depth.EVERYTHING, 4)):
             if self._keep(next(self._beyond(level, atoms), None)):
                 return True
             self._prove(level, depth)

@@ -65,9 +65,10 @@ TACTICS: dict[Depth, Sequence[Tactic]] = {
 }
 # For a claim about classes. The tactics for averages follow, and use the same search on premises.
 FOR_CLASSES: dict[Depth, Sequence[Tactic]] = {
-    Depth.FIRST_LOOK: (sums.briefly,),
-    Depth.COMBINATIONS: (sums.at_length,),
+    Depth.FIRST_LOOK: (sums.term_by_term,),
+    Depth.COMBINATIONS: (sums.briefly,),
     Depth.EVERYTHING: (
+        sums.at_length,
         cases.of_the_goal,
         lifting.against_the_goal,
         lifting.against_a_hypothesis,

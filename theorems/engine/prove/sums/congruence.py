@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from theorems.engine.prove.sums.forms import variables_in
 from theorems.engine.prove.sums.matching import is_same_node
 from theorems.engine.prove.sums.writer import Lemma, Writer
 from theorems.engine.rewriting import basic_parts
@@ -44,7 +43,7 @@ def about_equal_classes(writer: Writer, terms: Sequence[Term]) -> Iterator[Lemma
             is_same_node(a, b) and all(map(are_alike, a.operands, b.operands)) and not is_class(a)
         )
 
-    values = [each for each in variables_in(terms) if isinstance(each, Entry | Over | Average)]
+    values = [each for each in basic_parts(terms) if isinstance(each, Entry | Over | Average)]
     pairs = [pair for pair in combinations(values, 2) if are_alike(*pair)] if linked else []
     return (writer.axiom("equal classes", *pair) for pair in pairs[:MOST_PAIRS])
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from theorems.engine.prove.deduction import Deduction
 from theorems.engine.prove.sums.scope import Allowance, OutOfQuestions, Scope
-from theorems.engine.prove.sums.search import AS_IT_IS, PLANS, in_normal_form, refute
+from theorems.engine.prove.sums.search import AS_IT_IS, PLANS, Plan, in_normal_form, refute
 from theorems.engine.prove.sums.writer import Writer
 from theorems.engine.pruning import pruned
 from theorems.engine.solvers.smt import Answer
@@ -31,7 +31,7 @@ class SumDeduction(Deduction):
         return {}
 
     def by_sums(
-        self, facts: Sequence[Fact], questions: int, *, lifting: bool = True
+        self, facts: Sequence[Fact], plans: Sequence[Plan], questions: int
     ) -> tuple[Answer, Block | None]:
         """The block that refutes the facts, or else the solver's last answer about them."""
         known, answer = tuple(self.checker.known.values()), Answer()
@@ -41,12 +41,7 @@ class SumDeduction(Deduction):
             scope = self._outermost[known].inner()
             scope.allowance = Allowance(questions)
             hints = scope.assume(facts)
-            quick = not lifting and not self.checker.counts
-            if (
-                block := in_normal_form(scope)
-                if quick
-                else refute(scope, hints, PLANS if lifting else [AS_IT_IS])
-            ):
+            if block := refute(scope, hints, plans) if plans else in_normal_form(scope):
                 return Answer(contradiction=True), pruned(block, self._core)
             answer = scope.answer
         return answer, None
@@ -65,5 +60,6 @@ class SumDeduction(Deduction):
     ) -> tuple[Answer, Block]:
         if not self.checker.counts:
             return super().attempt(facts, about)
-        answer, block = self.by_sums(facts, QUESTIONS_FOR_A_PREMISE, lifting=about is not None)
+        plans = [AS_IT_IS] if about is None else PLANS  # A premise gets the whole search.
+        answer, block = self.by_sums(facts, plans, QUESTIONS_FOR_A_PREMISE)
         return answer, block or Block((), SolverSaidSo(()))

@@ -9,17 +9,6 @@ from theorems.kernel.normal_form import Group, NormalForm, normal_form
 from theorems.kernel.terms import Average, Number, Over, Term, Variable
 
 
-def variables_in(terms: Iterable[Term]) -> list[Term]:
-    """What the solver takes for variables."""
-    return [part for part in basic_parts(terms) if is_opaque(part)]
-
-
-def extremes(terms: Iterable[Term]) -> list[Over]:
-    """The maxima and minima over classes, outside every binder."""
-    parts = basic_parts(terms)
-    return [part for part in parts if isinstance(part, Over) and part.reduction != "sum"]
-
-
 def renamed(group: Group, variables: Sequence[Variable]) -> Group:
     names: dict[Variable, Term] = dict(zip(group.bound, variables, strict=True))
     return Group(tuple(variables), tuple(substitute(factor, names) for factor in group.factors))
@@ -36,6 +25,7 @@ class Forms:
         self.enter_averages = enter_averages
         self.groups: dict[Term, Group] = {}  # For each total that has stood in a normal form.
         self._forms: dict[Term, NormalForm] = {}
+        self._variables: dict[Term, list[Term]] = {}
         self._terms: dict[Group, Term] = {}
 
     def is_total(self, term: Term) -> bool:
@@ -43,9 +33,21 @@ class Forms:
             return term.reduction == "sum"
         return self.enter_averages and isinstance(term, Average)
 
+    def variables(self, *terms: Term) -> list[Term]:
+        """What the solver takes for variables."""
+        for term in terms:
+            if term not in self._variables:
+                self._variables[term] = list(filter(is_opaque, basic_parts([term])))
+        return list(dict.fromkeys(each for term in terms for each in self._variables[term]))
+
     def totals(self, *terms: Term) -> list[Term]:
         """Those outside every binder."""
-        return [part for part in basic_parts(terms) if self.is_total(part)]
+        return list(filter(self.is_total, self.variables(*terms)))
+
+    def extremes(self, *terms: Term) -> list[Over]:
+        """The maxima and minima over classes, outside every binder."""
+        found = self.variables(*terms)
+        return [each for each in found if isinstance(each, Over) and each.reduction != "sum"]
 
     def of(self, term: Term) -> NormalForm:
         if term not in self._forms:

@@ -6,7 +6,7 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from theorems.engine.prove.sums.bounds import Bounds, Margin, margin_at
-from theorems.engine.prove.sums.forms import extremes, renamed, variables_in
+from theorems.engine.prove.sums.forms import renamed
 from theorems.engine.prove.sums.overlaps import add_overlaps
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.rewriting import times
@@ -104,15 +104,15 @@ def _leaving_out(
     yield Summed(group.bound, margins)
     match group.bound:
         case (variable,) if variable.count:
-            present = set(variables_in(scope.terms))
+            present = set(scope.forms.variables(*scope.terms))
             classes = [
                 place
                 for place in scope.places()
                 if can_stand_for(place, variable)
                 and present.intersection(
                     part
-                    for part in variables_in(
-                        substitute(f, {variable: place}) for f in group.factors
+                    for part in scope.forms.variables(
+                        *(substitute(f, {variable: place}) for f in group.factors)
                     )
                     if part.operands
                 )
@@ -174,7 +174,7 @@ def _cauchy_schwarz(
 
 def _means(scope: Scope) -> Iterator[Summed]:
     """A maximum is at least the mean, and a minimum at most."""
-    for extreme in extremes(scope.terms):
+    for extreme in scope.forms.extremes(*scope.terms):
         (variable,) = scope.opened([extreme.count])
         gap = extreme - body_at(extreme, variable)
         bound = scope.writer.axiom("extreme", extreme, variable)

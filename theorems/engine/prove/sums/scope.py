@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from theorems.engine.prove.deduction import Deduction, closed_with, facts_of
 from theorems.engine.prove.sums.congruence import about_counts, about_equal_classes
-from theorems.engine.prove.sums.forms import Forms, extremes, variables_in
+from theorems.engine.prove.sums.forms import Forms
 from theorems.engine.prove.sums.matching import Values, match_some
 from theorems.engine.prove.sums.reducing import Reducer, equation
 from theorems.engine.prove.sums.rules import (
@@ -66,7 +66,9 @@ class Scope:
         for label, statement in deduction.checker.known.items():
             for fact in facts_of(str(label), statement):
                 # Guards with extremes would bring in more classes than such a fact is worth.
-                if not (label.definedness and fact.term.op == "or" and extremes([fact.term])):
+                if not (
+                    label.definedness and fact.term.op == "or" and self.forms.extremes(fact.term)
+                ):
                     self._add_rules(rules_of(writer, fact, label))
 
     def inner(self, *, without_totals: bool = False) -> "Scope":
@@ -180,7 +182,7 @@ class Scope:
     def places(self) -> list[Term]:
         """The classes and instances that the facts speak of."""
         found: dict[Term, None] = {}
-        for variable in variables_in(self.terms):
+        for variable in self.forms.variables(*self.terms):
             found |= dict.fromkeys(map(instance, variable.instances))
             for part in subterms(variable):
                 if part.sort is Sort.CLASS and part.reach == 0:
@@ -206,11 +208,11 @@ class Scope:
         """Name where each extreme is attained, and add what the rules say of the terms here."""
         for _ in range(ROUNDS):
             size = len(self._facts)
-            for extreme in extremes(self.terms):
+            for extreme in self.forms.extremes(*self.terms):
                 if extreme in self.picked or len(self.picked) < MOST_PICKS:
                     self.pick(extreme)
             places = self.places()
-            present = {each for each in variables_in(self.terms) if each.operands}
+            present = {each for each in self.forms.variables(*self.terms) if each.operands}
             for rule in list(self.rules):
                 self._place(rule, places, present)
             if len(self._facts) == size:
@@ -232,7 +234,7 @@ class Scope:
 
     def _bears_on(self, fact: Fact, present: set[Term]) -> bool:
         """Whether it speaks of a term that is present, or of a sum of which one is a summand."""
-        variables = variables_in(each.term for each in self.reducer.fact(fact).facts)
+        variables = self.forms.variables(*(each.term for each in self.reducer.fact(fact).facts))
         groups = (self.forms.groups[each] for each in variables if each in self.forms.groups)
         return not present.isdisjoint(variables) or any(
             any(match_some(group.factors, list(present), group.bound, {})) for group in groups

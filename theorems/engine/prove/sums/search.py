@@ -7,7 +7,6 @@ from typing import NamedTuple
 from theorems.engine.prove.deduction import facts_of
 from theorems.engine.prove.splits import Branch, first_split
 from theorems.engine.prove.sums.bounds import Closer
-from theorems.engine.prove.sums.forms import extremes
 from theorems.engine.prove.sums.liftings import Lifting, of_the_goal, with_a_hypothesis
 from theorems.engine.prove.sums.products import close_by_products, close_by_signs
 from theorems.engine.prove.sums.scope import Scope
@@ -44,9 +43,9 @@ PLANS = (
 )
 
 
-def refute(scope: Scope, hints: Sequence[Term], plans: Sequence[Plan] = PLANS) -> Block | None:
+def refute(scope: Scope, hints: Sequence[Term], plans: Sequence[Plan]) -> Block | None:
     """The ``hints`` come from the goal. They guide the search, and are never assumed."""
-    alternatives = [hint for hint in hints if hint.op == "or" and extremes([hint])]
+    alternatives = [hint for hint in hints if hint.op == "or" and scope.forms.extremes(hint)]
     if alternatives and scope.depth < MOST_DEPTH:
         scope.forget(alternatives[0])
         rest = [hint for hint in hints if hint != alternatives[0]]
@@ -81,7 +80,7 @@ def _branches(scope: Scope, hints: Sequence[Term], for_lifting: bool) -> list[Br
     """The solver takes cases by itself. They are split here to see which term is to be lifted."""
 
     def is_open(term: Term) -> bool:
-        return bool(scope.forms.totals(term) or extremes([term]))
+        return bool(scope.forms.totals(term) or scope.forms.extremes(term))
 
     worth_it = [hint for hint in hints if for_lifting and is_open(hint)]
     return first_split(worth_it, is_open) if scope.depth < MOST_DEPTH else []

@@ -1,21 +1,27 @@
 """Brings sums and averages to normal form, and argues term by term. See ``prove/sums``."""
 
 from theorems.engine.prove.subgoal import Subgoal
+from theorems.engine.prove.sums.search import PLANS
 from theorems.kernel.proof import Block, Fact
 
-FEW_QUESTIONS, MANY_QUESTIONS = 150, 1000
+FEW_QUESTIONS, MANY_QUESTIONS = 150, 500
 
 
 def in_normal_form(goal: Subgoal) -> Block | None:
-    return goal.deduction.by_sums(_own(goal), FEW_QUESTIONS, lifting=False)[1]
+    return goal.deduction.by_sums(_own(goal), [], FEW_QUESTIONS)[1]
+
+
+def term_by_term(goal: Subgoal) -> Block | None:
+    return goal.deduction.by_sums(_own(goal), PLANS[:1], FEW_QUESTIONS)[1]
 
 
 def briefly(goal: Subgoal) -> Block | None:
-    return goal.deduction.by_sums(_own(goal), FEW_QUESTIONS)[1]
+    return goal.deduction.by_sums(_own(goal), PLANS, FEW_QUESTIONS)[1]
 
 
 def at_length(goal: Subgoal) -> Block | None:
-    return goal.deduction.by_sums(_own(goal), MANY_QUESTIONS)[1]
+    questions = MANY_QUESTIONS * goal.deduction.solver.effort
+    return goal.deduction.by_sums(_own(goal), PLANS, questions)[1]
 
 
 def _own(goal: Subgoal) -> list[Fact]:
