@@ -2,7 +2,7 @@
 
 python tests/benchmarks/bench_start.py [--against CHECKOUT] [--repeats N]
 
-With ``--against``, the catalogue is also timed beside that of another checkout of noiseproof.
+With ``--against``, the entries of the first release are also timed in another checkout.
 """
 
 import argparse
@@ -57,7 +57,8 @@ if __name__ == "__main__":
         }
         compare(easy, 5 * options.repeats)
     if options.against:
-        command = ("-m", "theorems", "check")
+        lines = (ROOT / "tests/release/catalogue.txt").read_text().splitlines()
+        command = ("-m", "theorems", "check", *(line.split()[0] for line in lines))
         compare(
             {"the other": (options.against, *command), "this": (ROOT, *command)}, options.repeats
         )

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import count, takewhile
 from typing import Any
 
 import numpy as np
 
 from theorems.claims import Claim
-from theorems.kernel.evaluate import Undefined, World
+from theorems.kernel.evaluate import Undefined, World, entry_name
 from theorems.kernel.reals import Interval
-from theorems.kernel.terms import SIGNS, Term, symbols
+from theorems.kernel.terms import SIGNS, Number, Sort, Term, symbols
+from theorems.language.elaborate import learn_sorts
 from theorems.language.errors import quote, unknown
 from theorems.language.parser import parse
 from theorems.language.printer import text
 from theorems.language.reader import Statement
+from theorems.language.sorts import Position
 from theorems.language.syntax import Syntax, names_in
 
 
@@ -29,8 +32,9 @@ class Case:
     weights
         One non-negative number an atom. They are scaled to sum to 1.
     **named
-        A number for each constant, and one number an atom for each function. Naming one of the
-        claim's lets puts a measured value in the place of its formula.
+        A number for each constant, and one number an atom for each function. An array has one
+        more axis for each subscript, after that of the atoms, and gives the size of its counts.
+        Naming one of the claim's lets puts a measured value in the place of its formula.
 
     Raises
     ------
@@ -41,10 +45,11 @@ class Case:
     def __init__(self, claim: Claim, weights: Sequence[Any], /, **named: Any) -> None:
         written = [s.written for s in claim.statements] + [d.body for d in claim.let.values()]
         known = {name for term in written for name in names_in(term)} | set(claim.let)
+        known |= set(symbols(claim.conjecture.terms)[0])  # A count need not be written.
         if strangers := sorted(named.keys() - known):
             raise ValueError(f"{claim.name}: {unknown('name', strangers[0], known)}")
         self._claim = claim.revised(let={n: d for n, d in claim.let.items() if n not in named})
-        self._world = _world(weights, named)
+        self._world = _world(weights, named, claim)
         for hypothesis in claim.given:
             if failure := self._failure(hypothesis):
                 raise ValueError(f"this is not a case of {claim.name}: the hypothesis {failure}")
@@ -52,9 +57,19 @@ class Case:
     def value(self, formula: str) -> Any:
         """The value of a let such as ``"reg"`` or ``"eta_bar(x)"``, or of any other number.
 
-        It is an array of Fractions with an axis for each free instance, or a Fraction if none.
+        It is an array of Fractions with an axis for each free instance and then for each free
+        class, or a Fraction if there is none.
         """
-        return self._table(self._expanded(parse(formula, "formula")))
+        claim, written = self._claim, parse(formula, "formula")
+        others = [(each.written, Sort.CONDITION) for each in (*claim.steps, claim.show)]
+        given = [each.written for each in claim.given]
+        sorts = learn_sorts(claim.let, given, [*others, (written, None)])
+        term = self._checked(claim.revised(sorts=sorts).expand(written))
+        # The classes' axes go in the order in which the formula names them.
+        names = [each.name for each in term.classes]
+        order = [name for name in dict.fromkeys([*names_in(written), *names]) if name in names]
+        axes = [*range(len(term.instances)), *(len(term.instances) + names.index(n) for n in order)]
+        return np.transpose(self._table(term), axes) if names else self._table(term)
 
     def sides(self) -> tuple[Any, Any]:
         """The `value` of the left and of the right side of the conclusion."""
@@ -81,10 +96,16 @@ class Case:
             )
 
     def _expanded(self, written: Syntax) -> Term:
-        term = self._claim.expand(written)
+        return self._checked(self._claim.expand(written, Sort.CONDITION))
+
+    def _checked(self, term: Term) -> Term:
         constants, functions = symbols([term])
-        missing = [name for name in constants if name not in self._world.constants]
-        missing += [f"{name}(x)" for name in functions if name not in self._world.values[0]]
+        fixed, varying = (
+            {key.partition("[")[0] for key in keys}
+            for keys in (self._world.constants, self._world.values[0])
+        )
+        missing = [name for name in constants if name not in fixed]
+        missing += [f"{name}(x)" for name in functions if name not in varying]
         if missing:
             raise ValueError(
                 f"{self._claim.name} needs {', '.join(missing)}; pass a number for a constant, "
@@ -94,7 +115,8 @@ class Case:
 
     def _table(self, term: Term) -> Any:
         cells = np.array([value for _, value in self._everywhere(term)], dtype=object)
-        return cells.reshape([len(self._world.weights)] * len(term.instances))[()]
+        classes = [len(self._world.classes(each.count)) for each in term.classes]
+        return cells.reshape([len(self._world.weights)] * len(term.instances) + classes)[()]
 
     def _everywhere(self, term: Term) -> Iterator[tuple[dict[str, int], Any]]:
         for at in self._world.placements(term):
@@ -107,28 +129,54 @@ class Case:
             yield at, value.low if isinstance(value, Interval) else value
 
     def _failure(self, statement: Statement) -> str | None:
-        for at, holds in self._everywhere(self._expanded(statement.written)):
+        term = self._expanded(statement.written)
+        for at, holds in self._everywhere(term):
             if not holds:
-                places = ", ".join(f"{name} at atom {atom}" for name, atom in at.items())
+                places = ", ".join(
+                    f"{name} at atom {value}" if name in term.instances else f"{name} = {value}"
+                    for name, value in at.items()
+                )
                 return f"{statement.name!r} fails" + (f" with {places}" if places else "")
         return None
 
 
-def _world(weights: Sequence[Any], named: dict[str, Any]) -> World:
+def _world(weights: Sequence[Any], named: dict[str, Any], claim: Claim) -> World:
     shares = _fractions(weights, "weights")
     if shares.ndim != 1 or not shares.any() or min(shares) < 0:
         raise ValueError(f"weights must be non-negative and not all 0, got {quote(weights)}")
     arrays = {name: _fractions(value, name) for name, value in named.items()}
-    for name, array in arrays.items():
-        if array.shape not in ((), shares.shape):
+    fixed = claim.sorts.fixed.items()
+    constants = {text(name): size.value for name, size in fixed if isinstance(size, Number)}
+    values: list[dict[str, Any]] = [{} for _ in shares]
+    for name, array in sorted(arrays.items(), key=lambda item: item[1].ndim):
+        sizes = _sizes(claim, name, array, constants)
+        if array.shape not in (sizes, (*shares.shape, *sizes)):
+            each = f"an array of shape {sizes}" if sizes else "a number"
             raise ValueError(
-                f"{name} has shape {array.shape}; pass a number, or one for each of the "
+                f"{name} has shape {array.shape}; pass {each}, or one for each of the "
                 f"{len(shares)} atoms"
             )
-    return World(
-        {name: array[()] for name, array in arrays.items() if not array.ndim},
-        list(shares / shares.sum()),
-        [{name: a[atom] for name, a in arrays.items() if a.ndim} for atom in range(len(shares))],
+        holders = (
+            zip([constants], [array], strict=True)
+            if array.shape == sizes
+            else zip(values, array, strict=True)
+        )
+        for holder, entries in holders:
+            for subscripts, entry in np.ndenumerate(entries):
+                holder[entry_name(name, subscripts) if sizes else name] = entry
+    return World(constants, list(shares / shares.sum()), values)
+
+
+def _sizes(claim: Claim, name: str, array: Any, constants: dict[str, Any]) -> tuple[int, ...]:
+    """The counts of the name's subscripts. One that is not known yet is taken from the array."""
+    positions = takewhile(claim.sorts.counts.__contains__, (Position(name, i) for i in count()))
+    counts = [claim.sorts.counts[position] for position in positions]
+    for among, size in zip(reversed(counts), reversed(array.shape), strict=False):
+        if not isinstance(among, Number):
+            constants.setdefault(text(among), Fraction(size))
+    return tuple(
+        int(each.value if isinstance(each, Number) else constants.get(text(each), 1))
+        for each in counts
     )
 
 

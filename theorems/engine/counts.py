@@ -94,6 +94,8 @@ class CountSearch:
             if last:
                 yield from self._with_fewer_classes(sizes, last)
                 return
+            if not persist and not all(search.by_solver[each].excluded for each in sought):
+                return  # The solver has stalled, and with more classes it would again.
 
     def _restored(
         self, sized: Sized, search: Search, finds: Iterable[Example]

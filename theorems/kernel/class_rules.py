@@ -87,6 +87,7 @@ def pick(reduced: Over, chosen: Variable, facts: Iterable[Term]) -> Term:
 
 
 def _require_fresh(variables: Sequence[Variable], terms: Iterable[Term]) -> None:
-    """Require that none of the terms speaks of these classes and instances."""
+    """Require that these are plain classes and instances, of which none of the terms speaks."""
+    require(all(isinstance(each, Variable) for each in variables), "a variable is not a name")
     for term in terms:
         require(not any(is_free_in(each, term) for each in variables), "a variable is not fresh")

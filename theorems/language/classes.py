@@ -267,7 +267,19 @@ class ClassLearner(Classes):
         return Measured(sum(operands, Function(name, at) if at else Variable(name)))
 
     def stand_in(self, chosen: Term) -> Term:
-        return chosen
+        if not (isinstance(chosen, Function) and chosen.instances):
+            return chosen
+        variable = Variable(f"#{next(self._numbers)}")
+        self._kinds.join(variable.name, chosen.name)
+        return variable
+
+    def put_in(self, chosen: Term, stand_in: Term, body: Measured) -> Measured:
+        """Any term with the classifier's instance in it will do."""
+        if stand_in == chosen:
+            return body
+        if body.term.sort is Sort.CONDITION:
+            return body._replace(term=Apply("and", body.term, Apply("<=", chosen, chosen)))
+        return body._replace(term=body.term + chosen)
 
     def count(self, tree: Syntax, scope: Scope, depth: int) -> Term:
         among = super().count(tree, scope, depth)

@@ -354,7 +354,7 @@ class Elaborator:
 def learn_sorts(
     definitions: Mapping[str, Definition],
     given: Sequence[Syntax],
-    others: Sequence[tuple[Syntax, Sort]],
+    others: Sequence[tuple[Syntax, Sort | None]],
 ) -> Sorts:
     """The sorts of a claim with these hypotheses, other statements and lets."""
     trees = [*given, *(tree for tree, _ in others)]

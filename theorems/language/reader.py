@@ -40,7 +40,7 @@ class Statement:
 class Draft(NamedTuple):
     """A statement whose names have no meaning yet."""
 
-    name: str
+    name: str  # For SymPy's, none until the tree is known to be small enough to print.
     written: Syntax
     sort: Sort = Sort.CONDITION
     named: bool = False
@@ -107,14 +107,12 @@ class Reader:
     ) -> Draft:
         tree, notes = self._parsed(formula, where)
         self._notes += notes
-        if has_more_parts(tree, MAX_NODES):  # Before its text is made.
-            raise tree.place.error(TOO_LARGE)
         is_text = isinstance(formula, str)
         if where == "show" and not is_text and tree in (Operator("and"), Operator("or")):
             raise ClaimError(
                 f"show: SymPy has already reduced it to {formula}; pass evaluate=False, or use text"
             )
-        spelt = " ".join(formula.split()) if is_text else text(tree)
+        spelt = " ".join(formula.split()) if is_text else ""
         return Draft(name or spelt, tree, sort, named=bool(name))
 
     def statements(self, formulas: Formulas, key: str) -> tuple[Draft, ...]:
@@ -142,9 +140,10 @@ class Reader:
         elaborator = Elaborator(self.definitions, sorts)
 
         def elaborated(drafts: Sequence[Draft]) -> tuple[Statement, ...]:
+            terms = [elaborator.term(draft.written, draft.sort) for draft in drafts]
             return tuple(
-                Statement(name, written, elaborator.term(written, sort), named)
-                for name, written, sort, named in drafts
+                Statement(name or text(written), written, term, named)
+                for (name, written, _, named), term in zip(drafts, terms, strict=True)
             )
 
         hypotheses, rest, signs = elaborated(given), elaborated(others), elaborated(declared)

@@ -61,9 +61,9 @@ def remarks(texts: list[str]) -> list[Line]:
 
 def _verdict(result: PlainResult) -> list[Line]:
     counts = [count.name for count in free_counts(result.claim.conjecture.terms)]
-    every = f"every {' and '.join(counts)}, and " if counts else ""
+    every = f" and every {', '.join(counts)}" if counts else ""
     scope = (
-        f"   (for {every}all distributions; {trust(result)})" if result.verdict == "proved" else ""
+        f"   (for all distributions{every}; {trust(result)})" if result.verdict == "proved" else ""
     )
     heading = Line([result.claim.name + scope], label=result.verdict)
     return [heading, *indented([*evidence(result), *remarks(notes(result))])]

@@ -129,7 +129,7 @@ class Point:
         code, instances, used = _compiled(text)
         names, found = self._names(), set()
         ranges = dict.fromkeys(instances, range(len(self.weights)))
-        for name in used & self.classes.keys():
+        for name in (used & self.classes.keys()) - self.atoms[0].keys():
             ranges[name] = range(int(self.value(self.classes[name], {})))
         for at in product(*ranges.values()):
             try:

@@ -147,6 +147,12 @@ class Terms:
         return self.condition(2, [], instances) if random.random() < 0.1 else show
 
 
+def as_term(condition):
+    """The product's reading, beside a hypothesis that makes classes of all that may be."""
+    entries = " + ".join(f"p[{name}]" for name in (*CLASSES, "h(x)", "y(x)"))
+    return Claim(given=f"{entries} > 0", show=condition).show.term
+
+
 def point(random, count, atoms):
     """It meets each hypothesis with a fair chance."""
 

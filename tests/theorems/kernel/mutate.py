@@ -23,7 +23,9 @@ import theorems.kernel
 
 MODULES = ["rules", "check", "cases", "algebra", "terms", "binding", "logic", "definedness"]
 MODULES += ["witness", "evaluate", "reals", "certificate", "formats.formulas", "formats.roles"]
+MODULES += ["class_rules", "existence", "normal_form", "writing_out", "formats.format_2"]
 TESTS = ["rules", "check", "cases", "terms", "evaluate", "certificate"]
+TESTS += ["class_rules", "normal_form", "writing_out"]
 OPERATORS = {
     **{ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Add], ast.Div: [ast.Mult]},
     **{ast.FloorDiv: [ast.Mult], ast.Pow: [ast.Mult], ast.BitOr: [ast.BitAnd]},

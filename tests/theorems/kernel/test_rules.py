@@ -159,7 +159,10 @@ def test_averages_are_linear():
             by_lifting(f"{MEAN} >= a", summand("1", (MEAN, "z")), summand("-f(z)")),
             "is not fresh",
         ),
-        (by_lifting(f"{MEAN} >= 0", summand("1", ("E(0*g(x))", "z"))), "not one of the claim's"),
+        (
+            by_lifting("E(abs(f(x) - f(y))) >= 0", summand("1", ("E(0*g(x))", "z"))),
+            "not one of the claim's",
+        ),
         (by_lifting("-f(x) >= 0", summand("0", ("-f(x)", "z"))), "is not an average"),
         (by_lifting(f"{MEAN} >= 0", summand("1", (MEAN,))), "wrong number of instances"),
         (by_lifting(f"{MEAN} >= 0", summand("1", (MEAN, "z"))), "left open"),

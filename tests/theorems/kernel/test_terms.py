@@ -57,10 +57,10 @@ def test_reading(text, term):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        *[(t, "cannot read") for t in ("", "0.5", "a.b", "a[0]", '"a"', "a # b", "a\n", "'a")],
+        *[(t, "cannot read") for t in ("", "0.5", "a.b", '"a"', "a # b", "a\n", "'a")],
         *[(t, "cannot read") for t in ("aʹ", "ａ")],  # Python would take each for another name.
         *[(t, "outside the claim") for t in ("1e3", "1j", "f(a, b)", "f(1)", "f(x=y)", "(a, b)")],
-        *[(t, "outside the claim") for t in ("E()", "E(a, b)", "+a")],
+        *[(t, "outside the claim") for t in ("a[0]", "E()", "E(a, b)", "+a")],
         *[(t, "wrong sort") for t in ("ind(a)", "1 + (a < b)", "a if b else 1", "-True")],
         ("a < b", "mixed up"),
         ("E(f(x) > 0)", "only a number"),

@@ -304,7 +304,7 @@ def test_a_note_goes_with_every_kind_of_answer(engine):
 @pytest.mark.parametrize(
     ("show", "remedy"),
     [
-        ("forall(x, f(x) > 0)", "holds for all its constants and free instances"),
+        ("forall(x, f(x) > 0)", "holds for all its constants, free instances"),
         ("forall x: f(x) > 0", "holds for all"),
         ("∀x f(x) > 0", "holds for all"),
         ("f(x) > 0 for all x", "holds for all"),
@@ -312,7 +312,7 @@ def test_a_note_goes_with_every_kind_of_answer(engine):
         ("exists(f(x) > 0)", "'there exists' cannot be stated"),
         ("diff(a**2, a) > 0", "a derivative cannot be stated"),
         ("Var(f(x)) >= 0", "E(f(x)**2) - E(f(x))**2"),
-        ("P(f(x) > 0) <= 1", "E(ind(p))"),
+        ("Pr(f(x) > 0) <= 1", "write P(p)"),
         ("a ∈ [0, 1]", "0 <= a <= 1"),
         ("a in (0, 1)", "0 <= a <= 1"),
         ("a ≧ 0", "write >="),

@@ -13,9 +13,10 @@ from tests.theorems.soundness.random_claims import draw, spell
 from tests.theorems.soundness.reading import tree_of
 from theorems import Bound, Claim, catalogue, notation
 from theorems.kernel.evaluate import World
+from theorems.kernel.formats.format_2 import classes_in
 from theorems.kernel.formats.formulas import read
-from theorems.kernel.terms import Sort
-from theorems.language.printer import text
+from theorems.kernel.terms import Sort, symbols
+from theorems.language.printer import as_written, text
 
 IN_SYMPY = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
@@ -66,8 +67,11 @@ def test_random_claims_keep_their_meaning_through_sympy():
 
 def test_the_catalogue_is_printed_as_the_kernel_reads_it():
     for claim in catalogue.values():
-        for statement in claim.statements:
-            assert read(text(statement.term)) == statement.term
+        terms = claim.conjecture.terms
+        classes = {name: read(count, None) for name, count in classes_in(terms).items()}
+        taken = {*classes, *(name for names in symbols(terms) for name in names)}
+        for term in terms:
+            assert read(text(as_written(term, taken)), classes=classes) == term
 
 
 @pytest.mark.parametrize(

@@ -136,7 +136,8 @@ def with_keywords_swapped(written):
     if isinstance(written, Call):
         keys = OTHER_CLASS if written.name == "noisy" else {}
         named = tuple((keys.get(k, k), with_keywords_swapped(v)) for k, v in written.keywords)
-        return Call(written.name, tuple(map(with_keywords_swapped, written.arguments)), named)
+        arguments = tuple(map(with_keywords_swapped, written.arguments))
+        return replace(written, arguments=arguments, keywords=named)
     if isinstance(written, Operator):
         return Operator(written.op, tuple(map(with_keywords_swapped, written.operands)))
     return written

@@ -4,9 +4,12 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
+from tests.theorems.classes.brute_force import as_point
 from tests.theorems.soundness.brute_force import MP, Point
 from tests.theorems.soundness.reading import tree_of
 from theorems import recheck
+from theorems.kernel.formats.format_2 import classes_in
+from theorems.kernel.terms import has_classes
 from theorems.language.printer import text
 from theorems.plain import UNDECIDED
 
@@ -48,6 +51,12 @@ def is_certified(engine, claim, timeout):
 
 def witness_stands(mutant, verdict, witness):
     """Whether the witness is a distribution that meets the hypotheses and breaks the mutant."""
+    sought = {"refuted": "counterexample", "ill-defined": "undefined"}[verdict]
+    if has_classes(terms := mutant.original.conjecture.terms):
+        at = as_point(witness, classes_in(terms))
+        given = [text(hypothesis.term) for hypothesis in mutant.original.given]
+        is_distribution = sum(at.weights) == 1 and min(at.weights) >= 0
+        return is_distribution and {"example", sought} <= at.findings(given, text(mutant.show))
     weights = [number(atom.weight) for atom in witness.atoms]
     point = Point(
         {name: number(value) for name, value in witness.constants.items()},
@@ -59,7 +68,6 @@ def witness_stands(mutant, verdict, witness):
     is_distribution = point.compare("==", total, Fraction(1)) and all(w >= 0 for w in weights)
     given = [tree(hypothesis.term) for hypothesis in mutant.original.given]
     found = point.findings(given, [], tree(mutant.show))
-    sought = {"refuted": "counterexample", "ill-defined": "undefined"}[verdict]
     return is_distribution and {"example", sought} <= found
 
 

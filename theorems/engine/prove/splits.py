@@ -14,6 +14,7 @@ Matters = Callable[[Term], object]  # Whether a term holds what the search works
 class Branch(NamedTuple):
     condition: Term
     hints: list[Term]  # What the hints come to within it.
+    is_a_test: bool = False  # Of an ``if``, and so not itself what the hint says.
 
 
 def first_split(hints: Sequence[Term], matters: Matters) -> list[Branch]:
@@ -22,7 +23,11 @@ def first_split(hints: Sequence[Term], matters: Matters) -> list[Branch]:
         if branches := _branches(hint, matters):
             rest = [*hints[:index], *hints[index + 1 :]]
             return [
-                Branch(condition, list(filter(matters, (*conjuncts(within), *rest))))
+                Branch(
+                    condition,
+                    list(filter(matters, (*conjuncts(within), *rest))),
+                    condition != within,
+                )
                 for condition, within in branches
             ]
     return []

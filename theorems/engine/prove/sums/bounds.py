@@ -8,6 +8,7 @@ from theorems.engine.prove.sums.matching import Values, match
 from theorems.engine.prove.sums.rules import Rule
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.prove.sums.writer import Lemma, stated
+from theorems.engine.rewriting import times
 from theorems.kernel.binding import substitute
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Block, Have
@@ -25,8 +26,10 @@ class Margin(NamedTuple):
 
 
 def margin_at(rule: Rule, values: Values) -> Margin:
-    strict = rule.statement.op in ("<", ">")
-    return Margin(substitute(rule.margin, values), strict, (rule.at(values),))
+    assert rule.inequality
+    margin, strict, applies = rule.inequality
+    term = substitute(times(applies, margin), values)
+    return Margin(term, strict and applies == ONE, (rule.at(values),))
 
 
 def shown(scope: Scope, statement: Term, close: Closer) -> Lemma | None:
@@ -85,9 +88,14 @@ class Bounds:
         }
         yield from map(Margin, evident.get(factor.op, ()))
         for rule in self._scope.rules:
-            if rule.statement.op not in ("<", "<=", ">=", ">"):
+            if not rule.inequality:
                 continue
-            groups = (g for each in self._scope.forms.of(rule.margin) for g in each if not g.bound)
+            groups = (
+                g
+                for each in self._scope.forms.of(rule.inequality.margin)
+                for g in each
+                if not g.bound
+            )
             for group in dict.fromkeys(groups):
                 values = match(group.factors[0], factor, rule.variables, {})
                 if not values:

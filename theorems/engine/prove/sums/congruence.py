@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from theorems.engine.prove.sums.matching import is_same_node
+from theorems.engine.prove.sums.rules import is_about_classes
 from theorems.engine.prove.sums.writer import Lemma, Writer
 from theorems.engine.rewriting import basic_parts
-from theorems.kernel.terms import SIGNS, Average, Entry, Number, Over, Sort, Term, is_class
+from theorems.kernel.terms import SIGNS, Average, Entry, Number, Over, Term, is_class
 
 MOST_PAIRS = 150
 
@@ -18,7 +19,7 @@ def about_counts(writer: Writer, counts: Sequence[Term], terms: Sequence[Term]) 
     for count in (each for each in counts if each in parts and not isinstance(each, Number)):
         yield writer.axiom("count", count)
         for part in parts:
-            if part.op in ("<", ">", "!=", "==", "<=", ">=") and count in part.operands:
+            if part.op in SIGNS and count in part.operands:
                 for side in part.operands:
                     if isinstance(side, Number):
                         yield writer.axiom("whole", count, Number(math.floor(side.value)))
@@ -49,10 +50,4 @@ def about_equal_classes(writer: Writer, terms: Sequence[Term]) -> Iterator[Lemma
 
 
 def _compared(parts: Sequence[Term]) -> list[tuple[Term, ...]]:
-    return [
-        part.operands
-        for part in parts
-        if part.op in SIGNS
-        and all(map(is_class, part.operands))
-        and any(side.sort is Sort.CLASS for side in part.operands)
-    ]
+    return [part.operands for part in parts if part.op in SIGNS and is_about_classes(part)]

@@ -7,13 +7,15 @@ from typing import NamedTuple
 from theorems.engine.polynomials import Field
 from theorems.engine.prove.sums.bounds import shown
 from theorems.engine.prove.sums.products import close_by_signs
+from theorems.engine.prove.sums.rules import margin_of
 from theorems.engine.prove.sums.scope import Scope
-from theorems.engine.prove.sums.spreading import bodies, products_of
+from theorems.engine.prove.sums.spreading import bodies, products_of, shifted
 from theorems.engine.rewriting import basic_parts, times
 from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.terms import ONE, SIGNS, ZERO, Apply, Term, Variable
 
 MOST_HYPOTHESES = 4
+MOST_SHIFTED = 2
 
 
 class Lifting(NamedTuple):
@@ -26,20 +28,28 @@ class Lifting(NamedTuple):
 
 def of_the_goal(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
     opposites = [each for target in targets for each in _opposites(scope, target)]
-    return _in_order(each for margin, op in opposites for each in _liftings(scope, margin, op))
+    return _in_order(scope, (each for pair in opposites for each in _liftings(scope, *pair)))
+
+
+def with_a_shift(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
+    return [
+        lifting._replace(body=body)
+        for lifting in of_the_goal(scope, targets)[:MOST_SHIFTED]
+        for body in shifted(scope, lifting.body, lifting.variable)
+    ]
 
 
 def with_a_hypothesis(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
     """The goal less a multiple of one other fact about totals."""
     reduced = {scope.reducer.term(Apply("-", *t.operands)).term for t in targets if t.op in SIGNS}
     others = [
-        _margin(term)
+        margin_of(term)
         for term in scope.terms
         if term.op in ("<", "<=", "==", ">=", ">") and term not in targets
         if term.operands[0] not in reduced
         and scope.reducer.final.intersection(scope.forms.totals(term))
     ]
-    return _in_order(
+    liftings = (
         lifting
         for target in targets
         for margin, op in _opposites(scope, target)
@@ -47,11 +57,7 @@ def with_a_hypothesis(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
         for multiplier in _multipliers(scope, margin, other)
         for lifting in _liftings(scope, margin - times(multiplier, other), op)
     )
-
-
-def _margin(comparison: Term) -> Term:
-    left, right = comparison.operands
-    return right - left if comparison.op in ("<", "<=") else left - right
+    return _in_order(scope, liftings)
 
 
 def _multipliers(scope: Scope, margin: Term, other: Term) -> list[Term]:
@@ -64,9 +70,14 @@ def _multipliers(scope: Scope, margin: Term, other: Term) -> list[Term]:
     return [ours[groups] / theirs[groups] for groups in shared[:2]] or [ONE]
 
 
-def _in_order(liftings: Iterable[Lifting]) -> list[Lifting]:
-    """Those over the instances first, as they leave no constant to share out."""
-    return sorted(dict.fromkeys(liftings), key=lambda each: each.variable.count is not None)
+def _in_order(scope: Scope, liftings: Iterable[Lifting]) -> list[Lifting]:
+    """Each once. Those over the instances go first, as they leave no constant to share out."""
+    distinct: dict[object, Lifting] = {}
+    for each in liftings:
+        is_plain = not scope.forms.totals(each.body)
+        body = frozenset(scope.forms.of(each.body).items()) if is_plain else each.body
+        distinct.setdefault((each.variable, body, each.op), each)
+    return sorted(distinct.values(), key=lambda each: each.variable.count is not None)
 
 
 def _liftings(scope: Scope, margin: Term, op: str) -> Iterator[Lifting]:

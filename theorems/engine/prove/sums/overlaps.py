@@ -6,6 +6,7 @@ from itertools import islice, permutations
 from theorems.engine.prove.sums.forms import renamed
 from theorems.engine.prove.sums.matching import Values, match
 from theorems.engine.prove.sums.reducing import Equation, Reducer
+from theorems.engine.prove.sums.rules import margin_of
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.prove.sums.writer import Lemma
 from theorems.engine.rewriting import times
@@ -44,7 +45,7 @@ def _overlaps(scope: Scope, inner: Equation, outer: Equation) -> Iterator[Lemma]
                 for more in scope.placements(loose, places):
                     placed: Values = {**values, through: summed}
                     body: Term = substitute(multiplier, more) * substitute(
-                        inner.rule.margin, placed
+                        margin_of(inner.rule.statement), placed
                     )
                     is_zero = scope.writer.termwise([summed], body, "==", inner.rule.at(placed))
                     other_way = by_outer.term(total([summed], body))

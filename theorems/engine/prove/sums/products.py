@@ -10,7 +10,7 @@ from theorems.engine.prove.sums.forms import renamed
 from theorems.engine.prove.sums.overlaps import add_overlaps
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.rewriting import times
-from theorems.kernel.binding import body_at, can_stand_for, over, substitute, total
+from theorems.kernel.binding import body_at, can_stand_for, is_free_in, over, substitute, total
 from theorems.kernel.normal_form import Group
 from theorems.kernel.proof import Block
 from theorems.kernel.terms import ONE, Apply, Number, Term, Variable
@@ -59,7 +59,11 @@ def close_by_products(scope: Scope) -> Block | None:
         found.append(summed)
     _add(scope, [*found, list(_means(scope)), list(_hypotheses(scope))])
     add_overlaps(scope)
-    return scope.close()
+    if block := scope.close():
+        return block
+    strictly = list(_least_margins(scope))  # Last, as it brings in more classes.
+    _add(scope, [strictly])
+    return scope.close() if strictly else None
 
 
 def _opened(scope: Scope, groups: Sequence[Group]) -> list[Group]:
@@ -184,20 +188,46 @@ def _means(scope: Scope) -> Iterator[Summed]:
 
 
 def _hypotheses(scope: Scope) -> Iterator[Summed]:
-    """Each inequality among the rules, summed over all its variables or over its instances."""
+    """Each inequality among the rules, summed over one variable, all, or its instances."""
     places = scope.places()
-    for rule in scope.rules:
-        if rule.statement.op not in ("<", "<=", ">=", ">"):
-            continue
+    for rule in [each for each in scope.rules if each.inequality]:
         instances = tuple(each for each in rule.variables if not each.count)
-        for summed in dict.fromkeys(filter(None, (rule.variables, instances))):
-            if instances and not scope.forms.enter_averages:
+        choices = (rule.variables, instances, *((each,) for each in rule.variables))
+        for summed in dict.fromkeys(filter(None, choices)):
+            if not (scope.forms.enter_averages or all(each.count for each in summed)):
                 continue
             opened = scope.opened(each.count for each in summed)
             others = [each for each in rule.variables if each not in summed]
             for placed in scope.placements(others, places):
                 values = placed | dict(zip(summed, opened, strict=True))
                 yield Summed(opened, [margin_at(rule, values)])
+
+
+def _least_margins(scope: Scope) -> Iterator[Summed]:
+    """A strict inequality for all other classes holds by some least margin, which is positive."""
+    places = scope.places()
+    for rule in list(scope.rules):
+        if not rule.inequality or not rule.inequality.strict or rule.inequality.applies == ONE:
+            continue
+        classes = [
+            each
+            for each in rule.variables
+            if is_free_in(each, rule.inequality.applies) and each.count
+        ]
+        if not classes:
+            continue
+        last, others = classes[-1], [each for each in rule.variables if each != classes[-1]]
+        (variable,) = scope.opened([last.count])
+        for placed in islice(scope.placements(others, places), MOST_LEFT_OUT):
+            values = placed | {last: variable}
+            margin, applies = (
+                substitute(each, values)
+                for each in (rule.inequality.margin, rule.inequality.applies)
+            )
+            least = over("min", variable, applies * margin + ONE - applies)
+            scope.pick(least)
+            bound = scope.writer.axiom("extreme", least, variable)
+            yield Summed([variable], [Margin(applies * (margin - least), False, (bound,))])
 
 
 def _add(scope: Scope, by_origin: Sequence[Sequence[Summed]]) -> None:

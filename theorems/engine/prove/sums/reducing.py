@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from theorems.engine.prove.sums.forms import Forms, renamed
 from theorems.engine.prove.sums.matching import Values, match_some
-from theorems.engine.prove.sums.rules import Rule
+from theorems.engine.prove.sums.rules import Rule, margin_of
 from theorems.engine.prove.sums.writer import Lemma, Writer, at_hand
 from theorems.engine.rewriting import plus, rewrite, times
 from theorems.kernel.algebra import TooLargeToExpand
@@ -40,7 +40,7 @@ def equation(rule: Rule, forms: Forms) -> Equation | None:
     """One that defines an array replaces its entries. Any other replaces its longest total."""
     if rule.statement.op != "==":
         return None
-    form = forms.of(rule.margin)
+    form = forms.of(margin_of(rule.statement))
     groups = [group for each in form for group in each]
     longest = sorted((g for g in groups if g.bound), key=lambda g: (len(g.factors), len(g.bound)))
     defined = [
@@ -129,7 +129,9 @@ class Reducer:
             if not multipliers:
                 break
             for (used, placed, rest), multiples in multipliers.items():
-                body = times(plus(multiples), substitute(used.rule.margin, dict(placed)))
+                body = times(
+                    plus(multiples), substitute(margin_of(used.rule.statement), dict(placed))
+                )
                 premises.append(self._writer.termwise(rest, body, "==", used.rule.at(dict(placed))))
                 zeros.append(total(rest, body))
                 for groups, coefficient in self._forms.of(zeros[-1]).items():

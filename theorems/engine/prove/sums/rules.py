@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from theorems.engine.prove.deduction import use_of
 from theorems.engine.prove.sums.matching import Values
 from theorems.engine.prove.sums.writer import Lemma, Writer, at_hand
+from theorems.engine.rewriting import times
 from theorems.kernel.binding import body_at, free_variables, substitute
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import Fact, Label
-from theorems.kernel.terms import ZERO, Apply, Over, Term, Variable
+from theorems.kernel.terms import SIGNS, ZERO, Apply, Over, Sort, Term, Variable, is_class
 
 
 def quantified(conjunct: Term) -> tuple[Over, bool] | None:
@@ -33,6 +35,23 @@ def said_at(extreme: Over, holds: bool, chosen: Term) -> Term:
     return condition if holds else negation(condition)
 
 
+def margin_of(comparison: Term) -> Term:
+    """The larger side minus the smaller."""
+    left, right = comparison.operands
+    return right - left if comparison.op in ("<", "<=") else left - right
+
+
+def is_about_classes(comparison: Term) -> bool:
+    sides = comparison.operands
+    return all(map(is_class, sides)) and any(side.sort is Sort.CLASS for side in sides)
+
+
+class Inequality(NamedTuple):
+    margin: Term
+    strict: bool
+    applies: Term  # 1 where the margin is not negative, and 0 where nothing is said.
+
+
 @dataclass(frozen=True, eq=False)
 class Rule:
     """``statement``, for all values of the ``variables``.
@@ -50,10 +69,15 @@ class Rule:
     _lemmas: dict[tuple[Term, ...], Lemma] = field(default_factory=dict, init=False)
 
     @cached_property
-    def margin(self) -> Term:
-        """For a comparison: the larger side minus the smaller."""
-        left, right = self.statement.operands
-        return right - left if self.statement.op in ("<", "<=") else left - right
+    def inequality(self) -> Inequality | None:
+        """The statement as one, if it is. Classes that it leaves out become an indicator."""
+        parts = self.statement.operands if self.statement.op == "or" else (self.statement,)
+        exceptions = [part for part in parts if part.op in SIGNS and is_about_classes(part)]
+        others = [part for part in parts if part not in exceptions]
+        if len(others) != 1 or others[0].op not in ("<", "<=", ">=", ">"):
+            return None
+        applies = times(*(Apply("ind", negation(each)) for each in exceptions))
+        return Inequality(margin_of(others[0]), others[0].op in ("<", ">"), applies)
 
     def at(self, values: Values) -> Lemma:
         key = tuple(values[each] for each in self.variables)

@@ -27,7 +27,7 @@ from theorems.kernel.terms import Average, Entry, Number, Over, Sort, Term, Vari
 
 ROUNDS = 3  # Of putting the rules at what the last round has brought in.
 MOST_PICKS = 8
-MOST_PLACEMENTS = 125
+FEW_PLACEMENTS, MOST_PLACEMENTS = 3, 125
 STAND_IN_DEPTH = -2  # For a variable of a rule that no fact has a value for.
 
 
@@ -226,7 +226,7 @@ class Scope:
         if rule.source and rule.source.definedness and rule.variables:
             lemmas = wanted
         elif not self.forms.totals(rule.statement):
-            lemmas = wanted or lemmas[:1]
+            lemmas = lemmas if len(lemmas) <= FEW_PLACEMENTS else wanted or lemmas[:1]
         elif is_about_classes:
             lemmas = wanted
         for lemma in lemmas:

@@ -7,7 +7,12 @@ from typing import NamedTuple
 from theorems.engine.prove.deduction import facts_of
 from theorems.engine.prove.splits import Branch, first_split
 from theorems.engine.prove.sums.bounds import Closer
-from theorems.engine.prove.sums.liftings import Lifting, of_the_goal, with_a_hypothesis
+from theorems.engine.prove.sums.liftings import (
+    Lifting,
+    of_the_goal,
+    with_a_hypothesis,
+    with_a_shift,
+)
 from theorems.engine.prove.sums.products import close_by_products, close_by_signs
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.prove.sums.simplifying import relate_indicators, simplified
@@ -34,6 +39,7 @@ AS_IT_IS = Plan(0, with_products=False)
 PLANS = (
     Plan(1, with_products=False),
     Plan(0, with_products=True),
+    Plan(1, with_products=False, source=with_a_shift),
     Plan(2, with_products=False),
     Plan(1, with_products=True),
     Plan(1, with_products=False, source=with_a_hypothesis),
@@ -63,7 +69,7 @@ def refute(scope: Scope, hints: Sequence[Term], plans: Sequence[Plan]) -> Block 
     simpler = [simplified(scope, hint) for hint in hints]
     if simpler != hints and (block := scope.close()):
         return block
-    if len(plans) > 1 and (block := _aside(scope, _by_indicators)):
+    if plans == PLANS and (block := _aside(scope, _by_indicators)):
         return block
     return _by_plans(scope, list(dict.fromkeys([*simpler, *hints])), plans)
 
@@ -97,7 +103,9 @@ def _by_plans(scope: Scope, targets: Sequence[Term], plans: Sequence[Plan]) -> B
             has_tried_products = True
             if block := _aside(scope, close_by_products):
                 return block
-        within = Plan(plan.liftings - 1, plan.with_products)
+        within = [Plan(plan.liftings - 1, plan.with_products)]
+        if plan.liftings > 1:
+            within.append(Plan(1, with_products=False, source=with_a_shift))
         for candidate in candidates(plan.source) if plan.liftings else ():
             if block := _by_lifting(scope, candidate, within):
                 return block
@@ -123,23 +131,24 @@ def _attained(scope: Scope, hint: Term) -> Term:
 
 def _by_cases(scope: Scope, branches: Sequence[Branch], plans: Sequence[Plan]) -> Block | None:
     excluded = []
-    for condition, hints in branches:
+    for condition, hints, is_a_test in branches:
         name, inner = scope.writer.name("case"), scope.inner()
         facts = facts_of(name, condition)
         said = inner.assume(facts)
         others = [hint for hint in hints if hint not in (fact.term for fact in facts)]
-        proof = refute(inner, [*others, *said], plans)
+        # The test of an abs or an if is seldom what is to be contradicted.
+        proof = refute(inner, others if is_a_test else [*others, *said], plans)
         if proof is None:
             return None
         excluded.append(stated(Have(name, negation(condition), proof), negation(condition)))
     return scope.close_after(excluded)
 
 
-def _by_lifting(scope: Scope, lifting: Lifting, plan: Plan) -> Block | None:
+def _by_lifting(scope: Scope, lifting: Lifting, plans: Sequence[Plan]) -> Block | None:
     """Contradict a comparison by showing its opposite for each term of one total."""
     (variable, body, op), name, inner = lifting, scope.writer.name("total"), scope.inner()
     said = inner.assume(facts_of(name, negation(Apply(op, body, ZERO))))
-    if (proof := refute(inner, said, [plan])) is None:
+    if (proof := refute(inner, said, plans)) is None:
         return None
     move = Termwise(name, (variable,), body, op, proof)
     scope.add(stated(move, Apply(op, total([variable], body), ZERO)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import combinations
 from typing import NamedTuple
 
 from theorems.engine.prove.sums.forms import as_term
@@ -14,7 +15,7 @@ from theorems.kernel.terms import ONE, Apply, Entry, Number, Term, Variable, sub
 
 MOST_ANCHORS = 4
 MOST_WEIGHTS = 2
-MOST_CLASSES = 2
+SHIFTS = (Number(1), Number(-1), Number(1, 2), Number(-1, 2))
 Anchor = tuple[str, int]  # An array, and one of its subscripts.
 
 
@@ -97,20 +98,37 @@ def _opened(
 def _spread(
     scope: Scope, constants: Sequence[Term], variable: Variable, varying: Sequence[Term]
 ) -> Iterator[Sequence[Term]]:
-    """Over the classes, a constant is shared out: by known weights, evenly, or all to one class."""
+    """Over the classes, a constant is shared out by known weights, or evenly.
+
+    What it says of one class may go to that class alone.
+    """
     if variable.count is None or not constants:
         yield constants
         return
-    constant = plus(constants)
-    places = [each for each in scope.places() if can_stand_for(each, variable)]
-    classes = [each for each in places if each in subterms(constant)][:MOST_CLASSES]
     weights = _weights(scope, variable, varying)[:MOST_WEIGHTS]
     if len(weights) > 1:
         weights.append(plus(weights) / Number(len(weights)))
-    for weight in [*weights, ONE / variable.count]:
-        yield [times(constant, weight)]
-    for chosen in classes:
-        yield [times(constant, Apply("ind", Apply("==", variable, chosen)))]
+    weights.append(ONE / variable.count)
+    yield from ([times(plus(constants), weight)] for weight in weights)
+    own, shared = [], []
+    for groups, coefficient in scope.forms.of(plus(constants)).items():
+        summand = scope.forms.product(coefficient, groups)
+        places = (
+            p for p in scope.places() if can_stand_for(p, variable) and p in subterms(summand)
+        )
+        if chosen := next(places, None):
+            own.append(times(summand, Apply("ind", Apply("==", variable, chosen))))
+        else:
+            shared.append(summand)
+    for weight in weights if own else ():
+        yield [*own, times(plus(shared), weight)] if shared else own
+
+
+def shifted(scope: Scope, body: Term, variable: Variable) -> Iterator[Term]:
+    """The body plus multiples of the difference of two weights, whose total is zero."""
+    weights = _weights(scope, variable, [body]) if variable.count else []
+    for first, second in combinations(weights[:MOST_WEIGHTS], 2):
+        yield from (body + times(shift, first - second) for shift in SHIFTS)
 
 
 def _weights(scope: Scope, variable: Variable, varying: Sequence[Term]) -> list[Term]:

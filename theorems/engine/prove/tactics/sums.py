@@ -4,7 +4,7 @@ from theorems.engine.prove.subgoal import Subgoal
 from theorems.engine.prove.sums.search import PLANS
 from theorems.kernel.proof import Block, Fact
 
-FEW_QUESTIONS, MANY_QUESTIONS = 150, 500
+FEWEST_QUESTIONS, FEW_QUESTIONS, MANY_QUESTIONS = 40, 150, 500
 
 
 def in_normal_form(goal: Subgoal) -> Block | None:
@@ -12,7 +12,7 @@ def in_normal_form(goal: Subgoal) -> Block | None:
 
 
 def term_by_term(goal: Subgoal) -> Block | None:
-    return goal.deduction.by_sums(_own(goal), PLANS[:1], FEW_QUESTIONS)[1]
+    return goal.deduction.by_sums(_own(goal), PLANS[:2], FEWEST_QUESTIONS)[1]
 
 
 def briefly(goal: Subgoal) -> Block | None:
