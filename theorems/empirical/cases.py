@@ -156,15 +156,16 @@ def _world(weights: Sequence[Any], named: dict[str, Any], claim: Claim) -> World
                 f"{name} has shape {array.shape}; pass {each}, or one for each of the "
                 f"{len(shares)} atoms"
             )
-        holders = (
-            zip([constants], [array], strict=True)
-            if array.shape == sizes
-            else zip(values, array, strict=True)
-        )
-        for holder, entries in holders:
-            for subscripts, entry in np.ndenumerate(entries):
-                holder[entry_name(name, subscripts) if sizes else name] = entry
+        if array.shape == sizes:
+            constants |= _by_entry(name, array)
+        else:
+            for atom, entries in zip(values, array, strict=True):
+                atom |= _by_entry(name, entries)
     return World(constants, list(shares / shares.sum()), values)
+
+
+def _by_entry(name: str, array: Any) -> dict[str, Any]:
+    return {entry_name(name, at) if at else name: entry for at, entry in np.ndenumerate(array)}
 
 
 def _sizes(claim: Claim, name: str, array: Any, constants: dict[str, Any]) -> tuple[int, ...]:

@@ -86,10 +86,8 @@ class CountSearch:
             most = max(1, min(atoms, MOST_ATOMS, room))
             may_walk = walks and max(sizes, default=0) <= MOST_CLASSES_FOR_WALKS
             steps = walks if may_walk and self._example_at(sizes, search, 2) else 0
-            last = None
-            for last in self._restored(
-                sized, search, search.witnesses(sought, most, steps, persist=persist)
-            ):
+            finds, last = search.witnesses(sought, most, steps, persist=persist), None
+            for last in self._restored(sized, search, finds):
                 yield last
             if last:
                 yield from self._with_fewer_classes(sizes, last)
@@ -114,9 +112,8 @@ class CountSearch:
             prover = Prover(replace(self._conjecture, given=given), self._solver)
             is_sure = _rules_out(prover, kind)
         else:
-            for smaller, sized, search in self._in_turn(
-                max(sizes, default=1), with_suggested=False
-            ):
+            largest = max(sizes, default=1)
+            for smaller, sized, search in self._in_turn(largest, with_suggested=False):
                 if sum(smaller) >= sum(sizes) or search.by_solver[kind].is_exhausted:
                     continue
                 if _rules_out(self._prover(smaller), kind):

@@ -30,7 +30,7 @@ def matched(tokens: Sequence[Token], place_of: Callable[[int], Place]) -> dict[i
 def _not_a_subscript(before: str) -> str:
     if before in (")", "]"):
         return "subscripts follow the name; write T[j, k] or eta[k](x), or use * for a product"
-    return "a claim has no lists; use ( ), or ind(p) for an indicator"
+    return "a claim has no lists; use ( ), sum(e for k in range(K)), or ind(p) for an indicator"
 
 
 def with_loops(tokens: Sequence[Token]) -> list[Token]:

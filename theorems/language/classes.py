@@ -149,7 +149,7 @@ class Classes:
         inner = replace(
             scope,
             arguments={**scope.arguments, name: Measured(variable)},
-            loops={**scope.loops, name: variable},
+            loops=scope.loops | {name},
         )
         conditions = [self._of_sort(c, Sort.CONDITION, inner, depth) for c in loop.conditions]
         body = self._looped(tree, loops[1:], inner, depth + 1)

@@ -2,8 +2,8 @@
 
 An instance belongs to the ``E`` in which it was *named*. A let that is named directly is read in
 place, so its instances are those of the place. An argument, and a let that is passed by name,
-keep the instances of the place that passed them, whatever the receiver calls its own. The same
-goes for the variable of a loop.
+keep the instances of the place that passed them, whatever the receiver calls its own. The variable
+of a loop reaches a let only as a subscript or an argument.
 """
 
 from collections.abc import Mapping, Sequence
@@ -116,22 +116,19 @@ class Elaborator:
             name, place, scope = argument.name, argument.place, self._top
         self._look_for_parameter(name, scope)
         if name in scope.loops:
-            return self._variable_of_an_outer_loop(name, place, scope)
+            raise place.error(
+                f"{name} reads two ways, as the class of the loop in which {scope.let} is used and "
+                f"as the claim's own; make it a subscript of {scope.let}, or rename one of them"
+            )
         if definition := scope.definitions.get(name):
             if definition.parameters:
                 raise place.error(f"{name} needs its arguments; write {text(definition.head)}")
-            use = (name, scope.average, scope.as_caller, *scope.loops.values())
+            use = (name, scope.average, scope.as_caller, scope.loops)
             if use not in self._plain_lets:
                 inner = replace(scope.read_in_place(), let=name)
                 self._plain_lets[use] = self._elaborate(definition.body, inner, depth + 1, wanted)
             return self._plain_lets[use]
         return Measured(self.classes.free_name(name, place))
-
-    def _variable_of_an_outer_loop(self, name: str, place: Place, scope: Scope) -> Measured:
-        """It is named in a let that the loop's body has named."""
-        if name in scope.definitions and not scope.definitions[name].parameters:
-            raise place.error(f"{name} reads two ways, as a let and as a loop's class; rename one")
-        return Measured(scope.loops[name])
 
     def _operation(
         self,

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from theorems.kernel.terms import Variable
 from theorems.language.definitions import Definition
 from theorems.language.errors import Place, nearest
 from theorems.language.measure import Measured
@@ -33,7 +32,7 @@ class Passed:
     place: Place
     average: int  # The E in which it was named.
     averaged_by: str = ""  # The let that has since put it inside an E of its own.
-    loops: Mapping[str, Variable] = field(default_factory=dict)  # Those around it there.
+    loops: frozenset[str] = frozenset()  # The variables of those around it there.
 
 
 class Appearance(NamedTuple):
@@ -64,7 +63,7 @@ class Scope:
     arguments: Mapping[str, Argument] = field(default_factory=dict)
     caller: "Scope | None" = None  # The nearest let with parameters that led straight to this one.
     # The variables of the loops around this text, and around each place that named it directly.
-    loops: Mapping[str, Variable] = field(default_factory=dict)
+    loops: frozenset[str] = frozenset()
     call_place: Place | None = None  # Where errors inside the vocabulary are reported.
 
     @property

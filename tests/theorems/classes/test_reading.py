@@ -143,3 +143,17 @@ def test_sympy_says_the_same():
     assert written.show.term == Claim(show=in_text).show.term
     with pytest.raises(ClaimError, match="runs over all classes"):
         Claim(show=sympy.Sum(T[k, k], (k, 1, K)) > x)
+
+
+@pytest.mark.parametrize(
+    ("let", "used"),
+    [({"w": "p[k]"}, "w"), ({"w[j]": "T[j, k]"}, "w[k]"), ({"w(c)": "c*v", "v": "p[k]"}, "w(2)")],
+)
+def test_a_loop_does_not_capture_a_name_in_a_let(let, used):
+    with pytest.raises(ClaimError, match="k reads two ways"):
+        Claim(let=let, show=f"sum({used} {EACH}) > 0")
+
+
+def test_a_let_that_is_passed_keeps_its_own_classes():
+    claim = Claim(let={"w[j]": "T[j, k]", "total(v)": f"sum(v[k] {EACH})"}, show="total(w) > 0")
+    assert claim.show.term == Claim(show="sum(T[j, k] for j in range(K)) > 0").show.term

@@ -122,7 +122,8 @@ def swapped(claim):
         yield substitution(comparison, Apply(comparison.op, with_names_swapped(left), right))
         yield substitution(comparison, Apply(comparison.op, left, with_names_swapped(right)))
     let = {n: replace(d, body=with_keywords_swapped(d.body)) for n, d in claim.let.items()}
-    yield lambda statement: claim.revised(let=let).expand(with_keywords_swapped(statement.written))
+    other = claim.revised(let=let)
+    yield lambda statement: other.expand(with_keywords_swapped(statement.written), Sort.CONDITION)
 
 
 def with_names_swapped(term):

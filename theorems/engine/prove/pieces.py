@@ -1,7 +1,6 @@
 """Cuts a large polynomial inequality into smaller ones, when the solver has stalled on it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from theorems.engine.polynomials import as_term, by_power, in_order, variables_of
@@ -33,19 +32,17 @@ def cuts(facts: Sequence[Fact]) -> Iterator[Cut]:
     fact, comparison = max(strict, key=lambda found: found[1].size)
     smaller, larger = comparison.operands if comparison.op == "<" else comparison.operands[::-1]
     expansion = Expansion()
-    with suppress(Rejected):  # It has a quotient or cases.
+    try:
         p = expansion.polynomial(smaller - larger)
-        variables = list(expansion.variables)
-        for weights in _weights(p)[:MOST_CUTS] if len(variables_of(p)) >= FEWEST_VARIABLES else ():
-            pieces = [
-                variables[w] * as_term(in_order(by_power(p, w)[1]), variables) for w in weights
-            ]
-            yield Cut(
-                fact,
-                comparison,
-                Apply("==", smaller - larger, plus(pieces)),
-                [Apply(">=", piece, ZERO) for piece in pieces],
-            )
+    except Rejected:  # It has a quotient or cases.
+        return
+    if len(variables_of(p)) < FEWEST_VARIABLES:
+        return
+    variables = list(expansion.variables)
+    for weights in _weights(p)[:MOST_CUTS]:
+        pieces = [variables[w] * as_term(in_order(by_power(p, w)[1]), variables) for w in weights]
+        identity = Apply("==", smaller - larger, plus(pieces))
+        yield Cut(fact, comparison, identity, [Apply(">=", piece, ZERO) for piece in pieces])
 
 
 def _weights(p: Polynomial) -> list[list[int]]:

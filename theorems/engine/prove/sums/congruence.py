@@ -16,14 +16,19 @@ MOST_PAIRS = 150
 def about_counts(writer: Writer, counts: Sequence[Term], terms: Sequence[Term]) -> Iterator[Lemma]:
     """A count is a whole number from 1 up, and two different classes need a count of 2."""
     parts = list(basic_parts(terms))
-    for count in (each for each in counts if each in parts and not isinstance(each, Number)):
+    present = [each for each in counts if each in parts and not isinstance(each, Number)]
+    yield from (writer.axiom("whole", *pair) for pair in combinations(present, 2))
+    for count in present:
         yield writer.axiom("count", count)
-        for part in parts:
-            if part.op in SIGNS and count in part.operands:
-                for side in part.operands:
-                    if isinstance(side, Number):
-                        yield writer.axiom("whole", count, Number(math.floor(side.value)))
-                        yield writer.axiom("whole", count, Number(math.ceil(side.value)))
+        sides = (
+            side
+            for part in parts
+            if part.op in SIGNS and count in part.operands
+            for side in part.operands
+        )
+        for number in (side.value for side in sides if isinstance(side, Number)):
+            yield writer.axiom("whole", count, Number(math.floor(number)))
+            yield writer.axiom("whole", count, Number(math.ceil(number)))
         for pair in _compared(parts):
             if all(side.count == count for side in pair):
                 yield from (writer.axiom("range", side) for side in pair)

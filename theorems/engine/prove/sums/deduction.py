@@ -18,6 +18,10 @@ QUESTIONS_FOR_A_PREMISE = 100
 FEW_FACTS = 6
 
 
+class _NotPlain(Exception):
+    """The solver has stalled on a lemma that was written down without asking it."""
+
+
 class SumDeduction(Deduction):
     """In a claim about classes, every question about arithmetic goes through that search."""
 
@@ -33,9 +37,12 @@ class SumDeduction(Deduction):
     def by_sums(
         self, facts: Sequence[Fact], plans: Sequence[Plan], questions: int
     ) -> tuple[Answer, Block | None]:
-        """The block that refutes the facts, or else the solver's last answer about them."""
+        """The solver's last answer, and any block that refutes the facts.
+
+        With no plan, they are only brought to normal form.
+        """
         known, answer = tuple(self.checker.known.values()), Answer()
-        with suppress(OutOfQuestions, TooLargeToExpand):
+        with suppress(OutOfQuestions, _NotPlain, TooLargeToExpand):
             if known not in self._outermost:
                 self._outermost[known] = Scope(self, self._writer)
             scope = self._outermost[known].inner()
@@ -50,6 +57,8 @@ class SumDeduction(Deduction):
         """The kernel checks each lemma that is kept, so it pays to know which are needed."""
         assert isinstance(block.closing, SolverSaidSo)
         facts = block.closing.facts
+        if not self.solver.refutes(fact.term for fact in facts):
+            raise _NotPlain
         if len(facts) <= FEW_FACTS:
             return facts
         needed = self.solver.core([fact.term for fact in facts])

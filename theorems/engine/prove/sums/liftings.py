@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from theorems.engine.polynomials import Field
 from theorems.engine.prove.sums.bounds import shown
-from theorems.engine.prove.sums.products import close_by_signs
 from theorems.engine.prove.sums.rules import margin_of
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.prove.sums.spreading import bodies, products_of, shifted
+from theorems.engine.prove.sums.summing import close_by_signs
 from theorems.engine.rewriting import basic_parts, times
 from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.terms import ONE, SIGNS, ZERO, Apply, Term, Variable
@@ -32,6 +32,7 @@ def of_the_goal(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
 
 
 def with_a_shift(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
+    """The same, each plus a term whose total is zero."""
     return [
         lifting._replace(body=body)
         for lifting in of_the_goal(scope, targets)[:MOST_SHIFTED]
@@ -63,7 +64,7 @@ def with_a_hypothesis(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
 def _multipliers(scope: Scope, margin: Term, other: Term) -> list[Term]:
     """Those that cancel the two constants, or else a total that both have."""
     ours, theirs = (
-        {groups: coefficient for coefficient, groups in list(products_of(scope, term))[-1]}
+        {groups: c for version in list(products_of(scope, term))[-1:] for c, groups in version}
         for term in (margin, other)
     )
     shared = sorted((groups for groups in theirs if groups in ours), key=len)
@@ -103,9 +104,8 @@ def _opposites(scope: Scope, comparison: Term) -> Iterator[tuple[Term, str]]:
 def _cleared(scope: Scope, margin: Term) -> Iterator[Term]:
     """The margin, and then its numerator if totals stand in a denominator of known sign."""
     yield margin
-    if any(
-        part.op == "/" and scope.forms.totals(part.operands[1]) for part in basic_parts([margin])
-    ):
+    divisors = (part.operands[1] for part in basic_parts([margin]) if part.op == "/")
+    if scope.forms.totals(*divisors):
         with suppress(ZeroDivisionError, TooLargeToExpand):
             field = Field(margin)
             above, below = map(field.term, field.ratio(margin))

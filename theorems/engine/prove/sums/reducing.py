@@ -11,7 +11,7 @@ from theorems.engine.prove.sums.writer import Lemma, Writer, at_hand
 from theorems.engine.rewriting import plus, rewrite, times
 from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.binding import free_variables, is_free_in, substitute, total
-from theorems.kernel.normal_form import Group, NormalForm
+from theorems.kernel.normal_form import MOST_PRODUCTS, Group, NormalForm
 from theorems.kernel.proof import Fact
 from theorems.kernel.terms import (
     SIGNS,
@@ -74,7 +74,7 @@ class _Step(NamedTuple):
 
 class Reducer:
     def __init__(self, writer: Writer, forms: Forms, equations: Sequence[Equation]) -> None:
-        self._writer, self._forms, self.equations = writer, forms, equations
+        self._writer, self.forms, self.equations = writer, forms, equations
         self.final: set[Term] = set()  # The totals that are reduced.
         self._terms: dict[Term, Reduced] = {}
         self._facts: dict[Fact, Lemma] = {}
@@ -82,7 +82,7 @@ class Reducer:
         self._steps: dict[Group, tuple[_Step, Sequence[Term]] | None] = {}
 
     def with_more(self, equations: Iterable[Equation]) -> "Reducer":
-        return Reducer(self._writer, self._forms, [*self.equations, *equations])
+        return Reducer(self._writer, self.forms, [*self.equations, *equations])
 
     def fact(self, fact: Fact) -> Lemma:
         """The fact with each of its comparisons reduced."""
@@ -92,7 +92,7 @@ class Reducer:
             def reduced(part: Term) -> Term | None:
                 if part.op not in SIGNS:
                     return None
-                if self.final.issuperset(self._forms.totals(part)):
+                if self.final.issuperset(self.forms.totals(part)):
                     return part
                 difference = self.term(part.operands[0] - part.operands[1])
                 premises.extend(difference.premises)
@@ -123,7 +123,7 @@ class Reducer:
         return self._terms[term]
 
     def _reduced(self, term: Term) -> Reduced:
-        form, zeros, premises = dict(self._forms.of(term)), [], []
+        form, zeros, premises = dict(self.forms.of(term)), [], []
         for _ in range(MOST_ROUNDS):
             multipliers = self._multipliers(form)
             if not multipliers:
@@ -134,11 +134,13 @@ class Reducer:
                 )
                 premises.append(self._writer.termwise(rest, body, "==", used.rule.at(dict(placed))))
                 zeros.append(total(rest, body))
-                for groups, coefficient in self._forms.of(zeros[-1]).items():
+                for groups, coefficient in self.forms.of(zeros[-1]).items():
                     form[groups] = form.get(groups, Fraction(0)) - coefficient
             form = {groups: coefficient for groups, coefficient in form.items() if coefficient}
-        result = self._forms.term(form)
-        self.final.update(self._forms.factor(g) for groups in form for g in groups if g.bound)
+        if len(form) > MOST_PRODUCTS:
+            raise TooLargeToExpand("the kernel could not multiply this out again")
+        result = self.forms.term(form)
+        self.final.update(self.forms.factor(g) for groups in form for g in groups if g.bound)
         premises.append(self._writer.axiom("rearrange", term, plus([result, *zeros])))
         return Reduced(result, tuple(premises))
 
@@ -152,7 +154,7 @@ class Reducer:
                 if applies := self._steps[group]:
                     step, factors = applies
                     others = (*groups[:position], *groups[position + 1 :])
-                    outside = self._forms.product(coefficient / step.equation.coefficient, others)
+                    outside = self.forms.product(coefficient / step.equation.coefficient, others)
                     found.setdefault(step, []).append(times(outside, *factors))
                     break
         return found

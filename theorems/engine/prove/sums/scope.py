@@ -7,8 +7,9 @@ from itertools import islice, product
 from theorems.engine.prove.deduction import Deduction, closed_with, facts_of
 from theorems.engine.prove.sums.congruence import about_counts, about_equal_classes
 from theorems.engine.prove.sums.forms import Forms
-from theorems.engine.prove.sums.matching import Values, match_some
+from theorems.engine.prove.sums.matching import Values
 from theorems.engine.prove.sums.reducing import Reducer, equation
+from theorems.engine.prove.sums.relevance import relevant
 from theorems.engine.prove.sums.rules import (
     Rule,
     bound_by,
@@ -27,7 +28,7 @@ from theorems.kernel.terms import Average, Entry, Number, Over, Sort, Term, Vari
 
 ROUNDS = 3  # Of putting the rules at what the last round has brought in.
 MOST_PICKS = 8
-FEW_PLACEMENTS, MOST_PLACEMENTS = 3, 125
+MOST_PLACEMENTS = 125
 STAND_IN_DEPTH = -2  # For a variable of a rule that no fact has a value for.
 
 
@@ -66,23 +67,17 @@ class Scope:
         for label, statement in deduction.checker.known.items():
             for fact in facts_of(str(label), statement):
                 # Guards with extremes would bring in more classes than such a fact is worth.
-                if not (
-                    label.definedness and fact.term.op == "or" and self.forms.extremes(fact.term)
-                ):
+                is_guarded = label.definedness and fact.term.op == "or"
+                if not (is_guarded and self.forms.extremes(fact.term)):
                     self._add_rules(rules_of(writer, fact, label))
 
     def inner(self, *, without_totals: bool = False) -> "Scope":
         inner = copy.copy(self)
         inner.depth += 1
-        inner.rules, inner.picked, inner._names = (
-            list(self.rules),
-            dict(self.picked),
-            set(self._names),
-        )
-        inner.moves = []
-        inner._facts = {
-            f: None for f in self._facts if not (without_totals and self.forms.totals(f.term))
-        }
+        inner.rules, inner.picked = list(self.rules), dict(self.picked)
+        inner.moves, inner._names = [], set(self._names)
+        kept = (f for f in self._facts if not (without_totals and self.forms.totals(f.term)))
+        inner._facts = dict.fromkeys(kept)
         return inner
 
     @property
@@ -134,9 +129,9 @@ class Scope:
                 said.append(fact.term)
         return said
 
-    def add(self, lemma: Lemma) -> list[Term]:
+    def add(self, lemma: Lemma) -> None:
         self._make(lemma.moves)
-        return self._take(lemma.facts)
+        self._take(lemma.facts)
 
     def pick(self, extreme: Over) -> Variable:
         """A class at which it is attained."""
@@ -149,8 +144,8 @@ class Scope:
 
     def forget(self, hint: Term) -> None:
         """Once a fact is split into cases, its other cases would only bring in more classes."""
-        for fact in self._as_given:
-            for reduced in self.reducer.fact(fact).facts if fact.term == hint else ():
+        for fact in (each for each in self._as_given if each.term == hint):
+            for reduced in self.reducer.fact(fact).facts:
                 self._facts.pop(reduced, None)
 
     def _make(self, moves: Iterable[Move]) -> None:
@@ -212,33 +207,15 @@ class Scope:
                 if extreme in self.picked or len(self.picked) < MOST_PICKS:
                     self.pick(extreme)
             places = self.places()
-            present = {each for each in self.forms.variables(*self.terms) if each.operands}
+            present = [each for each in self.forms.variables(*self.terms) if each.operands]
             for rule in list(self.rules):
-                self._place(rule, places, present)
+                placed = list(map(rule.at, self.placements(rule.variables, places)))
+                for lemma in relevant(rule, placed, present, self.reducer):
+                    self.add(lemma)
             if len(self._facts) == size:
                 break
 
-    def _place(self, rule: Rule, places: Sequence[Term], present: set[Term]) -> None:
-        """A hypothesis that bears on nothing here may still limit the constants."""
-        lemmas = [rule.at(values) for values in self.placements(rule.variables, places)]
-        wanted = [each for each in lemmas if any(self._bears_on(f, present) for f in each.facts)]
-        is_about_classes = any(each.count for each in rule.variables)
-        if rule.source and rule.source.definedness and rule.variables:
-            lemmas = wanted
-        elif not self.forms.totals(rule.statement):
-            lemmas = lemmas if len(lemmas) <= FEW_PLACEMENTS else wanted or lemmas[:1]
-        elif is_about_classes:
-            lemmas = wanted
-        for lemma in lemmas:
-            self.add(lemma)
-
-    def _bears_on(self, fact: Fact, present: set[Term]) -> bool:
-        """Whether it speaks of a term that is present, or of a sum of which one is a summand."""
-        variables = self.forms.variables(*(each.term for each in self.reducer.fact(fact).facts))
-        groups = (self.forms.groups[each] for each in variables if each in self.forms.groups)
-        return not present.isdisjoint(variables) or any(
-            any(match_some(group.factors, list(present), group.bound, {})) for group in groups
-        )
+    # Asking the solver.
 
     def close_after(self, lemmas: Sequence[Lemma]) -> Block | None:
         """As ``close``. The lemmas are first held against what was assumed, just as it stands."""

@@ -13,9 +13,9 @@ from theorems.engine.prove.sums.liftings import (
     with_a_hypothesis,
     with_a_shift,
 )
-from theorems.engine.prove.sums.products import close_by_products, close_by_signs
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.prove.sums.simplifying import relate_indicators, simplified
+from theorems.engine.prove.sums.summing import close_by_products, close_by_signs
 from theorems.engine.prove.sums.writer import stated
 from theorems.engine.rewriting import rewrite
 from theorems.kernel.binding import body_at, total
@@ -24,8 +24,6 @@ from theorems.kernel.proof import Block, Have, Termwise
 from theorems.kernel.terms import ZERO, Apply, Over, Term
 
 MOST_DEPTH = 8
-
-
 Source = Callable[[Scope, Sequence[Term]], list[Lifting]]
 
 
@@ -60,7 +58,7 @@ def refute(scope: Scope, hints: Sequence[Term], plans: Sequence[Plan]) -> Block 
         return block
     if plans == [AS_IT_IS]:
         return None
-    if branches := _branches(scope, hints, for_lifting=any(plan.liftings for plan in plans)):
+    if any(plan.liftings for plan in plans) and (branches := _branches(scope, hints)):
         return _by_cases(scope, branches, plans)
     attained = [_attained(scope, hint) for hint in hints]
     if attained != list(hints):
@@ -82,13 +80,13 @@ def _by_indicators(scope: Scope) -> Block | None:
     return scope.close() if relate_indicators(scope) else None
 
 
-def _branches(scope: Scope, hints: Sequence[Term], for_lifting: bool) -> list[Branch]:
+def _branches(scope: Scope, hints: Sequence[Term]) -> list[Branch]:
     """The solver takes cases by itself. They are split here to see which term is to be lifted."""
 
     def is_open(term: Term) -> bool:
         return bool(scope.forms.totals(term) or scope.forms.extremes(term))
 
-    worth_it = [hint for hint in hints if for_lifting and is_open(hint)]
+    worth_it = [hint for hint in hints if is_open(hint)]
     return first_split(worth_it, is_open) if scope.depth < MOST_DEPTH else []
 
 
@@ -123,8 +121,9 @@ def _attained(scope: Scope, hint: Term) -> Term:
     """Each maximum and minimum of numbers is replaced by its body, where it is attained."""
 
     def body(part: Term) -> Term | None:
-        is_picked = isinstance(part, Over) and part in scope.picked
-        return body_at(part, scope.pick(part)) if is_picked and isinstance(part, Over) else None
+        if isinstance(part, Over) and part in scope.picked:
+            return body_at(part, scope.pick(part))
+        return None
 
     return rewrite(hint, body)
 

@@ -7,8 +7,8 @@ from theorems.engine.polynomials import Field
 from theorems.engine.prove.deduction import facts_of
 from theorems.engine.prove.sums.bounds import shown
 from theorems.engine.prove.sums.forms import Forms
-from theorems.engine.prove.sums.products import close_by_signs
 from theorems.engine.prove.sums.scope import Scope
+from theorems.engine.prove.sums.summing import close_by_signs
 from theorems.engine.prove.sums.writer import stated
 from theorems.engine.rewriting import basic_parts, rewrite
 from theorems.kernel.algebra import TooLargeToExpand

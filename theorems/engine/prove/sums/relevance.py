@@ -1,0 +1,37 @@
+"""Which placements of a rule are worth the solver's time."""
+
+from collections.abc import Sequence
+
+from theorems.engine.prove.sums.matching import match_some
+from theorems.engine.prove.sums.reducing import Reducer
+from theorems.engine.prove.sums.rules import Rule
+from theorems.engine.prove.sums.writer import Lemma
+from theorems.kernel.terms import Term
+
+FEW_PLACEMENTS = 3
+
+
+def relevant(
+    rule: Rule, placed: Sequence[Lemma], present: Sequence[Term], reducer: Reducer
+) -> Sequence[Lemma]:
+    """``present`` holds the entries, totals and other values that the facts speak of."""
+    if not rule.variables:
+        return placed
+    bearing = [lemma for lemma in placed if _bears_on(lemma, present, reducer)]
+    if rule.source and rule.source.definedness:
+        return bearing
+    if reducer.forms.totals(rule.statement):
+        return bearing if any(each.count for each in rule.variables) else placed
+    if len(placed) <= FEW_PLACEMENTS:
+        return placed
+    return bearing or placed[:1]  # One placement may still limit the constants.
+
+
+def _bears_on(lemma: Lemma, present: Sequence[Term], reducer: Reducer) -> bool:
+    """Whether it speaks of a value that is present, or of a sum of which one term is."""
+    reduced = (each.term for fact in lemma.facts for each in reducer.fact(fact).facts)
+    variables = reducer.forms.variables(*reduced)
+    if not set(present).isdisjoint(variables):
+        return True
+    groups = filter(None, map(reducer.forms.groups.get, variables))
+    return any(any(match_some(factors, present, bound, {})) for bound, factors in groups)
