@@ -184,3 +184,18 @@ def test_weakening_keeps_the_sorts(engine):
 @pytest.mark.parametrize("alter", [changed, damaged])
 def test_an_altered_certificate_shows_nothing_false(alter):
     assert trial(alter, 200)["rejected"] > 120
+
+
+def test_squares_are_summed_with_a_class_left_out(engine):
+    """The nearest neighbour's error against the Bayes error, at one instance."""
+    let = {"bayes": "1 - max(p[k] for k in range(K))"}
+    show = "1 - sum(p[k]**2 for k in range(K)) <= bayes*(2 - K/(K - 1)*bayes)"
+    claim = Claim(let=let, given=["K >= 2", "simplex(p)"], show=show)
+    assert engine.check(claim, timeout=PATIENT).verdict == "proved"
+
+
+def test_the_walks_keep_to_the_simplex():
+    claim = Claim(given="simplex(p)", show="E(sum(p[k](x)**2 for k in range(K))) <= 1")
+    search = CountSearch(claim.conjecture, Solver(PATIENT), seed=0)
+    assert not any(search.witnesses([Sought.COUNTEREXAMPLE], 2, 10, persist=True))
+    assert search.cases > 100

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from theorems.engine.prove.deduction import facts_of
 from theorems.engine.prove.sums.matching import Values, match
-from theorems.engine.prove.sums.rules import Rule
+from theorems.engine.prove.sums.rules import Rule, margin_of
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.prove.sums.writer import Lemma, stated
 from theorems.engine.rewriting import times
@@ -25,11 +25,14 @@ class Margin(NamedTuple):
     premises: tuple[Lemma, ...] = ()
 
 
-def margin_at(rule: Rule, values: Values) -> Margin:
-    assert rule.inequality
+def margins_at(rule: Rule, values: Values) -> list[Margin]:
+    """One for an inequality, and two for an equation."""
+    premises = (rule.at(values),)
+    if not rule.inequality:
+        difference = substitute(margin_of(rule.statement), values)
+        return [Margin(difference, premises=premises), Margin(-difference, premises=premises)]
     margin, strict, applies = rule.inequality
-    term = substitute(times(applies, margin), values)
-    return Margin(term, strict and applies == ONE, (rule.at(values),))
+    return [Margin(substitute(times(applies, margin), values), strict and applies == ONE, premises)]
 
 
 def shown(scope: Scope, statement: Term, close: Closer) -> Lemma | None:
@@ -102,7 +105,7 @@ class Bounds:
                     continue
                 unplaced = [each for each in rule.variables if each not in values]
                 for more in self._scope.placements(unplaced, self._places):
-                    yield margin_at(rule, values | more)
+                    yield from margins_at(rule, values | more)
 
     def _tested(self, factor: Term, margin: Term, op: str) -> Margin | None:
         is_free = isinstance(factor, Entry | Function) and factor.name not in self._restricted

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 from theorems.engine.polynomials import Field
@@ -41,34 +42,45 @@ def with_a_shift(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
 
 
 def with_a_hypothesis(scope: Scope, targets: Sequence[Term]) -> list[Lifting]:
-    """The goal less a multiple of one other fact about totals."""
+    """The goal less a multiple of one other fact: about totals, or its own premise."""
     reduced = {scope.reducer.term(Apply("-", *t.operands)).term for t in targets if t.op in SIGNS}
-    others = [
-        margin_of(term)
-        for term in scope.terms
-        if term.op in ("<", "<=", "==", ">=", ">") and term not in targets
-        if term.operands[0] not in reduced
-        and scope.reducer.final.intersection(scope.forms.totals(term))
+    comparisons = [term for term in scope.terms if term.op in ("<", "<=", "==", ">=", ">")]
+    about_totals = [
+        term
+        for term in comparisons
+        if scope.reducer.final.intersection(scope.forms.totals(term))
+        if term not in targets and term.operands[0] not in reduced
     ]
-    liftings = (
-        lifting
-        for target in targets
-        for margin, op in _opposites(scope, target)
-        for other in others[:MOST_HYPOTHESES]
-        for multiplier in _multipliers(scope, margin, other)
-        for lifting in _liftings(scope, margin - times(multiplier, other), op)
-    )
+    beside_the_goal = [term for term in comparisons if term in scope.assumed and term.classes]
+    others = [term for term in (*about_totals, *beside_the_goal) if term not in targets]
+    opposites = [each for target in targets for each in _opposites(scope, target)]
+    liftings: list[Lifting] = []
+    for (margin, op), other in product(opposites, others[:MOST_HYPOTHESES]):
+        needed = ">=" if other.op in ("<", ">") else op  # A strict fact leaves some slack.
+        for multiplier in _multipliers(scope, margin, margin_of(other)):
+            liftings += _liftings(scope, margin - times(multiplier, margin_of(other)), needed)
     return _in_order(scope, liftings)
 
 
 def _multipliers(scope: Scope, margin: Term, other: Term) -> list[Term]:
     """Those that cancel the two constants, or else a total that both have."""
+    if not scope.forms.totals(other):
+        return [ONE]
     ours, theirs = (
         {groups: c for version in list(products_of(scope, term))[-1:] for c, groups in version}
         for term in (margin, other)
     )
     shared = sorted((groups for groups in theirs if groups in ours), key=len)
-    return [ours[groups] / theirs[groups] for groups in shared[:2]] or [ONE]
+    return [_quotient(ours[groups], theirs[groups]) for groups in shared[:2]] or [ONE]
+
+
+def _quotient(a: Term, b: Term) -> Term:
+    """In lowest terms, as a factor that cancels may be zero."""
+    with suppress(ZeroDivisionError, TooLargeToExpand):
+        field = Field(a / b)
+        above, below = map(field.term, field.ratio(a / b))
+        return above if below == ONE else above / below
+    return a / b
 
 
 def _in_order(scope: Scope, liftings: Iterable[Lifting]) -> list[Lifting]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from theorems.engine.prove.sums.bounds import Bounds, Margin, margin_at
+from theorems.engine.prove.sums.bounds import Bounds, Margin, margins_at
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.rewriting import times
 from theorems.kernel.binding import body_at, can_stand_for, over, substitute
@@ -110,7 +110,11 @@ def cauchy_schwarz(
     for v in dict.fromkeys([ONE, *(root for root, its_rest in earlier if its_rest == rest)]):
         root = times(u, substitute(v, twins)) - times(substitute(u, twins), v)
         if weights is not None:
-            yield Summed(both, [*weights, Margin(root * root)])
+            margins = [*weights, Margin(root * root)]
+            yield Summed(both, margins)
+            if len(both) == 2 and both[0].count and v == ONE:  # The same for all classes but one.
+                for c in _classes_with_a_term(scope, both[0], group.factors)[:MOST_LEFT_OUT]:
+                    yield Summed(both, [*margins, *(_differ(each, c) for each in both)])
 
 
 def means(scope: Scope) -> Iterator[Summed]:
@@ -124,9 +128,9 @@ def means(scope: Scope) -> Iterator[Summed]:
 
 
 def hypotheses(scope: Scope) -> Iterator[Summed]:
-    """Each inequality among the rules, summed over one variable, all, or its instances."""
+    """Each comparison among the rules, summed over one variable, all, or its instances."""
     places = scope.places()
-    for rule in [each for each in scope.rules if each.inequality]:
+    for rule in [each for each in scope.rules if each.inequality or each.statement.op == "=="]:
         instances = tuple(each for each in rule.variables if not each.count)
         choices = (rule.variables, instances, *((each,) for each in rule.variables))
         for summed in dict.fromkeys(filter(None, choices)):
@@ -136,7 +140,7 @@ def hypotheses(scope: Scope) -> Iterator[Summed]:
             others = [each for each in rule.variables if each not in summed]
             for placed in scope.placements(others, places):
                 values = placed | dict(zip(summed, opened, strict=True))
-                yield Summed(opened, [margin_at(rule, values)])
+                yield from (Summed(opened, [margin]) for margin in margins_at(rule, values))
 
 
 def least_margins(scope: Scope) -> Iterator[Summed]:

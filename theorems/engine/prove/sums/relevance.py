@@ -6,6 +6,7 @@ from theorems.engine.prove.sums.matching import match_some
 from theorems.engine.prove.sums.reducing import Reducer
 from theorems.engine.prove.sums.rules import Rule
 from theorems.engine.prove.sums.writer import Lemma
+from theorems.engine.rewriting import averages
 from theorems.kernel.terms import Term
 
 FEW_PLACEMENTS = 3
@@ -21,7 +22,8 @@ def relevant(
     if rule.source and rule.source.definedness:
         return bearing
     if reducer.forms.totals(rule.statement):
-        return bearing if any(each.count for each in rule.variables) else placed
+        is_cheap = len(placed) == 1 and not averages(rule.statement)
+        return placed if is_cheap or not any(each.count for each in rule.variables) else bearing
     if len(placed) <= FEW_PLACEMENTS:
         return placed
     return bearing or placed[:1]  # One placement may still limit the constants.

@@ -84,6 +84,11 @@ class Scope:
     def terms(self) -> list[Term]:
         return [fact.term for fact in self._facts]
 
+    @property
+    def assumed(self) -> list[Term]:
+        """What the goal's negation and the cases say, as it was given."""
+        return [fact.term for fact in self._as_given]
+
     def opened(self, kinds: Iterable[Term | None]) -> list[Variable]:
         """Classes of these counts, and for None an instance, of which no fact here speaks."""
         return self.writer.opened(kinds, self.depth)
