@@ -121,6 +121,8 @@ class Converter:
             return self._symbol(node)
         if isinstance(node, AppliedUndef):
             return self._function(node, depth)
+        if isinstance(node, sympy.IndexedBase):  # An array that is passed, as to simplex.
+            return Name(self._name(str(node.label)), str(node.label), place=self._place)
         if isinstance(node, sympy.Indexed):
             return self._entry(node, depth)
         if isinstance(node, sympy.Sum):

@@ -157,3 +157,11 @@ def test_a_loop_does_not_capture_a_name_in_a_let(let, used):
 def test_a_let_that_is_passed_keeps_its_own_classes():
     claim = Claim(let={"w[j]": "T[j, k]", "total(v)": f"sum(v[k] {EACH})"}, show="total(w) > 0")
     assert claim.show.term == Claim(show="sum(T[j, k] for j in range(K)) > 0").show.term
+
+
+def test_sympy_passes_an_array_by_name():
+    P, simplex, f = sympy.symbols("P simplex f", cls=sympy.Function)
+    claim = Claim(
+        given=simplex(sympy.IndexedBase("p", real=True)), show=P(f(sympy.Symbol("x")) > 0) <= 1
+    )
+    assert claim.conjecture == Claim(given="simplex(p)", show="P(f(x) > 0) <= 1").conjecture
