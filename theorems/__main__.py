@@ -1,6 +1,6 @@
 """``python -m theorems`` is the ``noiseproof`` command."""
 
-from theorems.cli import main
+from _noiseproof.command import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

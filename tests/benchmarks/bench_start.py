@@ -6,6 +6,7 @@ With ``--against``, the entries of the first release are also timed in another c
 """
 
 import argparse
+import compileall
 import statistics
 import subprocess
 import sys
@@ -48,6 +49,9 @@ if __name__ == "__main__":
     parser.add_argument("--against", type=Path)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
+    for checkout in filter(None, (ROOT, options.against)):
+        for package in ("theorems", "_noiseproof"):  # As installing them would.
+            compileall.compile_dir(checkout / package, quiet=2)
     with tempfile.TemporaryDirectory() as scratch:
         (path := Path(scratch, "easy.toml")).write_text(CLAIM)
         easy = {

@@ -9,12 +9,13 @@ from theorems.cli.output import Status
 ENGINE = "theorems.engine.tasks"
 SLOW_SOLVERS = ("theorems.engine.solvers.symbolic", "theorems.engine.solvers.linear")
 MOST_AHEAD = 8
+MANY_TARGETS = 10
 
 
 def run(arguments: Namespace) -> Status:
     with Workers() as workers:
-        if arguments.targets or arguments.patterns:
+        if arguments.patterns or 0 < len(arguments.targets) < MANY_TARGETS:
             workers.start(1, loading=[ENGINE])
-        else:  # The whole catalogue takes long to build, and is sure to need them all.
+        else:  # Many claims, or the whole catalogue, take long to read and need every solver.
             workers.start(min(arguments.jobs, MOST_AHEAD), loading=[ENGINE, *SLOW_SOLVERS])
         return resolve_name(f"theorems.cli.solving:{arguments.command}")(arguments, workers)
