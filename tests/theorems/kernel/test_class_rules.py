@@ -133,6 +133,9 @@ def test_lifting_names_a_new_average_on_the_same_condition():
         ("E(sum(p[k](x)*p[k](x2) for k in range(K)))", True),
         ("sum(E(p[k](x)*p[k](x2)) for k in range(K))", True),
         ("E(abs(f(x) - E(f(x))))", True),
+        ("E(ind(h(x) == h(x2) or implies(f(x) > 0, iff(f(x) > 1, f(x2) > 1))))", True),
+        ("E((f(x) + f(x2))**0)", True),
+        ("E(ind(h(x) == f(x2)))", False),
         ("E(ind(f(x) == f(x2)))", False),
         ("E(f(x)*abs(f(x) - f(x2)))", False),
         ("E(1/(f(x) + f(x2)))", False),
@@ -250,6 +253,7 @@ def test_an_axiom_says_what_certificates_rely_on_and_holds(arguments):
         ("count", "c"),
         ("range", "c"),
         ("range", "2"),
+        ("range", SUM),
         ("whole", "c", "1"),
         ("whole", "K", "1/2"),
         ("whole", "j", "p[j]"),
@@ -264,6 +268,7 @@ def test_an_axiom_says_what_certificates_rely_on_and_holds(arguments):
         ("equal classes", "p[j] + 1", "p[k] - 1"),
         ("equal classes", "sum(T[k, j] for k in range(K))", "sum(T[j, k] for k in range(K))"),
         ("equal classes", SUM, TOP),
+        ("equal classes", "h(x)", "f(x)"),
         ("rearrange", "sum(T[k, j] for k in range(K))", "sum(T[j, k] for k in range(K))"),
         ("rearrange", "E(f(x)*g(x))", "E(f(x))*E(g(x))"),
         ("rearrange", "a/a", "1"),
@@ -365,10 +370,32 @@ def test_a_sum_is_defined_only_if_each_term_is():
 
 
 def test_a_name_has_one_role():
-    assert_rejected(second(proof("x > 0 or p[j](x) > 0")), "role|both|two")
+    for show in ("x > 0 or p[j](x) > 0", "p[j] > p[j](x)", "p[j, k] > p[j](x)", "K(x) > p[j]"):
+        assert_rejected(second(proof(show)), "two meanings")
+
+
+@pytest.mark.parametrize(
+    ("written", "message"),
+    [
+        ("E(f(x) for x in range(K))", "not over the instances"),
+        ("sum(f(x) for x in instances)", "not over a range"),
+        ("sum(p[k] for k in range(K) if k > 0)", "not over a range"),
+        ("abs(c)", "cannot be a classifier"),
+        ("E(c)", "cannot be a classifier"),
+    ],
+)
+def test_a_formula_that_is_no_part_of_the_format(written, message):
+    with pytest.raises(Rejected, match=message):
+        read(written, None, {"abs": K, "E": K})
 
 
 def test_a_written_out_proof_speaks_of_entries_as_constants():
     shown = goal("show", clash("p[0] > 0"), use("given 1"))
     content = proof("p[0] > 0", shown, given=["all(p[k] > 0 for k in range(2))"])
     assert recheck(second(content, written_out=True)).verdict == "proved"
+
+
+def test_a_fixed_count_needs_no_place_in_the_claim():
+    show = "0 <= 0"
+    moves = [{"name": "h", "axiom": "range", "of": ["n"]}]
+    assert recheck(second(proof(show, goal("show", against("goal"), *moves)))).verdict == "proved"

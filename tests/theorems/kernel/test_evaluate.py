@@ -11,7 +11,7 @@ from theorems.kernel.certificate import recheck
 from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.formats.formulas import read
 from theorems.kernel.reals import Interval, Undecided
-from theorems.kernel.terms import Sort
+from theorems.kernel.terms import Number, Sort, Variable
 
 VALUES = [Fraction(n) for n in ("-2", "-1/2", "0", "1/3", "1", "4")]
 INTERVALS = [Interval(*ends) for ends in combinations_with_replacement(VALUES, 2)]
@@ -217,3 +217,22 @@ INVALID = "a hypothesis fails, or the weights are not a distribution"
 )
 def test_a_forged_witness_is_rejected(content, message):
     assert_rejected(content, message)
+
+
+def test_nested_sums_keep_their_classes_apart():
+    nested = "sum(sum(sum(i*j*j*k*k*k for i in range(2)) for j in range(3)) for k in range(4))"
+    expected = sum(i * j**2 * k**3 for i, j, k in product(range(2), range(3), range(4)))
+    assert World({}, [], []).value(read(nested, Sort.NUMBER, {}), {}) == expected
+
+
+def test_an_average_is_taken_anew_for_each_class():
+    mean = read("E(L[j](x))", Sort.NUMBER, {"j": Number(2)})
+    world = World({}, [Fraction(1)], [{"L[0]": Fraction(5), "L[1]": Fraction(7)}])
+    assert [world.value(mean, {"j": j}) for j in (0, 1)] == [5, 7]
+
+
+@pytest.mark.parametrize(("text", "count"), [("j >= 0", 10**7), ("j >= k", 10**4)])
+def test_too_many_classes_are_not_tried(text, count):
+    statement = read(text, classes=dict.fromkeys("jk", Variable("K")))
+    with pytest.raises(Undecided, match="classes"):
+        World({"K": Fraction(count)}, [Fraction(1)], [{}]).satisfies([statement])

@@ -6,7 +6,7 @@ import pytest
 
 from tests.theorems.soundness.brute_force import NoValue, Point
 from tests.theorems.soundness.reading import tree_of
-from theorems.kernel.binding import average_over, fresh, instance, integrand, rename
+from theorems.kernel.binding import average_over, fresh, instance, integrand, over, rename
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import World
 from theorems.kernel.formats.formulas import read
@@ -19,15 +19,22 @@ from theorems.kernel.terms import (
     Apply,
     Average,
     BoundVariable,
+    Classifier,
+    Entry,
     Function,
     Number,
+    Over,
     Sort,
+    TooLarge,
     Variable,
+    has_classes,
+    subterms,
     symbols,
     unfold,
 )
 
-A, B = Variable("a"), Variable("b")
+A, B, K = Variable("a"), Variable("b"), Variable("K")
+J = Variable("j", Sort.CLASS, K)
 VALUES = [Fraction(n) for n in ("-2", "-1/2", "0", "1/2", "1", "4")]
 
 
@@ -133,6 +140,22 @@ def test_an_average_may_leave_an_instance_free_and_never_captures_it():
         lambda: average_over(["x", "x"], A),
         lambda: average_over(["x"], Function("f", BoundVariable(0, Sort.INSTANCE))),
         lambda: integrand(Average(1, Function("f", BoundVariable(1, Sort.INSTANCE))), ["x"]),
+        lambda: BoundVariable(0, Sort.CLASS),
+        lambda: Classifier("h", ZERO, instance("x")),
+        lambda: Classifier("h", K, A),
+        lambda: Entry("p"),
+        lambda: Entry("p", instance("x")),
+        lambda: Entry("T", J, A),
+        lambda: Entry("T", J, instance("x"), J, instance("x")),
+        lambda: Apply("/", ONE, J),
+        lambda: Apply("+", J, TRUE),
+        lambda: Over("sum", K, TRUE),
+        lambda: Over("all", K, ONE),
+        lambda: Over("sum", ZERO, ONE),
+        lambda: Over("sum", Number(3, 2), ONE),
+        lambda: Over("sum", J, ONE),
+        lambda: Over("sum", K + ONE, ONE),
+        lambda: over("sum", instance("x"), ONE),
     ],
 )
 def test_a_term_that_is_not_well_formed_cannot_be_made(make):
@@ -209,3 +232,38 @@ def test_unfolding_keeps_the_value(text):
 @pytest.mark.parametrize("text", ["a**0", "a**1", "a**2", "a**(1/2)", "a + b", "exp(a)"])
 def test_basic_operations_do_not_unfold(text):
     assert unfold(read(text, Sort.NUMBER)) == read(text, Sort.NUMBER)
+
+
+@pytest.mark.parametrize("reduction", [all, any])
+def test_unfolding_all_and_any_keeps_the_truth(reduction):
+    term = read(f"{reduction.__name__}(p[k] > 0 for k in range(2))", classes={})
+    assert unfold(term).op == ">"
+    for entries in product([Fraction(0), Fraction(1)], repeat=2):
+        world = World({"p[0]": entries[0], "p[1]": entries[1]}, [], [])
+        assert world.value(unfold(term), {}) == reduction(entries)
+    assert unfold(Over("sum", K, ONE)) == Over("sum", K, ONE)
+
+
+@pytest.mark.parametrize("text", ["j + 1", "j - 1", "j*2", "-j"])
+def test_a_class_is_a_number_in_a_polynomial(text):
+    assert read(text, Sort.NUMBER, {"j": K}).classes == (J,)
+
+
+def test_the_names_in_a_term():
+    term = read("p[j] + L[h(x)](x) > c", classes={"j": K, "h": K})
+    assert symbols([term]) == (["p", "K", "c"], ["L", "h"])
+    assert has_classes([Entry("p", ZERO)])
+    assert has_classes([A + J])
+    assert not has_classes([A + B])
+    mean = read("E(f(x))", Sort.NUMBER)
+    assert list(subterms(mean, enter_averages=False)) == [mean]
+    assert mean.body in subterms(mean)
+
+
+def test_a_term_that_shares_its_parts_cannot_grow_without_limit():
+    def doubled(times):
+        return A if times == 0 else (half := doubled(times - 1)) + half
+
+    assert doubled(3).size == 15
+    with pytest.raises(TooLarge):
+        doubled(40)

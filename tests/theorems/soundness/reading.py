@@ -15,6 +15,10 @@ def tree_of(text):
     return _tree(ast.parse(text.replace("'", "ʹ"), mode="eval").body)
 
 
+def _spelt(name):
+    return name.replace("ʹ", "'")
+
+
 def _sign(op):
     return SIGNS[type(op).__name__]
 
@@ -30,7 +34,7 @@ def _tree(node):
         case ast.Constant(value):
             return Fraction(value)
         case ast.Name(name):
-            return name
+            return _spelt(name)
         case ast.UnaryOp(op, operand):
             inner = _tree(operand)
             return -inner if type(inner) is Fraction else (_sign(op), inner)
@@ -45,4 +49,4 @@ def _tree(node):
             return _joined("and", [(_sign(op), _tree(a), _tree(b)) for op, a, b in links])
         case ast.Call(ast.Name(name), operands) if name in BUILT_IN:
             return (name, *map(_tree, operands))
-    return ("at", node.func.id, node.args[0].id)
+    return ("at", _spelt(node.func.id), _spelt(node.args[0].id))
