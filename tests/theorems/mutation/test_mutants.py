@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.theorems.mutation.mutants import KINDS, mutants, proved_entries
-from tests.theorems.mutation.verdicts import SETTLED, decide, is_certified, witness_stands
+from tests.theorems.mutation.verdicts import SETTLED, decide, is_certified, tree, witness_stands
 from theorems import Claim, catalogue
 from theorems.language.printer import text
 from theorems.results import Atom, Witness
@@ -84,3 +84,8 @@ def test_only_a_real_witness_stands(verdict, a, weight, stands):
     strict = next(mutant for mutant in mutants(claim) if mutant.kind == "strict")
     witness = Witness({}, (Atom(Fraction(weight), {"f": Fraction(a)}),), {}, claim)
     assert witness_stands(strict, verdict, witness) == stands
+
+
+@pytest.mark.parametrize("name", ["a'", "lambda"])
+def test_the_judge_reads_a_name_that_python_would_not(name):
+    assert tree(Claim(show=f"{name} > 0").show.term) == (">", name, 0)

@@ -1,6 +1,7 @@
 """Plain claim text as a tree for the brute force, without the product's readers."""
 
 import ast
+import re
 from fractions import Fraction
 from functools import reduce
 
@@ -12,11 +13,12 @@ BUILT_IN |= {"implies", "iff"}
 
 
 def tree_of(text):
-    return _tree(ast.parse(text.replace("'", "ʹ"), mode="eval").body)
+    as_python = re.sub(r"\blambda\b", "ʹlambda", text.replace("'", "ʹ"))
+    return _tree(ast.parse(as_python, mode="eval").body)
 
 
 def _spelt(name):
-    return name.replace("ʹ", "'")
+    return name.removeprefix("ʹ").replace("ʹ", "'")
 
 
 def _sign(op):
