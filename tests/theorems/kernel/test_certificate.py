@@ -56,6 +56,7 @@ def test_an_altered_certificate_is_rejected(content, message):
         ("f(g) > g(x) or True", [], "'g' is both a function and an instance"),
         ("f(x) > f or True", [], "'f' is both a constant and a function"),
         ("E(f( x)) > x or True", [], "'x' has two meanings"),
+        ("E(f( x)) > 0 or True", ["x == 1"], "'x' has two meanings"),
     ],
 )
 def test_a_name_with_two_roles_is_rejected(show, given, roles):

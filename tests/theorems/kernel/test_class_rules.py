@@ -260,6 +260,7 @@ def test_an_axiom_says_what_certificates_rely_on_and_holds(arguments):
         ("extreme", SUM, "j"),
         ("extreme", TOP, "i"),
         ("extreme", TOP, "0"),
+        ("extreme", "max(k + 1 for k in range(K))", SUM),
         ("equal classes", "p[j]", "q[k]"),
         ("equal classes", "f(x)", "f(y)"),
         ("equal classes", "a", "b"),

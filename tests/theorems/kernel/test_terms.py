@@ -167,6 +167,7 @@ def test_a_term_is_a_value():
     term = read("E(f(x)*a) > -1/2 or g(y) > 0")
     assert pickle.loads(pickle.dumps(term)) == term
     assert Variable("x") != instance("x")
+    assert Entry("neg", J) != -J  # They are made from equal arguments.
     assert Number(-1) != Number(-2)  # Python gives these one hash.
     with pytest.raises(AttributeError):
         term.operands = ()
@@ -256,7 +257,7 @@ def test_the_names_in_a_term():
     assert has_classes([A + J])
     assert not has_classes([A + B])
     mean = read("E(f(x))", Sort.NUMBER)
-    assert list(subterms(mean, enter_averages=False)) == [mean]
+    assert list(subterms(-mean, enter_averages=False)) == [-mean, mean]
     assert mean.body in subterms(mean)
 
 
