@@ -10,6 +10,8 @@ from scipy.optimize import isotonic_regression
 from learners.validation import Floats, check_vector, check_weights
 
 _LEAST_WEIGHT = 1e-200
+# Sums of larger targets can overflow, so those are divided by a power of two.
+_LARGEST_TARGET, _SHRINK = 2.0**960, 2.0**64
 
 
 def pav(scores: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Floats:
@@ -74,6 +76,8 @@ def lpav(
     lipschitz = check_lipschitz(lipschitz)
     scores = check_vector("scores", scores)
     y = check_vector("y", y, len(scores))
+    if max(y.max(), -y.min()) > _LARGEST_TARGET:
+        return lpav(scores, y / _SHRINK, lipschitz / _SHRINK, sample_weight) * _SHRINK
     if sample_weight is None:
         return _fit_rows(scores, y, np.ones(len(y)), lipschitz)
     weight = check_weights(sample_weight, len(scores))
@@ -83,7 +87,20 @@ def lpav(
         return _fit_rows(scores, y, weight, lipschitz)
     fitted = _fit_rows(scores[kept], y[kept], weight[kept], lipschitz)
     knots, first = np.unique(scores[kept], return_index=True)
-    return np.interp(scores, knots, fitted[first])
+    return _interpolate(scores, knots, fitted[first])
+
+
+def _interpolate(points: Floats, knots: Floats, values: Floats) -> Floats:
+    """Do ``np.interp`` without forming a slope, which overflows between very close knots."""
+    points = np.clip(points, knots[0], knots[-1])
+    left = np.searchsorted(knots, points, side="right") - 1
+    right = np.minimum(left + 1, len(knots) - 1)
+    low, high = knots[left], knots[right]
+    # Halving is exact for large numbers, and keeps their differences finite.
+    unit = np.where((low < -1) | (high > 1), 0.5, 1.0)
+    gap = unit * high - unit * low
+    share = (unit * points - unit * low) / np.where(gap > 0, gap, 1)
+    return values[left] + share * (values[right] - values[left])
 
 
 def check_lipschitz(lipschitz: Any) -> float:

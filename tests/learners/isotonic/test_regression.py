@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -116,6 +116,27 @@ def test_tied_scores_are_pooled_in_any_order(fit):
 def test_rows_of_weight_zero_have_no_influence(fit):
     fitted = fit([-5, 0, 1, 4, 4, 9], [7, 0, -7, 1, 7, -7], sample_weight=[0, 1, 0, 1, 0, 0])
     assert_allclose(fitted, [0, 0, 1 / 4, 1, 1, 1], atol=1e-15)
+
+
+FINITE = st.floats(allow_nan=False, allow_infinity=False)
+
+
+@given(st.lists(FINITE, min_size=3, max_size=3, unique=True), FINITE, FINITE)
+@example([3e-318, 0, 2e-316], 0.2, 0.6)
+@example([-1.7e308, 0, 1.7e308], -1.7e308, 1.7e308)
+@example([0, 1e-10, 2e-10], 0, 1e300)
+def test_a_weightless_row_is_interpolated_at_any_scale(scores, first, second):
+    a, b, c = map(Fraction, sorted(scores))
+    low, high = sorted([first, second])
+    expected = Fraction(low) + (b - a) / (c - a) * (Fraction(high) - Fraction(low))
+    fitted = pav(sorted(scores), [low, 0, high], [1, 0, 1])
+    assert_allclose(fitted[1], float(expected), rtol=0, atol=1e-14 * max(-low, high) + 1e-320)
+
+
+@both
+@pytest.mark.parametrize("scores", [[0, 0, 0], [0, 1, 2]])
+def test_targets_whose_sum_overflows_have_a_mean(fit, scores):
+    assert_allclose(fit(scores, [1.7e308, 1.6e308, 1.5e308]), 1.6e308)
 
 
 def test_close_single_precision_scores_stay_distinct():
