@@ -70,16 +70,32 @@ def read_labels(y: Any, n_classes: int | None, classes: Any = None) -> Labels:
         )
     else:
         known, guessed = _evident_classes(y, present, n_classes or 2)
+    codes = _renumber(present, codes, known, "y", "classes")
+    return Labels(y, _in_dtype(known, values.dtype), codes, guessed)
+
+
+def sorted_classes(classes: Any) -> NDArray[Any]:
+    """Two or more different labels, sorted."""
+    return np.sort(_read_classes(classes, None))
+
+
+def number_labels(y: Any, known: NDArray[Any], name: str, among: str = "classes") -> NDArray[Any]:
+    """Each label's place in ``known``, which an error calls ``among``."""
+    return _renumber(*factorize(read_values(y, name), name), known, name, among)
+
+
+def _renumber(
+    present: NDArray[Any], codes: NDArray[Any], known: NDArray[Any], name: str, among: str
+) -> NDArray[Any]:
     number = {label: code for code, label in enumerate(known.tolist())}
     for code, label in enumerate(present.tolist()):
         if label not in number:
             raise ValueError(
-                f"y has the label {label!r} at row {(codes == code).argmax()}, which is not among "
-                f"classes ({_some(known)}); list every class"
+                f"{name} has the label {label!r} at row {(codes == code).argmax()}, which is not "
+                f"among {among} ({_some(known)}); list every class"
             )
     renumber = np.array([number[label] for label in present.tolist()])
-    narrow = renumber.astype(np.min_scalar_type(len(known)))
-    return Labels(y, _in_dtype(known, values.dtype), narrow[codes], guessed)
+    return renumber.astype(np.min_scalar_type(len(known)))[codes]
 
 
 def _is_pandas_column(y: Any) -> bool:

@@ -10,6 +10,7 @@ from __future__ import annotations
 import copy
 import warnings
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -34,7 +35,14 @@ from samplers._inputs import (
     read_probability,
     sums_to_one,
 )
-from samplers._labels import Labels, read_labels
+from samplers._labels import (
+    Labels,
+    factorize,
+    number_labels,
+    read_labels,
+    read_values,
+    sorted_classes,
+)
 
 __all__ = ["GapNoise", "MatrixNoise", "PartDependentNoise"]
 
@@ -102,6 +110,61 @@ class MatrixNoise(_MulticlassNoise):
         """Flip with chance ``rate`` to the next class, and from the last to the first."""
         stay = np.eye(read_count(n_classes, "n_classes", least=2))
         return cls._mixing(stay, np.roll(stay, 1, axis=1), rate)
+
+    @classmethod
+    def from_mapping(cls, rate: float, mapping: Mapping[Any, Any], classes: Any) -> Self:
+        """Flip each class in ``mapping`` to its image with chance ``rate``. Other classes stay.
+
+        This is the asymmetric noise of image benchmarks. A label flips at most once, so
+        ``{"cat": "dog", "dog": "cat"}`` swaps the two.
+
+        Parameters
+        ----------
+        rate : float
+        mapping : mapping
+            From a true class to the class that it is mistaken for.
+        classes : int or array-like
+            How many classes there are, if they are numbered from 0, or else all the labels in any
+            order. The matrix has them in sorted order.
+        """
+        if not isinstance(mapping, Mapping):
+            raise TypeError(f"mapping must be a dict such as {{3: 5, 5: 3}}, got {mapping!r}")
+        if np.isscalar(classes):
+            classes = range(read_count(classes, "classes", least=2))
+        known = sorted_classes(classes)
+        stay = np.eye(len(known))
+        move = stay.copy()
+        if mapping:
+            sources = number_labels(list(mapping), known, "mapping")
+            move[sources] = stay[number_labels(list(mapping.values()), known, "mapping")]
+        return cls._mixing(stay, move, rate)
+
+    @classmethod
+    def from_labels(cls, *, clean: Any, noisy: Any) -> Self:
+        """Flip as often as ``noisy`` differs from ``clean``, class by class.
+
+        ``matrix[j, k]`` is the share of the rows of clean class j whose noisy label is k. The
+        classes are those of ``clean``, in sorted order. Whatever else the real mistakes depended
+        on is lost.
+
+        Parameters
+        ----------
+        clean, noisy : array-like of shape (n,)
+            Two labels for each row.
+        """
+        known, true = factorize(read_values(clean, "clean"), "clean")
+        if len(np.unique(true)) < 2:
+            raise ValueError(
+                f"clean has only the class {known.tolist()[0]!r}; give rows of every class"
+            )
+        given = number_labels(noisy, known, "noisy", among="the classes of clean")
+        if len(given) != len(true):
+            raise ValueError(
+                f"clean has {len(true)} labels but noisy has {len(given)}; give both for each row"
+            )
+        counts = np.zeros((len(known), len(known)))
+        np.add.at(counts, (true, given), 1)
+        return cls(counts / counts.sum(axis=1, keepdims=True))
 
     @classmethod
     def _mixing(cls, stay: Floats, move: Floats, rate: float) -> Self:

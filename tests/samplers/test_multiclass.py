@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import confusion_matrix
 from sklearn.svm import LinearSVC
 
 from samplers.multiclass import GapNoise, MatrixNoise, PartDependentNoise
@@ -43,6 +44,43 @@ def test_the_named_matrices():
     np.testing.assert_allclose(MatrixNoise.symmetric(0.3, 3).matrix, symmetric)
     pair = [[0.7, 0.3, 0], [0, 0.7, 0.3], [0.3, 0, 0.7]]
     np.testing.assert_allclose(MatrixNoise.pair(0.3, 3).matrix, pair)
+
+
+def test_a_mapping_flips_its_classes_once_and_no_others():
+    expected = [[1, 0, 0, 0], [0, 0.6, 0.4, 0], [0, 0.4, 0.6, 0], [0, 0.4, 0, 0.6]]
+    by_number = MatrixNoise.from_mapping(0.4, {1: 2, 2: 1, 3: 1}, 4)
+    by_name = MatrixNoise.from_mapping(0.4, {"d": "b", "b": "c", "c": "b", "a": "a"}, list("dacb"))
+    np.testing.assert_allclose([by_number.matrix, by_name.matrix], [expected] * 2)
+    assert MatrixNoise.from_mapping(0.4, {}, 2).matrix.tolist() == [[1, 0], [0, 1]]
+    certain = MatrixNoise.from_mapping(1, {"dog": "cat", "cat": "dog"}, ["dog", "ant", "cat"])
+    assert certain.corrupt(None, ["cat", "ant", "dog"]) == ["dog", "ant", "cat"]
+
+
+@pytest.mark.parametrize("container", [np.asarray, list, pd.Categorical])
+@pytest.mark.parametrize("clean", [Y, 7 * CODES - 3, CODES > 0])
+def test_two_label_arrays_give_their_confusion_matrix(clean, container):
+    noisy = np.where(X[:, 0] > 0.5, np.roll(clean, 1), clean)
+    noise = MatrixNoise.from_labels(clean=container(clean), noisy=container(noisy))
+    np.testing.assert_allclose(noise.matrix, confusion_matrix(clean, noisy, normalize="true"))
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: MatrixNoise.from_mapping(0.4, {1: 3}, 3), "mapping has the label 3"),
+        (lambda: MatrixNoise.from_mapping(0.4, {"cat": "dog"}, 3), "mapping has the label 'cat'"),
+        (lambda: MatrixNoise.from_mapping(0.4, [1, 0], 2), "mapping must be a dict"),
+        (lambda: MatrixNoise.from_mapping(40, {0: 1}, 2), "rate must be a probability"),
+        (lambda: MatrixNoise.from_mapping(0.4, {0: 1}, [0, 1, 1]), "different labels"),
+        (lambda: MatrixNoise.from_labels(clean=[0, 1], noisy=[0, 2]), "noisy has the label 2"),
+        (lambda: MatrixNoise.from_labels(clean=[0, 1], noisy=[0]), "but noisy has 1"),
+        (lambda: MatrixNoise.from_labels(clean=[1, 1], noisy=[1, 1]), "only the class 1"),
+        (lambda: MatrixNoise.from_labels(clean=[0, 1], noisy=[0, None]), "noisy has a missing"),
+    ],
+)
+def test_a_bad_mapping_or_pair_of_arrays_is_named(make, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        make()
 
 
 def test_rows_of_the_matrix_follow_the_classes():
