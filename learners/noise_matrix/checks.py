@@ -38,7 +38,9 @@ def encode(labels: NDArray[Any], classes: NDArray[Any]) -> Indices:
     return np.searchsorted(classes, labels)
 
 
-def check_noise_matrix(omega: ArrayLike, name: str = "omega") -> Floats:
+def check_noise_matrix(
+    omega: ArrayLike, name: str = "omega", n_classes: int | None = None
+) -> Floats:
     """Return a square matrix whose rows are probability distributions."""
     matrix = check_numbers(name, omega)
     if matrix.ndim != 2 or not 2 <= matrix.shape[0] == matrix.shape[1]:
@@ -47,6 +49,11 @@ def check_noise_matrix(omega: ArrayLike, name: str = "omega") -> Floats:
         raise ValueError(
             f"the columns of {name} sum to 1 but its rows do not; transpose it, "
             "so that [j, k] is P(given k | true j)"
+        )
+    if n_classes not in (None, len(matrix)):
+        raise ValueError(
+            f"{name} has shape {matrix.shape} but n_classes is {n_classes}; "
+            "give one row and one column for each class"
         )
     return _check_distributions(matrix, name)
 

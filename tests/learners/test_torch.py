@@ -1,3 +1,6 @@
+import copy
+import json
+import os
 import runpy
 import subprocess
 import sys
@@ -65,9 +68,117 @@ def test_a_checkpoint_in_mid_epoch_resumes(loss):
     assert_allclose(resumed.noise_matrix, ONE_STEP)
 
 
-def test_with_the_identity_it_is_cross_entropy():
-    value = NoiseMatrixLoss(2, noise_matrix=np.eye(2))(LOGITS, Y)
-    assert value.item() == pytest.approx(torch.nn.functional.cross_entropy(LOGITS, Y).item())
+def test_a_checkpoint_of_another_size_or_without_the_matrix_is_refused(loss):
+    with pytest.raises(RuntimeError, match=r"shape \(2, 2\) but n_classes is 3"):
+        NoiseMatrixLoss(3).load_state_dict(loss.state_dict())
+    with pytest.raises(RuntimeError, match=r"Missing.*noise_matrix"):
+        loss.load_state_dict({})
+
+
+def test_a_copy_of_a_model_that_holds_the_loss_loads_into_itself(loss):
+    model = torch.nn.ModuleDict({"loss": loss})
+    twin = copy.deepcopy(model)
+    with torch.inference_mode():
+        loss(LOGITS, Y)
+        loss.update()
+    before = copy.deepcopy(twin.state_dict())
+    twin.load_state_dict(model.state_dict())
+    model.load_state_dict(before)
+    assert_allclose(twin["loss"].noise_matrix, ONE_STEP)
+    assert loss.noise_matrix.tolist() == OMEGA
+
+
+@pytest.mark.parametrize("reduction", ["mean", "sum", "none"])
+@pytest.mark.parametrize(("shape", "ignored"), [((9,), -100), ((2, 4), 0), ((2, 3, 4), 255)])
+def test_with_the_identity_it_is_cross_entropy(shape, ignored, reduction):
+    rng = np.random.default_rng(0)
+    logits = torch.tensor(rng.normal(size=(shape[0], 3, *shape[1:])), requires_grad=True)
+    y = torch.tensor(rng.choice([0, 1, 2, ignored], shape))
+    options = {"ignore_index": ignored, "reduction": reduction}
+    ours = NoiseMatrixLoss(3, noise_matrix=np.eye(3), **options)(logits, y)
+    theirs = torch.nn.functional.cross_entropy(logits, y, **options)
+    torch.testing.assert_close(ours, theirs)
+    torch.testing.assert_close(*(torch.autograd.grad(v.sum(), logits) for v in (ours, theirs)))
+
+
+def test_each_pixel_is_a_row_and_an_ignored_one_is_none():
+    loss = NoiseMatrixLoss(2, noise_matrix=OMEGA, ignore_index=255)
+    image = torch.cat([LOGITS, torch.full((1, 2), torch.nan)]).T.reshape(1, 2, 2, 2)
+    mask = torch.tensor([[[0, 1], [1, 255]]], dtype=torch.uint8)
+    assert loss(image, mask).item() == pytest.approx(-np.log([0.8, 0.3, 0.55]).mean())
+    assert_allclose(loss.wrong_label_proba(image, mask), [[[8 / 80, 6 / 30], [1 / 55, 0]]])
+    loss.update()
+    assert_allclose(loss.noise_matrix, ONE_STEP)
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16, torch.float32])
+def test_a_cast_loses_nothing_over_many_batches(loss, dtype):
+    logits, y = LOGITS.to(dtype).repeat(200, 1), Y.repeat(200)
+    loss.to(dtype)
+    for _ in range(300):
+        loss(logits, y)
+    loss.update()
+    proba = logits[:3].double().softmax(dim=1)
+    expected = update_noise_matrix(proba, Y, OMEGA, sample_weight=[60_000] * 3)
+    assert loss.noise_matrix.dtype == dtype
+    assert_allclose(loss.state_dict()["noise_matrix"], expected, atol=1e-6)
+
+
+def test_the_matrix_follows_the_module_and_no_double_precision_buffer_has_to(loss):
+    assert torch.float64 not in {buffer.dtype for buffer in loss.buffers()}
+    assert loss.to("meta").noise_matrix.is_meta
+    assert loss.state_dict()["noise_matrix"].tolist() == OMEGA
+
+
+@pytest.mark.parametrize("overflow", [torch.inf, torch.nan])
+def test_overflowed_logits_let_the_scaler_skip_the_step_and_are_not_gathered(loss, overflow):
+    scale = torch.ones(1, requires_grad=True)
+    optimiser, scaler = torch.optim.SGD([scale], lr=1), torch.amp.GradScaler("cpu")
+    logits, y = torch.cat([LOGITS, torch.tensor([[overflow, 0]])]), torch.tensor([0, 1, 1, 0])
+    scaler.scale(loss(scale * logits, y)).backward()
+    scaler.step(optimiser)
+    assert scale.item() == 1
+    with pytest.raises(ValueError, match=r"NaN or infinity at row 3"):
+        loss.wrong_label_proba(logits, y)
+    loss.update()
+    assert_allclose(loss.noise_matrix, ONE_STEP)
+
+
+# Forked from one fresh interpreter, so that torch is imported once.
+TWO_PROCESSES = """
+import json, multiprocessing, sys, torch
+from learners.torch import NoiseMatrixLoss
+
+store, (logits, y, omega, cases) = sys.argv[1], json.loads(sys.argv[2])
+logits, y = torch.tensor(logits), torch.tensor(y)
+
+def train(rank):
+    torch.distributed.init_process_group("gloo", init_method=store, rank=rank, world_size=2)
+    matrices = []
+    for rows, shared in cases:
+        loss = NoiseMatrixLoss(2, noise_matrix=omega)
+        if rows[rank]:
+            loss(logits[rows[rank]], y[rows[rank]])
+        loss.update(across_processes=shared)
+        matrices.append(loss.noise_matrix.tolist())
+    torch.distributed.destroy_process_group()
+    return matrices
+
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print(json.dumps(pool.map_async(train, [0, 1], chunksize=1).get(timeout=60)))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks, and names the loopback interface")
+def test_two_processes_update_as_one_with_all_their_rows(tmp_path):
+    cases = [([[0], [1, 2]], True), ([[], [0, 1, 2]], True), ([[0, 1, 2], [0]], False)]
+    inputs = json.dumps([LOGITS.tolist(), Y.tolist(), OMEGA, cases])
+    command = [sys.executable, "-c", TWO_PROCESSES, (tmp_path / "store").as_uri(), inputs]
+    output = subprocess.check_output(command, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"})
+    first, second = json.loads(output.splitlines()[-1])
+    assert_allclose(first, [ONE_STEP] * 3, atol=1e-6)
+    assert second[:2] == first[:2]
+    assert_allclose(second[2], update_noise_matrix(PROBA[:1], Y[:1], OMEGA), atol=1e-6)
 
 
 def test_gradients_match_finite_differences(loss):
@@ -102,7 +213,8 @@ def test_the_callers_matrices_are_not_modified():
         (LOGITS, Y[:2], ValueError, "for 3 rows"),
         (LOGITS[:0], Y[:0], ValueError, "at least one row"),
         (LOGITS[:, :1], Y, ValueError, "each of the 2 classes"),
-        (LOGITS * torch.tensor([[1], [torch.nan], [1]]), Y, ValueError, "NaN.*row 1"),
+        (LOGITS, torch.tensor([0, 0.5, 1]), ValueError, "got 0.5 at row 1"),
+        (LOGITS[..., None], Y, ValueError, r"of shape \(3, 1\)"),
         (LOGITS.long(), Y, TypeError, "floating"),
         (LOGITS, [0, 1, 1], TypeError, "y is a list"),
     ],
@@ -120,10 +232,12 @@ def test_a_bad_batch_is_named_and_leaves_no_trace(loss, method, logits, y, error
         ({"noise_matrix": np.transpose(OMEGA)}, "transpose"),
         ({"noise_matrix": np.eye(3)}, "n_classes is 2"),
         ({"prior": "flat"}, "prior"),
+        ({"reduction": "average"}, "reduction.*'average'"),
+        ({"ignore_index": None}, "ignore_index.*None"),
     ],
 )
 def test_bad_settings_are_named(setting, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises((TypeError, ValueError), match=message):
         NoiseMatrixLoss(**{"n_classes": 2} | setting)
 
 

@@ -42,6 +42,17 @@ def test_a_saved_state_of_the_torch_loss_goes_on_as_it_did():
     np.testing.assert_allclose(loss.noise_matrix, recorded["after_update"], atol=1e-9)
 
 
+def test_a_torch_loss_that_was_pickled_whole_goes_on_as_it_did():
+    torch = pytest.importorskip("torch")
+    loss = torch.load(KEPT / "fitted/NoiseMatrixLoss-module.pt", weights_only=False).eval()
+    recorded = RECORDED["loss"]
+    np.testing.assert_array_equal(loss.state_dict()["noise_matrix"], recorded["noise_matrix"])
+    value = loss(torch.tensor(X), torch.tensor(recorded["labels"]))
+    assert float(value) == pytest.approx(recorded["value"], abs=1e-9)
+    loss.update()
+    np.testing.assert_allclose(loss.noise_matrix, recorded["after_update"], atol=1e-9)
+
+
 def test_a_certificate_whose_average_binds_a_constants_name_still_rechecks():
     found = recheck((KEPT / "constant-x.json").read_bytes())
     assert (found.verdict, found.given, found.show) == ("proved", ("f(i) <= x",), "E(f(x2)) <= x")
