@@ -24,6 +24,15 @@ _LEAST_SHARE_OF_SIDE = 1 / 3
 _ENOUGH_ROWS_A_COLUMN = 100
 # Keeps rounding from deciding a choice.
 _NEARLY = 1 - 1e-9
+# The classes count as separable if at most this share of rows is on the wrong side of the
+# boundary. More is allowed where the index falls into two clusters.
+_MOST_OVERLAP, _MOST_OVERLAP_OF_CLUSTERS = 0.025, 0.08
+# In standard deviations within a side. The halves of one normal distribution are 2.65 apart.
+_CLUSTERS_APART = 3.1
+# An index with fewer values has gaps whatever the classes are.
+_VALUES_TO_SEE_CLUSTERS = 200
+# Overlap is measured no better than on this many clean rows of the smaller side.
+_CLEAN_ROWS_TO_SEE_OVERLAP = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +58,7 @@ class NoiseRateEstimate(NoiseRates):
     Attributes
     ----------
     neg_interval, pos_interval : tuple of two floats
-        Bootstrap intervals, low end first.
+        Bootstrap intervals, low end first. Both start at 0 unless the classes look separable.
     """
 
     neg_interval: tuple[float, float]
@@ -75,7 +84,8 @@ def estimate_noise_rates(
 
     **This assumes that each end of a linear index holds nearly pure rows of one class.** Without
     such rows the rates cannot be identified: overlap between the classes reads as noise, and the
-    estimates are too high.
+    estimates are too high. So the intervals are two-sided only where the labels show nearly
+    separable classes. Elsewhere they run from 0 to an upper bound, which overlap cannot break.
 
     Parameters
     ----------
@@ -85,8 +95,7 @@ def estimate_noise_rates(
     sample_weight : array-like of shape (n,), optional
         As in :meth:`Isotron.fit`.
     confidence : float, default 0.95
-        The level of the intervals. They are percentiles over resampled rows with the index held
-        fixed, so they show sampling error, but not the bias from overlap.
+        The level of the intervals. They come from resampled rows, with the index held fixed.
     n_resamples : int, default 500
     random_state : int, Generator or RandomState, optional
         Seeds the resampling. The estimates themselves are not random.
@@ -99,7 +108,8 @@ def estimate_noise_rates(
     Warns
     -----
     UserWarning
-        If the features say nothing about the labels. The two rates then sum to 1.
+        If the intervals are one-sided, or if the features say nothing about the labels. In the
+        second case the two rates sum to 1.
 
     References
     ----------
@@ -113,16 +123,22 @@ def estimate_noise_rates(
     with explaining_text_columns(X):
         features = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
     rows, _ = labelled_rows(features, y, sample_weight)
-    shares = _label_shares(rows, gauss_newton(rows, np.inf, max_iter=100).link_scores)
+    index, shares = _label_shares(rows, gauss_newton(rows, np.inf, max_iter=100).link_scores)
     enough = _enough_rows(rows)
     neg, pos = _tail_rates(rows.count * shares, enough)
-    _warn_unless_identified(neg, pos)
+    two_sided = _warn_unless_identified(neg, pos) and _warn_unless_separable(
+        index, rows.count * shares, neg, pos
+    )
     draws = round(min(rows.count, 1e15))
     resamples = (rng.multinomial(draws, shares.ravel()) for _ in range(n_resamples))
     resampled = [_tail_rates(counts.reshape(shares.shape), enough) for counts in resamples]
-    low, high = np.quantile(
-        resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0
-    ).tolist()
+    if two_sided:
+        lower, upper = np.quantile(resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
+        # The purest tail is a little too pure, and resampled ones more so. Mirroring undoes that.
+        upper = np.clip(2 * np.array([neg, pos]) - lower, upper, 1)
+    else:
+        lower, upper = np.zeros(2), np.quantile(resampled, confidence, axis=0)
+    low, high = lower.tolist(), upper.tolist()
     return NoiseRateEstimate(
         neg=neg,
         pos=pos,
@@ -133,7 +149,8 @@ def estimate_noise_rates(
 
 def rates_to_correct(rows: Rows, scores: Floats) -> NoiseRates:
     """Estimate the rates along ``scores``, or return zeros if they cannot be undone."""
-    neg, pos = _tail_rates(rows.count * _label_shares(rows, scores), _enough_rows(rows))
+    _, shares = _label_shares(rows, scores)
+    neg, pos = _tail_rates(rows.count * shares, _enough_rows(rows))
     if _warn_unless_identified(neg, pos):
         return NoiseRates(neg=neg, pos=pos)
     return NoiseRates(neg=0.0, pos=0.0)
@@ -172,12 +189,12 @@ def _generator(random_state: Any) -> np.random.Generator:
         ) from None
 
 
-def _label_shares(rows: Rows, scores: Floats) -> Floats:
-    """Return the weight of negative labels (row 0) and positive ones (row 1) along the index."""
+def _label_shares(rows: Rows, scores: Floats) -> tuple[Floats, Floats]:
+    """Return values of the index, and the weight of negative (row 0) and positive labels there."""
     scores = scores / (rows.spread(scores) or 1.0)
     bins = Grid(rows, scores).pool(scores)
     shares = np.maximum(bins.weight * np.array([1 - bins.y, bins.y]), 0)
-    return shares / shares.sum()
+    return bins.scores, shares / shares.sum()
 
 
 def _enough_rows(rows: Rows) -> float:
@@ -224,3 +241,30 @@ def _warn_unless_identified(neg: float, pos: float) -> bool:
             stacklevel=3,
         )
     return identified
+
+
+def _look_separable(index: Floats, counts: Floats, neg: float, pos: float) -> bool:
+    """Whether each side of the boundary is about as pure as its tail, by enough rows to tell."""
+    total, signal = counts.sum(axis=0), 1 - neg - pos
+    below, above = _sides(counts)
+    if min(below, above) * signal**2 < _CLEAN_ROWS_TO_SEE_OVERLAP:
+        return False
+    is_below = np.cumsum(total) * _NEARLY <= below
+    disagreeing = counts[1, is_below].sum() + counts[0, ~is_below].sum()
+    overlap = (disagreeing - neg * below - pos * above) / signal / total.sum()
+    low, high = (np.average(index, weights=total * side) for side in (is_below, ~is_below))
+    spread = np.sqrt(np.average((index - np.where(is_below, low, high)) ** 2, weights=total))
+    clustered = len(index) >= _VALUES_TO_SEE_CLUSTERS and high - low > _CLUSTERS_APART * spread
+    return overlap <= (_MOST_OVERLAP_OF_CLUSTERS if clustered else _MOST_OVERLAP)
+
+
+def _warn_unless_separable(index: Floats, counts: Floats, neg: float, pos: float) -> bool:
+    separable = _look_separable(index, counts, neg, pos)
+    if not separable:
+        warnings.warn(
+            "the classes overlap, or rows are too few to show that they do not, so "
+            f"neg = {neg:.2f} and pos = {pos:.2f} may be too high and the intervals start at 0; "
+            "rely on their upper ends, or add rows or features that part the classes",
+            stacklevel=3,
+        )
+    return separable

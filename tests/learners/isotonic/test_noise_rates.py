@@ -1,7 +1,8 @@
 """Noise rates, the correction that uses them, and the flip function.
 
 The statistical tests are seeded. On 100 other seeds the test of the correction raised one false
-alarm, and the others none: rates of about 1%, and under 3% with 95% confidence.
+alarm, and on 30 the tests of one-sided and two-sided intervals raised one and two. The others
+raised none in 100: a rate under 3% with 95% confidence.
 """
 
 import numpy as np
@@ -70,10 +71,27 @@ def test_clean_separated_classes_have_no_noise():
     assert (rates.neg, rates.pos, rates.neg_interval) == (0, 0, (0, 0))
 
 
-def test_overlap_reads_as_noise(seed=0):
-    X, y, _ = flipped(seed, distance=0.5)
-    rates = estimate_noise_rates(X, y, n_resamples=1)
-    assert min(rates.neg, rates.pos) > 0.15
+@pytest.mark.parametrize("distance", [0.5, 1.5])
+def test_overlap_reads_as_noise_so_the_intervals_start_at_zero(distance, seed=0):
+    X, _, noisy = flipped(seed, n=3000, distance=distance, neg=0.1, pos=0.05)
+    with pytest.warns(UserWarning, match="classes overlap.*intervals start at 0"):
+        rates = estimate_noise_rates(X, noisy, n_resamples=50, random_state=0)
+    assert rates.neg_interval[0] == rates.pos_interval[0] == 0
+    assert 0.1 < rates.neg < rates.neg_interval[1] < rates.neg + 0.1
+    assert 0.05 < rates.pos < rates.pos_interval[1] < rates.pos + 0.1
+
+
+def test_few_rows_cannot_show_that_the_classes_are_separable():
+    X, _, noisy = flipped(0, n=100, distance=20)
+    with pytest.warns(UserWarning, match="rows are too few"):
+        assert estimate_noise_rates(X, noisy, n_resamples=20).neg_interval[0] == 0
+
+
+@pytest.mark.filterwarnings("error")
+def test_nearly_separable_classes_keep_both_ends(seed=0):
+    X, _, noisy = flipped(seed, n=3000, distance=4)
+    rates = estimate_noise_rates(X, noisy, n_resamples=50, random_state=0)
+    assert 0.3 < rates.neg_interval[0] < rates.neg < rates.neg_interval[1] < 0.5
 
 
 def test_the_seed_moves_only_the_intervals():
