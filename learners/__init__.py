@@ -5,6 +5,7 @@ from learners.isotonic.estimators import Isotron, SLIsotron
 from learners.isotonic.noise_rates import estimate_noise_rates
 from learners.isotonic.regression import lpav, pav
 from learners.noise_matrix import NoisyLabelClassifier, RobustLogisticRegression
+from learners.scoring import noisy_log_likelihood
 
 __all__ = [
     "Isotron",
@@ -13,6 +14,7 @@ __all__ = [
     "SLIsotron",
     "estimate_noise_rates",
     "lpav",
+    "noisy_log_likelihood",
     "pav",
 ]
 

@@ -105,10 +105,8 @@ def check_labels(y: Any, n_rows: int) -> NDArray[Any]:
         raise ValueError(f"X has {n_rows} rows but y has {len(labels)}; give one label a row")
     if not n_rows:
         raise ValueError("X and y have no rows; give at least one of each class")
-    if labels.dtype.kind == "f":
-        _refuse_missing(labels, ~np.isfinite(labels))
-    elif labels.dtype.kind == "O":
-        _refuse_missing(labels, np.array([_is_missing(label) for label in labels]))
+    _refuse_missing(labels, find_missing(labels))
+    if labels.dtype.kind == "O":
         is_text = {isinstance(label, str) for label in labels}
         if len(is_text) > 1:
             raise TypeError("y mixes strings and numbers; convert all labels to one type")
@@ -129,6 +127,13 @@ def find_classes(labels: NDArray[Any], weight: Floats) -> NDArray[Any]:
             "fitting needs rows of at least two classes"
         )
     return classes
+
+
+def find_missing(labels: NDArray[Any]) -> NDArray[np.bool_]:
+    """Return where a vector of labels has None, NaN, infinity or pandas' NA."""
+    if labels.dtype.kind == "O":
+        return np.array([_is_missing(label) for label in labels], dtype=bool)
+    return ~np.isfinite(labels) if labels.dtype.kind == "f" else np.zeros(len(labels), dtype=bool)
 
 
 def _is_missing(label: Any) -> bool:

@@ -87,6 +87,12 @@ class _SingleIndexClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         positive = self._probability(self._index(X))
         return np.column_stack([1 - positive, positive])
 
+    def predict_noisy_proba(self, X: ArrayLike) -> Floats:
+        """Return the probability of each *noisy* label, shape (n, 2), with no correction."""
+        index = self._index(X)
+        positive = self.link_(index)
+        return np.column_stack([1 - positive, positive])
+
     def decision_function(self, X: ArrayLike) -> Floats:
         """Return scores that rank the rows as the index does, shape (n,).
 

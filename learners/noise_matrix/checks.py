@@ -1,6 +1,7 @@
 """Checks of noise matrices, class probabilities and the labels that index them."""
 
-from numbers import Real
+from collections.abc import Mapping
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,46 @@ def check_noise_matrix(
             "give one row and one column for each class"
         )
     return _check_distributions(matrix, name)
+
+
+def check_known_matrix(noise_matrix: ArrayLike | None, classes: NDArray[Any]) -> Floats | None:
+    """Return a copy of a classifier's ``noise_matrix``, under which every label can occur."""
+    if noise_matrix is None:
+        return None
+    omega = check_noise_matrix(noise_matrix, "noise_matrix", len(classes))
+    if not (possible := omega.any(axis=0)).all():
+        raise ValueError(
+            f"noise_matrix gives the label {classes[~possible].tolist()[0]!r} no chance, but y has "
+            "it; order the rows and columns as the sorted labels"
+        )
+    return omega.copy()
+
+
+def check_class_weight(class_weight: object, classes: NDArray[Any]) -> Floats | None:
+    """Return a weight for each class, or None for "balanced", which only the fit can tell."""
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        return None
+    if class_weight is None:
+        class_weight = {}
+    if not isinstance(class_weight, Mapping):
+        raise ValueError(
+            "class_weight must be None, 'balanced' or a dict from class to weight, "
+            f"got {class_weight!r}"
+        )
+    labels = classes.tolist()
+    unknown = [label for label in class_weight if label not in labels]
+    # A fold of a search may lack a class, so a spare key is a mistake only if one is also missing.
+    if unknown and any(label not in class_weight for label in labels):
+        raise ValueError(f"class_weight has the key {unknown[0]!r}; use the classes, {labels}")
+    return np.array(
+        [check_positive(f"class_weight[{k!r}]", class_weight.get(k, 1)) for k in labels]
+    )
+
+
+def check_jobs(n_jobs: object) -> None:
+    """Refuse a number of jobs that joblib would, even where none is started."""
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise ValueError(f"n_jobs must be None, a count, or -1 for every core; got {n_jobs!r}")
 
 
 def check_model_inputs(

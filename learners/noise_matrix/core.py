@@ -140,6 +140,20 @@ def wrong_label_probability(proba: Floats, y: Indices, omega: Floats) -> Floats:
     return np.minimum((responsibilities(proba, y, omega) * others).sum(axis=-1), 1)
 
 
+def reweighted(proba: Floats, class_weight: Floats) -> Floats:
+    """Return the probabilities where each class is that many times as common."""
+    if (class_weight == 1).all():
+        return proba
+    odds = proba * class_weight
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def balancing_weights(proba: Floats, y: Indices, omega: Floats, weight: Floats) -> Floats:
+    """Return the class weights under which the estimated true classes are equally common."""
+    sizes = np.maximum(weight @ responsibilities(proba, y, omega), weight.min())
+    return sizes.mean() / sizes
+
+
 def class_order(omega: Floats) -> NDArray[np.intp]:
     """Return the order of the rows that maximises the trace.
 

@@ -1,94 +1,108 @@
 """Choose the logistic model's regularisation by the likelihood of held-out noisy labels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from learners.noise_matrix import core
-from learners.noise_matrix.calibration import Calibration, calibrate, walk_uphill
-from learners.noise_matrix.priors import InferredPrior, Prior, mostly_right_prior, rows_are_scarce
-from learners.noise_matrix.rows import held_out_weights
-from learners.noise_matrix.solver import Problem
+from learners.noise_matrix.checks import Indices
+from learners.noise_matrix.folds import Folds, fit_in_batches
+from learners.noise_matrix.priors import Prior
+from learners.noise_matrix.progress import Progress
+from learners.noise_matrix.search import walk_in_strides, walk_uphill
+from learners.noise_matrix.solver import Design, Models, Problem
 from learners.validation import Floats
 
-_FOLDS = 5
 # Candidates for C are sqrt(10) apart, from a start that suits most standardised data.
 _C_STEPS = range(-5, 11)
-# The held-out log-likelihood is noisy, so the usual prior keeps its place unless it loses by this.
-_BENEFIT_OF_THE_DOUBT = 3.0
+# Up to this many logits a fold, the optimiser's overhead outweighs what threads could gain.
+_MOST_LOGITS_TO_STACK = 10**4
+
+
+class Ladder:
+    """The candidates for C, by their number of steps from the usual one."""
+
+    def __init__(self, design: Design, size: float) -> None:
+        variance = design.variance
+        variance = variance[variance > 1e-14 * variance.max()] if variance.any() else np.ones(1)
+        self._usual = 1000 / (size * float(variance.sum()))
+        # Where a few features dwarf the rest, there can be a second peak at the scale of the rest.
+        self._for_the_rest = round(2 * float(np.log10(variance.mean() / np.median(variance))))
+        self.steps = range(_C_STEPS.start, _C_STEPS.stop + max(self._for_the_rest, 0))
+
+    def __getitem__(self, step: int) -> float:
+        return self._usual * 10 ** (step / 2)
+
+    def first(self, score: Callable[[int], float], usual: int) -> int:
+        """Return the step from which to search."""
+        return max(usual, self._for_the_rest, key=score) if self._for_the_rest > 2 else usual
+
+
+class JointTrial(NamedTuple):
+    """A value of C, the folds' joint models, and the held-out labels' log-likelihood."""
+
+    C: float
+    coef: Floats
+    score: float
 
 
 @dataclass(frozen=True)
-class Trial:
-    """A setting, its held-out class probabilities, and the given labels' log-likelihood."""
-
-    C: float
-    prior: Prior
-    proba: Floats
-    score: float
-    calibration: Calibration | None = None
-
-
 class CrossValidation:
-    """The folds of one sample, on which settings are tried."""
+    """One sample and its folds, on which settings are tried."""
 
-    def __init__(self, whole: Problem) -> None:
-        held_out = held_out_weights(whole.weights[0], _FOLDS)
-        self._folds = replace(whole, weights=whole.weights - held_out)
-        self._size = float(whole.weights.sum())
-        # One entry for each row in each fold that holds some of it out.
-        self._fold, self._row = np.nonzero(held_out)
-        self._y, self._weight = whole.y[self._row], held_out[self._fold, self._row]
+    whole: Problem
+    folds: Folds
+    n_jobs: int | None
+    progress: Progress
 
-    def best(self, C: float | None, prior: Prior | None) -> Trial:
-        """Return the best setting, choosing whichever of ``C`` and ``prior`` is None."""
-        if prior is not None:
-            return self._best_under(prior, C)
-        usual = self._best_under(InferredPrior(), C)
-        n_classes = self._folds.n_classes
-        if not rows_are_scarce(self._size, n_classes):
-            return usual
-        weak = self._best_under(InferredPrior(strength=self._size / (4 * n_classes**2)), C)
-        return weak if weak.score > usual.score + _BENEFIT_OF_THE_DOUBT else usual
+    @property
+    def size(self) -> float:
+        return float(self.whole.weights.sum())
 
-    def calibrate(self, trial: Trial) -> Trial:
-        """Refit the logits' scale and the noise matrix to held-out scores, if that fits better."""
-        prior = mostly_right_prior(self._folds.n_classes)
-        fit = calibrate(trial.proba, self._y, self._weight, prior)
-        if fit.score <= trial.score:
-            return trial
-        return replace(trial, proba=fit.proba, score=fit.score, calibration=fit)
+    @property
+    def entry_labels(self) -> Indices:
+        return self.whole.y[self.folds.entry_rows]
 
-    def wrong_label_probability(self, trial: Trial, omega: Floats) -> Floats:
-        """Return each row's probability of a wrong label, by the folds that held it out."""
-        wrong = core.wrong_label_probability(trial.proba, self._y, omega)
-        return np.bincount(self._row, self._weight * wrong) / np.bincount(self._row, self._weight)
+    def for_folds(self, fit: Callable[[slice], Floats]) -> Floats:
+        """Join what ``fit`` gives for slices of the folds. The slices do not depend on n_jobs."""
+        stacked = len(self.whole.y) * self.whole.n_classes <= _MOST_LOGITS_TO_STACK
+        n_folds = len(self.folds.training)
+        return np.concatenate(fit_in_batches(fit, n_folds, stacked=stacked, n_jobs=self.n_jobs))
 
-    def _best_under(self, prior: Prior, C: float | None) -> Trial:
-        if C is not None:
-            return self._try(C, prior)
-        variance = self._folds.design.variance
-        variance = variance[variance > 1e-14 * variance.max()] if variance.any() else np.ones(1)
-        usual = 1000 / (self._size * float(variance.sum()))
+    def held_out_proba(self, coef: Floats) -> Floats:
+        """Return the class probabilities (entries, K) that the folds' coefficients give."""
+        return self.folds.at_entries(self.whole.design.proba(coef).mT).T
+
+    def best_joint(self, prior: Prior, *, quickly: bool = False) -> JointTrial:
+        """Return the best C for the joint model under this prior."""
+        ladder = Ladder(self.whole.design, self.size)
 
         @cache
-        def attempt(step: int) -> Trial:
-            return self._try(usual * 10 ** (step / 2), prior)
+        def attempt(step: int) -> JointTrial:
+            return self.try_joint(ladder[step], prior)
 
         def score(step: int) -> float:
             return attempt(step).score
 
-        # Where a few features dwarf the rest, there can be a second peak at the scale of the rest.
-        for_the_rest = round(2 * float(np.log10(variance.mean() / np.median(variance))))
-        start = max(0, for_the_rest, key=score) if for_the_rest > 2 else 0
-        steps = range(_C_STEPS.start, _C_STEPS.stop + max(for_the_rest, 0))
-        return attempt(walk_uphill(score, start, steps, least_gain=min(1e-3 * self._size, 0.5)))
+        if quickly:
+            return attempt(walk_in_strides(score, ladder.first(score, usual=1), ladder.steps))
+        least_gain = min(1e-3 * self.size, 0.5)
+        return attempt(walk_uphill(score, ladder.first(score, usual=0), ladder.steps, least_gain))
 
-    def _try(self, C: float, prior: Prior) -> Trial:
-        # No warm start: at a small C the matrix can collapse to uniform, and never recover.
-        models = self._folds.solve(C, prior, tol=2e-4, max_iter=100)
-        proba = self._folds.design.proba(models.coef)
-        likelihood = core.label_likelihood(proba, self._folds.y, models.omega)
-        score = self._weight @ np.log(likelihood[self._fold, self._row])
-        return Trial(C, prior, proba[self._fold, self._row], float(score))
+    def try_joint(self, C: float, prior: Prior) -> JointTrial:
+        """Fit the joint model to each fold."""
+
+        def fit(some: slice) -> Floats:
+            # No warm start: at a small C the matrix can collapse to uniform, and never recover.
+            problem = replace(self.whole, weights=self.folds.training[some])
+            models: Models = problem.solve(C, prior, tol=2e-4, max_iter=100)
+            return np.concatenate([models.omega, models.coef], axis=-1)
+
+        omega, coef = np.split(self.for_folds(fit), [self.whole.n_classes], axis=-1)
+        likelihood = core.label_likelihood(self.whole.design.proba(coef), self.whole.y, omega)
+        score = float(self.folds.entry_weights @ np.log(likelihood[self.folds.entries]))
+        self.progress(f"joint model, C = {C:.3g}: held-out log-likelihood {score:.1f}")
+        return JointTrial(C, coef, score)

@@ -25,6 +25,7 @@ from isotron_settings import (
     tabular,
     tuned_logistic,
 )
+from noise_matrix_settings import TABLES
 from scipy import sparse
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.frozen import FrozenEstimator
@@ -33,11 +34,6 @@ from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from learners import Isotron, SLIsotron
-
-RAETSCH = (
-    "banana breast_cancer diabetis flare_solar german heart image ringnorm splice thyroid "
-    "titanic twonorm waveform"
-)
 
 
 def clean_learning(X, y, C=1.0):
@@ -131,7 +127,7 @@ def tabular_part(data):
     print_mean(
         [
             compare(name, names, (tabular(data, name, None, seed) for seed in range(20)))
-            for name in RAETSCH.split()
+            for name in TABLES
         ]
     )
 

@@ -4,23 +4,26 @@ Errors are on clean test labels. Times are single-thread CPU seconds. The defaul
 seeds from 1000 up, and these tables use seeds from 0 up.
 """
 
-import argparse
-import time
-from pathlib import Path
-
 import numpy as np
-from cleanlab.classification import CleanLearning
 from cleanlab.count import estimate_cv_predicted_probabilities
 from cleanlab.rank import get_label_quality_scores
+from noise_matrix_methods import (
+    Fit,
+    by_method,
+    cleanlab,
+    logistic,
+    measure,
+    our_fits,
+    run_tables,
+    timed,
+    tuned_logistic,
+)
 from noise_matrix_settings import make_task, mean_and_error, print_header, print_row
 from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, roc_auc_score
-from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import threadpool_limits
 
 from learners import NoisyLabelClassifier, RobustLogisticRegression
 
@@ -28,25 +31,9 @@ SETTINGS = [
     *("G2_50", "G2_300", "G2_3000", "G5_100", "G5_500", "G5_3000", "G10_200", "G10_1000"),
     *("iris_75", "wine_89", "cancer_284", "digits_898"),
 ]
+# The defaults were never tried on these while they were being chosen.
+UNSEEN = ["usps_400", "waveform_300", "splice_500", "twonorm_150", "ringnorm_500", "U3_200"]
 FIXED_C = (0.01, 0.1, 1, 10)
-
-
-def logistic(C=1):
-    return LogisticRegression(C=C, max_iter=2000)
-
-
-def tuned_logistic(X, y):
-    grid = {"C": np.logspace(-3, 2, 11)}
-    return GridSearchCV(logistic(), grid, scoring="neg_log_loss").fit(X, y).best_estimator_
-
-
-def cleanlab(estimator, seed):
-    return CleanLearning(clone(estimator), seed=seed, find_label_issues_kwargs={"n_jobs": 1})
-
-
-def timed(fit, *arguments):
-    start = time.process_time()
-    return fit(*arguments), time.process_time() - start
 
 
 def prior(options):
@@ -71,63 +58,85 @@ def prior(options):
         print_row(f"{name} {noise}", C, *cells)
 
 
-def against_peers(task, seed):
-    """Return each method's error, matrix error and time."""
-    ours, seconds = timed(RobustLogisticRegression().fit, task.X, task.given)
-    results = {"ours": (task.error(ours), task.matrix_error(ours.noise_matrix_), seconds)}
-    plain, seconds = timed(logistic().fit, task.X, task.given)
-    results["logistic"] = (task.error(plain), np.nan, seconds)
-    tuned, tuning = timed(tuned_logistic, task.X, task.given)
-    results["tuned logistic"] = (task.error(tuned), np.nan, tuning)
-    peers = [(f"cleanlab, C = {C}", logistic(C), 0) for C in FIXED_C]
-    for name, estimator, spent in [*peers, ("cleanlab, tuned C", tuned, tuning)]:
-        peer, seconds = timed(cleanlab(estimator, seed).fit, task.X, task.given)
-        # cleanlab's matrix has the true class in its columns.
-        results[name] = (task.error(peer), task.matrix_error(peer.noise_matrix.T), spent + seconds)
-    return results
+def against_peers(task, seed, options, fixed_C):
+    fits = our_fits(task, options)
+    fits["logistic"] = measure(logistic().fit, task)
+    fits["tuned logistic"] = tuned = measure(tuned_logistic, task)
+    for C in fixed_C:
+        fits[f"cleanlab, C = {C}"] = measure(cleanlab(logistic(C), seed).fit, task)
+    peer = measure(cleanlab(logistic(tuned.C), seed).fit, task)
+    fits["cleanlab, tuned C"] = peer._replace(seconds=peer.seconds + tuned.seconds)
+    return fits
+
+
+def compare(names, seeds, options, fixed_C):
+    """Print each setting under both noises, and then the means."""
+    shown = [
+        "ours",
+        *(["before"] if options.before else []),
+        "cleanlab, C = 1",
+        "cleanlab, tuned C",
+    ]
+    print_header("error %, log-loss, matrix error", *shown, "we warned")
+    table = {}
+    for name in names:
+        for noise in ("sym", "pair"):
+            tasks = {s: make_task(name, noise, s, options.rate, options.data) for s in seeds}
+            runs = [against_peers(task, seed, options, fixed_C) for seed, task in tasks.items()]
+            for method in runs[0]:
+                table.setdefault(method, []).append([run[method] for run in runs])
+            fits = by_method(runs)
+            means = [np.mean(fits[method][:3], axis=1) for method in shown]
+            cells = ["{:.1f}, {:.2f}, {:.2f}".format(*mean) for mean in means]
+            print_row(f"{name} {noise}", *cells, f"{fits['ours'].warned.mean():.0%}")
+
+    if len(fixed_C) > 1:
+        fixed = np.array([table[f"cleanlab, C = {C}"] for C in fixed_C], dtype=float)
+        best = Fit.of_all(fixed).error.mean(axis=2).argmin(axis=0)
+        table["cleanlab, each setting's best C on the test labels"] = fixed[best, range(len(best))]
+    print_header(
+        *("method", "error %", "ours ÷ this", "sym", "ours ÷ this", "pair", "ours ÷ this"),
+        *("log-loss", "matrix error", "seconds"),
+    )
+    ours = Fit.of_all(table["ours"])
+    for method, results in table.items():
+        fit, cells = Fit.of_all(results), []
+        for settings in (slice(None), slice(0, None, 2), slice(1, None, 2)):
+            errors = fit.error[settings].mean(axis=0)
+            ratio = ours.error[settings].mean() / errors.mean()
+            cells += [mean_and_error(errors, 1), f"{ratio:.2f}"]
+        means = (fit.log_loss.mean(), fit.matrix_error.mean(), fit.seconds.mean())
+        print_row(method, *cells, *("" if np.isnan(mean) else f"{mean:.2f}" for mean in means))
 
 
 def peers(options):
     """The defaults against cleanlab over 24 noisy settings."""
-    shown = ["ours", "cleanlab, C = 1", "cleanlab, tuned C"]
-    print_header("error %, matrix error", *shown)
-    table = {}
-    for name in SETTINGS:
-        for noise in ("sym", "pair"):
-            seeds = range(options.seeds or 5)
-            runs = [against_peers(make_task(name, noise, s, options.rate), s) for s in seeds]
-            for method in runs[0]:
-                table.setdefault(method, []).append([run[method] for run in runs])
-            means = [np.mean(table[method][-1], axis=0) for method in shown]
-            print_row(f"{name} {noise}", *(f"{100 * m[0]:.1f}, {m[1]:.2f}" for m in means))
+    compare(SETTINGS, range(options.seeds or 8), options, FIXED_C)
 
-    fixed = np.array([table[f"cleanlab, C = {C}"] for C in FIXED_C])
-    best = fixed[..., 0].mean(axis=2).argmin(axis=0)
-    table["cleanlab, each setting's best C on the test labels"] = fixed[best, np.arange(len(best))]
-    ours = np.mean(table["ours"], axis=(0, 1))
-    print_header("method", "error %", "ours ÷ this", "matrix error", "seconds", "ours ÷ this")
-    for method, results in table.items():
-        errors, matrix_errors, seconds = np.mean(results, axis=0).T
-        print_row(
-            *(method, mean_and_error(100 * errors, 1), f"{ours[0] / errors.mean():.2f}"),
-            "" if np.isnan(matrix_errors).all() else mean_and_error(matrix_errors),
-            *(f"{seconds.mean():.3f}", f"{ours[2] / seconds.mean():.2f}"),
-        )
+
+def unseen(options):
+    """The same over 12 settings on which nothing was tuned."""
+    compare(UNSEEN, range(options.seeds or 8), options, [1])
 
 
 def clean(options):
     """The defaults against plain logistic regression when no label is wrong."""
-    print_header("setting", "logistic, error %", "ours", "difference", "our matrix error")
+    print_header(
+        *("setting", "logistic, error %", "ours", "difference"),
+        *("logistic, log-loss", "ours", "noise reported, %", "we warned"),
+    )
     for name in ["G10_50", "iris_30", "digits_50", *SETTINGS]:
-        results = []
-        for seed in range(options.seeds or 30):
-            task = make_task(name, "clean", seed)
-            model = RobustLogisticRegression().fit(task.X, task.given)
-            plain = 100 * task.error(logistic().fit(task.X, task.given))
-            results.append([plain, 100 * task.error(model), task.matrix_error(model.noise_matrix_)])
-        plain, ours, matrix = np.transpose(results)
-        cells = (f"{plain.mean():.1f}", f"{ours.mean():.1f}", mean_and_error(ours - plain, 1))
-        print_row(name, *cells, f"{matrix.mean():.2f}")
+        tasks = [make_task(name, "clean", seed) for seed in range(options.seeds or 30)]
+        plain, ours = (
+            Fit.of_all([measure(model.fit, task) for task in tasks])
+            for model in (logistic(), RobustLogisticRegression())
+        )
+        print_row(
+            *(name, f"{plain.error.mean():.1f}", f"{ours.error.mean():.1f}"),
+            mean_and_error(ours.error - plain.error, 1),
+            *(f"{plain.log_loss.mean():.2f}", f"{ours.log_loss.mean():.2f}"),
+            *(f"{ours.noise.mean():.1f}", f"{ours.warned.mean():.0%}"),
+        )
 
 
 def wrapper(options):
@@ -191,21 +200,5 @@ def crowd(options):
             )
 
 
-def main():
-    tables = {table.__name__: table for table in (prior, peers, clean, wrapper, crowd)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=tables)
-    parser.add_argument("--seeds", type=int, help="how many; each table has its own default")
-    parser.add_argument("--rate", type=float, default=0.3, help="of the simulated noise")
-    parser.add_argument("--data", type=Path, help="the folder with music_genre_mturk.npz")
-    options = parser.parse_args()
-    if options.table == "crowd" and options.data is None:
-        parser.error("the crowd table needs --data DIR")
-    with threadpool_limits(1):
-        # Keeps first-call imports out of the times.
-        against_peers(make_task("G2_50", "sym", 0), 0)
-        tables[options.table](options)
-
-
 if __name__ == "__main__":
-    main()
+    run_tables(__doc__, [prior, peers, unseen, clean, wrapper, crowd], needing_data=[unseen, crowd])

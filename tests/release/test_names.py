@@ -155,11 +155,11 @@ HANDED_OUT = {
     ),
     "RobustLogisticRegression": (
         lambda: learners.RobustLogisticRegression(C=1.0).fit(X, Y),
-        f"{MATRIX} C_ coef_ intercept_ n_iter_",
+        f"{MATRIX} C_ coef_ intercept_ n_iter_ class_weight_ noise_model_",
     ),
     "NoisyLabelClassifier": (
         lambda: learners.NoisyLabelClassifier(GaussianNB()).fit(X, Y),
-        f"{MATRIX} estimator_",
+        f"{MATRIX} estimator_ class_weight_",
     ),
     "NoiseMatrixLoss": (
         lambda: pytest.importorskip("learners.torch", exc_type=ImportError).NoiseMatrixLoss(2),

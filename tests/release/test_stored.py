@@ -29,6 +29,21 @@ def test_a_pickled_estimator_predicts_as_it_did(name):
     assert set(clone(model).get_params()) >= set(recorded["parameters"])
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.parametrize("name", RECORDED["estimators"])
+def test_a_pickled_estimator_has_the_later_methods_and_can_be_fitted_again(name):
+    model = pickle.loads((KEPT / f"fitted/{name}.pickle").read_bytes())
+    recorded = RECORDED["estimators"][name]
+    assert repr(model) == repr(clone(model))
+    if hasattr(model, "noise_matrix_"):
+        expected = np.array(recorded["predict_proba"]) @ model.noise_matrix_
+        np.testing.assert_allclose(model.predict_noisy_proba(X), expected, atol=1e-9)
+    fresh = clone(model).fit(X, recorded["predict"])
+    np.testing.assert_array_equal(
+        model.fit(X, recorded["predict"]).predict_proba(X), fresh.predict_proba(X)
+    )
+
+
 def test_a_saved_state_of_the_torch_loss_goes_on_as_it_did():
     torch = pytest.importorskip("torch")
     from learners.torch import NoiseMatrixLoss

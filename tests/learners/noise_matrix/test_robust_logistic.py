@@ -18,8 +18,8 @@ from learners.noise_matrix import (
     solver,
     update_noise_matrix,
 )
-from learners.noise_matrix.calibration import walk_uphill
 from learners.noise_matrix.rows import held_out_weights
+from learners.noise_matrix.search import walk_uphill
 from tests.benchmarks.noise_matrix_settings import make_task
 
 TASK = make_task("G3_90", "pair", 0)
@@ -72,18 +72,6 @@ def test_defaults_recover_the_matrix_the_classes_and_the_wrong_labels(name, baye
     for suspicion in (model.wrong_label_proba_, model.wrong_label_proba(task.X, task.given)):
         assert roc_auc_score(wrong, suspicion) > 0.97
         assert suspicion.mean() == pytest.approx(wrong.mean(), abs=0.03)
-
-
-def test_calibration_finds_the_symmetric_noise_that_the_penalty_hides():
-    tuned, plain = [], []
-    for seed in range(12):
-        task = make_task("G2_300", "sym", seed)
-        auto = RobustLogisticRegression().fit(task.X, task.given)
-        fixed = RobustLogisticRegression(auto.C_, prior=auto.prior_).fit(task.X, task.given)
-        assert_array_equal(auto.predict(task.X_test), fixed.predict(task.X_test))
-        tuned.append(task.matrix_error(auto.noise_matrix_))
-        plain.append(task.matrix_error(fixed.noise_matrix_))
-    assert np.mean(tuned) < np.mean(plain) - 0.04
 
 
 @pytest.mark.parametrize("name", ["G10_50", "iris_30"])

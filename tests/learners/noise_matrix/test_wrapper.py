@@ -7,8 +7,11 @@ import pytest
 from joblib import parallel_config
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import StackingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -95,6 +98,58 @@ def test_the_labels_stand_when_every_row_is_judged_to_be_of_one_class():
     y = np.arange(90) == 0
     model = NoisyLabelClassifier(make_pipeline(DummyClassifier())).fit(TASK.X, y)
     assert_allclose(model.predict_proba(TASK.X[:1]), [[89 / 90, 1 / 90]])
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [LogisticRegression(class_weight="balanced"), GaussianNB(priors=[0.5, 0.5])],
+    ids=repr,
+)
+def test_a_classifiers_own_class_weights_are_not_read_as_noise(estimator, seed=0):
+    rng = np.random.default_rng(seed)
+    y = rng.random(3000) < 0.09
+    X, given = rng.normal(size=(3000, 2)) + 2 * y[:, None], y ^ (rng.random(3000) < 0.05)
+    model = NoisyLabelClassifier(estimator).fit(X, given)
+    assert model.noise_matrix_[1, 0] < 0.25
+    assert model.score(X, y) > clone(estimator).fit(X, given).score(X, y) - 0.02
+    assert model.class_weight_[1] > 4 * model.class_weight_[0]
+    assert model.predict_noisy_proba(X)[:, 1].mean() == pytest.approx(given.mean(), abs=0.025)
+
+
+class NeedsEveryClass(GaussianNB):
+    """As XGBoost does, it refuses class numbers with a gap."""
+
+    def fit(self, X, y):
+        if len(set(y)) <= max(y):
+            raise ValueError("a class is missing")
+        return super().fit(X, y)
+
+
+@pytest.mark.filterwarnings("ignore:hardly any held-out row")
+@pytest.mark.parametrize(
+    ("estimator", "rare"),
+    [(NeedsEveryClass(), 1), (NeedsEveryClass(), 3), (QuadraticDiscriminantAnalysis(), 12)],
+    ids=repr,
+)
+def test_a_classifier_that_fits_the_labels_also_fits_when_a_rare_class_dwindles(estimator, rare):
+    task = make_task("G3_300", "clean", 0)
+    y = np.where(np.arange(300) < rare, 0, task.true + 1)
+    model = NoisyLabelClassifier(estimator).fit(task.X, y)
+    assert model.score(task.X_test, task.y_test + 1) > 0.9
+
+
+def test_a_stack_has_probabilities_only_once_it_is_fitted():
+    stack = StackingClassifier([("bayes", GaussianNB())], cv=2)
+    model = NoisyLabelClassifier(stack, n_rounds=1, n_folds=2).fit(TASK.X, TASK.true)
+    assert TASK.error(model) < 0.15
+
+
+@pytest.mark.filterwarnings("error:Since .* sample_weight")
+def test_weights_are_not_handed_to_a_classifier_that_would_drop_them():
+    calibrated = CalibratedClassifierCV(KNeighborsClassifier(), cv=2, ensemble=False)
+    model = NoisyLabelClassifier(calibrated, n_rounds=1, n_folds=2).fit(TASK.X, TASK.given)
+    (inner,) = model.estimator_.calibrated_classifiers_
+    assert inner.estimator.n_samples_fit_ == len(TASK.X)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
