@@ -57,6 +57,10 @@ zero_one_regret = _word("zero_one_regret")
 ramp_regret = _word("ramp_regret")
 hinge_regret = _word("hinge_regret")
 square_regret = _word("square_regret")
+xlogy = _word("xlogy")
+kl = _word("kl")
+logistic_regret = _word("logistic_regret")
+exponential_regret = _word("exponential_regret")
 symmetric_risk = _word("symmetric_risk")
 symmetric_regret = _word("symmetric_regret")
 pair_risk = _word("pair_risk")
@@ -67,12 +71,15 @@ __all__ = [
     "conditional_risk",
     "discord",
     "exponential_loss",
+    "exponential_regret",
     "exponential_risk",
     "hinge_loss",
     "hinge_regret",
     "hinge_risk",
     "ind",
+    "kl",
     "logistic_loss",
+    "logistic_regret",
     "logistic_risk",
     "noisy",
     "pair_regret",
@@ -88,6 +95,7 @@ __all__ = [
     "symmetric_risk",
     "unhinged_loss",
     "unhinged_risk",
+    "xlogy",
     "zero_one_loss",
     "zero_one_regret",
     "zero_one_risk",

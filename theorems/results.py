@@ -54,7 +54,7 @@ class Result(PlainResult, Shown):
     certificate
         The content of a file that ``recheck`` accepts, if one was asked for and found.
     cases, atoms
-        For "tested": how many valid cases were tried, and up to how many atoms the claim holds.
+        If undecided: how many valid cases were tried, and up to how many atoms the claim holds.
     proved_for
         For an undecided claim about classes: the sizes of its counts at which it is proved.
     notes

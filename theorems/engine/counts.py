@@ -1,14 +1,16 @@
 """The searches for a conjecture about classes: at one size after another, the smallest first."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from theorems.engine.findings import Caveat, Example
 from theorems.engine.prove.prover import Depth, Prover
 from theorems.engine.refute.by_solver import Atoms
 from theorems.engine.refute.search import Search
-from theorems.engine.refute.sizes import Sized, small_sizes, suggested_sizes
+from theorems.engine.refute.sizes import LARGEST_SUGGESTED, Sized, small_sizes, suggested_sizes
 from theorems.engine.refute.target import Sought, sought_by
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.proof import Conjecture
@@ -18,6 +20,7 @@ Sizes = tuple[int, ...]  # One for each count that is not fixed.
 MOST_ATOMS = 4
 MOST_CLASSES_FOR_WALKS = 4
 MOST_PROVED_ONE_BY_ONE = 5
+SIZES_OF_CASES = 3
 MOST_NODES = 40_000  # Written out.
 
 
@@ -38,6 +41,32 @@ class CountSearch:
     def cases(self) -> int:
         return sum(each[1].cases for each in self._searches.values() if each)
 
+    @property
+    def has_tried_every_case(self) -> bool:
+        searches = [each[1] for each in self._searches.values() if each]
+        return not self._counts and any(each.has_tried_every_case for each in searches)
+
+    def try_cases(self, wanted: int) -> Iterator[Example]:
+        share = math.ceil(wanted / SIZES_OF_CASES)
+        for (sized, search), most in self._sources_of_cases(share, wanted):
+            if self.cases >= wanted:
+                return
+            finds = search.try_cases(search.cases + min(most, wanted - self.cases))
+            if witnesses := list(self._restored(sized, search, finds)):
+                yield witnesses[-1]
+                return
+
+    def _sources_of_cases(self, *shares: int) -> Iterator[tuple[tuple[Sized, Search], int]]:
+        """A few small sizes, and those with an example. If each has few cases, ever larger ones."""
+        small = small_sizes(len(self._counts), SIZES_OF_CASES)[::-1][:SIZES_OF_CASES]
+        ready = list(filter(None, map(self._at, dict.fromkeys([*small, *self._examples]))))
+        yield from ((each, share) for share in shares for each in ready)
+        if self._counts and any(search.has_tried_every_case for _, search in ready):
+            larger = ((size,) * len(self._counts) for size in range(1, LARGEST_SUGGESTED))
+            yield from (
+                (each, max(shares)) for each in takewhile(bool, map(self._at, larger)) if each
+            )
+
     def _sized(self, sizes: Sizes) -> Sized:
         return Sized(self._conjecture, dict(zip(self._counts, map(Number, sizes), strict=True)))
 
@@ -47,14 +76,18 @@ class CountSearch:
         most = atoms + 1
         suggested = suggested_sizes(self._conjecture, above=most) if with_suggested else []
         for sizes in (*small_sizes(len(self._counts), most), *suggested):
-            if sizes not in self._searches:
-                self._searches[sizes], sized = None, self._sized(sizes)
-                with suppress(TooLarge):
-                    if sum(term.size for term in sized.written_out.terms) <= MOST_NODES:
-                        search = Search(sized.written_out, self._solver, self._seed)
-                        self._searches[sizes] = sized, search
-            if ready := self._searches[sizes]:
+            if ready := self._at(sizes):
                 yield sizes, *ready
+
+    def _at(self, sizes: Sizes) -> tuple[Sized, Search] | None:
+        """None if it is too large."""
+        if sizes not in self._searches:
+            self._searches[sizes], sized = None, self._sized(sizes)
+            with suppress(TooLarge):
+                if sum(term.size for term in sized.written_out.terms) <= MOST_NODES:
+                    search = Search(sized.written_out, self._solver, self._seed)
+                    self._searches[sizes] = sized, search
+        return self._searches[sizes]
 
     def example(self, atoms: int, walks: int, *, persist: bool) -> Example | None:
         for sizes, sized, search in self._in_turn(atoms, with_suggested=persist):
@@ -77,6 +110,7 @@ class CountSearch:
         walks: int,
         *,
         persist: bool,
+        steps: int = 0,
         obstacles: Iterable[Atoms] = (),
     ) -> Iterator[Example]:
         """Those of the first size that has any. Then the smaller sizes get a closer look."""
@@ -84,15 +118,19 @@ class CountSearch:
             # With more classes fewer atoms are tried, as the unknowns are their product.
             room = atoms + 3 - max(sizes, default=0) if persist else atoms - 1
             most = max(1, min(atoms, MOST_ATOMS, room))
-            may_walk = walks and max(sizes, default=0) <= MOST_CLASSES_FOR_WALKS
-            steps = walks if may_walk and self._example_at(sizes, search, 2) else 0
-            finds, last = search.witnesses(sought, most, steps, persist=persist), None
+            is_small = max(sizes, default=0) <= MOST_CLASSES_FOR_WALKS
+            by_chance = bool((walks or steps) and is_small and self._example_at(sizes, search, 2))
+            finds = search.witnesses(
+                sought, most, walks * by_chance, persist=persist, steps=steps * by_chance
+            )
+            last = None
             for last in self._restored(sized, search, finds):
                 yield last
             if last:
                 yield from self._with_fewer_classes(sizes, last)
                 return
-            if not persist and not all(search.by_solver[each].excluded for each in sought):
+            asked = [search.by_solver[each] for each in sought]
+            if not persist and any(each.is_algebraic and not each.excluded for each in asked):
                 return  # The solver has stalled, and with more classes it would again.
 
     def _restored(

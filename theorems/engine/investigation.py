@@ -9,6 +9,7 @@ from theorems.engine.counts import CountSearch
 from theorems.engine.findings import Caveat, Example, Finding
 from theorems.engine.minimal import minimal
 from theorems.engine.prove.prover import Depth, Prover
+from theorems.engine.refute.cases import ENOUGH_CASES
 from theorems.engine.refute.search import Search
 from theorems.engine.refute.target import Sought
 from theorems.engine.solvers.smt import Solver
@@ -101,16 +102,23 @@ class Investigation:
                     self._proved_for.append(sizes)
                     yield
 
-    def refute(self, atoms: int, walks: int, *, persist: bool) -> Iterator[None]:
+    def refute(self, atoms: int, walks: int, steps: int, *, persist: bool) -> Iterator[None]:
         """Look for a witness, and yield whenever it has been found or made simpler."""
         sought = [] if self._is_defined else [Sought.UNDEFINED_TERM]
         sought += [] if self.witness else [Sought.COUNTEREXAMPLE]
         obstacles = self._prover.obstacles
         for found in self._search.witnesses(
-            sought, atoms, walks, persist=persist, obstacles=obstacles
+            sought, atoms, walks, persist=persist, steps=steps, obstacles=obstacles
         ):
             self.witness = found
             yield
+
+    def try_enough_cases(self) -> Iterator[None]:
+        """So that an undecided claim can be called tested."""
+        if self.example and not self.theorem and not self.witness:
+            for found in self._search.try_cases(ENOUGH_CASES):
+                self.witness = found
+                yield
 
     def refute_step(self, atoms: int) -> None:
         """Look for a counterexample to the step at which the proof is stuck."""
@@ -150,7 +158,7 @@ class Investigation:
         if cut_short:
             caveats.append(cut_short)
         return Finding(
-            "tested" if cases else "unknown",
+            "tested" if cases >= ENOUGH_CASES or self._search.has_tried_every_case else "unknown",
             stuck_on=self._stuck_on(),
             step_witness=self.step_witness,
             cases=cases,

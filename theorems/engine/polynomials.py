@@ -1,5 +1,7 @@
 """Terms as quotients of the kernel's polynomials, and their factors. Nothing trusts this."""
 
+from bisect import insort
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -157,3 +159,26 @@ def _lowest_terms(above: Polynomial, below: Polynomial) -> Ratio:
     if is_nonzero_constant(below) and below[()] != 1:
         return Ratio(scale(above, 1 / Fraction(below[()])), constant(1))
     return Ratio(above, below)
+
+
+def exact_quotient(p: Polynomial, divisor: Polynomial) -> Polynomial | None:
+    """None unless the divisor is a factor."""
+
+    def height(monomial: Monomial) -> tuple[int, Monomial]:
+        return len(monomial), monomial
+
+    first, left = max(divisor, key=height), dict(p)
+    pending = sorted(left, key=height)
+    quotient: Polynomial = {}
+    while pending:
+        if not left[top := pending.pop()]:
+            continue
+        rest = tuple((Counter(top) - Counter(first)).elements())
+        if len(rest) + len(first) != len(top):
+            return None
+        quotient[rest] = Fraction(left[top]) / divisor[first]
+        for monomial, c in multiply({rest: quotient[rest]}, divisor).items():
+            if monomial not in left:
+                insort(pending, monomial, key=height)
+            left[monomial] = left.get(monomial, 0) - c
+    return quotient

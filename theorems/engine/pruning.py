@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from theorems.kernel.proof import Block, Fact, Move, SolverSaidSo, WithProof
+from theorems.kernel.proof import Block, BySigns, Fact, Move, SolverSaidSo, WithProof
 
-Core = Callable[[Block], tuple[Fact, ...]]  # The facts that are enough to close a block.
+Core = Callable[[Block], tuple[Fact, ...]]  # The facts that are enough for the solver.
 
 
 def pruned(block: Block, core: Core) -> Block:
@@ -14,8 +14,12 @@ def pruned(block: Block, core: Core) -> Block:
 
 def _pruned(block: Block, core: Core) -> tuple[Block, set[str]]:
     """The shorter block, and the names of the facts from outside it that it still uses."""
-    facts = core(block)
-    needed = {fact.name for fact in facts}
+    closing: BySigns | SolverSaidSo
+    if isinstance(block.closing, BySigns):
+        closing, needed = block.closing, set(block.closing.facts)
+    else:
+        closing = SolverSaidSo(core(block))
+        needed = {fact.name for fact in closing.facts}
     moves: list[Move] = []
     for move in reversed(block.moves):
         if move.name not in needed:
@@ -26,4 +30,4 @@ def _pruned(block: Block, core: Core) -> tuple[Block, set[str]]:
             move = replace(move, proof=inner)
         needed.remove(move.name)
         moves.append(move)
-    return Block(tuple(reversed(moves)), SolverSaidSo(facts)), needed
+    return Block(tuple(reversed(moves)), closing), needed

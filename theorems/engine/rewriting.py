@@ -87,6 +87,11 @@ def basic_parts(terms: Iterable[Term]) -> Iterator[Term]:
             pending += reversed(outer_operands(part))
 
 
+def is_curved(*terms: Term) -> bool:
+    """Whether an ``exp`` or a ``log`` stands outside the binders."""
+    return any(part.op in ("exp", "log") for part in basic_parts(terms))
+
+
 def rewrite(term: Term, rule: Callable[[Term], Term | None]) -> Term:
     """Replace the outermost parts for which the rule returns a term; averages are not entered."""
     done: dict[Term, Term] = {}

@@ -1,6 +1,7 @@
 """What is tried when. Proving and refuting take turns, with growing effort."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from theorems.engine.findings import Caveat, Finding
@@ -14,9 +15,14 @@ class Round(NamedTuple):
     effort: int  # The solver's.
     atoms: int
     walks: int  # Hypothesis's.
+    steps: int  # Of each point in floating point.
 
 
-ROUNDS = (Round(1, atoms=3, walks=20), Round(6, atoms=5, walks=60), Round(40, atoms=7, walks=0))
+ROUNDS = (
+    Round(1, atoms=3, walks=20, steps=80),
+    Round(6, atoms=5, walks=60, steps=300),
+    Round(40, atoms=7, walks=0, steps=0),
+)
 ATOMS_AT_FIRST = 2
 WALKS_FOR_AN_EXAMPLE = 10
 
@@ -31,11 +37,20 @@ def run(investigation: Investigation, solver: Solver) -> Iterator[Finding]:
             if investigation.is_settled or investigation.step_witness:
                 break
     except OutOfTime:
-        yield investigation.finding(Caveat.OUT_OF_TIME)
+        yield from _cut_short(investigation, Caveat.OUT_OF_TIME)
     except TooLarge:
-        yield investigation.finding(Caveat.TOO_LARGE)
+        yield from _cut_short(investigation, Caveat.TOO_LARGE)
     else:
         yield investigation.finding()
+
+
+def _cut_short(investigation: Investigation, why: Caveat) -> Iterator[Finding]:
+    """Cases need no solver, so they can be tried in the time before the process is killed."""
+    yield investigation.finding(why)
+    with suppress(OutOfTime, TooLarge):
+        for _ in investigation.try_enough_cases():
+            yield investigation.finding(why)
+    yield investigation.finding(why)
 
 
 def _round(investigation: Investigation, limits: Round) -> Iterator[None]:
@@ -46,21 +61,23 @@ def _round(investigation: Investigation, limits: Round) -> Iterator[None]:
             yield
             investigation.drop_needless_hypotheses()
             return
-    for depth, atoms, walks in (
-        (Depth.FIRST_LOOK, ATOMS_AT_FIRST, 0),
-        (Depth.COMBINATIONS, limits.atoms - 1, limits.walks // 4),
-        (Depth.EVERYTHING, limits.atoms, limits.walks),
+    for depth, atoms, walks, steps in (
+        (Depth.FIRST_LOOK, ATOMS_AT_FIRST, 0, 0),
+        (Depth.COMBINATIONS, limits.atoms - 1, limits.walks // 4, 0),
+        (Depth.EVERYTHING, limits.atoms, limits.walks, limits.steps),
     ):
         yield
         investigation.prove(depth)
         if investigation.theorem:
             return
-        yield from investigation.refute(atoms, walks, persist=depth > Depth.FIRST_LOOK)
+        yield from investigation.refute(atoms, walks, steps, persist=depth > Depth.FIRST_LOOK)
         if investigation.is_settled:
             return
         if depth > Depth.FIRST_LOOK:
             investigation.refute_step(atoms)
         if depth is Depth.EVERYTHING:
+            yield from investigation.try_enough_cases()
+            yield
             yield from investigation.prove_for_some_counts(limits.atoms)
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 
 from theorems.kernel.check import check
-from theorems.kernel.formats import format_1, format_2
+from theorems.kernel.formats import format_1, format_2, format_3
 from theorems.kernel.proof import Proof
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.witness import check_witness
 
-READERS = MappingProxyType({1: format_1.read, 2: format_2.read})
+READERS = MappingProxyType({1: format_1.read, 2: format_2.read, 3: format_3.read})
 
 
 @dataclass(frozen=True)

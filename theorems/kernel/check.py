@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NoReturn, final
 
+from theorems.kernel.analysis_rules import ANALYSIS_AXIOMS, analysis_axiom
 from theorems.kernel.binding import rename, substitute
+from theorems.kernel.calculus import mean_value, require_fresh_number
 from theorems.kernel.cases import CaseChecker
 from theorems.kernel.class_rules import CLASS_AXIOMS, class_axiom, pick, termwise
 from theorems.kernel.definedness import defined
@@ -15,12 +17,15 @@ from theorems.kernel.proof import (
     SUPPOSITION,
     Axiom,
     Block,
+    BySigns,
     Conjecture,
     Have,
     Identity,
     Label,
     Lift,
+    MeanValue,
     Move,
+    Name,
     Part,
     Pick,
     Proof,
@@ -30,6 +35,7 @@ from theorems.kernel.proof import (
 )
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.rules import axiom, lift
+from theorems.kernel.signs import check_signs
 from theorems.kernel.terms import FALSE, TRUE, Apply, Sort, Term, Variable, counts_in
 from theorems.kernel.writing_out import write_out
 
@@ -183,6 +189,9 @@ class Checker:
             facts[move.name] = fact
         if isinstance(block.closing, SolverSaidSo):
             self._ask_oracle(block.closing, facts)
+        elif isinstance(block.closing, BySigns):
+            require(facts.keys() >= set(block.closing.facts), "the rule of signs is given no fact")
+            check_signs([facts[name] for name in block.closing.facts])
         else:
             self._cases.check(block.closing, facts)
 
@@ -194,6 +203,8 @@ class Checker:
                 return substitute(rename(self._known[source], at), classes)
             case Axiom(_, name, arguments) if name in CLASS_AXIOMS:
                 return class_axiom(name, arguments, self.counts, self.averages)
+            case Axiom(_, name, arguments) if name in ANALYSIS_AXIOMS:
+                return analysis_axiom(name, arguments)
             case Axiom(_, name, arguments):
                 return axiom(name, *arguments)
             case Have(name, statement, proof):
@@ -209,7 +220,18 @@ class Checker:
                 return conclusion
             case Pick(_, of, chosen):
                 return pick(of, chosen, facts.values())
+            case MeanValue(name, function, point, start, end, proof):
+                premise, conclusion = mean_value(function, point, start, end, self._beside(facts))
+                self._refute({**facts, name: negation(premise)}, proof)
+                return conclusion
+            case Name(_, chosen, of):
+                require_fresh_number(chosen, (of, *self._beside(facts)))
+                return Apply("==", of, chosen)
         raise Rejected("a move follows no rule")
+
+    def _beside(self, facts: Mapping[str, Term]) -> tuple[Term, ...]:
+        """Everything that a new number must be new to."""
+        return (*facts.values(), *self._conjecture.terms, *self._known.values())
 
     def _require_known_counts(self, fact: Term) -> None:
         """A class of another count would pass that constant off as a whole number from 1 up."""

@@ -151,8 +151,32 @@ class Pick:
     chosen: Variable
 
 
-Move = Use | Axiom | Have | Lift | Termwise | Pick
-WithProof = Have | Lift | Termwise
+@dataclass(frozen=True)
+class MeanValue:
+    """Gives a fresh name to a point of a segment at which a function has the slope of its chord.
+
+    The ``function`` is written in that name. The proof shows that it is smooth enough.
+    """
+
+    name: str
+    function: Term
+    point: Variable
+    start: Term
+    end: Term
+    proof: "Block"
+
+
+@dataclass(frozen=True)
+class Name:
+    """Gives a fresh name to a number."""
+
+    name: str
+    chosen: Variable
+    of: Term
+
+
+Move = Use | Axiom | Have | Lift | Termwise | Pick | MeanValue | Name
+WithProof = Have | Lift | Termwise | MeanValue
 
 # A closing shows that the facts contradict each other, as statements about real numbers.
 
@@ -183,6 +207,13 @@ class ByIdentity:
 Cases = Split | Contradicts | ByIdentity
 
 
+@dataclass(frozen=True)
+class BySigns:
+    """Logic and the rule of signs show that the facts with these names contradict each other."""
+
+    facts: tuple[str, ...]
+
+
 class Fact(NamedTuple):
     """One conjunct of the fact with this name."""
 
@@ -202,7 +233,7 @@ class Block:
     """Refutes the facts at hand: moves add more, and then they contradict each other."""
 
     moves: tuple[Move, ...]
-    closing: Cases | SolverSaidSo
+    closing: Cases | BySigns | SolverSaidSo
 
     def after(self, *moves: Move) -> "Block":
         """The block with these moves in front."""

@@ -63,9 +63,9 @@ class Interval:
             raise Undecided(f"exp of a number beyond {LARGEST_EXPONENT:,}")
         return self._image(Context.exp, digits, exact_at=0)
 
-    def log(self) -> "Interval":
+    def log(self, digits: int = DIGITS) -> "Interval":
         """Encloses log of a positive interval. It is rational at 1 alone."""
-        return self._image(Context.ln, DIGITS, exact_at=1)
+        return self._image(Context.ln, digits, exact_at=1)
 
     def _image(
         self, increasing: Callable[[Context, Decimal], Decimal], digits: int, exact_at: int

@@ -28,6 +28,10 @@ _TEXT = {
     "ramp_regret(e, v)": "ramp_risk(e, v) - min(e, 1 - e)",
     "hinge_regret(e, v)": "hinge_risk(e, v) - 2*min(e, 1 - e)",
     "square_regret(e, v)": "square_risk(e, v) - 4*e*(1 - e)",
+    "xlogy(a, b)": "0 if a == 0 else a*log(b)",
+    "kl(p, q)": "xlogy(p, p/q) + xlogy(1 - p, (1 - p)/(1 - q))",
+    "logistic_regret(e, v)": "logistic_risk(e, v) + xlogy(e, e) + xlogy(1 - e, 1 - e)",
+    "exponential_regret(e, v)": "exponential_risk(e, v) - 2*sqrt(e*(1 - e))",
     "symmetric_risk(e, loss, total)": "conditional_risk(e, neg=total - loss, pos=loss)",
     "symmetric_regret(e, loss, lo, hi, total)": (
         "symmetric_risk(e, loss, total=total)"

@@ -34,7 +34,7 @@ def to_dict(value: object) -> dict[str, Any]:
                     proved_for=[dict(sizes) for sizes in value.proved_for],
                     notes=notes(value),
                 ),
-                **(tried if value.verdict == "tested" else {}),
+                **(tried if value.cases else {}),
             }
         case PlainBoundResult():
             return {

@@ -10,7 +10,9 @@ from theorems.kernel.proof import (
     Have,
     Label,
     Lift,
+    MeanValue,
     Move,
+    Name,
     Pick,
     Termwise,
     Use,
@@ -55,6 +57,21 @@ AXIOMS = {
     "whole": "counts and classes being whole numbers",
     "extreme": "what holds of all classes holding of each",
     "equal classes": "equal classes having equal values",
+    **dict.fromkeys(
+        ("log of product", "log of power", "log of exp", "exp of log", "exp of sum"),
+        "the algebra of exp and log",
+    ),
+    "log increasing": "log being increasing",
+    "log tangent": "log lying below its tangent",
+    "log value": "the digits of a log",
+    "box": "interval arithmetic on small boxes",
+    **dict.fromkeys(("branches", "equal terms", "same quotient"), ""),  # They go without saying.
+}
+SLOPES = {
+    ">": "that slope is positive",
+    ">=": "that slope is not negative",
+    "<=": "that slope is not positive",
+    "<": "that slope is negative",
 }
 
 
@@ -93,7 +110,9 @@ class _Derivation:
         match block.moves:
             case (Lift() as only,) if not goal.definedness and self._is_the_goal(only, goal):
                 return self._lifting(only)
-        if not any(isinstance(move, WithProof | Pick) for move in block.moves):
+        if not any(
+            isinstance(move, WithProof | Pick) and not _is_a_link(move) for move in block.moves
+        ):
             return [Line([self._reasons(block)[1]])]
         # The side statements may lean on the supposition, so it has to be said.
         return [Line(["suppose not; then"]), *self._contradiction(block)]
@@ -131,14 +150,14 @@ class _Derivation:
         """The side statements that the block proves, and a phrase for all that it then uses."""
         lines, used, proved = [], [], []
         for move in block.moves:
-            if isinstance(move, Use | Axiom) or _only_cites(move):
+            if isinstance(move, Use | Axiom) or _only_cites(move) or _is_a_link(move):
                 used += self._sources(move)
             else:
                 self._side_statements += 1
                 proved.append(f"[{self._side_statements}]")
                 heading, below = self._side_statement(move)
                 lines += [Line([f"{proved[-1]}  ", *heading]), *indented(below)]
-        sources = ", ".join([*dict.fromkeys(used), *proved])
+        sources = ", ".join([*filter(None, dict.fromkeys(used)), *proved])
         return lines, f"by arithmetic from {sources}" if sources else "by arithmetic"
 
     def _sources(self, move: Move) -> list[str]:
@@ -148,13 +167,13 @@ class _Derivation:
                 return [self._name(source)]
             case Axiom(_, axiom):
                 return [AXIOMS.get(axiom, f"the axiom '{axiom}'")]
-            case Pick():
+            case Pick() | Name():
                 return []
         return list(
             dict.fromkeys(name for inner in move.proof.moves for name in self._sources(inner))
         )
 
-    def _side_statement(self, move: Have | Lift | Termwise | Pick) -> tuple[Phrase, list[Line]]:
+    def _side_statement(self, move: WithProof | Pick | Name) -> tuple[Phrase, list[Line]]:
         match move:
             case Lift(_, sums, strict):
                 return [self._fold(lifted(sums, strict))], self._lifting(move)
@@ -167,6 +186,28 @@ class _Derivation:
                     " be a class that attains ",
                     self._fold(extreme),
                 ], []
+            case Name(_, chosen, formula):
+                return ["write ", self._fold(chosen), " for ", self._fold(formula)], []
+            case MeanValue(_, function, point, start, end):
+                where: Phrase = [
+                    self._fold(point),
+                    " between ",
+                    self._fold(start),
+                    " and ",
+                    self._fold(end),
+                ]
+                rule = (
+                    "by the mean-value theorem, this function has the slope of its chord at some "
+                )
+                return [rule, *where, ":"], [Line([self._fold(function)])]
+            case Have(name, Apply("implies", (condition, then)), proof) if name.startswith("where"):
+                lines, reason = self._reasons(proof)
+                outcome = (
+                    SLOPES[then.op]
+                    if name.startswith("where it slopes")
+                    else "the inequality holds"
+                )
+                return ["where ", self._fold(condition), f",  {outcome}"], [*lines, Line([reason])]
             case Have(name, statement, proof) if name.startswith("case"):
                 heading: Phrase = ["the case ", self._fold(negation(statement)), " is ruled out:"]
                 return heading, self._contradiction(proof)
@@ -182,9 +223,18 @@ def _rearranges(block: Block) -> bool:
     return any(isinstance(move, Axiom) and move.axiom == "rearrange" for move in block.moves)
 
 
+def _is_a_link(move: Move) -> bool:
+    """Whether it is one of the small steps of algebra between those of an analysis."""
+    return isinstance(move, Have) and move.name.startswith("link")
+
+
 def _only_cites(move: Move) -> bool:
     """Whether it just takes one class's share of a statement about all."""
-    if not isinstance(move, Have) or move.name.startswith("case") or _rearranges(move.proof):
+    if (
+        not isinstance(move, Have)
+        or move.name.startswith(("case", "where", "sign"))
+        or _rearranges(move.proof)
+    ):
         return False
     return bool(move.proof.moves) and all(
         isinstance(inner, Use | Axiom) for inner in move.proof.moves

@@ -1,15 +1,20 @@
 """Exact numbers, vectors and matrices as pieces of a report."""
 
 from collections.abc import Mapping
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_DOWN, Context, Inexact
 from fractions import Fraction
 from math import log10
 
-from theorems.language.exact import Exact, is_rational, number_text, tidy
+from theorems.kernel.reals import Interval, Undecided
+from theorems.language.exact import Exact, enclose, is_rational, number_text, tidy
 from theorems.language.parser import parse
+from theorems.language.printer import text
 from theorems.language.syntax import Literal, Name
 from theorems.report.lines import EQUALS, Phrase, Piece, joined
 
 MOST_DIGITS = 4_000  # Python refuses to print many more.
+SIGNIFICANT_DIGITS = 6
+LONGEST_PLAIN = 9  # In characters, as in 1234/5678.
 Entries = Mapping[tuple[int, ...], Exact]  # By their subscripts. A plain number has none.
 
 
@@ -26,6 +31,42 @@ def number(value: Exact) -> Piece:
         return number_text(value)
 
 
+def with_decimals(value: Exact, *, beside: Exact = 0) -> Phrase:
+    """The exact number and, where it is irrational or long, its first digits too.
+
+    A fraction also gets them ``beside`` an irrational number, so that the two can be compared.
+    """
+    exact, digits = number(value), decimals(value)
+    length = len(exact if isinstance(exact, str) else text(exact))
+    is_plain = isinstance(exact, Literal) and length <= LONGEST_PLAIN
+    is_plain = is_plain and (is_rational(beside) or tidy(value).denominator == 1)
+    return [exact] if is_plain or digits is None else [exact, EQUALS, digits]
+
+
+def size_of(value: Exact) -> Piece | None:
+    """Without its sign, and in decimals unless it is a short fraction. None if it may be zero."""
+    if (digits := decimals(value)) is None:
+        return None
+    is_short = is_rational(value) and max(abs(value.numerator), value.denominator) < 1000
+    return number(abs(value)) if is_short else digits.removeprefix("-")
+
+
+def decimals(value: Exact) -> str | None:
+    """Cut off and not rounded, with dots if there are more. None if they are not known."""
+    try:
+        bounds = Interval.around(enclose(value))
+        if bounds.sign() == 0:
+            return None
+    except Undecided:
+        return None
+    context = Context(prec=SIGNIFICANT_DIGITS, rounding=ROUND_DOWN, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    nearest_zero = min(bounds.low, bounds.high, key=abs)
+    cut = context.divide(nearest_zero.numerator, nearest_zero.denominator)
+    is_all = bounds.low == bounds.high and not context.flags[Inexact]
+    digits, e, exponent = f"{cut.normalize(context) if is_all else cut:g}".partition("e")
+    return f"{digits}{'' if is_all else '...'}{e}{exponent}"
+
+
 def assigned(values: Mapping[str, Exact]) -> Phrase:
     """Entries such as ``T[0,1]`` are gathered into their arrays, row by row."""
     arrays: dict[str, dict[tuple[int, ...], Exact]] = {}
@@ -38,7 +79,7 @@ def assigned(values: Mapping[str, Exact]) -> Phrase:
 
 def _nested(entries: Entries) -> Phrase:
     if () in entries:
-        return [number(entries[()])]
+        return with_decimals(entries[()])
     rows: dict[int, dict[tuple[int, ...], Exact]] = {}
     for (first, *rest), value in sorted(entries.items(), key=lambda entry: entry[0]):
         rows.setdefault(first, {})[tuple(rest)] = value

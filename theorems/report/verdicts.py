@@ -4,7 +4,7 @@ from theorems.kernel.terms import free_counts
 from theorems.plain import Need, PlainBoundResult, PlainResult, PlainWeakening, PlainWitness
 from theorems.report.lines import Line, Phrase, Sign, counted, indented
 from theorems.report.notes import notes
-from theorems.report.values import number
+from theorems.report.values import with_decimals
 from theorems.report.working import mentioned, working
 
 NEEDS = {True: "needed", False: "not needed", None: "undecided"}
@@ -43,8 +43,10 @@ def evidence(result: PlainResult) -> list[Line]:
         for statement in (by_name[name] for name in result.hypotheses):
             name = f"{statement.name}:  " if statement.named else ""
             lines.append(Line([name, statement.written], 1))
-    elif result.verdict == "tested":
+    elif result.verdict in ("tested", "unknown") and result.cases:
         tried = f"no proof, and no counterexample in {counted(result.cases, 'valid case')}"
+        if result.verdict == "unknown":
+            tried += "; too few to call it tested"
         if result.atoms:
             tried += f"; it holds on up to {counted(result.atoms, 'atom')}"
         lines.append(Line([tried]))
@@ -77,11 +79,11 @@ def _bound(result: PlainBoundResult) -> list[Line]:
     lines = [Line([f"no {'upper' if maximize else 'lower'} bound was proved"])]
     if proved is not None:
         sign = Sign(" <= " if maximize else " >= ")
-        lines = [Line([objective, sign, number(proved), "   for all distributions"])]
+        lines = [Line([objective, sign, *with_decimals(proved), "   for all distributions"])]
     if result.closed:
         lines.append(Line([f"this is the {extreme}, attained at:"]))
     elif attained is not None and proved is not None:
-        ends: Phrase = [number(result.lower), " and ", number(result.upper)]
+        ends: Phrase = [*with_decimals(result.lower), " and ", *with_decimals(result.upper)]
         lines.append(Line(["the worst case lies between ", *ends, "; the worst found is:"]))
     elif attained is not None:
         lines.append(Line(["the worst found is:"]))

@@ -11,15 +11,15 @@ from theorems.kernel.evaluate import At, Undefined, entry_name
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import SIGNS, Average, Number, Sort, Term, Variable, subterms
 from theorems.language.claim import Bound, PlainClaim, Problem
-from theorems.language.exact import Exact
+from theorems.language.exact import Exact, tidy
 from theorems.language.printer import Level, level, text
 from theorems.language.reader import Statement
 from theorems.language.sorts import Member, Position
-from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax
+from theorems.language.syntax import Call, Literal, Name, Operator, Reduction, Syntax
 from theorems.plain import PlainWitness
 from theorems.report.folding import Folder
 from theorems.report.lines import EQUALS, Line, Phrase, Piece, Sign, joined
-from theorems.report.values import assigned, number
+from theorems.report.values import assigned, number, size_of, with_decimals
 from theorems.report.written import meaning, named_parts, opened
 
 MOST_SUMMANDS = 6
@@ -62,7 +62,7 @@ class _Working:
     def _distribution(self) -> list[Phrase]:
         constants = assigned(self._witness.constants)
         atoms: list[Phrase] = [
-            [f"atom {i}, weight ", number(atom.weight), ":  ", *assigned(atom.values)]
+            [f"atom {i}, weight ", *with_decimals(atom.weight), ":  ", *assigned(atom.values)]
             for i, atom in enumerate(self._witness.atoms, 1)
             if atom.values
         ]
@@ -130,7 +130,10 @@ class _Working:
         match written:
             case Operator(op, (left, right)) if op in SIGNS:
                 verb = "   is " if holds else "   is not "
-                yield [*self._valued(left), verb, Sign(op), "   ", *self._valued(right)]
+                a, b = tidy(self._value(left)), tidy(self._value(right))
+                yield [*self._valued(left, b), verb, Sign(op), "   ", *self._valued(right, a)]
+                if not holds and (gap := size_of(tidy(a - b))):
+                    yield ["it fails by ", gap]
             case Operator(op, (_, *_) as parts) | Call("implies" | "iff" as op, parts, ()) if (
                 op not in self._problem.let
             ):
@@ -164,12 +167,14 @@ class _Working:
             return [next(part for part in parts if self._holds_here(part) == holds)]
         return parts
 
-    def _valued(self, written: Syntax) -> Phrase:
+    def _valued(self, written: Syntax, beside: Exact = 0) -> Phrase:
         self._sides.append(written)
-        value = number(self._value(written))
+        value, *digits = with_decimals(self._value(written), beside=beside)
         side: Phrase = [written] if level(written) >= Level.SUM else ["(", written, ")"]
         is_its_own_value = isinstance(value, Syntax) and text(value) == text(written)
-        return side if is_its_own_value else [*side, EQUALS, value]
+        if is_its_own_value:  # A decimal that was typed needs no digits after it.
+            return side if isinstance(value, Literal) else [*side, *digits]
+        return [*side, EQUALS, value, *digits]
 
     def _functions(self, parts: NamedParts) -> Iterator[Phrase]:
         """The value at each atom of the lets behind the sides, such as ``eta_bar(x)``."""
@@ -182,7 +187,7 @@ class _Working:
         for written, term in list(shown.values())[:MOST_NAMED]:
             with suppress(Undefined, Undecided):  # It may stand in a branch that is not reached.
                 values = [self._world.value(term, at) for at in self._world.placements(term)]
-                at_atoms = ([number(v), f" at atom {i}"] for i, v in enumerate(values, 1))
+                at_atoms = ([*with_decimals(v), f" at atom {i}"] for i, v in enumerate(values, 1))
                 yield [written, EQUALS, *joined(at_atoms)]
 
     def _arrays(self, parts: NamedParts) -> Iterator[Phrase]:
@@ -213,7 +218,7 @@ class _Working:
         # The plain averages come first, as the rest are made of them.
         for term in sorted(list(names)[:MOST_NAMED], key=_nesting):
             with suppress(Undefined, Undecided):  # It may stand in a branch that is not reached.
-                value: Phrase = [number(self._world.value(term, {}))]
+                value = with_decimals(self._world.value(term, {}))
                 if spelt_out := self._weighted_sum(term):
                     yield joined([[names[term]], spelt_out, value], EQUALS)
                 elif names[term] not in self._sides:

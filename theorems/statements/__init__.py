@@ -12,6 +12,7 @@ from theorems.statements import (
     any_classes,
     classification,
     corruption,
+    information,
     noise_matrix,
     order,
     ranking,
@@ -34,6 +35,7 @@ TOPICS = MappingProxyType(
         "Any number of classes": any_classes.ENTRIES,
         "Symmetric losses": robust_losses.SYMMETRIC_LOSSES,
         "Corrected losses": robust_losses.CORRECTIONS,
+        "Divergence and cross entropy": information.ENTRIES,
         "Noisy validation": validation.ENTRIES,
     }
 )

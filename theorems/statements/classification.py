@@ -1,5 +1,8 @@
 """Classification regret under label-independent noise: Theorem 1 and the statements around it."""
 
+from collections.abc import Callable
+from typing import Any
+
 from sympy import (
     Abs,
     And,
@@ -19,10 +22,13 @@ from sympy import (
 from theorems.notation import (
     E,
     discord,
+    exponential_regret,
     hinge_regret,
     ind,
+    logistic_regret,
     square_regret,
     zero_one_loss,
+    zero_one_regret,
     zero_one_risk,
 )
 from theorems.statements.setting import (
@@ -84,6 +90,21 @@ def _square(probability: Expr) -> Expr:
 def _balanced_error(score: Expr) -> Expr:
     misses = E(eta(x) * zero_one_loss(1, score)) / pi
     return misses / 2 + E((1 - eta(x)) * zero_one_loss(-1, score)) / (1 - pi) / 2
+
+
+def _by_half_the_square(regret: Callable[..., Expr]) -> dict[str, Any]:
+    """Eq. 8 for a loss whose Psi is at least half the square."""
+    cost, surrogate = zero_one_regret(eta_bar(x), s(x)), regret(eta_bar(x), s(x))
+    return {
+        "noise": PIN,
+        "steps": {
+            **THEOREM_1_FOR_ZERO_ONE,
+            "Psi is at least half the square": E(cost**2) <= 2 * E(surrogate),
+            "Jensen": reg_01_bar**2 <= E(cost**2),
+        },
+        "show": reg_01 <= sqrt(2 * E(surrogate)) / (1 - 2 * rho_max),
+        "comment": "With the inverse of Psi, as in equation-8.",
+    }
 
 
 ENTRIES = (
@@ -245,6 +266,18 @@ ENTRIES = (
             "Psi is the identity": reg_01_bar <= E(hinge_regret(eta_bar(x), s(x))),
         },
         show=reg_01 <= E(hinge_regret(eta_bar(x), s(x))) / (1 - 2 * rho_max),
+    ),
+    entry(
+        "equation-8-logistic",
+        "Noisy logistic regret bounds clean zero-one regret",
+        at="Eq. 8",
+        **_by_half_the_square(logistic_regret),
+    ),
+    entry(
+        "equation-8-exponential",
+        "Noisy exponential regret bounds clean zero-one regret",
+        at="Eq. 8",
+        **_by_half_the_square(exponential_regret),
     ),
     entry(
         "theorem-4",

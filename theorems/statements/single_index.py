@@ -117,14 +117,6 @@ ENTRIES = (
         "example-3-sharp",
         "The logistic link is 1/4-Lipschitz",
         given={"two scores": u < v},
-        let={"p": exp(-u / 2), "q": exp(-v / 2)},
-        steps={
-            "the trapezoid rule overestimates exp": 4 * (Symbol("p") - Symbol("q"))
-            <= (v - u) * (Symbol("p") + Symbol("q")),
-            "halve the exponents": And(
-                equal(exp(-u), Symbol("p") * Symbol("p")), equal(exp(-v), Symbol("q") * Symbol("q"))
-            ),
-        },
         show=sigmoid(v) - sigmoid(u) <= (v - u) / 4,
     ),
     entry(

@@ -84,4 +84,4 @@ def test_the_hypothesis_search_counts_valid_cases():
     claim = Claim(given=["0 <= f(x) <= 1"], show="E(f(x)) <= 1")
     sampler = RandomSearch(claim.conjecture, Solver(60), 0)
     assert sampler.run([Target(claim.conjecture, Sought.COUNTEREXAMPLE)], 20) is None
-    assert sampler.cases > 50
+    assert len(sampler.cases) > 50

@@ -6,9 +6,11 @@ from itertools import product
 
 import pytest
 import sympy
+from scipy.optimize import minimize_scalar
+from scipy.special import rel_entr, xlogy
 
-from theorems import Bound, notation
-from theorems.kernel.evaluate import World
+from theorems import Bound, Claim, notation
+from theorems.kernel.evaluate import Undefined, World
 from theorems.language.vocabulary import VOCABULARY
 
 CHANCES = [Fraction(n, 10) for n in (0, 3, 5, 10)]
@@ -60,7 +62,21 @@ def pair_regret(e, e2, gap):
     return both[gap] - min(both.values())
 
 
+def least_regret(loss):
+    """Where the best score is infinite, its risk is nearly reached at 40."""
+
+    def least(e):
+        options = {"xatol": 1e-10}
+        bounded = {"bounds": (-40, 40), "method": "bounded", "options": options}
+        return minimize_scalar(lambda v: risk(loss)(float(e), v), **bounded).fun
+
+    return lambda e, v: float(risk(loss)(e, v) - least(e))
+
+
 FORMULAS = {
+    "xlogy": lambda a, b: float(xlogy(float(a), float(b))),
+    "kl": lambda p, q: float(rel_entr([float(p), float(1 - p)], [float(q), float(1 - q)]).sum()),
+    **{f"{loss}_regret": least_regret(loss) for loss in ("logistic", "exponential")},
     "noisy": noisy,
     "discord": lambda d, v: Fraction(1, 2) if v == 0 else d != 0 and (d > 0) != (v > 0),
     "conditional_risk": lambda e, neg, pos: expectation(e, {1: pos, -1: neg}),
@@ -84,8 +100,19 @@ def test_a_word_means_its_formula_in_text_and_in_sympy(word):
     assert Bound(maximize=symbolic).objective.term == term
     for values in product(*(RANGES.get(name, CHANCES) for name in names)):
         constants = dict(zip(names, values, strict=True))
-        found, expected = World(constants, [], []).value(term, {}), FORMULAS[word](**constants)
+        expected = FORMULAS[word](**constants)
+        if math.isinf(expected):
+            with pytest.raises(Undefined):
+                World(constants, [], []).value(term, {})
+            continue
+        found = World(constants, [], []).value(term, {})
         if isinstance(expected, float):
             assert float(getattr(found, "low", found)) == pytest.approx(expected, rel=1e-12)
         else:
             assert found == expected, constants
+
+
+def test_a_claim_may_still_use_a_word_as_a_name_of_its_own(engine):
+    own = {"xlogy(a, b)": "a + b"}
+    shows = ["kl**2 >= 0", "E(kl(x)**2) >= 0", "xlogy(1, 2) == 3"]
+    assert [engine.check(Claim(show=show, let=own)).verdict for show in shows] == ["proved"] * 3

@@ -99,11 +99,11 @@ def confirm(file):
     assert result.verdict in (verdict, "vacuous"), file
 
 
-def trial(alter, count):
+def trial(alter, count, stored=STORED):
     """How many altered certificates met each fate. Anything but Rejected is a crash."""
     random, fates, confirmed = Random(0), Counter(), set()
     while fates.total() < count:
-        original = random.choice(list(STORED.values()))
+        original = random.choice(list(stored.values()))
         if (content := alter(original, random)) == original:
             continue
         try:

@@ -20,6 +20,7 @@ from tests.theorems.soundness.random_claims import draw
 from theorems import Claim, check
 
 LOADED_LATE = ("solvers.linear", "solvers.symbolic", "refute.strategies")
+LOADED_LATE += ("refute.by_floats", "prove.analysis.search")
 
 
 def record(seed, timeout, checker):

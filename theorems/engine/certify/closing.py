@@ -1,6 +1,7 @@
 """Closes a case whose signs contradict each other, by an identity that is found once and kept."""
 
 from collections.abc import Iterator, Sequence, Set
+from functools import cache
 
 from theorems.engine.certify.identities import Candidate, Premise, combine, find
 from theorems.engine.polynomials import as_term, degree, factors, variables_of
@@ -13,10 +14,11 @@ from theorems.kernel.terms import SIGNS, ZERO, Apply, Term
 NON_ZERO = frozenset({-1, 1})  # No identity can use this; it has to be split further.
 COMPARISONS = {frozenset(signs): op for op, signs in SIGNS.items()}
 SECONDS_FOR_A_PROGRAM = 2.0
+MOST_EXTRA_DEGREE = 3
 Found = tuple[list[Key], list[Candidate] | None]  # The candidates' premises are about these keys.
 
 
-def factor_keys(key: Key) -> list[Key]:
+def _factor_keys(key: Key) -> list[Key]:
     """The irreducible factors, each as often as it divides."""
     return [normalise(p)[0] for p, times in factors(dict(key)) for _ in range(times)]
 
@@ -30,6 +32,7 @@ class Identities:
         self.needs: dict[str, KnownSigns] = {}
         self._failed: set[object] = set()
         self._terms: dict[Key, Term] = {}
+        self.factor_keys = cache(_factor_keys)
 
     def term(self, p: Polynomial) -> Term:
         positive_first = sorted(p.items(), key=lambda item: item[1] < 0)
@@ -47,10 +50,33 @@ class Identities:
                 return name
         return None
 
-    def new_for(self, case: KnownSigns, core: Sequence[Key]) -> str | None:
+    def new_by_factors(self, case: KnownSigns, core: Sequence[Key]) -> str | None:
         """The same for a new one. The signs of the ``core`` alone contradict each other."""
-        for keys, candidates in self._attempts(case, core):
+        usable = (key for key in case if key in core and case[key] != NON_ZERO)
+        return self._first(case, (self._by_factors(key, case) for key in usable))
+
+    def new_for(self, case: KnownSigns, core: Sequence[Key]) -> str | None:
+        """The same by linear programs."""
+        return self._first(case, self._attempts(case, core))
+
+    def _first(self, case: KnownSigns, attempts: Iterator[Found]) -> str | None:
+        for keys, candidates in attempts:
             if candidates:
+                return self._keep({key: case[key] for key in keys}, candidates)
+        return None
+
+    def new_with_squares(self, case: KnownSigns, core: Sequence[Key]) -> str | None:
+        """The same by semidefinite programs, which take longer."""
+        from theorems.engine.certify.squares import find_with_squares
+
+        keys = [key for key in core if case[key] != NON_ZERO]
+        premises = [_premise(key, case[key]) for key in keys]
+        lowest = max(degree(dict(key)) for key in core)
+        for most_degree in (
+            range(lowest, lowest + MOST_EXTRA_DEGREE + 1) if keys == list(core) else ()
+        ):
+            seconds = min(SECONDS_FOR_A_PROGRAM, self._solver.seconds_left())
+            if candidates := find_with_squares(premises, most_degree, seconds):
                 return self._keep({key: case[key] for key in keys}, candidates)
         return None
 
@@ -72,8 +98,6 @@ class Identities:
         """Ever larger linear programs."""
         usable = [key for key in case if case[key] != NON_ZERO]
         own = [key for key in usable if key in core]
-        for key in own:
-            yield self._by_factors(key, case)
         variables = set(variables_of(*(dict(key) for key in core)))
         nearby = [key for key in usable if variables.issuperset(variables_of(dict(key)))]
         lowest = max(degree(dict(key)) for key in core)
@@ -95,7 +119,7 @@ class Identities:
 
     def _by_factors(self, key: Key, case: KnownSigns) -> Found:
         """The identity that says a polynomial is the product of its factors."""
-        pieces = factor_keys(key)
+        pieces = list(self.factor_keys(key))
         if len(pieces) < 2:
             return [], None
         signed = [

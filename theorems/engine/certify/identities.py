@@ -40,14 +40,10 @@ def find(
 def _candidates(
     premises: Sequence[Premise], most_degree: int, with_squares: bool
 ) -> Iterator[Candidate]:
-    products = _products(premises, most_degree)
+    products = products_of(premises, most_degree)
     yield from products
     variables = variables_of(*(premise.polynomial for premise in premises))
-    for position, (p, op) in enumerate(premises):
-        if op == "==":  # An equation may be multiplied by anything.
-            for size in range(most_degree - degree(p) + 1):
-                for monomial in combinations_with_replacement(variables, size):
-                    yield Candidate(multiply(p, {monomial: 1}), (position,), {monomial: 1})
+    yield from multiples_of_equations(premises, most_degree)
     if with_squares:
         for root in _worth_squaring(premises, variables):
             square = multiply(root, root)
@@ -56,7 +52,16 @@ def _candidates(
                     yield Candidate(multiply(each.expanded, square), each.premises, square=root)
 
 
-def _products(premises: Sequence[Premise], most_degree: int) -> list[Candidate]:
+def multiples_of_equations(premises: Sequence[Premise], most_degree: int) -> Iterator[Candidate]:
+    variables = variables_of(*(premise.polynomial for premise in premises))
+    for position, (p, op) in enumerate(premises):
+        if op == "==":  # An equation may be multiplied by anything.
+            for size in range(most_degree - degree(p) + 1):
+                for monomial in combinations_with_replacement(variables, size):
+                    yield Candidate(multiply(p, {monomial: 1}), (position,), {monomial: 1})
+
+
+def products_of(premises: Sequence[Premise], most_degree: int) -> list[Candidate]:
     """The products of the inequalities, shortest first."""
     products = [Candidate(UNIT, ())]
     for shorter in products:  # The list grows as it is read.

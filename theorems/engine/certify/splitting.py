@@ -1,10 +1,11 @@
 """Turns each contradiction that the solver has found into a tree of cases."""
 
 from collections.abc import Sequence, Set
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from theorems.engine.certify.closing import NON_ZERO, Identities, factor_keys
+from theorems.engine.certify.closing import NON_ZERO, Identities
 from theorems.engine.minimal import minimal
 from theorems.engine.polynomials import degree
 from theorems.engine.solvers.smt import Solver
@@ -23,6 +24,7 @@ from theorems.kernel.proof import (
 )
 
 MOST_EXTRA_SPLITS = 8
+MOST_MONOMIALS_OF_A_PRODUCT = 30
 
 
 class NoCertificate(Exception):
@@ -58,7 +60,8 @@ class _Splitter:
             replace(move, proof=self.block(move.proof)) if isinstance(move, WithProof) else move
             for move in block.moves
         )
-        assert isinstance(block.closing, SolverSaidSo)
+        if not isinstance(block.closing, SolverSaidSo):
+            return Block(moves, block.closing)
         return Block(moves, self._close(block.closing.facts, {}, 0).tree)
 
     def _close(self, facts: Sequence[Fact], case: KnownSigns, extra: int) -> _Closed:
@@ -80,10 +83,19 @@ class _Splitter:
         if (case and not questions) or self._are_contradictory(list(case), case):
             simplest_last = sorted(case, key=lambda key: (-degree(dict(key)), -len(key)))
             core = minimal(simplest_last, lambda keys: self._are_contradictory(keys, case))
+            if name := self.identities.new_by_factors(case, core):
+                return self._by_identity(name)
+            if question := self._sign_of_a_factor(core, case):
+                return self._split(open_facts, case, extra, question)
             if name := self.identities.new_for(case, core):
                 return self._by_identity(name)
-            if extra < MOST_EXTRA_SPLITS and (question := _extra_split(core, case)):
-                return self._split(open_facts, case, extra + 1, question)
+            if question := self._extra_split(core, case) if extra < MOST_EXTRA_SPLITS else None:
+                with suppress(NoCertificate):
+                    return self._split(open_facts, case, extra + 1, question)
+            if name := self.identities.new_with_squares(case, core):
+                return self._by_identity(name)
+            if question:
+                raise NoCertificate
         if not questions:
             raise NoCertificate
         return self._split(open_facts, case, extra, questions[open_facts[0]])
@@ -133,18 +145,30 @@ class _Splitter:
     def _are_contradictory(self, keys: Sequence[Key], case: KnownSigns) -> bool:
         return self._solver.refutes(self.identities.comparison(key, case[key]) for key in keys)
 
+    def _sign_of_a_factor(self, core: Sequence[Key], case: KnownSigns) -> _Question | None:
+        """The programs for a large product are slow, and the signs of its factors settle it."""
+        for key in (each for each in core if len(each) > MOST_MONOMIALS_OF_A_PRODUCT):
+            pieces = self.identities.factor_keys(key)
+            odd = [piece for piece in pieces if piece != key and pieces.count(piece) % 2]
+            for piece in odd:
+                if case.get(piece, ANY_SIGN) >= NON_ZERO:
+                    return _Question(piece, {0, 1})
+            for piece in odd:
+                if len(case[piece]) > 1:
+                    return _Question(piece, {0})
+        return None
 
-def _extra_split(core: Sequence[Key], case: KnownSigns) -> _Question | None:
-    """A split that the facts do not call for, but that makes an identity easier to find."""
-    for key in core:
-        if case[key] == NON_ZERO:
-            return _Question(key, {1})
-    for key in core:
-        for piece in factor_keys(key):
-            signs = case.get(piece, ANY_SIGN)
-            if piece != key and len(signs) > 1:
-                return _Question(piece, {max(signs)})
-    for key in core:
-        if len(case[key]) > 1:
-            return _Question(key, {0})
-    return None
+    def _extra_split(self, core: Sequence[Key], case: KnownSigns) -> _Question | None:
+        """A split that the facts do not call for, but that makes an identity easier to find."""
+        for key in core:
+            if case[key] == NON_ZERO:
+                return _Question(key, {1})
+        for key in core:
+            for piece in self.identities.factor_keys(key):
+                signs = case.get(piece, ANY_SIGN)
+                if piece != key and len(signs) > 1:
+                    return _Question(piece, {max(signs)})
+        for key in core:
+            if len(case[key]) > 1:
+                return _Question(key, {0})
+        return None

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from theorems.engine.prove.deduction import Deduction, Derived, facts_of
+from theorems.engine.prove.deduction import Deduction, Derived
+from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.rows import MOST_FRESH, Addend, Row, draws, placed, scaled
 from theorems.engine.rewriting import averages, estimate
 from theorems.engine.solvers.smt import Model

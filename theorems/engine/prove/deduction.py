@@ -6,15 +6,15 @@ from functools import cache
 from itertools import count, islice, product, takewhile
 from typing import NamedTuple
 
+from theorems.engine.prove.facts import closed_with, facts_of, instances_in
 from theorems.engine.prove.pieces import cuts
-from theorems.engine.rewriting import averages, fully_unfold
-from theorems.engine.solvers.axioms import Chosen, solve_with_axioms
+from theorems.engine.rewriting import averages, fully_unfold, is_curved
+from theorems.engine.solvers.axioms import Chosen, basic_axioms, solve_with_axioms
 from theorems.engine.solvers.smt import Answer, Model, Solver
 from theorems.kernel.binding import fresh, instance, rename
 from theorems.kernel.check import Checker
-from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.logic import negation
 from theorems.kernel.proof import (
-    Axiom,
     Block,
     Fact,
     Have,
@@ -31,14 +31,7 @@ from theorems.kernel.terms import SIGNS, Term, Variable, subterms
 from theorems.language.printer import text
 
 MOST_PLACEMENTS = 256
-
-
-def facts_of(name: str, statement: Term) -> list[Fact]:
-    return [Fact(name, conjunct) for conjunct in conjuncts(statement)]
-
-
-def instances_in(facts: Iterable[Fact]) -> list[str]:
-    return list(dict.fromkeys(name for fact in facts for name in fact.term.instances))
+STEPS_OF_ANALYSIS = 60  # For each unit of effort.
 
 
 class Derived(NamedTuple):
@@ -58,6 +51,7 @@ class Deduction:
         self.obstacles: dict[int, list[dict[str, Fraction]]] = {}
         self._numbers = count(1)
         self._use = cache(_use)
+        self._analysed: dict[object, tuple[Answer, Block] | None] = {}
 
     def name(self, kind: str) -> str:
         return f"{kind} {next(self._numbers)}"
@@ -74,11 +68,12 @@ class Deduction:
         ]
 
     def attempt(
-        self, facts: Sequence[Fact], about: Iterable[Term] | None = None
+        self, facts: Sequence[Fact], about: Iterable[Term] | None = None, *, for_model: bool = False
     ) -> tuple[Answer, Block]:
         """Ask whether the facts, with what is known, are contradictory by arithmetic alone.
 
         With ``about``, facts on any other average are left out, to keep the question small.
+        With ``for_model``, a point at which they hold is worth more work.
         """
         uses = self.uses(instances_in(facts) or ["y0"])
         known = [fact for use in uses for fact in use.facts]
@@ -86,6 +81,8 @@ class Deduction:
         if about is not None:
             relevant = {*about, *averages(*(fact.term for fact in known if fact.term.instances))}
             asked = [fact for fact in asked if relevant.issuperset(averages(fact.term))]
+        if (settled := self.by_analysis(asked)) and (settled[0].contradiction or not for_model):
+            return settled[0], settled[1].after(*(use.move for use in uses))
         answer, axioms = self._ask(asked)
         if answer.is_unknown:
             for fewer in _ever_plainer(asked, uses):
@@ -98,6 +95,32 @@ class Deduction:
                     return Answer(contradiction=True), block.after(*(use.move for use in uses))
                 self.unanswered += 1
         return answer, closed_with(asked, axioms).after(*(use.move for use in uses))
+
+    def by_analysis(self, facts: Sequence[Fact]) -> tuple[Answer, Block] | None:
+        """The answer for facts with ``exp`` or ``log``, if they are refuted or are seen to hold."""
+        if not is_curved(*(fact.term for fact in facts)):
+            return None
+        question = (tuple(facts), self.solver.effort)
+        if question not in self._analysed:
+            self._analysed[question] = self._analysed_anew(facts)
+        return self._analysed[question]
+
+    def _analysed_anew(self, facts: Sequence[Fact]) -> tuple[Answer, Block] | None:
+        from theorems.engine.prove.analysis.search import Satisfiable, Work, refute
+
+        block = closed_with(facts, basic_axioms([fact.term for fact in facts]))
+        assert isinstance(block.closing, SolverSaidSo)
+        answer = self.solver.solve(fact.term for fact in block.closing.facts)
+        if answer.contradiction:
+            return answer, block
+        parts = (part for term in self.checker.conjecture.terms for part in subterms(term))
+        taken = {getattr(each, "name", "") for part in parts for each in (part, part.count)}
+        steps = STEPS_OF_ANALYSIS * self.solver.effort
+        try:
+            found = refute(Work(self.solver, self.name, taken, steps), facts)
+        except Satisfiable:
+            return answer, block
+        return (Answer(contradiction=True), found) if found else None
 
     def _in_pieces(self, facts: Sequence[Fact]) -> Block | None:
         for cut in cuts(facts):
@@ -134,13 +157,19 @@ class Deduction:
         return self.close([*facts, *facts_of("supposed", negation(statement))]) is not None
 
     def try_lifting(
-        self, facts: Sequence[Fact], sums: Sequence[Sum], strict: bool, idea: str
+        self,
+        facts: Sequence[Fact],
+        sums: Sequence[Sum],
+        strict: bool,
+        idea: str,
+        *,
+        for_model: bool = True,
     ) -> Derived | Model | None:
         """The lifting move if its premise holds, or else any point where that is seen to fail."""
         premise, conclusion = lift(sums, strict, (f.term for f in facts), self.checker.averages)
         name = self.name("lift")
         supposed = [*facts, *facts_of(name, negation(premise))]
-        answer, block = self.attempt(supposed, about=averages(premise))
+        answer, block = self.attempt(supposed, about=averages(premise), for_model=for_model)
         if not answer.contradiction:
             return answer.model
         return Derived(Lift(name, tuple(sums), strict, block, idea), facts_of(name, conclusion))
@@ -148,7 +177,7 @@ class Deduction:
     def lifting(
         self, facts: Sequence[Fact], sums: Sequence[Sum], strict: bool, idea: str
     ) -> Derived | None:
-        outcome = self.try_lifting(facts, sums, strict, idea)
+        outcome = self.try_lifting(facts, sums, strict, idea, for_model=False)
         return outcome if isinstance(outcome, Derived) else None
 
 
@@ -163,15 +192,6 @@ def use_of(label: Label, values: Mapping[Variable, Term]) -> Use:
     classes = {old: new for old, new in values.items() if old.count}
     places = ", ".join(map(text, values.values()))
     return Use(f"{label} at {places}" if places else str(label), label, at, classes)
-
-
-def closed_with(facts: Sequence[Fact], axioms: Sequence[Chosen]) -> Block:
-    """The block that adds the axioms, and leaves the contradiction to the solver."""
-    moves, asked = [], list(facts)
-    for number, chosen in enumerate(axioms, 1):
-        moves.append(Axiom(f"axiom {number}", chosen.name, chosen.of))
-        asked += facts_of(f"axiom {number}", chosen.statement)
-    return Block(tuple(moves), SolverSaidSo(tuple(dict.fromkeys(asked))))
 
 
 def _ever_plainer(facts: list[Fact], uses: Sequence[Derived]) -> Iterator[list[Fact]]:

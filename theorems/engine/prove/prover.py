@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from fractions import Fraction
 
-from theorems.engine.prove.deduction import facts_of, instances_in
+from theorems.engine.prove.facts import facts_of, instances_in
 from theorems.engine.prove.subgoal import Stuck, Subgoal, Tactic
 from theorems.engine.prove.sums.deduction import SumDeduction
 from theorems.engine.prove.tactics import (

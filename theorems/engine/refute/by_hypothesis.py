@@ -10,7 +10,8 @@ from fractions import Fraction
 from random import Random
 
 from theorems.engine.findings import Example
-from theorems.engine.refute.layout import Layout, Point, most_instances
+from theorems.engine.refute.cases import Cases
+from theorems.engine.refute.layout import Layout, Point, affordable_atoms
 from theorems.engine.refute.target import Sought, Target, quick_world
 from theorems.engine.refute.walks import Step, Walk
 from theorems.engine.solvers.smt import Solver
@@ -25,17 +26,13 @@ class RandomSearch:
     def __init__(self, conjecture: Conjecture, solver: Solver, seed: int) -> None:
         self._conjecture, self._solver, self._random = conjecture, solver, Random(seed)
         self.start: Example | None = None  # A valid case, from which the walks set out.
-        self._seen: set[int] = set()
+        self.cases = Cases(conjecture)
         # With TRUE among them, weights that are no distribution always break one.
         self._hypotheses = [TRUE] + [
             part
             for hypothesis in conjecture.given
             for part in (hypothesis.operands if hypothesis.op == "and" else (hypothesis,))
         ]
-
-    @property
-    def cases(self) -> int:
-        return len(self._seen)
 
     def run(self, targets: Sequence[Target], walks: int) -> Example | None:
         """The first witness for any of the targets."""
@@ -48,15 +45,8 @@ class RandomSearch:
                 found.append(witness)
             return bool(found)
 
-        take_walks(walks, self._most_atoms(), self._random, until=finds_witness)
+        take_walks(walks, affordable_atoms(self._conjecture), self._random, until=finds_witness)
         return found[0] if found else None
-
-    def _most_atoms(self) -> int:
-        """A case costs the number of atoms to the power of the most instances."""
-        width = most_instances(self._conjecture)
-        if width == 0 or width > 8:
-            return 1
-        return {1: 6, 2: 5, 3: 3, 4: 3}.get(width, 2)
 
     def _follow(self, walk: Walk, targets: Sequence[Target]) -> Example | None:
         for example, world, is_valid in self._points_on(walk):
@@ -83,7 +73,7 @@ class RandomSearch:
             broken = self._broken(world, fewest_broken)
             yield example, world, broken == 0
             if broken == 0:
-                self._seen.add(hash(tuple(moved.values())))
+                self.cases.add(example)
                 self.start = self.start or example
             if broken <= fewest_broken:
                 point, fewest_broken = moved, broken

@@ -7,7 +7,7 @@ from functools import partial
 from theorems.engine.findings import Example
 from theorems.engine.refute.layout import Layout, Point, all_averages, most_instances, value_at
 from theorems.engine.refute.target import Sought, Target
-from theorems.engine.rewriting import basic_parts, substitute
+from theorems.engine.rewriting import is_curved, substitute
 from theorems.engine.solvers.axioms import solve_with_axioms
 from theorems.engine.solvers.smt import Answer, Model, Solver
 from theorems.kernel.terms import Apply, Number, Term, Variable, subterms, symbols
@@ -34,8 +34,7 @@ class AtomSearch:
         self._layouts: dict[int, Layout] = {}
         self._formulas: dict[int, list[Term]] = {}
         terms, averages = target.conjecture.terms, all_averages(target.conjecture)
-        parts = basic_parts([*terms, *(average.body for average in averages)])
-        self.is_algebraic = not any(part.op in ("exp", "log") for part in parts)
+        self.is_algebraic = not is_curved(*terms, *(average.body for average in averages))
         self._enough_atoms = None if averages else self._most_atoms_in_use()
 
     def _most_atoms_in_use(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -34,6 +34,14 @@ def most_instances(conjecture: Conjecture) -> int:
     """The most instances that one statement or one average ranges over."""
     free = (len(term.instances) for term in conjecture.terms)
     return max([*free, *(average.draws for average in all_averages(conjecture))])
+
+
+def affordable_atoms(conjecture: Conjecture) -> int:
+    """A case costs the number of atoms to the power of the most instances."""
+    width = most_instances(conjecture)
+    if width == 0 or width > 8:
+        return 1
+    return {1: 6, 2: 5, 3: 3, 4: 3}.get(width, 2)
 
 
 @dataclass(frozen=True)
@@ -107,6 +115,13 @@ class Layout:
             [*weights, tidy(1 - sum(weights, Fraction(0)))],
             [{f: point[variable] for f, variable in atom.items()} for atom in self._at_atoms],
         )
+
+    def value(self, term: Term, point: Point) -> Exact:
+        """Of a term that is written out."""
+        example = self.example(point)
+        weights = {f"weight {i}": weight for i, weight in enumerate(example.weights)}
+        world = replace(example, constants={**example.constants, **weights}).world()
+        return world.value(term, {name: int(name) for name in term.instances})
 
     def point(self, example: Example, atoms: Sequence[int]) -> Point:
         """The example's constants and these of its atoms. A repeated atom shares its weight."""

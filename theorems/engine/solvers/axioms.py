@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from theorems.engine.rewriting import basic_parts, estimate, has_variable_exponent, root_order
 from theorems.engine.solvers.smt import Answer, Model
+from theorems.kernel.analysis_rules import ANALYSIS_AXIOMS, analysis_axiom
 from theorems.kernel.logic import conjuncts
 from theorems.kernel.rules import axiom
 from theorems.kernel.terms import ZERO, Apply, Number, Term
@@ -26,7 +27,14 @@ class Chosen(NamedTuple):
 
     @property
     def statement(self) -> Term:
+        if self.name in ANALYSIS_AXIOMS:
+            return analysis_axiom(self.name, self.of)
         return axiom(self.name, *self.of)
+
+
+def basic_axioms(formulas: Sequence[Term]) -> list[Chosen]:
+    """Those of the first try."""
+    return list(_Choices(formulas).basic())
 
 
 def solve_with_axioms(

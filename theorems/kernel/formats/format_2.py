@@ -15,13 +15,14 @@ from theorems.kernel.terms import Classifier, Number, Over, Sort, Term, Variable
 from theorems.kernel.writing_out import write_out
 
 
-def read(file: Json) -> tuple[Contents, list[str]]:
+def read(file: Json, reader: "type[ClassReader] | None" = None) -> tuple[Contents, list[str]]:
     """What the file holds, and the text of each of the claim's statements. Nothing is checked."""
     classes = {name: formulas.read(count, Sort.NUMBER) for name, count in file["classes"].items()}
     texts = statement_texts(file)
     terms = tuple(formulas.read(text, classes=classes) for text in texts)
     require_one_role(texts, terms)
-    return contents_of(file, terms, _Reader(classes, bool(file["written_out"]))), texts
+    proofs = (reader or ClassReader)(classes, bool(file["written_out"]))
+    return contents_of(file, terms, proofs), texts
 
 
 def classes_in(terms: Sequence[Term]) -> dict[str, str]:
@@ -39,7 +40,7 @@ def _written_out(text: str, sort: Sort | None = Sort.CONDITION) -> Term:
     return write_out(formulas.read(text, sort, classes={}))
 
 
-class _Reader(ProofReader):
+class ClassReader(ProofReader):
     """Reads the further moves."""
 
     def __init__(self, classes: Mapping[str, Term], written_out: bool) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from theorems.kernel.analysis_rules import ANALYSIS_AXIOMS
 from theorems.kernel.class_rules import CLASS_AXIOMS
 from theorems.kernel.existence import Existing
 from theorems.kernel.formats.contents import Contents, Counterexample
@@ -10,12 +11,15 @@ from theorems.kernel.proof import (
     Axiom,
     Block,
     ByIdentity,
+    BySigns,
     Conjecture,
     Contradicts,
     Factor,
     Have,
     Identity,
     Lift,
+    MeanValue,
+    Name,
     Pick,
     Product,
     Proof,
@@ -24,6 +28,7 @@ from theorems.kernel.proof import (
     Summand,
     Termwise,
     Use,
+    WithProof,
 )
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import ONE, Classifier, Term, Variable, has_classes, subterms
@@ -41,32 +46,48 @@ def write(contents: Contents, spell: Callable[[Term], str]) -> Json:
 
     file = _keys(contents, noted)
     proof = contents.evidence if isinstance(contents.evidence, Proof) else Proof({})
-    if not has_classes(contents.conjecture.terms) and not _is_new(proof, contents.conjecture):
+    blocks = _every_block(proof)
+    if any(map(_needs_format_3, blocks)):
+        oldest = 3
+    elif has_classes(contents.conjecture.terms) or _needs_format_2(blocks, contents.conjecture):
+        oldest = 2
+    else:
         return file
-    return file | {"format": 2, "classes": classes, "written_out": proof.written_out}
+    return file | {"format": oldest, "classes": classes, "written_out": proof.written_out}
 
 
-def _is_new(proof: Proof, conjecture: Conjecture) -> bool:
-    """Whether the proof makes a move that the first release did not have."""
-    own = Existing(conjecture.terms).own
+def _every_block(proof: Proof) -> list[Block]:
+    """At any depth."""
     blocks = list(proof.blocks.values())
     for block in blocks:  # The list grows as it is read.
-        for move in block.moves:
-            if isinstance(move, Termwise) or (
-                isinstance(move, Axiom) and move.axiom in CLASS_AXIOMS
-            ):
+        blocks += [move.proof for move in block.moves if isinstance(move, WithProof)]
+    return blocks
+
+
+def _needs_format_3(block: Block) -> bool:
+    """Whether it takes a step of analysis."""
+    return isinstance(block.closing, BySigns) or any(
+        isinstance(move, MeanValue | Name)
+        or (isinstance(move, Axiom) and move.axiom in ANALYSIS_AXIOMS)
+        for move in block.moves
+    )
+
+
+def _needs_format_2(blocks: list[Block], conjecture: Conjecture) -> bool:
+    """Whether they make a move that the first release did not have."""
+    own = Existing(conjecture.terms).own
+    for move in (move for block in blocks for move in block.moves):
+        if isinstance(move, Termwise) or (isinstance(move, Axiom) and move.axiom in CLASS_AXIOMS):
+            return True
+        if isinstance(move, Lift):
+            factors = (f for one_sum in move.sums for each in one_sum for f in each.factors)
+            if any(factor.average not in own for factor in factors):
                 return True
-            if isinstance(move, Lift):
-                factors = (f for one_sum in move.sums for each in one_sum for f in each.factors)
-                if any(factor.average not in own for factor in factors):
-                    return True
-            if isinstance(move, Have | Lift):
-                blocks.append(move.proof)
     return False
 
 
 def _keys(contents: Contents, spell: Callable[[Term], str]) -> Json:
-    """Those that both formats have."""
+    """Those that every format has."""
     conjecture, evidence = contents.conjecture, contents.evidence
     file = {
         "format": 1,
@@ -102,7 +123,7 @@ def _written_witness(counterexample: Counterexample) -> Json:
 
 
 def _written(part: object, spell: Callable[[Term], str]) -> Json:
-    """The keys that the reader of either format reads, for any part of a proof."""
+    """The keys that the reader of each format reads, for any part of a proof."""
 
     def each(parts: tuple[object, ...]) -> list[Json]:
         return [_written(inner, spell) for inner in parts]
@@ -110,6 +131,8 @@ def _written(part: object, spell: Callable[[Term], str]) -> Json:
     match part:
         case Term():
             return spell(part)
+        case Block(moves, BySigns(names)):
+            return {"moves": each(moves), "signs": list(names)}
         case Block(moves, closing):
             return {"moves": each(moves), "cases": _written(closing, spell)}
         case Use(name, source, at, classes):
@@ -121,6 +144,12 @@ def _written(part: object, spell: Callable[[Term], str]) -> Json:
             return {"name": name, **total, "proof": _written(proof, spell)}
         case Pick(name, of, chosen):
             return {"name": name, "pick": spell(chosen), "of": spell(of)}
+        case MeanValue(name, function, point, start, end, proof):
+            segment = {"point": spell(point), "from": spell(start), "to": spell(end)}
+            keys = {"name": name, "mean value": spell(function), **segment}
+            return keys | {"proof": _written(proof, spell)}
+        case Name(name, chosen, of):
+            return {"name": name, "let": spell(chosen), "be": spell(of)}
         case Axiom(name, axiom, of):
             return {"name": name, "axiom": axiom, "of": each(of)}
         case Have(name, statement, proof):

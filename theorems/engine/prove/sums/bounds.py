@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from theorems.engine.prove.deduction import facts_of
+from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.sums.matching import Values, match
 from theorems.engine.prove.sums.rules import Rule, margin_of
 from theorems.engine.prove.sums.scope import Scope

@@ -65,10 +65,10 @@ class SumDeduction(Deduction):
         return tuple(fact for fact in facts if fact.term in needed)
 
     def attempt(
-        self, facts: Sequence[Fact], about: Iterable[Term] | None = None
+        self, facts: Sequence[Fact], about: Iterable[Term] | None = None, *, for_model: bool = False
     ) -> tuple[Answer, Block]:
         if not self.checker.counts:
-            return super().attempt(facts, about)
+            return super().attempt(facts, about, for_model=for_model)
         plans = [AS_IT_IS] if about is None else PLANS  # A premise gets the whole search.
         answer, block = self.by_sums(facts, plans, QUESTIONS_FOR_A_PREMISE)
         return answer, block or Block((), SolverSaidSo(()))

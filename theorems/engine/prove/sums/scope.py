@@ -4,7 +4,8 @@ import copy
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 
-from theorems.engine.prove.deduction import Deduction, closed_with, facts_of
+from theorems.engine.prove.deduction import Deduction
+from theorems.engine.prove.facts import closed_with, facts_of
 from theorems.engine.prove.sums.congruence import about_counts, about_equal_classes
 from theorems.engine.prove.sums.forms import Forms
 from theorems.engine.prove.sums.matching import Values
@@ -243,9 +244,13 @@ class Scope:
             *about_equal_classes(self.writer, terms),
         ]
         facts = list(dict.fromkeys([*self._facts, *(f for each in axioms for f in each.facts)]))
-        self.answer, chosen = solve_with_axioms([fact.term for fact in facts], solver.solve)
+        if settled := self._deduction.by_analysis(facts):
+            self.answer, block = settled
+        else:
+            self.answer, chosen = solve_with_axioms([fact.term for fact in facts], solver.solve)
+            block = closed_with(facts, chosen)
         if not self.answer.contradiction:
             self._deduction.unanswered += self.answer.is_unknown
             return None
         self._make(move for each in axioms for move in each.moves)
-        return closed_with(facts, chosen).after(*self.moves)
+        return block.after(*self.moves)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from theorems.engine.prove.deduction import facts_of
+from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.splits import Branch, first_split
 from theorems.engine.prove.sums.bounds import Closer
 from theorems.engine.prove.sums.liftings import (
@@ -17,7 +17,7 @@ from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.prove.sums.simplifying import relate_indicators, simplified
 from theorems.engine.prove.sums.summing import close_by_products, close_by_signs
 from theorems.engine.prove.sums.writer import stated
-from theorems.engine.rewriting import rewrite
+from theorems.engine.rewriting import is_curved, rewrite
 from theorems.kernel.binding import body_at, total
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Block, Have, Termwise
@@ -34,10 +34,11 @@ class Plan(NamedTuple):
 
 
 AS_IT_IS = Plan(0, with_products=False)
+BY_A_TANGENT = Plan(1, with_products=False, source=with_a_shift)  # The usual way with a log.
 PLANS = (
     Plan(1, with_products=False),
     Plan(0, with_products=True),
-    Plan(1, with_products=False, source=with_a_shift),
+    BY_A_TANGENT,
     Plan(2, with_products=False),
     Plan(1, with_products=True),
     Plan(1, with_products=False, source=with_a_hypothesis),
@@ -95,6 +96,9 @@ def _by_plans(scope: Scope, targets: Sequence[Term], plans: Sequence[Plan]) -> B
     def candidates(source: Source) -> list[Lifting]:
         return source(scope, targets)
 
+    bodies = (whole.operands[0] for whole in scope.forms.totals(*targets))
+    if any(plan.liftings for plan in plans) and is_curved(*bodies):
+        plans = list(dict.fromkeys([PLANS[0], BY_A_TANGENT, *plans]))
     has_tried_products = False
     for plan in plans:
         if plan.with_products and not has_tried_products:
@@ -103,7 +107,7 @@ def _by_plans(scope: Scope, targets: Sequence[Term], plans: Sequence[Plan]) -> B
                 return block
         within = [Plan(plan.liftings - 1, plan.with_products)]
         if plan.liftings > 1:
-            within.append(Plan(1, with_products=False, source=with_a_shift))
+            within.append(BY_A_TANGENT)
         for candidate in candidates(plan.source) if plan.liftings else ():
             if block := _by_lifting(scope, candidate, within):
                 return block

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
 from theorems.engine.polynomials import Field
-from theorems.engine.prove.deduction import facts_of
+from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.sums.bounds import shown
 from theorems.engine.prove.sums.forms import Forms
 from theorems.engine.prove.sums.scope import Scope

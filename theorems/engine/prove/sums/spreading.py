@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from theorems.engine.prove.sums.forms import as_term
 from theorems.engine.prove.sums.scope import Scope
-from theorems.engine.rewriting import plus, rewrite, times
+from theorems.engine.rewriting import derivative, is_curved, plus, rewrite, times
 from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.binding import can_stand_for, is_free_in, over, substitute, total
 from theorems.kernel.normal_form import Group
-from theorems.kernel.terms import ONE, Apply, Entry, Number, Term, Variable, subterms
+from theorems.kernel.terms import ONE, Apply, Entry, Number, Over, Term, Variable, subterms
 
 MOST_ANCHORS = 4
 MOST_WEIGHTS = 2
@@ -129,18 +129,31 @@ def shifted(scope: Scope, body: Term, variable: Variable) -> Iterator[Term]:
     weights = _weights(scope, variable, [body]) if variable.count else []
     for first, second in combinations(weights[:MOST_WEIGHTS], 2):
         yield from (body + times(shift, first - second) for shift in SHIFTS)
+    if len(weights) == 1 and variable.count and is_curved(body):  # Jensen: its tangent at the mean.
+        (entry, whole), *_ = _totalled(scope, variable, [body])
+        mean = whole / variable.count
+        slope = rewrite(derivative(body, entry), {entry: mean}.get)
+        yield body - slope * (entry - mean)
 
 
 def _weights(scope: Scope, variable: Variable, varying: Sequence[Term]) -> list[Term]:
-    """The entries in the terms whose sum over the variable is known."""
-    parts = (part for term in varying for part in subterms(term))
-    entries = (
-        e for e in parts if isinstance(e, Entry) and e.reach == 0 and is_free_in(variable, e)
-    )
+    """Terms that sum to 1 over the variable."""
+    totalled = _totalled(scope, variable, varying)
+    return [entry if whole == ONE else entry / whole for entry, whole in totalled]
+
+
+def _totalled(scope: Scope, variable: Variable, varying: Sequence[Term]) -> list[tuple[Term, Term]]:
+    """The entries in the terms, and the sums inside logs, whose sum over the variable is known."""
+    parts = [part for term in varying for part in subterms(term)]
+    in_logs = (inner for part in parts if part.op == "log" for inner in subterms(part))
+    candidates = [
+        *(part for part in parts if isinstance(part, Entry)),
+        *(part for part in in_logs if isinstance(part, Over) and part.reduction == "sum"),
+    ]
     in_equations = scope.forms.totals(*(term for term in scope.terms if term.op == "=="))
-    weights = []
-    for entry in dict.fromkeys(entries):
-        whole = scope.reducer.term(over("sum", variable, entry)).term
+    found = []
+    for each in dict.fromkeys(c for c in candidates if c.reach == 0 and is_free_in(variable, c)):
+        whole = scope.reducer.term(over("sum", variable, each)).term
         if whole in in_equations or not scope.forms.totals(whole):
-            weights.append(entry if whole == ONE else entry / whole)
-    return weights
+            found.append((each, whole))
+    return found

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from theorems.engine.prove.deduction import Deduction, facts_of
+from theorems.engine.prove.deduction import Deduction
+from theorems.engine.prove.facts import facts_of
 from theorems.kernel.binding import body_at, instance, numbered_class, total
 from theorems.kernel.class_rules import class_axiom
 from theorems.kernel.logic import negation

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from theorems.engine.prove.deduction import Derived, facts_of
+from theorems.engine.prove.deduction import Derived
+from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.splits import first_split
 from theorems.engine.prove.subgoal import Stuck, Subgoal
 from theorems.engine.rewriting import averages

@@ -6,6 +6,7 @@ from theorems.engine.prove.constraints import Constraint
 from theorems.engine.prove.deduction import Derived
 from theorems.engine.prove.rows import negated
 from theorems.engine.prove.subgoal import Subgoal
+from theorems.engine.rewriting import averages, is_curved
 from theorems.kernel.proof import Block
 
 
@@ -25,7 +26,10 @@ def against_a_hypothesis_alone(goal: Subgoal) -> Block | None:
 def _liftings(goal: Subgoal, constraints: Sequence[Constraint]) -> Iterator[Derived | None]:
     for constraint in constraints:
         strict = not constraint.strict
-        yield goal.lifted([negated(constraint.row)], strict, "lifting")
+        rows = [(constraint.row, "lifting")]
         if not constraint.is_linear:
-            yield goal.lifted([negated(constraint.frozen())], strict, "lifting")
-            yield goal.lifted([negated(constraint.tangent())], strict, "tangent")
+            rows += [(constraint.frozen(), "lifting"), (constraint.tangent(), "tangent")]
+        # With exp or log, each further instance multiplies the cases, so a tangent goes first.
+        is_dear = is_curved(*(average.body for average in averages(constraint.term)))
+        for row, idea in reversed(rows) if is_dear else rows:
+            yield goal.lifted([negated(row)], strict, idea)

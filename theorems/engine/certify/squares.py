@@ -1,0 +1,158 @@
+"""Finds an identity that needs sums of squares which cannot be guessed.
+
+A semidefinite program says which polynomials to square. Its matrices are singular wherever the
+claim is tight, so each is cut down to its range, in rational numbers, and the program is solved
+again. The weights are then found exactly, as for any other identity.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import qr
+
+from theorems.engine.certify.identities import (
+    UNIT,
+    Candidate,
+    Premise,
+    combine,
+    multiples_of_equations,
+    products_of,
+)
+from theorems.engine.polynomials import degree, variables_of
+from theorems.engine.solvers.semidefinite import matrices_for_first_unit_vector
+from theorems.kernel.algebra import Monomial, Polynomial, add, multiply, scale
+
+MOST_ENTRIES = 12_000  # Of all the matrices, before those that must be zero are dropped.
+MOST_ENTRIES_KEPT = 2_500
+MOST_REDUCTIONS = 5
+NEGLIGIBLE = 1e-6  # An eigenvalue, beside the largest.
+NEAR = 2e-3  # How well the range of a singular matrix is known.
+
+
+class _Block(NamedTuple):
+    """A product of premises, times a sum of squares of combinations of the basis."""
+
+    product: Candidate
+    basis: list[Polynomial]
+    is_positive: bool = False  # Whether it is a plain multiple of strict premises.
+
+
+def find_with_squares(
+    premises: Sequence[Premise], most_degree: int, seconds: float
+) -> list[Candidate] | None:
+    free = list(multiples_of_equations(premises, most_degree))
+    blocks = list(_blocks(premises, most_degree))
+    if _entries(blocks) + len(free) > MOST_ENTRIES:
+        return None
+    blocks = _without_forced_zeros(blocks, {m for each in free for m in each.expanded})
+    for _ in range(MOST_REDUCTIONS):
+        if _entries(blocks) > MOST_ENTRIES_KEPT or not any(each.is_positive for each in blocks):
+            return None
+        if (matrices := _solved(blocks, free, seconds)) is None:
+            return None
+        least = NEGLIGIBLE * max(abs(each).max() for each in matrices)
+        reduced = [_on_its_range(*pair, least) for pair in zip(blocks, matrices, strict=True)]
+        if reduced == blocks:
+            squares = (c for pair in zip(blocks, matrices, strict=True) for c in _around(*pair))
+            return combine(premises, [*squares, *free], seconds)
+        blocks = [each for each in reduced if each.basis]
+    return None
+
+
+def _entries(blocks: Sequence[_Block]) -> int:
+    return sum(len(each.basis) * (len(each.basis) + 1) // 2 for each in blocks)
+
+
+def _blocks(premises: Sequence[Premise], most_degree: int) -> Iterator[_Block]:
+    variables = variables_of(*(premise.polynomial for premise in premises))
+    for product in products_of(premises, most_degree):
+        if all(premises[position].op == ">" for position in product.premises):
+            yield _Block(product, [UNIT], is_positive=True)
+        if len(set(product.premises)) == len(product.premises):
+            sizes = range((most_degree - degree(product.expanded)) // 2 + 1)
+            monomials = (
+                m for size in sizes for m in combinations_with_replacement(variables, size)
+            )
+            yield _Block(product, [{monomial: 1} for monomial in monomials])
+
+
+def _cells(block: _Block) -> Iterator[tuple[int, int, Polynomial]]:
+    for i, j in combinations_with_replacement(range(len(block.basis)), 2):
+        yield i, j, multiply(multiply(block.basis[i], block.basis[j]), block.product.expanded)
+
+
+def _without_forced_zeros(blocks: list[_Block], absorbed: set[Monomial]) -> list[_Block]:
+    """A monomial that only squares give, all with one sign, cannot cancel."""
+    cells = [(b, *cell) for b, block in enumerate(blocks) for cell in _cells(block)]
+    dropped: set[tuple[int, int]] = set()
+    while True:
+        signs: dict[Monomial, set[bool]] = {monomial: {True, False} for monomial in absorbed}
+        for _, i, j, p in cells:
+            for monomial, c in p.items():
+                signs.setdefault(monomial, set()).update({c > 0} if i == j else {True, False})
+        more = {(b, i) for b, i, j, p in cells if i == j and any(len(signs[m]) == 1 for m in p)}
+        if not more:
+            break
+        dropped |= more
+        cells = [(b, i, j, p) for b, i, j, p in cells if more.isdisjoint({(b, i), (b, j)})]
+    smaller = (
+        block._replace(basis=[p for i, p in enumerate(block.basis) if (b, i) not in dropped])
+        for b, block in enumerate(blocks)
+    )
+    return [block for block in smaller if block.basis]
+
+
+def _solved(
+    blocks: Sequence[_Block], free: Sequence[Candidate], seconds: float
+) -> list[np.ndarray] | None:
+    rows: dict[Monomial | None, int] = {None: 0}
+
+    def column(p: Polynomial, size: Fraction) -> dict[int, float]:
+        return {rows.setdefault(m, len(rows)): float(c / size) for m, c in p.items()}
+
+    columns = [
+        {
+            (i, j): column(p, _size(block.product.expanded)) | ({0: 1} if block.is_positive else {})
+            for i, j, p in _cells(block)
+        }
+        for block in blocks
+    ]
+    others = [column(each.expanded, _size(each.expanded)) for each in free]
+    return matrices_for_first_unit_vector(columns, others, len(rows), seconds)
+
+
+def _size(p: Polynomial) -> Fraction:
+    return max(abs(Fraction(c)) for c in p.values())
+
+
+def _on_its_range(block: _Block, matrix: np.ndarray, least: float) -> _Block:
+    values, vectors = np.linalg.eigh(matrix)
+    spanning = vectors[:, values > least].T
+    if len(spanning) in (0, len(block.basis)):
+        return block._replace(basis=block.basis[: len(spanning)])
+    # In echelon form, a rational range has simple coordinates.
+    pivots = qr(spanning, pivoting=True)[2][: len(spanning)]
+    rows = np.linalg.solve(spanning[:, pivots], spanning)
+    return block._replace(basis=[_combined(block.basis, map(_simplest, row)) for row in rows])
+
+
+def _simplest(x: float) -> Fraction:
+    guesses = (Fraction(x).limit_denominator(2**bits) for bits in range(12))
+    return next(guess for guess in guesses if abs(guess - x) < NEAR)
+
+
+def _combined(basis: Sequence[Polynomial], coefficients: Iterator[Fraction]) -> Polynomial:
+    return add(*(scale(p, c) for p, c in zip(basis, coefficients, strict=True)))
+
+
+def _around(block: _Block, matrix: np.ndarray) -> Iterator[Candidate]:
+    """Squares whose positive multiples reach every matrix near this one."""
+    rows = (row / abs(row).max() for row in np.linalg.cholesky(matrix).T)
+    roots = [_combined(block.basis, (Fraction(x).limit_denominator(1000) for x in r)) for r in rows]
+    mixed = [add(p, scale(q, sign)) for p, q in combinations(roots, 2) for sign in (1, -1)]
+    for root in filter(None, (*roots, *mixed)):
+        expanded = multiply(multiply(root, root), block.product.expanded)
+        yield Candidate(expanded, block.product.premises, square=root)

@@ -1,0 +1,1 @@
+"""Proves inequalities with ``exp`` and ``log``. Sample points choose each step."""

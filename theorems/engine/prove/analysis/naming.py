@@ -1,0 +1,58 @@
+"""Gives a name to a formula through which alone some unknowns enter, and forgets them."""
+
+from collections import Counter
+from contextlib import suppress
+
+from theorems.engine.numeric.cloud import unknowns
+from theorems.engine.prove.analysis.context import Context, Unproved
+from theorems.engine.prove.analysis.goals import Prover, with_values
+from theorems.engine.rewriting import basic_parts, is_curved, outer_operands
+from theorems.kernel.analysis_rules import replaced
+from theorems.kernel.proof import Fact, Name
+from theorems.kernel.terms import ONE, ZERO, Apply, Number, Sort, Term, Variable
+
+LIMITS = (ZERO, ONE, Number(1, 2))
+
+
+def by_naming(prover: Prover, context: Context, statement: Term) -> Fact:
+    """Of the formula, only its range is kept, and what the facts say of it as a whole."""
+    formula = _best_formula(statement)
+    if formula is None or formula in context.failed:
+        raise Unproved
+    context.failed[formula] = 0
+    name = context.work.fresh_point()
+    named = context.add(Name(context.work.name("name"), name, formula), Apply("==", formula, name))
+    gone = set(unknowns([formula])) - set(unknowns([replaced(statement, {formula: name})]))
+    kept = [fact for fact in context.facts if gone.isdisjoint(unknowns([fact.term]))]
+    for about_it in _what_holds(context, formula):
+        renamed = replaced(about_it, {formula: name})
+        with suppress(Unproved):
+            if gone.isdisjoint(unknowns([renamed])) and name in unknowns([renamed]):
+                same = context.axiom("equal terms", about_it, formula, name)
+                kept.append(context.by_signs(renamed, context.by_solver(about_it), same, named))
+    columns = [name, *(each for each in context.cloud.columns if each not in gone)]
+    return with_values(prover, context.knowing(kept, columns), statement, {formula: name}, named)
+
+
+def _best_formula(statement: Term) -> Term | None:
+    """Of those that stand in several places, the smallest that leaves the fewest unknowns."""
+    parts = list(basic_parts([statement]))
+    uses = Counter(operand for part in parts for operand in outer_operands(part))
+    shared = (part for part in parts if uses[part] > 1 and part.sort is Sort.NUMBER)
+    plain = (part for part in shared if isinstance(part, Apply) and not is_curved(part))
+    left = {
+        part: len(unknowns([replaced(statement, {part: Variable("#name")})]))
+        for part in plain
+        if len(unknowns([part])) > 1
+    }
+    best = min(left, key=lambda part: (left[part], part.size), default=None)
+    return best if best and left[best] < len(unknowns([statement])) else None
+
+
+def _what_holds(context: Context, formula: Term) -> list[Term]:
+    found = [fact.term for fact in context.facts if not is_curved(fact.term)]
+    for limit in LIMITS:
+        if side := context.side(formula - limit):
+            op = ">" if side > 0 else "<"
+            found += [Apply(f"{op}=", formula, limit), Apply(op, formula, limit)]
+    return found

@@ -1,0 +1,135 @@
+"""The algebra of quotients, ``exp`` and ``log``. The trust page argues for each axiom."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, reduce
+from operator import add, mul
+
+from theorems.kernel.boxes import box
+from theorems.kernel.quotients import Quotients, divisors
+from theorems.kernel.reals import Interval
+from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.terms import ONE, ZERO, Apply, Number, Sort, Term, folded, is_whole, unfold
+
+ANALYSIS_AXIOMS = frozenset(
+    {
+        "branches",
+        "equal terms",
+        "same quotient",
+        "log of product",
+        "log of power",
+        "log of exp",
+        "exp of log",
+        "exp of sum",
+        "log increasing",
+        "log tangent",
+        "log value",
+        "box",
+    }
+)
+DIGITS_OF_A_VALUE = 12
+
+
+def analysis_axiom(name: str, arguments: Sequence[Term]) -> Term:
+    """A statement that is true whatever real numbers the arguments are."""
+    require(all(each.reach == 0 for each in arguments), "an axiom is about a piece of a binder")
+    match name, tuple(arguments):
+        case "branches", (Apply("if", (condition, then, otherwise)) as cases,):
+            taken = Apply("implies", condition, _equal(cases, then))
+            return Apply("and", taken, Apply("or", condition, _equal(cases, otherwise)))
+        case "equal terms", (condition, *rest):
+            pairs = _pairs(rest)
+            equal = Apply("and", *(_equal(old, new) for old, new in pairs))
+            return Apply(
+                "implies", equal, Apply("iff", condition, replaced(condition, dict(pairs)))
+            )
+        case "same quotient", (a, b):
+            require(not Quotients().quotient(a - b).above, "two quotients differ")
+            defined = Apply("and", *(Apply("!=", each, ZERO) for each in divisors(a - b)))
+            return Apply("implies", defined, _equal(a, b))
+        case "log of product", (whole, *rest):
+            powers = _whole_multiples(rest)
+            positive = (Apply(">", base, ZERO) for base, _ in powers)
+            premise = Apply("and", *positive, _equal(whole, product_of(powers)))
+            logs = sum_of([(Apply("log", base), n) for base, n in powers])
+            return Apply("implies", premise, _equal(Apply("log", whole), logs))
+        case "exp of sum", (whole, *rest):
+            multiples = _whole_multiples(rest)
+            powers = [(Apply("exp", part), n) for part, n in multiples]
+            conclusion = _equal(Apply("exp", whole), product_of(powers))
+            return Apply("implies", _equal(whole, sum_of(multiples)), conclusion)
+        case "log of power", (a, Number() as n):
+            conclusion = _equal(Apply("log", a**n), n * Apply("log", a))
+            return Apply("implies", Apply(">", a, ZERO), conclusion)
+        case "exp of log", (a, Number() as n):
+            power = Apply("exp", sum_of([(Apply("log", a), n)]))
+            return Apply("implies", Apply(">", a, ZERO), _equal(power, product_of([(a, n)])))
+        case "log of exp", (a,):
+            return _equal(Apply("log", Apply("exp", a)), a)
+        case "log increasing", (a, b):
+            premise = Apply("and", Apply(">", a, ZERO), Apply(">", b, ZERO))
+            images = Apply("log", a), Apply("log", b)
+            same_order = (Apply("iff", Apply(op, a, b), Apply(op, *images)) for op in "<>")
+            return Apply("implies", premise, Apply("and", *same_order))
+        case "log tangent", (a,):
+            below = Apply("<=", Apply("log", a), a - ONE)
+            strictly = Apply("or", _equal(a, ONE), Apply("<", *below.operands))
+            return Apply("implies", Apply(">", a, ZERO), Apply("and", below, strictly))
+        case "log value", (Number(value) as a,) if value > 0:
+            bounds, log = Interval(value, value).log(DIGITS_OF_A_VALUE), Apply("log", a)
+            low, high = Number(bounds.low), Number(bounds.high)
+            return Apply("and", Apply("<=", low, log), Apply("<=", log, high))
+        case "box", (function, *ranges):
+            return box(function, ranges)
+    raise Rejected(f"{name!r} is not an axiom for these arguments")
+
+
+def _equal(a: Term, b: Term) -> Term:
+    """``a == b``."""
+    return Apply("==", a, b)
+
+
+def _pairs(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
+    """The first with the second, the third with the fourth, and so on. All are numbers."""
+    is_paired = len(terms) % 2 == 0 and all(each.sort is Sort.NUMBER for each in terms)
+    require(is_paired, "an axiom's numbers do not come in pairs")
+    return list(zip(terms[::2], terms[1::2], strict=True))
+
+
+def _whole_multiples(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
+    """Pairs, each of a term and a whole number."""
+    pairs = _pairs(terms)
+    require(all(is_whole(n) for _, n in pairs), "a multiple is not a whole number")
+    return pairs
+
+
+def product_of(powers: Sequence[tuple[Term, Term]]) -> Term:
+    """Of each base to its power."""
+    factors = [base if n == ONE else base**n for base, n in powers]
+    return reduce(mul, factors) if factors else ONE
+
+
+def sum_of(multiples: Sequence[tuple[Term, Term]]) -> Term:
+    """Of each term times its number."""
+    summands = [term if n == ONE else n * term for term, n in multiples]
+    return reduce(add, summands) if summands else ZERO
+
+
+def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    """The term in basic operations, with these values put in outside every binder.
+
+    An exponent stays as it is, since a fixed one means something else than a variable one.
+    """
+
+    @cache
+    def visit(part: Term) -> Term:
+        if part in values:
+            return values[part]
+        if not isinstance(part, Apply):
+            return part
+        if (definition := unfold(part)) is not part:
+            return visit(definition)
+        if part.op == "**":
+            return visit(part.operands[0]) ** part.operands[1]
+        return folded(part.op, *map(visit, part.operands))
+
+    return visit(term)
