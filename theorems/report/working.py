@@ -121,10 +121,10 @@ class _Working:
     def _holds_here(self, written: Syntax) -> bool:
         return bool(self._value(written, Sort.CONDITION))
 
-    def _why(self, written: Syntax) -> Iterator[Phrase]:
-        """The comparisons that give the condition its truth value."""
+    def _why(self, written: Syntax, is_claimed: bool = True) -> Iterator[Phrase]:
+        """The comparisons that give the condition its truth value. A test is not claimed."""
         if body := opened(self._problem, written, Sort.CONDITION):
-            yield from self._why(body)
+            yield from self._why(body, is_claimed)
             return
         holds = self._holds_here(written)
         match written:
@@ -132,13 +132,14 @@ class _Working:
                 verb = "   is " if holds else "   is not "
                 a, b = tidy(self._value(left)), tidy(self._value(right))
                 yield [*self._valued(left, b), verb, Sign(op), "   ", *self._valued(right, a)]
-                if not holds and (gap := size_of(tidy(a - b))):
+                if is_claimed and not holds and (gap := size_of(tidy(a - b))):
                     yield ["it fails by ", gap]
             case Operator(op, (_, *_) as parts) | Call("implies" | "iff" as op, parts, ()) if (
                 op not in self._problem.let
             ):
                 for part in self._deciding(op, parts, holds):
-                    yield from self._why(part)
+                    is_a_test = op not in ("and", "or") and (part is parts[0] or op == "iff")
+                    yield from self._why(part, is_claimed and not is_a_test)
             case Reduction("all" | "any" as op) if holds == (op == "any"):
                 yield [
                     written,

@@ -48,7 +48,10 @@ def test_a_refutation_can_be_checked_with_a_pencil():
         ("iff(a > 1, b > 1)", ["a = 1   is not >   1", "b = 2   is >   1"]),
         ("not (a > 1 or b > 1)", ["b = 2   is >   1"]),
         ("not implies(a > 1, 1/(a - 1) > 0)", ["a = 1   is not >   1"]),
-        ("a > 5 if b < 0 else a > 7", ["b = 2   is not <   0", "a = 1   is not >   7"]),
+        (
+            "a > 5 if b < 0 else a > 7",
+            ["b = 2   is not <   0", "a = 1   is not >   7", "it fails by 6"],
+        ),
         ("below(b, a + 1)", ["b = 2   is not <   a + 1 = 2"]),
         ("a < b and False", ["False is false"]),
     ],
@@ -74,6 +77,7 @@ def test_averages_and_functions_are_worked_out():
         "E(sq(x)) = 1/4 * 9 + 3/4 * 1 = 3",
         "mean = 1/4 * 3 + 3/4 * (-1) = 0",
         "spread = 3   is not <=   f(x) = -1",
+        "it fails by 4",
     ]
 
 
@@ -82,17 +86,19 @@ def test_an_average_in_a_branch_that_is_not_reached_is_left_out():
     assert lines(witness(claim, atoms=[(1, {"f": F(0)})]))[1:] == [
         "E(f(x)) = 0",
         "(E(1/f(x)) if E(f(x)) > 0 else 0) = 0   is not >   1",
+        "it fails by 1",
     ]
 
 
 def test_a_number_too_long_to_print_is_described():
     shown = lines(witness(Claim(show="a**1000 < 1"), {"a": F(10**5)}))
-    assert shown[-1] == "a**1000 = (a number of over 4,000 digits)   is not <   1"
+    assert shown[-2] == "a**1000 = (a number of over 4,000 digits) = 1e+5000   is not <   1"
 
 
 def test_irrational_numbers_stay_exact():
     claim = Claim(show="a*a*a < 1")
-    assert lines(witness(claim, {"a": sympy.sqrt(2)}))[-1] == "a*a*a = 2*sqrt(2)   is not <   1"
+    shown = lines(witness(claim, {"a": sympy.sqrt(2)}))
+    assert shown[-2] == "a*a*a = 2*sqrt(2) = 2.82842...   is not <   1"
     root = sympy.CRootOf(sympy.Symbol("t") ** 5 - sympy.Symbol("t") - 1, 0)
     assert "CRootOf" in lines(witness(claim, {"a": root}))[0]
 
