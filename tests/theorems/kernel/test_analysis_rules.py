@@ -259,10 +259,11 @@ def test_an_axiom_says_nothing_without_each_of_its_premises(show, move, guard):
         assert_rejected(as_a_lemma(fewer), "finds no contradiction")
 
 
-def test_an_equal_number_does_not_make_an_exponent_fixed():
+@pytest.mark.parametrize(("old", "new"), [("b", "2"), ("2", "b")])
+def test_nothing_is_put_into_an_exponent(old, new):
     """(-1)**2 is 1, but a variable power of -1 has no value, and so may be anything in a proof."""
-    statement = "implies(b == 2, iff(a**b > 0, a**2 > 0))"
-    proof = {"moves": [axiom("equal terms", "a**b > 0", "b", "2")], "signs": ["l", "h"]}
+    statement = f"implies({old} == {new}, iff(a**{old} > 0, a**{new} > 0))"
+    proof = {"moves": [axiom("equal terms", f"a**{old} > 0", old, new)], "signs": ["l", "h"]}
     assert_rejected(only({"name": "l", "have": statement, "proof": proof}), "no contradiction")
 
 
