@@ -28,8 +28,8 @@ from learners.validation import Floats
 _USUAL_SHARPNESS = 5.0
 # Imagined rows in each true class, so that a class cannot be explained away as noise.
 _ROWS_A_CLASS = 2.0
-# In units of held-out log-likelihood.
-_PRICE_OF_A_FREE_ROW = 0.25
+# In units of held-out log-likelihood. A free matrix pays by rows or by entries, whichever is more.
+_PRICE_OF_A_ROW, _PRICE_OF_AN_ENTRY = 0.25, 0.01
 _STEPS_TO_REFIT = 10
 # Where logits form clusters this many standard deviations apart, each row counts as this much of
 # a checked row of its cluster's class.
@@ -52,8 +52,10 @@ class Head:
     @property
     def evidence(self) -> float:
         """The score, less the price of a free matrix."""
-        free_rows = len(self.omega) if isinstance(self.family, FreeNoise) else 0
-        return self.score - _PRICE_OF_A_FREE_ROW * free_rows
+        if not isinstance(self.family, FreeNoise):
+            return self.score
+        price = max(_PRICE_OF_A_ROW * len(self.omega), _PRICE_OF_AN_ENTRY * self.omega.size)
+        return self.score - price
 
     def proba(self, logits: Floats) -> Floats:
         """Map logits (..., K, n) to the true classes' probabilities (..., n, K)."""

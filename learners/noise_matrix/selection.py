@@ -18,7 +18,8 @@ from learners.noise_matrix.tuning import CrossValidation, Ladder
 from learners.validation import Floats
 
 # Prices and losses are in units of held-out log-likelihood.
-_PRICE_OF_A_STEP_IN_C = 0.3
+# A large C must gain clearly, since it also makes the rows' own influence harder to take out.
+_PRICE_OF_A_STEP, _PRICE_OF_A_STEP_A_ROW = 0.3, 1e-3
 # Noisy labels can hardly see what a later candidate gains, so it is kept unless it loses this much.
 _CLEAR_LOSS, _CLEAR_LOSS_A_ROW = 1.0, 2e-3
 _ROUNDS_THAT_TUNE_C, _MOST_ROUNDS = 2, 6
@@ -109,8 +110,10 @@ class Selection:
         def attempt(step: int) -> Candidate:
             return self._try(self._ladder[step], targets, free=free)
 
+        price = max(_PRICE_OF_A_STEP, _PRICE_OF_A_STEP_A_ROW * self._rows.weight.sum())
+
         def score(step: int) -> float:
-            return attempt(step).head.score - _PRICE_OF_A_STEP_IN_C * step
+            return attempt(step).head.score - price * step
 
         if start is None:
             start = self._ladder.first(score, usual=_FIRST_STEP)

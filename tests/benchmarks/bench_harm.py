@@ -33,13 +33,13 @@ from learners import RobustLogisticRegression
 
 
 def text(options):
-    """News items as TF-IDF. The defaults were tuned on the first set, and not on the others."""
+    """News items as TF-IDF. The defaults were tuned on the first two sets, and not on the rest."""
     peers = {f"cleanlab, C = {C}": C for C in (0.05, 1, 3)}
     print_header(
         *("setting", "ours, error %", "logistic", *peers, "ours ÷ best cleanlab"),
         *("our log-loss", "cleanlab's, C = 1", "noise %", "we report"),
     )
-    for name in ("text_4000", "lasttext_2000", "lasttext_6000", "text_10000"):
+    for name in ("text_4000", "text_10000", "lasttext_1000", "lasttext_2000", "lasttext_6000"):
         for noise in ("sym", "pair", "crowd"):
             runs = []
             for seed in range(1 if noise == "crowd" else options.seeds or 2):
