@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 from sklearn.utils import check_array
 
 from learners.isotonic.bins import Grid
@@ -22,11 +23,13 @@ _CAUTION = 4.5
 # boundary, or else too many rows for the index to have picked.
 _LEAST_SHARE_OF_SIDE = 1 / 3
 _ENOUGH_ROWS_A_COLUMN = 100
+# About how far choosing the purest tail lowers its share. A one-sided bound adds it back.
+_TOO_PURE = 0.01
 # Keeps rounding from deciding a choice.
 _NEARLY = 1 - 1e-9
 # The classes count as separable if at most this share of rows is on the wrong side of the
 # boundary. More is allowed where the index falls into two clusters.
-_MOST_OVERLAP, _MOST_OVERLAP_OF_CLUSTERS = 0.025, 0.08
+_MOST_OVERLAP, _MOST_OVERLAP_OF_CLUSTERS = 0.02, 0.12
 # In standard deviations within a side. The halves of one normal distribution are 2.65 apart.
 _CLUSTERS_APART = 3.1
 # An index with fewer values has gaps whatever the classes are.
@@ -58,7 +61,7 @@ class NoiseRateEstimate(NoiseRates):
     Attributes
     ----------
     neg_interval, pos_interval : tuple of two floats
-        Bootstrap intervals, low end first. Both start at 0 unless the classes look separable.
+        Confidence intervals, low end first. Both start at 0 unless the classes look separable.
     """
 
     neg_interval: tuple[float, float]
@@ -95,7 +98,8 @@ def estimate_noise_rates(
     sample_weight : array-like of shape (n,), optional
         As in :meth:`Isotron.fit`.
     confidence : float, default 0.95
-        The level of the intervals. They come from resampled rows, with the index held fixed.
+        The level of the intervals. Two-sided ones come from resampled rows, with the index held
+        fixed. One-sided ones end at Wilson's bound for the tail.
     n_resamples : int, default 500
     random_state : int, Generator or RandomState, optional
         Seeds the resampling. The estimates themselves are not random.
@@ -129,15 +133,17 @@ def estimate_noise_rates(
     two_sided = _warn_unless_identified(neg, pos) and _warn_unless_separable(
         index, rows.count * shares, neg, pos
     )
-    draws = round(min(rows.count, 1e15))
-    resamples = (rng.multinomial(draws, shares.ravel()) for _ in range(n_resamples))
-    resampled = [_tail_rates(counts.reshape(shares.shape), enough) for counts in resamples]
     if two_sided:
+        draws = round(min(rows.count, 1e15))
+        resamples = (rng.multinomial(draws, shares.ravel()) for _ in range(n_resamples))
+        resampled = [_tail_rates(counts.reshape(shares.shape), enough) for counts in resamples]
         lower, upper = np.quantile(resampled, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
         # The purest tail is a little too pure, and resampled ones more so. Mirroring undoes that.
         upper = np.clip(2 * np.array([neg, pos]) - lower, upper, 1)
     else:
-        lower, upper = np.zeros(2), np.quantile(resampled, confidence, axis=0)
+        flipped, total = np.transpose(_tails(rows.count * shares, enough))
+        bound = _wilson_upper(flipped, total, max(ndtri(confidence), 0))
+        lower, upper = np.zeros(2), np.minimum(bound + _TOO_PURE, 1)
     low, high = lower.tolist(), upper.tolist()
     return NoiseRateEstimate(
         neg=neg,
@@ -202,12 +208,18 @@ def _enough_rows(rows: Rows) -> float:
 
 
 def _tail_rates(counts: Floats, enough: float) -> tuple[float, float]:
+    neg, pos = (flipped / max(total, 1e-300) for flipped, total in _tails(counts, enough))
+    return neg, pos
+
+
+def _tails(counts: Floats, enough: float) -> list[tuple[float, float]]:
+    """Return the flipped rows and all the rows, of the lower tail and of the upper."""
     negative, positive = counts
     below, above = (min(_LEAST_SHARE_OF_SIDE * side, enough) for side in _sides(counts))
-    return (
+    return [
         _purest_tail(positive, negative, below),
         _purest_tail(negative[::-1], positive[::-1], above),
-    )
+    ]
 
 
 def _sides(counts: Floats) -> tuple[float, float]:
@@ -220,16 +232,21 @@ def _sides(counts: Floats) -> tuple[float, float]:
     return float(below[step]), float(below[-1] - below[step])
 
 
-def _purest_tail(flipped: Floats, kept: Floats, fewest: float) -> float:
-    """Return the share flipped in the prefix where Wilson's upper bound on that share is least.
+def _purest_tail(flipped: Floats, kept: Floats, fewest: float) -> tuple[float, float]:
+    """Count the flipped rows and all rows of the prefix with the least bound on its share flipped.
 
     Only prefixes of at least ``fewest`` rows compete.
     """
     flipped, total = np.cumsum(flipped), np.cumsum(flipped + kept)
-    share = flipped / np.maximum(total, 1e-300)
-    margin = _CAUTION * np.sqrt(flipped * np.abs(1 - share) + _CAUTION**2 / 4)
-    bound = (flipped + _CAUTION**2 / 2 + margin) / (total + _CAUTION**2)
-    return float(share[np.argmin(np.where(total >= _NEARLY * fewest, bound, np.inf))])
+    bound = _wilson_upper(flipped, total, _CAUTION)
+    end = np.argmin(np.where(total >= _NEARLY * fewest, bound, np.inf))
+    return float(flipped[end]), float(total[end])
+
+
+def _wilson_upper(flipped: Floats, total: Floats, standard_errors: float) -> Floats:
+    share, square = flipped / np.maximum(total, 1e-300), standard_errors**2
+    margin = standard_errors * np.sqrt(flipped * np.abs(1 - share) + square / 4)
+    return (flipped + square / 2 + margin) / np.maximum(total + square, 1e-300)
 
 
 def _warn_unless_identified(neg: float, pos: float) -> bool:

@@ -30,6 +30,8 @@ from learners import estimate_noise_rates
 from samplers import CCN
 
 NOISES = [CCN(neg=0.4, pos=0.2), CCN(neg=0.1, pos=0.3), CCN(neg=0.2, pos=0.2)]
+# The intervals were tuned on seeds below 200.
+FIRST_SEED = 1000
 
 
 def cleanlab_rates(X, y, C):
@@ -66,9 +68,9 @@ def synthetic_cases(name, share):
         yield X, noise.corrupt(X, y, rng), noise
 
 
-def real_cases(make, sources, repeats):
+def real_cases(make, sources, repeats, first_seed=0):
     for seed, noise, source in with_noise(sources * repeats):
-        problem = make(*source, noise, seed)
+        problem = make(*source, noise, first_seed + seed)
         yield problem.X, problem.noisy, noise
 
 
@@ -92,17 +94,22 @@ def intervals(options):
     pairs = [(options.data, *pair) for pair in OTHER_PAIRS]
     sets += [("five USPS pairs", digits, pairs[:5], 6), ("five MNIST pairs", digits, pairs[5:], 6)]
     sets.append(("usps_0_9", digits, [(options.data, *PAPER_PAIRS[0])], 30))
+    reaches = []
     for label, *source in sets:
-        truth, estimate, low, high = intervals_of(estimate_noise_rates, real_cases(*source))
+        truth, estimate, low, high = intervals_of(
+            estimate_noise_rates, real_cases(*source, FIRST_SEED)
+        )
+        reaches.append(np.mean(high - estimate))
         covered = np.mean((low <= truth) & (truth <= high), axis=0)
         cells = [f"{share:.0%}" for share in (*covered, np.mean(low.any(axis=1)))]
-        cells += [f"{np.mean(high - estimate):.3f}", f"{np.mean(high - low):.3f}"]
+        cells += [f"{reaches[-1]:.3f}", f"{np.mean(high - low):.3f}"]
         if options.before and source[0] is digits:
             *_, old_low, old_high = intervals_of(
-                options.before.estimate_noise_rates, real_cases(*source)
+                options.before.estimate_noise_rates, real_cases(*source, FIRST_SEED)
             )
             cells.append(f"{np.mean(high - low) / np.mean(old_high - old_low):.2f}")
         print_row(label, str(len(truth)), *cells)
+    print(f"\nUpper end less estimate, mean over the tables: {np.mean(reaches[: len(TABLES)]):.3f}")
 
 
 def errors(options):

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.special import expit
+from scipy.stats import binomtest
 
 from learners import Isotron, SLIsotron, estimate_noise_rates
 from learners.isotonic.link import Link
@@ -79,6 +80,15 @@ def test_overlap_reads_as_noise_so_the_intervals_start_at_zero(distance, seed=0)
     assert rates.neg_interval[0] == rates.pos_interval[0] == 0
     assert 0.1 < rates.neg < rates.neg_interval[1] < rates.neg + 0.1
     assert 0.05 < rates.pos < rates.pos_interval[1] < rates.pos + 0.1
+
+
+def test_a_one_sided_interval_ends_just_past_wilsons_bound():
+    X, y = np.repeat([[0.0], [1.0]], 2, axis=0), [0, 1] * 2
+    with pytest.warns(UserWarning, match="too few"):
+        rates = estimate_noise_rates(X, y, sample_weight=[21, 9, 4, 36], confidence=0.9)
+    tails = binomtest(9, 30, alternative="less"), binomtest(4, 40, alternative="less")
+    expected = [(0, tail.proportion_ci(0.9, "wilson").high + 0.01) for tail in tails]
+    assert_allclose([rates.neg_interval, rates.pos_interval], expected)
 
 
 def test_few_rows_cannot_show_that_the_classes_are_separable():
