@@ -24,8 +24,11 @@ import theorems.kernel
 MODULES = ["rules", "check", "cases", "algebra", "terms", "binding", "logic", "definedness"]
 MODULES += ["witness", "evaluate", "reals", "certificate", "formats.formulas", "formats.roles"]
 MODULES += ["class_rules", "existence", "normal_form", "writing_out", "formats.format_2"]
+MODULES += ["calculus", "signs", "analysis_rules", "quotients", "boxes"]
 TESTS = ["rules", "check", "cases", "terms", "evaluate", "certificate"]
-TESTS += ["class_rules", "normal_form", "writing_out"]
+TESTS += ["class_rules", "normal_form", "writing_out", "analysis_rules", "analysis_at_random"]
+# The tests that are likeliest to kill a module's mutants go first.
+NEAREST = {"reals": "evaluate"} | dict.fromkeys(MODULES[-5:], "analysis")
 OPERATORS = {
     **{ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Add], ast.Div: [ast.Mult]},
     **{ast.FloorDiv: [ast.Mult], ast.Pow: [ast.Mult], ast.BitOr: [ast.BitAnd]},
@@ -92,7 +95,9 @@ def run_tests(module, path, tree):
         sys.modules[name] = mutant = types.ModuleType(name)
         mutant.__file__ = str(path)
         exec(compile(ast.fix_missing_locations(tree), path, "exec"), vars(mutant))
-        for file in sorted(TESTS, key=lambda file: file != module.replace("reals", "evaluate")):
+        for file in sorted(
+            TESTS, key=lambda file: not file.startswith(NEAREST.get(module, module))
+        ):
             for title, test in vars(importlib.import_module(f"{__package__}.test_{file}")).items():
                 if title.startswith("test_"):
                     for arguments in calls(test):

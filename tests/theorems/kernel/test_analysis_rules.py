@@ -1,6 +1,8 @@
 """Each side condition of the rules of analysis, with a forged certificate that breaks it."""
 
 import json
+from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -141,7 +143,7 @@ def test_a_hypothesis_is_not_carried_from_the_end_to_the_inside():
     assert recheck(rising("t**2 + 2*t", "2*t**1 + 2", given=given)).verdict == "proved"
 
 
-@pytest.mark.parametrize(
+ways_to_name = pytest.mark.parametrize(
     "move",
     [
         lambda name: mean_value("1", "0", "1", point=name),
@@ -149,24 +151,30 @@ def test_a_hypothesis_is_not_carried_from_the_end_to_the_inside():
     ],
     ids=["mean value", "let"],
 )
-class TestANewNumber:
-    def test_is_new_to_a_hypothesis_that_is_used_only_later(self, move):
-        assert recheck(certificate("exp(v) > 0", move("t"), signs=[], given=["c > 5"]))
-        assert_rejected(
-            certificate("exp(v) > 0", move("c"), signs=[], given=["c > 5"]), "not fresh"
-        )
 
-    @pytest.mark.parametrize("hidden", ["E(c*f(x)) > 0", "sum(1 for k in range(c)) > 0"])
-    def test_is_new_inside_binders_and_as_a_count(self, move, hidden):
-        assert_rejected(certificate("exp(v) > 0", move("c"), signs=[], given=[hidden]), "not fresh")
 
-    def test_is_new_to_an_earlier_one(self, move):
-        first = {"name": "first", "let": "t", "be": "5"}
-        assert_rejected(certificate("exp(v) > 0", first, move("t"), signs=[]), "not fresh")
+@ways_to_name
+def test_a_new_number_is_new_to_a_hypothesis_that_is_used_only_later(move):
+    assert recheck(certificate("exp(v) > 0", move("t"), signs=[], given=["c > 5"]))
+    assert_rejected(certificate("exp(v) > 0", move("c"), signs=[], given=["c > 5"]), "not fresh")
 
-    @pytest.mark.parametrize("name", ["2", "f(x)", "t + 1"])
-    def test_is_a_plain_name(self, move, name):
-        assert_rejected(only(move(name)), "not a name")
+
+@pytest.mark.parametrize("hidden", ["E(c*f(x)) > 0", "sum(1 for k in range(c)) > 0"])
+@ways_to_name
+def test_a_new_number_is_new_inside_binders_and_as_a_count(move, hidden):
+    assert_rejected(certificate("exp(v) > 0", move("c"), signs=[], given=[hidden]), "not fresh")
+
+
+@ways_to_name
+def test_a_new_number_is_new_to_an_earlier_one(move):
+    first = {"name": "first", "let": "t", "be": "5"}
+    assert_rejected(certificate("exp(v) > 0", first, move("t"), signs=[]), "not fresh")
+
+
+@pytest.mark.parametrize("name", ["2", "f(x)", "t + 1"])
+@ways_to_name
+def test_a_new_number_is_a_plain_name(move, name):
+    assert_rejected(only(move(name)), "not a name")
 
 
 @pytest.mark.parametrize(
@@ -224,8 +232,8 @@ def test_a_number_that_depends_on_an_instance_is_not_averaged_as_a_constant(new)
         (axiom("box", "a", "a", "1"), "a range is not"),
     ],
 )
-def test_an_axiom_is_refused_outside_its_conditions(move, message, monkeypatch):
-    monkeypatch.setattr("theorems.kernel.boxes.MOST_BOXES", 60)
+@patch("theorems.kernel.boxes.MOST_BOXES", 60)
+def test_an_axiom_is_refused_outside_its_conditions(move, message):
     assert_rejected(only(move), message)
 
 
@@ -296,3 +304,8 @@ def test_an_older_format_has_no_such_move(older):
     assert_rejected(
         rising("exp(t)", "exp(t)").replace('"format": 3', f'"format": {older}'), "malformed"
     )
+
+
+def test_the_kept_certificates_are_accepted():
+    kept = Path(__file__).parents[2] / "release" / "format-3" / "certificates"
+    assert [recheck(path.read_bytes()).verdict for path in kept.iterdir()] == ["proved"] * 5

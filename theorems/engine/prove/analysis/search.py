@@ -16,10 +16,7 @@ from theorems.engine.prove.analysis.context import (
 )
 from theorems.engine.prove.analysis.cuts import by_cuts
 from theorems.engine.prove.analysis.equations import by_an_equation
-from theorems.engine.prove.analysis.logarithms import (
-    by_logs_of_both_sides,
-    by_tangents,
-)
+from theorems.engine.prove.analysis.logarithms import by_logs_of_both_sides, by_tangents
 from theorems.engine.prove.analysis.mean_values import by_mean_value
 from theorems.engine.prove.analysis.on_boxes import by_boxes, by_few_boxes
 from theorems.engine.prove.analysis.ratios import outer_atoms
@@ -44,6 +41,7 @@ TACTICS = (
 )
 PROVER = SignProver(TACTICS, depth=4)
 MOST_TARGETS = 3
+STRICT = {"<=": "<", ">=": ">"}
 
 
 class Satisfiable(Exception):
@@ -93,11 +91,9 @@ def _with_room(condition: Term) -> Term:
         return Apply(condition.op, *map(_with_room, condition.operands))
     if not is_curved(condition):
         return condition
-    return (
-        FALSE
-        if condition.op == "=="
-        else Apply(condition.op.replace("<=", "<").replace(">=", ">"), *condition.operands)
-    )
+    if condition.op == "==":
+        return FALSE
+    return Apply(STRICT.get(condition.op, condition.op), *condition.operands)
 
 
 def _against(context: Context, target: Fact, others: Sequence[Fact]) -> Block:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from itertools import product
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
@@ -69,8 +70,8 @@ def arguments(name, random):
 
 
 @pytest.mark.parametrize("name", sorted(ANALYSIS_AXIOMS))
-def test_an_axiom_holds_at_every_point(name, monkeypatch):
-    monkeypatch.setattr("theorems.kernel.boxes.MOST_BOXES", 12)
+@patch("theorems.kernel.boxes.MOST_BOXES", 12)
+def test_an_axiom_holds_at_every_point(name):
     random, checked = Random(name), 0
     for _ in range(60):
         with suppress(Rejected):
@@ -107,8 +108,8 @@ def test_where_the_premise_holds_the_slope_is_the_derivative():
     assert refused > 20
 
 
-def test_a_function_that_a_box_accepts_has_a_value_throughout(monkeypatch):
-    monkeypatch.setattr("theorems.kernel.boxes.MOST_BOXES", 30)
+@patch("theorems.kernel.boxes.MOST_BOXES", 30)
+def test_a_function_that_a_box_accepts_has_a_value_throughout():
     random, fates = Random(0), []
     places = [{A: MP.mpf(i) / 16} for i in range(-16, 33)]
     for _ in range(80):
