@@ -32,10 +32,11 @@ _NEARLY = 1 - 1e-9
 _MOST_OVERLAP, _MOST_OVERLAP_OF_CLUSTERS = 0.02, 0.12
 # In standard deviations within a side. The halves of one normal distribution are 2.65 apart.
 _CLUSTERS_APART = 3.1
-# An index with fewer values has gaps whatever the classes are.
+# An index with fewer values has gaps whatever the classes are. Its sides must be twice as far
+# apart, and with a quarter as many values no gap counts.
 _VALUES_TO_SEE_CLUSTERS = 200
-# Overlap is measured no better than on this many clean rows of the smaller side.
-_CLEAN_ROWS_TO_SEE_OVERLAP = 50
+# To measure those shares, the smaller side must be worth this many clean rows.
+_FEWEST_ROWS, _FEWEST_ROWS_OF_CLUSTERS = 240, 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -264,15 +265,18 @@ def _look_separable(index: Floats, counts: Floats, neg: float, pos: float) -> bo
     """Whether each side of the boundary is about as pure as its tail, by enough rows to tell."""
     total, signal = counts.sum(axis=0), 1 - neg - pos
     below, above = _sides(counts)
-    if min(below, above) * signal**2 < _CLEAN_ROWS_TO_SEE_OVERLAP:
+    worth = min(below, above) * signal**2
+    if worth < _FEWEST_ROWS_OF_CLUSTERS:
         return False
     is_below = np.cumsum(total) * _NEARLY <= below
     disagreeing = counts[1, is_below].sum() + counts[0, ~is_below].sum()
     overlap = (disagreeing - neg * below - pos * above) / signal / total.sum()
     low, high = (np.average(index, weights=total * side) for side in (is_below, ~is_below))
     spread = np.sqrt(np.average((index - np.where(is_below, low, high)) ** 2, weights=total))
-    clustered = len(index) >= _VALUES_TO_SEE_CLUSTERS and high - low > _CLUSTERS_APART * spread
-    return overlap <= (_MOST_OVERLAP_OF_CLUSTERS if clustered else _MOST_OVERLAP)
+    least_gap = _CLUSTERS_APART * spread * (1 if len(index) >= _VALUES_TO_SEE_CLUSTERS else 2)
+    if high - low > least_gap and 4 * len(index) >= _VALUES_TO_SEE_CLUSTERS:
+        return overlap <= _MOST_OVERLAP_OF_CLUSTERS
+    return overlap <= _MOST_OVERLAP and worth >= _FEWEST_ROWS
 
 
 def _warn_unless_separable(index: Floats, counts: Floats, neg: float, pos: float) -> bool:

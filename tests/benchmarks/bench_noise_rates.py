@@ -30,8 +30,8 @@ from learners import estimate_noise_rates
 from samplers import CCN
 
 NOISES = [CCN(neg=0.4, pos=0.2), CCN(neg=0.1, pos=0.3), CCN(neg=0.2, pos=0.2)]
-# The intervals were tuned on seeds below 200.
-FIRST_SEED = 1000
+# The intervals were tuned on seeds below 2000.
+FIRST_SEED = 2000
 
 
 def cleanlab_rates(X, y, C):
