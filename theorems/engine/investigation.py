@@ -12,10 +12,11 @@ from theorems.engine.prove.prover import Depth, Prover
 from theorems.engine.refute.cases import ENOUGH_CASES
 from theorems.engine.refute.search import Search
 from theorems.engine.refute.target import Sought
+from theorems.engine.rewriting import has_variable_exponent
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.check import Theorem
 from theorems.kernel.proof import CONTRADICTION, Conjecture, Label, Part
-from theorems.kernel.terms import TooLarge, free_counts, has_classes
+from theorems.kernel.terms import TooLarge, free_counts, has_classes, subterms
 
 
 def search_for(conjecture: Conjecture, solver: Solver, seed: int) -> Search | CountSearch:
@@ -101,6 +102,17 @@ class Investigation:
                 if sizes not in self._proved_for:
                     self._proved_for.append(sizes)
                     yield
+
+    def refute_in_floats(self, atoms: int) -> Iterator[None]:
+        """With exp or log that takes a moment, while a proof can take long to fail."""
+        parts = (part for term in self._conjecture.terms for part in subterms(term))
+        if any(
+            part.op in ("exp", "log", "sigmoid") or has_variable_exponent(part) for part in parts
+        ):
+            sought = [] if self.witness else [Sought.COUNTEREXAMPLE]
+            for found in self._search.witnesses(sought, atoms, 0, persist=False):
+                self.witness = found
+                yield
 
     def refute(self, atoms: int, walks: int, steps: int, *, persist: bool) -> Iterator[None]:
         """Look for a witness, and yield whenever it has been found or made simpler."""

@@ -61,6 +61,7 @@ def _round(investigation: Investigation, limits: Round) -> Iterator[None]:
             yield
             investigation.drop_needless_hypotheses()
             return
+    yield from investigation.refute_in_floats(ATOMS_AT_FIRST)
     for depth, atoms, walks, steps in (
         (Depth.FIRST_LOOK, ATOMS_AT_FIRST, 0, 0),
         (Depth.COMBINATIONS, limits.atoms - 1, limits.walks // 4, 0),

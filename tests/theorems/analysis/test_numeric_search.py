@@ -118,3 +118,13 @@ def test_a_report_gives_decimals_and_the_size_of_the_violation(engine):
     assert f"it fails by {str(MP.mpf(7) / 10 - MP.log(2))[:10]}...\n" in report + "\n"
     assert "it fails by 1/2" in str(engine.check(Claim(given="a == 1", show="a <= 1/2")))
     assert "fails by" not in str(engine.check(Claim(given="a == 1", show="a < 1")))
+
+
+def test_cases_on_which_irrational_sides_tie_need_no_algebra(monkeypatch):
+    """With exponents of many digits, a minimal polynomial would never be found."""
+    monkeypatch.setattr("theorems.language.irrational.is_zero", None)
+    conjecture = Claim(given=["a > 0", "b > 0"], show="(a*b)**q == a**q*b**q").conjecture
+    investigation = Investigation(conjecture, Solver(300), 0)
+    investigation.look_for_example(2, 10, persist=True)
+    list(investigation.try_enough_cases())
+    assert investigation.finding().cases == 100

@@ -12,6 +12,13 @@ from math import prod
 
 import mpmath
 
+
+def _log(a):
+    if a <= 0:
+        raise ZeroDivisionError  # It stands for any term with no value.
+    return Fraction(str(mpmath.log(mpmath.mpf(a.numerator) / a.denominator)))
+
+
 WORDS = {
     "Fraction": Fraction,
     "abs": abs,
@@ -25,6 +32,7 @@ WORDS = {
     "sign": lambda a: Fraction((a > 0) - (a < 0)),
     "iff": lambda a, b: a == b,
     "exp": lambda a: Fraction(str(mpmath.exp(mpmath.mpf(a.numerator) / a.denominator))),
+    "log": _log,
 }
 AVERAGES = ("E", "P")
 

@@ -88,16 +88,15 @@ def slots(node):
 
 def run_tests(module, path, tree):
     """Leaves with status 0 if the tests pass on this tree. They use no fixtures."""
-    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
     resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
     try:
         name = f"theorems.kernel.{module}"
         sys.modules[name] = mutant = types.ModuleType(name)
         mutant.__file__ = str(path)
         exec(compile(ast.fix_missing_locations(tree), path, "exec"), vars(mutant))
-        for file in sorted(
-            TESTS, key=lambda file: not file.startswith(NEAREST.get(module, module))
-        ):
+        nearest = NEAREST.get(module, module)
+        for file in sorted(TESTS, key=lambda file: not file.startswith(nearest)):
             for title, test in vars(importlib.import_module(f"{__package__}.test_{file}")).items():
                 if title.startswith("test_"):
                     for arguments in calls(test):

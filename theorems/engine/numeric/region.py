@@ -10,8 +10,7 @@ from theorems.engine.numeric.equations import solved
 from theorems.kernel.terms import Apply, Number, Term
 
 SIMPLE = np.array([0, 1, 1 / 2, 1 / 4, 3 / 4, 2, 3, -1])
-MOST_STEPS_TO_GET_IN = 120
-STEPS_WITHOUT_HELP = 20
+STEPS_TO_GET_IN = 80
 STEPS_TO_MIX = 12
 TRIAL_POINTS = 16
 
@@ -57,18 +56,22 @@ class Region:
     def gap(self, points: Array) -> Array:
         return self.cloud(points).gap(self._whole)
 
-    def sample(self, size: int, start: Callable[[Term], Fraction] | None = None) -> Array:
+    def sample(
+        self,
+        size: int,
+        start: Callable[[Term], Fraction] | None = None,
+        steps: int = STEPS_TO_GET_IN,
+    ) -> Array:
         """Up to this many points inside, and none if it finds none. ``start`` may give one."""
         points = self._fresh(size)
+        if start:
+            points[:, 0] = [float(x) if abs(x) < LARGEST else 0 for x in map(start, self.free)]
         gaps = self.gap(points)
         if (gaps == 0).sum() >= size // 4 or not self.free:
             return points[:, gaps == 0]
-        for step in range(MOST_STEPS_TO_GET_IN):
+        for _ in range(steps):
             if (gaps == 0).sum() >= size // 16:
                 break
-            if start and step == STEPS_WITHOUT_HELP:
-                points[:, 0] = [float(x) if abs(x) < LARGEST else 0 for x in map(start, self.free)]
-                gaps = self.gap(points)
             worst, best = np.argsort(gaps)[-size // 8 :], np.argsort(gaps)[: size // 8]
             points[:, worst], gaps[worst] = points[:, best], gaps[best]
             points, gaps = self._step(points, gaps)
@@ -102,7 +105,9 @@ class Region:
             new_gaps = gap_to_goal(moved)
             is_nearer = (new_gaps <= gaps) & (gaps > 0)
             points, gaps = np.where(is_nearer, moved, points), np.where(is_nearer, new_gaps, gaps)
-        return points[:, gaps == 0]
+        # A tie is a single point, which a walk only comes near.
+        points = np.hstack([points, *(np.round(points * d) / d for d in (2, 4))])
+        return np.unique(points[:, gap_to_goal(points) == 0], axis=1)[:, : len(gaps)]
 
     def _fresh(self, size: int) -> Array:
         rows = [self._draw(*self._bounds.get(each, (-np.inf, np.inf)), size) for each in self.free]

@@ -21,6 +21,7 @@ from theorems.language.exact import just_below, tidy
 POINTS = 512
 REACH = 2.5
 DENOMINATORS = (1, 2, 4, 10, 20, 100, 1000)
+SIMPLE_GRIDS = 3  # The first of those.
 SIGNIFICANT_DIGITS = (2, 4, 8, 16)
 TRIES_FOR_A_ROUNDING = 3
 
@@ -51,13 +52,15 @@ class FloatSearch:
         shown = self._layout.everywhere(conjecture.show, up_to_symmetry=True)
         failure = normal(Apply("or", *map(negation, shown)))
         starts = self._inside[:, np.resize(np.arange(self._inside.shape[1]), POINTS)]
+        target = Target(conjecture, Sought.COUNTEREXAMPLE)
         found = region.climb(starts, failure, steps)
-        for rounded in _ever_finer(found) if found.shape[1] else ():
+        for fineness, rounded in enumerate(_ever_finer(found)) if found.shape[1] else ():
             near = rounded.astype(float)
             still = (region.gap(near) == 0) & (region.cloud(near).gap(failure) == 0)
             plainest = sorted(rounded.T[still], key=lambda point: sum(map(abs, point)))
             for example in filter(None, map(self._exact, plainest[:TRIES_FOR_A_ROUNDING])):
-                if witness := Target(conjecture, Sought.COUNTEREXAMPLE).judge(example):
+                # Algebra on a tie can take for ever, unless the numbers are simple.
+                if witness := target.judge(example, with_algebra=fineness < SIMPLE_GRIDS):
                     return witness
         return None
 

@@ -35,7 +35,7 @@ class Cases:
         remaining = iter(candidates)
         while len(self) < wanted and (example := next(remaining, None)):
             if _key(example) not in self._seen and valid.judge(example):
-                if witness := failing.judge(example):
+                if witness := failing.judge(example, with_algebra=False):
                     return witness
                 self.add(example)
         return None

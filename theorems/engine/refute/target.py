@@ -56,11 +56,11 @@ class Target:
             formulas.append(Apply("or", *failures))
         return [part for formula in formulas for part in conjuncts(formula)]
 
-    def judge(self, example: Example) -> Example | None:
+    def judge(self, example: Example, *, with_algebra: bool = True) -> Example | None:
         """The example with its place filled in, if exact evaluation shows that it is sought."""
         where_defined = self.sought is Sought.UNDEFINED_TERM
         # Intervals settle nearly everything. Only a tie between irrational numbers needs algebra.
-        for world in (quick_world(example), example.world()):
+        for world in (quick_world(example), example.world())[: 1 + with_algebra]:
             with suppress(Undecided):
                 valid = world.is_distribution() and world.satisfies(
                     self.conjecture.given, where_defined=where_defined

@@ -3,7 +3,6 @@
 from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
 from itertools import count
 
@@ -21,11 +20,12 @@ from theorems.kernel.logic import negation
 from theorems.kernel.proof import Axiom, Block, BySigns, Fact, Have, Move, SolverSaidSo
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.signs import check_signs
-from theorems.kernel.terms import Apply, Term, Variable
+from theorems.kernel.terms import ZERO, Apply, Term, Variable
 
 POINTS = 400
 FEWEST_POINTS = 30
 REACH = 1.4
+STEPS_BY_CHANCE = 20
 
 
 class Unproved(Exception):
@@ -59,14 +59,19 @@ class Work:
         return Variable(next(name for name in names if name not in self.taken))
 
     def sample(self, facts: Sequence[Fact], more: Iterable[Term]) -> Cloud:
-        terms = [fact.term for fact in facts]
-
-        def from_solver(unknown: Term) -> Fraction:
-            model = self.solver.solve(term for term in terms if not is_curved(term)).model
-            return model.approximate(unknown) if model else Fraction(0)
-
+        """If chance finds no point, the solver's model is the start."""
+        terms, more = [fact.term for fact in facts], list(more)
         region = Region(terms, more, self.random, REACH)
-        return region.cloud(region.sample(POINTS, from_solver))
+        points = region.sample(POINTS, steps=STEPS_BY_CHANCE)
+        if points.shape[1]:
+            return region.cloud(points)
+        if model := self.solver.solve(term for term in terms if not is_curved(term)).model:
+            # An equation may say that one of several factors is zero. The model says which.
+            in_equations = unknowns(term for term in terms if term.op == "==")
+            zeros = [Apply("==", u, ZERO) for u in in_equations if model.approximate(u) == 0]
+            region = Region([*zeros, *terms], more, self.random, REACH)
+            points = region.sample(POINTS, model.approximate, STEPS_BY_CHANCE)
+        return region.cloud(points)
 
 
 def bearing_on(terms: Sequence[Term], facts: Sequence[Fact]) -> list[Fact]:
