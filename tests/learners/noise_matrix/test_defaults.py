@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 
 from learners import RobustLogisticRegression
-from learners.noise_matrix import families, fitting, head, tuning
+from learners.noise_matrix import families, fitting, head, selection, tuning
 from learners.noise_matrix.soft_labels import fit_soft, own_influence
 from learners.noise_matrix.solver import Design
 from tests.benchmarks.noise_matrix_settings import embeddings, make_task, noise_model
@@ -57,6 +57,23 @@ def test_with_more_features_than_rows_the_labels_are_not_memorised(seed=0):
     # The matrix is the one behind the predictions, so together they describe new noisy labels.
     expected = noise_model("pair", 3).matrix[y_test]
     assert np.abs(model.predict_noisy_proba(X_test) - expected).mean() < 0.09
+
+
+def test_a_wrong_label_does_not_vouch_for_itself_in_the_next_round(monkeypatch):
+    rng, rounds = np.random.default_rng(0), []
+    X, y, *_ = embeddings(3, 150, 1000, rng, distance=9)
+    given = noise_model("sym", 3).corrupt(None, y, rng)
+
+    def recording(design, targets, weights, *arguments, **options):
+        rounds.append((targets, weights))
+        return fit_soft(design, targets, weights, *arguments, **options)
+
+    monkeypatch.setattr(selection, "fit_soft", recording)
+    # With groups the rows keep their order.
+    RobustLogisticRegression(C=0.01).fit(X, given, groups=np.arange(150))
+    targets, weights = rounds[1]
+    belief_in_label = targets[:, given, np.arange(150)]
+    assert np.average(belief_in_label, weights=weights * (given != y)) < 0.5
 
 
 @pytest.mark.parametrize("seed", [25, 37, 40, 41])
