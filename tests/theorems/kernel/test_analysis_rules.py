@@ -206,6 +206,9 @@ def test_a_number_that_depends_on_an_instance_is_not_averaged_as_a_constant(new)
     [
         (axiom("same quotient", "a/b + 1", "(a + 1)/b"), "two quotients differ"),
         (axiom("same quotient", "log(a*b)", "log(b*a)"), "two quotients differ"),
+        (axiom("same quotient", "a/(b*c)", "a/b*c"), "two quotients differ"),
+        (axiom("same quotient", "a/(b/c)", "a/b/c"), "two quotients differ"),
+        (axiom("same quotient", "a/b**2", "a*b**2"), "two quotients differ"),
         (axiom("same quotient", "abs(a)", "a"), "a quotient has cases"),
         (axiom("same quotient", "1/abs(a)", "1/a"), "a quotient has cases"),
         (axiom("same quotient", "a**b", "exp(b*log(a))"), "a quotient has cases"),
@@ -242,6 +245,7 @@ def test_an_axiom_is_refused_outside_its_conditions(move, message):
     [
         ("a/a == 1", axiom("same quotient", "a/a", "1"), "a != 0"),
         ("a/(a/b)/b == 1", axiom("same quotient", "a/(a/b)/b", "1"), "a != 0 and b != 0"),
+        ("a**3/(a*a**2) == 1", axiom("same quotient", "a**3/(a*a**2)", "1"), "a != 0"),
         ("log(a**2) == 2*log(a)", axiom("log of product", "a**2", "a", "2"), "a > 0"),
         ("log(a**2) == 2*log(a)", axiom("log of power", "a", "2"), "a > 0"),
         ("exp(log(a)) == a", axiom("exp of log", "a", "1"), "a > 0"),
