@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from functools import cache
 from itertools import product
 
+from theorems.kernel.cases import ANY_SIGN
 from theorems.kernel.logic import conjuncts
 from theorems.kernel.rejection import require
 from theorems.kernel.terms import SIGNS, ZERO, Apply, Number, Term
 
-ANY_SIGN = frozenset({-1, 0, 1})
 MOST_CASES = 5_000
 Case = Mapping[Term, Set[int]]
 Question = tuple[Term, Set[int]]  # Whether the term has one of these signs.

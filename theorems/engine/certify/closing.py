@@ -69,15 +69,14 @@ class Identities:
         """The same by semidefinite programs, which take longer."""
         from theorems.engine.certify.squares import find_with_squares
 
-        keys = [key for key in core if case[key] != NON_ZERO]
-        premises = [_premise(key, case[key]) for key in keys]
+        if any(case[key] == NON_ZERO for key in core):
+            return None
+        premises = [_premise(key, case[key]) for key in core]
         lowest = max(degree(dict(key)) for key in core)
-        for most_degree in (
-            range(lowest, lowest + MOST_EXTRA_DEGREE + 1) if keys == list(core) else ()
-        ):
+        for most_degree in range(lowest, lowest + MOST_EXTRA_DEGREE + 1):
             seconds = min(SECONDS_FOR_A_PROGRAM, self._solver.seconds_left())
             if candidates := find_with_squares(premises, most_degree, seconds):
-                return self._keep({key: case[key] for key in keys}, candidates)
+                return self._keep({key: case[key] for key in core}, candidates)
         return None
 
     def _keep(self, premises: KnownSigns, candidates: list[Candidate]) -> str:

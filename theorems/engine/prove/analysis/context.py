@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -163,11 +164,11 @@ class Context:
         proof = closed_by_signs(Fact(name, negation(statement)), *premises)
         return self.add(Have(name, statement, proof), statement)
 
-    def by_solver(self, statement: Term, *premises: Fact, kind: str = "link") -> Fact:
+    def by_solver(self, statement: Term, *, kind: str = "link") -> Fact:
         if statement in self.shown:
             return self.shown[statement]
         name = self.work.name(kind)
-        proof = self.closed_by_solver(Fact(name, negation(statement)), *premises)
+        proof = self.closed_by_solver(Fact(name, negation(statement)))
         return self.add(Have(name, statement, proof), statement)
 
     def closed_by_solver(self, *premises: Fact) -> Block:
@@ -196,12 +197,10 @@ class Context:
         supposed = facts_of(name, condition)
         inner = self.inner(supposed, cloud)
         if not (cloud or self.cloud).holds(condition).any():
-            try:
+            with suppress(Unproved):
                 name_of_empty = self.work.name("link")
                 proof = self.closed_by_solver(*facts_of(name_of_empty, condition))
                 return self.add(Have(name_of_empty, whole, proof), whole)
-            except Unproved:
-                pass
         proof = closed_by_signs(Fact(name, negation(whole)), prove(inner))
         return self.add(Have(name, whole, proof.after(*inner.moves)), whole)
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from theorems.engine.prove.analysis.context import Unproved
 from theorems.engine.prove.analysis.decomposing import decompositions
 from theorems.engine.prove.analysis.goals import Goal
-from theorems.engine.prove.analysis.ratios import quotient_term
+from theorems.engine.prove.analysis.ratios import common_measure, quotient_term
 from theorems.engine.rewriting import basic_parts, plus, root_order, times
 from theorems.kernel.algebra import Monomial, Polynomial, normalise, scale
 from theorems.kernel.proof import Fact
@@ -93,10 +93,7 @@ def _groupings(goal: Goal, coefficients: dict[Term, Polynomial]) -> Iterator[lis
 
 def _group(goal: Goal, weight: Polynomial, exponents: dict[Term, Fraction]) -> Group:
     """Scaled, so that the exponents are whole and have no common factor."""
-    unit = Fraction(
-        math.gcd(*(n.numerator for n in exponents.values())),
-        math.lcm(*(n.denominator for n in exponents.values())),
-    )
+    unit = common_measure(*exponents.values())
     if max(map(abs, exponents.values())) > HIGHEST_POWER * unit:
         raise Unproved
     powers = [(u, int(n / unit)) for u, n in exponents.items()]

@@ -3,14 +3,19 @@
 These are logs of irreducible polynomials and of primes, and ``exp`` of single products.
 """
 
-import math
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
 from theorems.engine.prove.analysis.context import Context, Unproved
-from theorems.engine.prove.analysis.ratios import Powers, Ratio, outer_atoms, quotient_term
+from theorems.engine.prove.analysis.ratios import (
+    Powers,
+    Ratio,
+    common_measure,
+    outer_atoms,
+    quotient_term,
+)
 from theorems.engine.rewriting import root_order, times
 from theorems.kernel.algebra import normalise, scale
 from theorems.kernel.analysis_rules import product_of, replaced, sum_of
@@ -144,7 +149,7 @@ class Normaliser:
         """A summand of an exponent, as a whole number times a term."""
         if product.op == "log":
             return sum_of([(product, Number(coefficient))]), ONE
-        unit = _common_measure(coefficient, self._units.get(product, coefficient))
+        unit = common_measure(coefficient, self._units.get(product, coefficient))
         if _is_low(coefficient / unit) and _is_low(self._units.get(product, unit) / unit):
             self._units[product] = unit
         else:
@@ -217,11 +222,6 @@ class Normaliser:
 
 def _is_low(power: Fraction) -> bool:
     return max(abs(power.numerator), power.denominator) <= HIGHEST_POWER
-
-
-def _common_measure(a: Fraction, b: Fraction) -> Fraction:
-    """The largest number of which both are whole multiples."""
-    return Fraction(math.gcd(a.numerator, b.numerator), math.lcm(a.denominator, b.denominator))
 
 
 def _primes(n: int) -> Counter[int]:

@@ -3,6 +3,7 @@
 An atom is an ``exp``, a ``log`` or a root.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
@@ -44,6 +45,12 @@ def quotient_term(coefficient: Fraction, powers: Iterable[tuple[Term, int]]) -> 
     return above / times(*below) if below else above
 
 
+def common_measure(*numbers: Fraction) -> Fraction:
+    """The largest number of which all are whole multiples."""
+    above = math.gcd(*(each.numerator for each in numbers))
+    return Fraction(above, math.lcm(*(each.denominator for each in numbers)))
+
+
 class Ratios:
     """Numbers the variables for one search, so that equal polynomials are equal terms."""
 
@@ -51,9 +58,6 @@ class Ratios:
         self._quotients = Quotients()
         self._factors = cache(_factors)
         self.of = cache(self._of)
-
-    def variable(self, number: int) -> Term:
-        return list(self._quotients.variables)[number]
 
     def variables(self, p: Polynomial) -> dict[int, Term]:
         every = list(self._quotients.variables)
