@@ -27,6 +27,11 @@ class Claim(PlainClaim):
         Intermediate statements, in the same forms. Each is proved in turn and then available.
     let
         Definitions, such as ``{"k": "1 - 2*rho", "shrink(e)": "k*e + rho"}``.
+    functions
+        The names of unknown functions of numbers, such as ``["phi"]``.
+    uses
+        Lemmas: each a ``Claim``, a name in the catalogue, or a dict such as
+        ``{"claim": jensen, "f(x)": "eta(x)"}`` that also replaces some of its names.
     name, title, source, comment
         Text for readers. It has no effect on the verdict.
     expect

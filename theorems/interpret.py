@@ -92,4 +92,6 @@ def _witness(example: Example | None, problem: Problem) -> Witness | None:
     if example is None:
         return None
     atoms = tuple(map(Atom, example.weights, example.values))
-    return Witness(example.constants, atoms, example.at, problem, example.undefined)
+    return Witness(
+        example.constants, atoms, example.at, problem, example.undefined, example.on_reals
+    )

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from theorems.kernel.evaluate import OnReals
+from theorems.kernel.formats.writing import named_formula
 from theorems.kernel.proof import Proof
-from theorems.kernel.terms import Term
+from theorems.kernel.terms import Term, unknowns
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.exact import ExactWorld
+from theorems.language.printer import text
 from theorems.language.reader import Statement
 
 UNDECIDED = ("tested", "unknown")
@@ -28,10 +31,25 @@ class PlainWitness:
     at: Mapping[str, int]
     problem: Problem = field(repr=False, compare=False)
     undefined: Term | None = field(default=None, repr=False)  # The term that has no value.
+    on_reals: OnReals = field(default_factory=OnReals, repr=False)
+
+    @property
+    def functions(self) -> dict[str, str]:
+        """Such as ``{"phi(t)": "max(0, 1 - t)"}``."""
+        return {text(head): text(body) for head, body in self.formulas}
+
+    @property
+    def formulas(self) -> list[tuple[Term, Term]]:
+        """The same as terms."""
+        arities = unknowns([statement.term for statement in self.problem.statements])
+        formulas = self.on_reals.functions
+        return [named_formula(name, n, formulas[name]) for name, n in arities.items()]
 
     def world(self) -> ExactWorld:
         weights = [atom.weight for atom in self.atoms]
-        return ExactWorld(self.constants, weights, [atom.values for atom in self.atoms])
+        return ExactWorld(
+            self.constants, weights, [atom.values for atom in self.atoms], self.on_reals
+        )
 
 
 @dataclass(frozen=True)

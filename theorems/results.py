@@ -37,6 +37,8 @@ class Witness(PlainWitness, Shown):
     at
         For each free instance of the conclusion, the index of its atom. For each free class,
         its number.
+    functions
+        A formula for each unknown function of numbers, such as ``{"phi(t)": "max(0, 1 - t)"}``.
     """
 
 

@@ -59,11 +59,13 @@ def task(content: bytes) -> Iterator[dict[str, Any]]:
         return
     others = [*found.steps, found.show]
     classes = {name: formulas.read(count, Sort.NUMBER) for name, count in found.classes.items()}
-    read = partial(formulas.read, classes=classes)
+    read = partial(formulas.read, classes=classes, functions=found.functions)
     notes = list(cautions.on_terms([*map(read, found.given)], [*map(read, others)]))
     claim: dict[str, Any] = {"given": found.given, "steps": found.steps, "show": found.show}
     if found.classes:
         claim["classes"] = found.classes
+    if found.functions:
+        claim["functions"] = found.functions
     row = {"accepted": True, "name": found.name, "verdict": found.verdict, "claim": claim}
     yield row | {"notes": notes} if notes else row
 
@@ -81,5 +83,6 @@ def _lines(row: dict[str, Any]) -> list[Line]:
             Line([f"class  {name} in range({count})"], 1)
             for name, count in claim.get("classes", {}).items()
         ),
+        *(Line([f"any function of numbers: {name}"], 1) for name in claim.get("functions", ())),
         *(Line([f"note: {note}"], 1) for note in row.get("notes", ())),
     ]

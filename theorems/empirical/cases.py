@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from theorems.claims import Claim
-from theorems.kernel.evaluate import Undefined, World, entry_name
+from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.reals import Interval
 from theorems.kernel.terms import SIGNS, Number, Sort, Term, symbols
+from theorems.kernel.writing_out import entry_name
 from theorems.language.elaborate import learn_sorts
 from theorems.language.errors import quote, unknown
 from theorems.language.parser import parse

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from theorems.kernel.evaluate import OnReals
 from theorems.kernel.proof import Label, Proof
 from theorems.kernel.terms import Term
 from theorems.language.exact import Exact, ExactWorld
@@ -18,13 +19,15 @@ class Example:
     values: Sequence[Mapping[str, Exact]]
     at: Mapping[str, int] = field(default_factory=dict)
     undefined: Term | None = None  # A term that has no value there.
+    on_reals: OnReals = field(default_factory=OnReals)
+    proofs: Mapping[Term, Proof] = field(default_factory=dict)  # Of the truths in ``on_reals``.
 
     @property
     def size(self) -> int:
         return len(self.weights)
 
     def world(self) -> ExactWorld:
-        return ExactWorld(self.constants, self.weights, self.values)
+        return ExactWorld(self.constants, self.weights, self.values, self.on_reals)
 
 
 class Caveat(Enum):
@@ -53,6 +56,7 @@ class Finding:
     proved_for: tuple[Mapping[str, int], ...] = ()  # Sizes of its counts.
     # For any:
     caveats: tuple[Caveat, ...] = ()
+    unusable: Mapping[int, str] = field(default_factory=dict)  # Why, for such lemmas by number.
     certificate: str | None = None
     rejection: str = ""  # Why the kernel refused the certificate that was written.
 

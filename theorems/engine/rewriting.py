@@ -21,7 +21,9 @@ from theorems.kernel.terms import (
     Function,
     Number,
     Over,
+    Quantified,
     Term,
+    Unknown,
     Variable,
     unfold,
 )
@@ -61,8 +63,9 @@ def has_variable_exponent(term: Term) -> bool:
 def is_opaque(term: Term) -> bool:
     """Whether an unfolded term is a variable of the arithmetic."""
     if isinstance(term, Apply):
-        return term.op in ("exp", "log") or root_order(term) > 1
-    return isinstance(term, Variable | Function | Classifier | Entry | Average | Over)
+        is_truth_value = term.op == "ind" and isinstance(term.operands[0], Quantified)
+        return term.op in ("exp", "log") or root_order(term) > 1 or is_truth_value
+    return isinstance(term, Variable | Function | Unknown | Classifier | Entry | Average | Over)
 
 
 def fully_unfold(term: Term) -> Term:

@@ -1,11 +1,23 @@
 """Free and bound variables: replacing the first, and turning one kind into the other."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from itertools import count, islice
 
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import Average, BoundVariable, Over, Sort, Term, Variable, is_among
+from theorems.kernel.terms import (
+    Average,
+    BoundVariable,
+    Over,
+    Quantified,
+    Sort,
+    Term,
+    Variable,
+    counts_in,
+    is_among,
+    names_in,
+    rebuilt,
+)
 
 
 def instance(name: str) -> Variable:
@@ -42,6 +54,16 @@ def numbered_class(number: int, among: Term) -> Variable:
     return Variable(f"k{number}_{size}", Sort.CLASS, among)
 
 
+def fresh_variable(binder: Over | Quantified, taken: Collection[str] = ()) -> Variable:
+    """A free variable of the kind that the binder binds. Its name is not taken, nor in the body."""
+    taken = {*taken, *names_in([binder])}
+    if isinstance(binder, Over):
+        return fresh_class(binder.count, taken)
+    if binder.ranges_over is Sort.INSTANCE:
+        return instance(*fresh(1, taken))
+    return next(Variable(f"t{i}") for i in count(1) if f"t{i}" not in taken)
+
+
 def can_stand_for(value: Term, variable: Variable) -> bool:
     """Whether the value is a whole term, and is one of those that the variable ranges over."""
     if value.reach > 0:
@@ -69,6 +91,47 @@ def substitute(term: Term, values: Mapping[Variable, Term]) -> Term:
     return replaced(term) if changed else term
 
 
+def replace_parts(term: Term, rule: Callable[[Term, Sequence[Term], int], Term | None]) -> Term:
+    """Rebuild the term from the inside out, under its binders too.
+
+    The rule gets each node, its new operands and how many variables are bound around it. It returns
+    None to keep the node.
+    """
+
+    @cache
+    def visit(part: Term, depth: int) -> Term:
+        operands = [visit(operand, depth + part.binds) for operand in part.operands]
+        if replacement := rule(part, operands, depth):
+            return replacement
+        return part if tuple(operands) == part.operands else rebuilt(part, operands)
+
+    return visit(term, 0)
+
+
+def with_values(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Replace free variables of any sort. The values may stand inside binders around the term."""
+
+    def value_of(part: Term, _: Sequence[Term], depth: int) -> Term | None:
+        return _shifted(values[part], depth) if part in values else None
+
+    return replace_parts(term, value_of)
+
+
+def applied(formula: Term, arguments: Sequence[Term]) -> Term:
+    """A function's formula has no binder, and its last argument is the bound variable 0."""
+    places = (BoundVariable(index, Sort.NUMBER) for index in range(len(arguments)))
+    return with_values(formula, dict(zip(places, reversed(arguments), strict=True)))
+
+
+def _shifted(term: Term, by: int, depth: int = 0) -> Term:
+    """The term, for a place inside so many more binders."""
+    if term.reach <= depth or by == 0:
+        return term
+    if isinstance(term, BoundVariable):
+        return BoundVariable(term.index + by, term.sort, term.count)
+    return term.with_operands([_shifted(each, by, depth + term.binds) for each in term.operands])
+
+
 def rename(term: Term, names: Mapping[str, str]) -> Term:
     """Replace free instances by others, all at once."""
     return substitute(term, {instance(old): instance(new) for old, new in names.items()})
@@ -79,10 +142,11 @@ def _bound(variables: Sequence[Variable], body: Term) -> Term:
     are_distinct = len(set(variables)) == len(variables)
     require(body.reach == 0 and are_distinct, "these variables cannot be bound")
     position = {variable: len(variables) - 1 - i for i, variable in enumerate(variables)}
+    binds_a_number = any(variable.sort is Sort.NUMBER for variable in variables)
 
     @cache
     def bind(term: Term, depth: int) -> Term:
-        if not term.instances and not term.classes:
+        if not (term.instances or term.classes or binds_a_number):
             return term
         if isinstance(term, Variable) and term in position:
             return BoundVariable(depth + position[term], term.sort, term.count)
@@ -91,9 +155,10 @@ def _bound(variables: Sequence[Variable], body: Term) -> Term:
     return bind(body, 0)
 
 
-def _released(binder: Average | Over, values: Sequence[Term]) -> Term:
+def _released(binder: Average | Over | Quantified, values: Sequence[Term]) -> Term:
     """The binder's body, with these whole terms for its variables."""
     require(binder.reach == 0, "a term is taken out of the binder around it")
+    puts_in_a_number = isinstance(binder, Quantified) and binder.ranges_over is Sort.NUMBER
 
     @cache
     def release(term: Term, depth: int) -> Term:
@@ -102,7 +167,8 @@ def _released(binder: Average | Over, values: Sequence[Term]) -> Term:
         if isinstance(term, BoundVariable):
             return values[depth + len(values) - 1 - term.index]
         inner = depth + term.binds
-        return term.with_operands([release(operand, inner) for operand in term.operands])
+        operands = [release(operand, inner) for operand in term.operands]
+        return rebuilt(term, operands) if puts_in_a_number else term.with_operands(operands)
 
     return release(binder.body, 0)
 
@@ -125,11 +191,26 @@ def over(reduction: str, variable: Variable, body: Term) -> Over:
     return Over(reduction, variable.count, _bound([variable], body))
 
 
-def body_at(reduced: Over, chosen: Term) -> Term:
-    """The body of the reduction, at one of its classes."""
-    is_one = chosen.reach == 0 and is_among(chosen, reduced.count)
-    require(is_one, "a class is replaced by one of another count")
-    return _released(reduced, [chosen])
+def quantified(reduction: str, variables: Sequence[Variable], body: Term) -> Term:
+    """``all`` or ``any`` over these free numbers, instances and classes, the first outermost."""
+    for variable in reversed(variables):
+        if variable.sort is Sort.CLASS:
+            body = over(reduction, variable, body)
+        else:
+            require(variable not in counts_in([body]), "a count is quantified over the reals")
+            body = Quantified(reduction, variable.sort, _bound([variable], body))
+    return body
+
+
+def body_at(binder: Over | Quantified, chosen: Term) -> Term:
+    """The body of the reduction or the quantifier, at one of the values that it ranges over."""
+    if isinstance(binder, Over):
+        is_one = chosen.reach == 0 and is_among(chosen, binder.count)
+        require(is_one, "a class is replaced by one of another count")
+    else:
+        is_one = chosen.reach == 0 and chosen.sort is binder.ranges_over
+        require(is_one, "a quantifier does not range over the value that is put in")
+    return _released(binder, [chosen])
 
 
 def total(variables: Sequence[Variable], body: Term) -> Term:

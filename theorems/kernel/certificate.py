@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 
 from theorems.kernel.check import check
-from theorems.kernel.formats import format_1, format_2, format_3
+from theorems.kernel.formats import format_1, format_2, format_3, format_4
 from theorems.kernel.proof import Proof
 from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.terms import unknowns
 from theorems.kernel.witness import check_witness
 
-READERS = MappingProxyType({1: format_1.read, 2: format_2.read, 3: format_3.read})
+READERS = MappingProxyType({1: format_1.read, 2: format_2.read, 3: format_3.read, 4: format_4.read})
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Rechecked:
     show: str
     # For each name in the claim that is a free class or a classifier: its count.
     classes: Mapping[str, str] = field(default_factory=dict)
+    functions: tuple[str, ...] = ()  # The claim's unknown functions of numbers.
 
 
 def recheck(certificate: str | bytes) -> Rechecked:
@@ -54,8 +56,15 @@ def _recheck(certificate: str | bytes) -> Rechecked:
     if isinstance(evidence, Proof):
         check(conjecture, evidence)
     else:
-        check_witness(conjecture, evidence.world, evidence.at, ill_defined=evidence.ill_defined)
+        check_witness(
+            conjecture,
+            evidence.world,
+            evidence.at,
+            ill_defined=evidence.ill_defined,
+            proofs=evidence.proofs,
+        )
     classes = format_2.classes_in(conjecture.terms)
+    functions = tuple(unknowns(conjecture.terms))
     hypotheses = len(conjecture.given)
     given, steps = tuple(texts[:hypotheses]), tuple(texts[hypotheses:-1])
-    return Rechecked(contents.name, contents.verdict, given, steps, texts[-1], classes)
+    return Rechecked(contents.name, contents.verdict, given, steps, texts[-1], classes, functions)

@@ -5,9 +5,10 @@ from types import MappingProxyType
 from typing import NoReturn, final
 
 from theorems.kernel.analysis_rules import ANALYSIS_AXIOMS, analysis_axiom
-from theorems.kernel.binding import rename, substitute
+from theorems.kernel.binding import free_variables, rename, substitute
 from theorems.kernel.calculus import mean_value, require_fresh_number
 from theorems.kernel.cases import CaseChecker
+from theorems.kernel.citing import cited, require_existing_averages, require_whole_counts
 from theorems.kernel.class_rules import CLASS_AXIOMS, class_axiom, pick, termwise
 from theorems.kernel.definedness import defined
 from theorems.kernel.existence import Existing
@@ -18,10 +19,15 @@ from theorems.kernel.proof import (
     Axiom,
     Block,
     BySigns,
+    Choose,
+    Citation,
     Conjecture,
+    Generalise,
     Have,
     Identity,
+    Instantiate,
     Label,
+    Lemma,
     Lift,
     MeanValue,
     Move,
@@ -30,8 +36,17 @@ from theorems.kernel.proof import (
     Pick,
     Proof,
     SolverSaidSo,
+    Support,
     Termwise,
     Use,
+)
+from theorems.kernel.quantifier_rules import (
+    QUANTIFIER_AXIOMS,
+    choose,
+    instantiate,
+    quantifier_axiom,
+    require_fresh,
+    support,
 )
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.rules import axiom, lift
@@ -41,6 +56,7 @@ from theorems.kernel.writing_out import write_out
 
 # Says whether statements about finitely many real numbers contradict each other.
 Oracle = Callable[[Sequence[Term]], bool]
+Known = Mapping[Label, Term]  # Each holds at all its free instances and classes.
 
 
 @final
@@ -77,9 +93,26 @@ def goals(conjecture: Conjecture, *, written_out: bool = False) -> dict[Label, T
 
 def check(conjecture: Conjecture, proof: Proof, oracle: Oracle | None = None) -> Theorem:
     """The theorem that the proof shows. Without an ``oracle``, no solver's word counts."""
+    return _check(conjecture, proof, oracle, {})
+
+
+def _check(
+    conjecture: Conjecture,
+    proof: Proof,
+    oracle: Oracle | None,
+    checked: dict[tuple[Conjecture, int], Theorem],
+) -> Theorem:
+    """``checked`` holds the lemmas so far, as several others may rest on one."""
     checker = Checker(
         conjecture, oracle, proof.identities, vacuous=proof.vacuous, written_out=proof.written_out
     )
+    for number, (citation, its_proof) in proof.lemmas.items():
+        try:
+            if (key := (citation.lemma, id(its_proof))) not in checked:
+                checked[key] = _check(citation.lemma, its_proof, oracle, checked)
+            checker.cite(number, citation, checked[key])
+        except Rejected as error:
+            raise Rejected(f"in 'lemma {number}': {error}") from None
     for goal, block in proof.blocks.items():
         checker.establish(goal, block)
     return checker.theorem()
@@ -115,6 +148,7 @@ class Checker:
         self._conjecture, self._oracle, self._vacuous = conjecture, oracle, vacuous
         self._identities, self._cases = dict(identities), CaseChecker(identities)
         self._blocks: dict[Label, Block] = {}
+        self._lemmas: dict[int, Lemma] = {}
         self._asked_oracle = False
         self._written_out = written_out
         statements = conjecture.statements
@@ -152,11 +186,26 @@ class Checker:
                 usable[label] = Apply("implies", condition, hypothesis)
         return usable
 
+    def cite(self, number: int, citation: Citation, theorem: Theorem) -> None:
+        """From now on, what the theorem says under these replacements may be used."""
+        is_its_proof = isinstance(theorem, Theorem) and theorem.conjecture == citation.lemma
+        require(is_its_proof and not theorem.proof.vacuous, "a lemma is not proved")
+        require(number not in self._lemmas, "two lemmas have one number")
+        terms = self._conjecture.terms
+        require_whole_counts(citation, counts_in(terms))
+        require_existing_averages(citation, Existing(terms))
+        statement = write_out(cited(citation)) if self._written_out else cited(citation)
+        _require_whole(statement, Sort.CONDITION)
+        self._require_known_counts(statement)
+        self._known[Label(Part.LEMMA, number)] = statement
+        self._lemmas[number] = Lemma(citation, theorem.proof)
+        self._asked_oracle |= theorem.rests_on_solver
+
     def establish(self, goal: Label, block: Block) -> None:
         """A goal holds at all instances if its negation, at fixed ones, is refuted."""
         require(goal in self._open, f"'{goal}' is not an open goal")
         try:
-            self._refute({SUPPOSITION: negation(self._open[goal])}, block)
+            self._refute({SUPPOSITION: negation(self._open[goal])}, self._known, block)
         except Rejected as error:
             raise Rejected(f"in '{goal}': {error}") from None
         self._blocks[goal] = block
@@ -172,21 +221,28 @@ class Checker:
         vars(theorem).update(
             conjecture=self._conjecture,
             proof=Proof(
-                dict(self._blocks), dict(self._identities), self._vacuous, self._written_out
+                dict(self._blocks),
+                dict(self._identities),
+                self._vacuous,
+                self._written_out,
+                dict(self._lemmas),
             ),
             rests_on_solver=self._asked_oracle,
         )
         return theorem
 
-    def _refute(self, assumed: Mapping[str, Term], block: Block) -> None:
+    def _refute(self, assumed: Mapping[str, Term], known: Known, block: Block) -> None:
         """Require that the assumed facts, about fixed instances, lead to a contradiction."""
         facts = dict(assumed)
         for move in block.moves:
-            fact = self._follow(move, facts)
+            fact = self._follow(move, facts, known)
             _require_whole(fact, Sort.CONDITION)
             if not isinstance(move, Use) or move.classes:
                 self._require_known_counts(fact)
-            facts[move.name] = fact
+            if isinstance(move, Generalise):
+                known = {**known, move.label: fact}
+            else:
+                facts[move.name] = fact
         if isinstance(block.closing, SolverSaidSo):
             self._ask_oracle(block.closing, facts)
         elif isinstance(block.closing, BySigns):
@@ -195,43 +251,58 @@ class Checker:
         else:
             self._cases.check(block.closing, facts)
 
-    def _follow(self, move: Move, facts: Mapping[str, Term]) -> Term:
+    def _follow(self, move: Move, facts: Mapping[str, Term], known: Known) -> Term:
         """The fact that the move adds, which follows from what is known and from ``facts``."""
+        beside = (
+            *facts.values(),
+            *self._conjecture.terms,
+            *known.values(),
+        )  # A new name is not in these.
         match move:
             case Use(_, source, at, classes):
-                require(source in self._known, f"'{source}' cannot be used here")
-                return substitute(rename(self._known[source], at), classes)
+                require(source in known, f"'{source}' cannot be used here")
+                return substitute(rename(known[source], at), classes)
             case Axiom(_, name, arguments) if name in CLASS_AXIOMS:
                 return class_axiom(name, arguments, self.counts, self.averages)
             case Axiom(_, name, arguments) if name in ANALYSIS_AXIOMS:
                 return analysis_axiom(name, arguments)
+            case Axiom(_, name, arguments) if name in QUANTIFIER_AXIOMS:
+                return quantifier_axiom(name, arguments)
             case Axiom(_, name, arguments):
                 return axiom(name, *arguments)
             case Have(name, statement, proof):
-                self._refute({**facts, name: negation(statement)}, proof)
+                self._refute({**facts, name: negation(statement)}, known, proof)
                 return statement
             case Lift(name, sums, strict, proof):
                 premise, conclusion = lift(sums, strict, facts.values(), self.averages)
-                self._refute({**facts, name: negation(premise)}, proof)
+                self._refute({**facts, name: negation(premise)}, known, proof)
                 return conclusion
             case Termwise(name, over, body, op, proof):
                 premise, conclusion = termwise(over, body, op, facts.values(), self.averages)
-                self._refute({**facts, name: negation(premise)}, proof)
+                self._refute({**facts, name: negation(premise)}, known, proof)
                 return conclusion
             case Pick(_, of, chosen):
                 return pick(of, chosen, facts.values())
             case MeanValue(name, function, point, start, end, proof):
-                premise, conclusion = mean_value(function, point, start, end, self._beside(facts))
-                self._refute({**facts, name: negation(premise)}, proof)
+                premise, conclusion = mean_value(function, point, start, end, beside)
+                self._refute({**facts, name: negation(premise)}, known, proof)
                 return conclusion
             case Name(_, chosen, of):
-                require_fresh_number(chosen, (of, *self._beside(facts)))
+                require_fresh_number(chosen, (of, *beside))
                 return Apply("==", of, chosen)
+            case Instantiate(_, of, at):
+                return instantiate(of, at)
+            case Choose(_, of, chosen):
+                if chosen.sort is Sort.NUMBER:
+                    require_fresh_number(chosen, (of, *beside))
+                return choose(of, chosen, facts.values())
+            case Support(_, function, point, slope, convex):
+                return support(function, point, slope, convex, beside)
+            case Generalise(_, statement, proof):
+                require_fresh(free_variables(statement), facts.values())
+                self._refute({**facts, move.name: negation(statement)}, known, proof)
+                return statement
         raise Rejected("a move follows no rule")
-
-    def _beside(self, facts: Mapping[str, Term]) -> tuple[Term, ...]:
-        """Everything that a new number must be new to."""
-        return (*facts.values(), *self._conjecture.terms, *self._known.values())
 
     def _require_known_counts(self, fact: Term) -> None:
         """A class of another count would pass that constant off as a whole number from 1 up."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from theorems.kernel.binding import body_at, is_free_in, total
+from theorems.kernel.binding import body_at, total
 from theorems.kernel.existence import Existing
 from theorems.kernel.normal_form import normal_form
+from theorems.kernel.quantifier_rules import require_fresh
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import (
     ONE,
@@ -73,7 +74,7 @@ def termwise(
     """
     require(op in ("<", "<=", "==", ">=", ">"), "a total does not keep this comparison")
     require(len(set(over)) == len(over), "a variable is summed over twice")
-    _require_fresh(over, facts)
+    require_fresh(over, facts)
     if any(variable.sort is Sort.INSTANCE for variable in over):
         require(averages.finite_is_enough, "an average is not known to exist")
     return Apply(op, body, ZERO), Apply(op, total(over, body), ZERO)
@@ -82,12 +83,5 @@ def termwise(
 def pick(reduced: Over, chosen: Variable, facts: Iterable[Term]) -> Term:
     """A maximum or minimum over finitely many classes is attained, say at a fresh one."""
     require(reduced.reduction in ("max", "min"), "only a maximum or a minimum is attained")
-    _require_fresh([chosen], [*facts, reduced])
+    require_fresh([chosen], [*facts, reduced])
     return Apply("==", reduced, body_at(reduced, chosen))
-
-
-def _require_fresh(variables: Sequence[Variable], terms: Iterable[Term]) -> None:
-    """Require that these are plain classes and instances, of which none of the terms speaks."""
-    require(all(isinstance(each, Variable) for each in variables), "a variable is not a name")
-    for term in terms:
-        require(not any(is_free_in(each, term) for each in variables), "a variable is not fresh")

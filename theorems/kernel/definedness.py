@@ -1,7 +1,27 @@
 """Where a term has a value."""
 
-from theorems.kernel.binding import body_at, fresh, fresh_class, integrand
-from theorems.kernel.terms import TRUE, Apply, Average, Over, Term, operation
+from theorems.kernel.binding import (
+    body_at,
+    fresh,
+    fresh_class,
+    fresh_variable,
+    integrand,
+    quantified,
+)
+from theorems.kernel.terms import (
+    TRUE,
+    Apply,
+    Average,
+    Operation,
+    Over,
+    Quantified,
+    Sort,
+    Term,
+    Unknown,
+    operation,
+)
+
+_TOTAL = Operation((Sort.NUMBER,), Sort.NUMBER, variadic=True)  # What an unknown function is.
 
 
 def defined(term: Term) -> Term:
@@ -10,7 +30,7 @@ def defined(term: Term) -> Term:
     An operation has a value if each operand that it reaches has one, and they lie in its domain.
     An average has one if its integrand does at every instance, and a reduction if its body does at
     every class. So the condition gains free instances and classes, which are not the term's own,
-    and it must hold at all of them.
+    and it must hold at all of them. A quantifier, too, looks at every value.
     """
     return _defined(term, {*term.instances, *(each.name for each in term.classes)})
 
@@ -23,9 +43,14 @@ def _defined(term: Term, taken: set[str]) -> Term:
     if isinstance(term, Over):
         any_class = fresh_class(term.count, taken)
         return _defined(body_at(term, any_class), taken | {any_class.name})
-    if not isinstance(term, Apply):
+    if isinstance(term, Quantified):
+        variable = fresh_variable(term, taken)
+        need = _defined(body_at(term, variable), taken | {variable.name})
+        stays_free = need == TRUE or variable.sort is Sort.INSTANCE
+        return need if stays_free else quantified("all", [variable], need)
+    if not isinstance(term, Apply | Unknown):
         return TRUE
-    entry = operation(term.op)
+    entry = operation(term.op) if isinstance(term, Apply) else _TOTAL
     needs = []
     for position, operand in enumerate(term.operands):
         need = _defined(operand, taken)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 from math import prod
@@ -9,6 +10,7 @@ from typing import Any
 
 from theorems.kernel.reals import Interval, Undecided
 from theorems.kernel.rejection import Rejected
+from theorems.kernel.specialising import specialised
 from theorems.kernel.terms import (
     SIGNS,
     Apply,
@@ -19,12 +21,15 @@ from theorems.kernel.terms import (
     Function,
     Number,
     Over,
+    Quantified,
     Sort,
     Term,
+    Unknown,
     Variable,
     is_whole,
     operation,
 )
+from theorems.kernel.writing_out import entry_name
 
 MOST_PLACEMENTS = 10**6
 MOST_BITS = 10**6  # In a power.
@@ -39,9 +44,23 @@ class Undefined(ArithmeticError):
         self.term, self.at, self.bound = term, at, bound
 
 
-def entry_name(array: str, subscripts: Iterable[Value]) -> str:
-    """The name under which a world holds an entry, such as ``T[0,1]``."""
-    return f"{array}[{','.join(map(str, subscripts))}]"
+@dataclass(frozen=True)
+class OnReals:
+    """What a world holds beyond finitely many values.
+
+    Attributes
+    ----------
+    functions
+        A formula for each unknown function. Its last argument is the bound variable 0.
+    truths
+        Whether each of some statements about the reals holds. No evaluation can tell that.
+    points
+        For some such statements: a number at which the body fails, holds or has no value.
+    """
+
+    functions: Mapping[str, Term] = field(default_factory=dict)
+    truths: Mapping[Term, bool] = field(default_factory=dict)
+    points: Mapping[Term, Fraction] = field(default_factory=dict)
 
 
 class World:
@@ -52,8 +71,10 @@ class World:
         constants: Mapping[str, Value],
         weights: Sequence[Value],
         values: Sequence[Mapping[str, Value]],
+        on_reals: OnReals | None = None,
     ) -> None:
         self.constants, self.weights, self.values = constants, weights, values
+        self.on_reals = on_reals or OnReals()
         self._closed_averages: dict[Term, Value] = {}
 
     def atom_tuples(self, length: int) -> Iterator[tuple[int, ...]]:
@@ -110,7 +131,28 @@ class World:
                 return bound[-1 - term.index]
             case Average():
                 return self._average(term, at, bound)
+            case Unknown(name, operands):
+                arguments = tuple([self.value(operand, at, bound) for operand in operands])
+                return self.value(self.on_reals.functions[name], {}, arguments)
+            case Quantified(reduction, Sort.INSTANCE, body):
+                truths = [self.value(body, at, bound + atom) for atom in self.atom_tuples(1)]
+                return all(truths) if reduction == "all" else any(truths)
+            case Quantified():
+                return self._over_the_reals(term, at, bound)
         raise Rejected(f"a {type(term).__name__} has no value")
+
+    def _over_the_reals(self, term: Quantified, at: At, bound: tuple[Value, ...]) -> bool:
+        """A point can show that the body has no value somewhere, and nothing else."""
+        statement = specialised(term, self, at, bound)
+        if (truth := self.truth_of(statement)) is not None:
+            return truth
+        if statement in self.on_reals.points:
+            self.value(term.body, at, (*bound, self.on_reals.points[statement]))
+        raise Undecided("nothing shows whether a statement about all real numbers holds")
+
+    def truth_of(self, statement: Term) -> bool | None:
+        """Of a statement about the reals alone, if it is known. A subclass may find it out."""
+        return self.on_reals.truths.get(statement)
 
     def _as_class(self, value: Value, count: Term | None) -> Value:
         """The value, which must be one of the classes."""

@@ -8,16 +8,18 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from theorems.kernel.terms import ONE, Average, Over, Term, Variable
+from theorems.kernel.terms import ONE, Average, Over, Quantified, Term, Variable
 
 
 class Part(Enum):
-    """The parts of a claim, and the goal of showing that its hypotheses cannot hold."""
+    """The parts of a claim, the goal that its hypotheses cannot hold, and what a proof adds."""
 
     GIVEN = "given"
     STEP = "step"
     SHOW = "show"
     CONTRADICTION = "contradiction"
+    LEMMA = "lemma"
+    GENERAL = "general"
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Label:
     """Names a statement of the claim or, with ``definedness``, the statement that it is defined."""
 
     part: Part
-    number: int = 0  # From 1, among the hypotheses or the steps.
+    number: int = 0  # From 1, among those of its part.
     definedness: bool = False
 
     @property
@@ -57,6 +59,8 @@ class Conjecture:
     given: tuple[Term, ...]
     steps: tuple[Term, ...]
     show: Term
+    # What a proof might build on. It is no part of what is claimed.
+    uses: tuple["Citation", ...] = field(default=(), compare=False)
 
     @property
     def statements(self) -> dict[Label, Term]:
@@ -69,6 +73,22 @@ class Conjecture:
     def terms(self) -> tuple[Term, ...]:
         """The same, without their labels."""
         return (*self.given, *self.steps, self.show)
+
+
+class Replacement(NamedTuple):
+    """A constant, or a function or an array at free variables, and what is to stand for it."""
+
+    head: Term
+    body: Term
+
+
+@dataclass(frozen=True)
+class Citation:
+    """Another conjecture, with some of its names replaced. The name is only a label."""
+
+    name: str
+    lemma: Conjecture
+    replacements: tuple[Replacement, ...] = ()
 
 
 # A move adds one fact, under its name.
@@ -175,8 +195,59 @@ class Name:
     of: Term
 
 
-Move = Use | Axiom | Have | Lift | Termwise | Pick | MeanValue | Name
-WithProof = Have | Lift | Termwise | MeanValue
+@dataclass(frozen=True)
+class Instantiate:
+    """What ``all`` or ``any`` has to do with its body ``at`` one value."""
+
+    name: str
+    of: Quantified | Over
+    at: Term
+
+
+@dataclass(frozen=True)
+class Choose:
+    """Gives a fresh name to a value at which ``any`` holds, or ``all`` fails, if there is one."""
+
+    name: str
+    of: Quantified | Over
+    chosen: Variable
+
+
+@dataclass(frozen=True)
+class Support:
+    """Gives a fresh name to the slopes of the lines that support a convex function.
+
+    The ``function`` is written in the name ``point``. One that is not ``convex`` is concave.
+    """
+
+    name: str
+    function: Term
+    point: Variable
+    slope: str
+    convex: bool
+
+
+@dataclass(frozen=True)
+class Generalise:
+    """As ``Have``, at fresh instances and classes. The rest of the block may ``Use`` it at any."""
+
+    number: int
+    statement: Term
+    proof: "Block"
+
+    @property
+    def label(self) -> Label:
+        """The source that such a use names."""
+        return Label(Part.GENERAL, self.number)
+
+    @property
+    def name(self) -> str:
+        """That of its negation, in its proof."""
+        return str(self.label)
+
+
+WithProof = Have | Lift | Termwise | MeanValue | Generalise
+Move = Use | Axiom | Pick | Name | Instantiate | Choose | Support | WithProof
 
 # A closing shows that the facts contradict each other, as statements about real numbers.
 
@@ -268,3 +339,11 @@ class Proof:
     identities: Mapping[str, Identity] = field(default_factory=dict)
     vacuous: bool = False
     written_out: bool = False
+    lemmas: Mapping[int, "Lemma"] = field(default_factory=dict)  # By the number in their label.
+
+
+class Lemma(NamedTuple):
+    """A citation, and the proof of the conjecture that it cites."""
+
+    citation: Citation
+    proof: Proof

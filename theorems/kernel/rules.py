@@ -1,12 +1,13 @@
 """The rules about averages, roots, ``exp`` and ``log``: all the analysis that is trusted."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from theorems.kernel.binding import integrand
+from theorems.kernel.existence import Existing
 from theorems.kernel.proof import Sum
 from theorems.kernel.reals import Interval
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import ONE, ZERO, Apply, Number, Term
+from theorems.kernel.terms import ONE, TRUE, ZERO, Apply, Number, Term
 
 
 def axiom(name: str, *arguments: Term) -> Term:
@@ -46,7 +47,7 @@ def _exp(a: Term) -> Term:
 
 
 def lift(
-    sums: Sequence[Sum], strict: bool, facts: Iterable[Term], averages: Container[Term]
+    sums: Sequence[Sum], strict: bool, facts: Iterable[Term], averages: Existing
 ) -> tuple[Term, Term]:
     """The lifting rule: a premise about fresh instances, and its consequence for averages.
 
@@ -54,19 +55,25 @@ def lift(
     that is not zero must be positive: a non-negative sum with average zero is zero almost surely.
 
     The ``facts`` may be used to show the premise, so they must not speak of its instances. Nor may
-    a coefficient, or an integrand. Only the ``averages`` are known to exist.
+    a coefficient, or an integrand. Only the ``averages`` are known to exist, some of them under a
+    condition, which joins the premise.
     """
     summands = [summand for one_sum in sums for summand in one_sum]
     constant_parts = [*facts, *(summand.coefficient for summand in summands)]
     fixed = {name for term in constant_parts for name in term.instances}
+    needs: dict[Term, None] = {}
     for summand in summands:
         drawn = [name for factor in summand.factors for name in factor.at]
         require(len(set(drawn)) == len(drawn), "the factors of a product share an instance")
         require(fixed.isdisjoint(drawn), "an instance that is averaged over is not fresh")
         for factor in summand.factors:
-            require(factor.average in averages, "an average is not one of the claim's")
+            if (need := averages.condition_for(factor.average)) is None:
+                raise Rejected("an average is not one of the claim's")
+            needs[need] = None
             require(not factor.average.instances, "an average depends on a free instance")
     premise = _first_is_positive([pointwise(one_sum) for one_sum in sums], strict)
+    if conditions := [need for need in needs if need != TRUE]:
+        premise = Apply("and", *conditions, premise)
     return premise, lifted(sums, strict)
 
 

@@ -4,7 +4,7 @@ A term is frozen, and well sorted from the moment that it exists. A bound variab
 and no name, so terms that differ only in such names are equal, and nothing can be captured.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
@@ -154,6 +154,22 @@ class Function(Term):
         return Function(self.name, *operands)
 
 
+class Unknown(Term):
+    """The value of an unknown function of numbers, such as ``phi(a)``."""
+
+    __match_args__ = ("name", "operands")
+    name: str
+
+    def __init__(self, name: str, *operands: Term) -> None:
+        are_numbers = all(operand.sort is Sort.NUMBER for operand in operands)
+        require(operands and are_numbers, "an unknown function takes numbers")
+        self._freeze((name, *operands), name=name, sort=Sort.NUMBER, **_summary(operands))
+
+    def with_operands(self, operands: Sequence[Term]) -> Term:
+        """The same function at other arguments."""
+        return Unknown(self.name, *operands)
+
+
 class Classifier(Term):
     """The value of an unknown function from instances to classes, such as ``h(x)``."""
 
@@ -262,6 +278,31 @@ class Over(Term):
         return Apply(">", Over(extreme, self.count, Apply("ind", self.body)), ZERO)
 
 
+class Quantified(Term):
+    """Says that ``body`` holds at ``all`` or at ``any`` of the real numbers, or the instances."""
+
+    __match_args__ = ("reduction", "ranges_over", "body")
+    reduction: str
+    ranges_over: Sort
+    body: Term
+
+    def __init__(self, reduction: str, ranges_over: Sort, body: Term) -> None:
+        is_one = reduction in ("all", "any") and ranges_over in (Sort.NUMBER, Sort.INSTANCE)
+        require(is_one and body.sort is Sort.CONDITION, "this is not a quantifier")
+        summary = _summary((body,)) | {"reach": max(0, body.reach - 1), "binds": 1}
+        own = {"reduction": reduction, "ranges_over": ranges_over, "body": body, "sort": body.sort}
+        self._freeze((reduction, ranges_over, body), op="quantified", **own, **summary)
+
+    def with_operands(self, operands: Sequence[Term]) -> Term:
+        """The same quantifier before another body."""
+        return Quantified(self.reduction, self.ranges_over, *operands)
+
+    @cached_property
+    def definition(self) -> Term:
+        """Its indicator is positive. To the arithmetic, that is a variable like any other."""
+        return Apply(">", Apply("ind", self), ZERO)
+
+
 def _require_count(count: Term | None, needed: bool) -> None:
     """A count is a whole number from 1 up, or a constant that stands for any such number."""
     is_constant = isinstance(count, Variable) and count.sort is Sort.NUMBER
@@ -352,9 +393,22 @@ def folded(op: str, *operands: Term) -> Term:
     return Apply(op, *operands)
 
 
+def rebuilt(term: Term, operands: Sequence[Term]) -> Term:
+    """The same node, once numbers have been put into its operands.
+
+    A variable exponent stays one, as ``2 + 0``, since a fixed one would allow a negative base.
+    """
+    if not isinstance(term, Apply):
+        return term.with_operands(operands)
+    last, was = operands[-1:], term.operands[-1:]
+    if term.op == "**" and isinstance(last[0], Number) and not isinstance(was[0], Number):
+        return operands[0] ** (operands[1] + ZERO)
+    return folded(term.op, *operands)
+
+
 def unfold(term: Term) -> Term:
     """The term with the operation at its top replaced by its definition, if it has one."""
-    if isinstance(term, Apply | Over):
+    if isinstance(term, Apply | Over | Quantified):
         return term.definition or term
     return term
 
@@ -385,6 +439,23 @@ def symbols(terms: Sequence[Term]) -> tuple[list[str], list[str]]:
     return list(constants), list(functions)
 
 
+def unknowns(terms: Sequence[Term]) -> dict[str, int]:
+    """How many arguments each unknown function of numbers takes, in order of first appearance."""
+    parts = (part for term in terms for part in subterms(term))
+    return {part.name: len(part.operands) for part in parts if isinstance(part, Unknown)}
+
+
+def names_in(terms: Iterable[Term]) -> set[str]:
+    """Every free name, whatever it stands for."""
+    pending, seen = list(terms), set()
+    while pending:
+        if (part := pending.pop()) not in seen:
+            seen.add(part)
+            pending += [*part.operands, part.count] if part.count else part.operands
+    named = Variable | Function | Unknown | Classifier | Entry
+    return {part.name for part in seen if isinstance(part, named)}
+
+
 def counts_in(terms: Sequence[Term]) -> list[Term]:
     """The counts of the classes that the terms speak of, in order of first appearance."""
     counts = (part.count for term in terms for part in subterms(term))
@@ -405,6 +476,11 @@ def _sign(a: Term) -> Term:
     """1, -1 or 0."""
     otherwise = Apply("if", Apply("<", a, ZERO), MINUS_ONE, ZERO)
     return Apply("if", Apply(">", a, ZERO), ONE, otherwise)
+
+
+def _indicator(condition: Term) -> Term | None:
+    """That of a quantified statement is basic."""
+    return None if isinstance(condition, Quantified) else Apply("if", condition, ONE, ZERO)
 
 
 def _power(base: Term, exponent: Term) -> Term | None:
@@ -469,7 +545,7 @@ OPERATIONS = MappingProxyType(
         "sign": Operation((_N,), _N, _sign),
         "min": Operation((_N, _N), _N, lambda a, b: Apply("if", Apply("<=", a, b), a, b)),
         "max": Operation((_N, _N), _N, lambda a, b: Apply("if", Apply(">=", a, b), a, b)),
-        "ind": Operation((_C,), _N, lambda p: Apply("if", p, ONE, ZERO)),
+        "ind": Operation((_C,), _N, _indicator),
         **{comparison: Operation((_N, _N), _C) for comparison in SIGNS},
         "not": Operation((_C,), _C),
         "iff": Operation((_C, _C), _C),

@@ -1,21 +1,57 @@
 """When a finite distribution shows that a conjecture fails."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
+
 from theorems.kernel.binding import instance
+from theorems.kernel.check import check
+from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import At, Undefined, World
-from theorems.kernel.proof import Conjecture
+from theorems.kernel.logic import negation
+from theorems.kernel.proof import Conjecture, Proof
 from theorems.kernel.reals import Undecided
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import Classifier, counts_in, subterms
+from theorems.kernel.terms import (
+    ZERO,
+    Apply,
+    BoundVariable,
+    Classifier,
+    Number,
+    Quantified,
+    Sort,
+    Term,
+    counts_in,
+    subterms,
+    unknowns,
+)
 
 _INVALID = "a hypothesis fails, or the weights are not a distribution"
 
 
-def check_witness(conjecture: Conjecture, world: World, at: At, *, ill_defined: bool) -> None:
+def settling(statement: Term, holds: bool) -> Conjecture:
+    """What must be proved for a world to take a statement about the reals as true, or as false."""
+    return Conjecture((), (), statement if holds else negation(statement))
+
+
+def check_witness(
+    conjecture: Conjecture,
+    world: World,
+    at: At,
+    *,
+    ill_defined: bool,
+    proofs: Mapping[Term, Proof] = MappingProxyType({}),
+) -> None:
     """Require a distribution on which the hypotheses hold, and the conclusion is false ``at``.
 
     For ``ill_defined``, no hypothesis may be false, and some statement must have no value.
+    Each truth about the reals that the world holds needs one of the ``proofs``.
     """
     try:
+        for statement, holds in world.on_reals.truths.items():
+            require(statement in proofs, "a statement about all real numbers has no proof")
+            require(not proofs[statement].vacuous, "a statement about the reals is not proved")
+            check(settling(statement, holds), proofs[statement])
+        _require_total_functions(conjecture, world)
         require(world.is_distribution(), _INVALID)
         _require_classes_in_range(conjecture, world, at)
         require(world.satisfies(conjecture.given, where_defined=ill_defined), _INVALID)
@@ -27,6 +63,28 @@ def check_witness(conjecture: Conjecture, world: World, at: At, *, ill_defined: 
         raise Rejected("in the witness: the conclusion has no value") from None
     except (Rejected, Undecided) as error:
         raise Rejected(f"in the witness: {error}") from None
+
+
+def _require_total_functions(conjecture: Conjecture, world: World) -> None:
+    """Require for each a formula in its arguments alone, which always has a value."""
+    for name, arity in unknowns(conjecture.terms).items():
+        require(name in world.on_reals.functions, f"{name!r} has no formula")
+        formula = world.on_reals.functions[name]
+        is_plain = all(
+            isinstance(each, Apply | Number | BoundVariable) for each in subterms(formula)
+        )
+        is_of_them = formula.sort is Sort.NUMBER and formula.reach <= arity
+        require(is_plain and is_of_them, f"the formula for {name!r} is not one of its arguments")
+        condition = totality(formula)
+        require(world.value(condition, {}), f"the formula for {name!r} is not always defined")
+
+
+def totality(formula: Term) -> Term:
+    """That a function's formula has a value at all arguments."""
+    statement: Term = Apply("==", formula, ZERO)
+    for _ in range(formula.reach):
+        statement = Quantified("all", Sort.NUMBER, statement)
+    return defined(statement)
 
 
 def _require_classes_in_range(conjecture: Conjecture, world: World, at: At) -> None:

@@ -4,12 +4,19 @@ What is left has no classes. An entry is a constant or a function with a name su
 A classifier is any real function: it gives the class that it equals, and otherwise the last one.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import product
 
-from theorems.kernel.binding import average_over, body_at, fresh, integrand, substitute
-from theorems.kernel.evaluate import entry_name
+from theorems.kernel.binding import (
+    average_over,
+    body_at,
+    fresh,
+    fresh_variable,
+    integrand,
+    quantified,
+    substitute,
+)
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import (
     FALSE,
@@ -23,6 +30,7 @@ from theorems.kernel.terms import (
     Function,
     Number,
     Over,
+    Quantified,
     Sort,
     Term,
     TooLarge,
@@ -34,6 +42,11 @@ MOST_PARTS = 200_000
 JOINED_BY = {"sum": "+", "max": "max", "min": "min", "all": "and", "any": "or"}
 
 
+def entry_name(array: str, subscripts: Iterable[object]) -> str:
+    """The name under which an entry is held, such as ``T[0,1]``."""
+    return f"{array}[{','.join(map(str, subscripts))}]"
+
+
 def write_out(statement: Term) -> Term:
     """A statement that holds at all instances exactly if this one does at all classes too."""
     writer = _Writer()
@@ -42,7 +55,7 @@ def write_out(statement: Term) -> Term:
         writer.written(substitute(statement, dict(zip(statement.classes, choice, strict=True))))
         for choice in choices
     ]
-    return _joined("and", list(dict.fromkeys(cases)))
+    return joined("and", list(dict.fromkeys(cases)))
 
 
 def _classes(count: Term | None) -> list[Term]:
@@ -73,10 +86,13 @@ class _Writer:
         match term:
             case Over(reduction, count):
                 bodies = [self.written(body_at(term, each)) for each in _classes(count)]
-                return _joined(JOINED_BY[reduction], bodies)
+                return joined(JOINED_BY[reduction], bodies)
             case Average(draws):
                 names = fresh(draws, term.instances)
                 return average_over(names, self.written(integrand(term, names)))
+            case Quantified(reduction):
+                variable = fresh_variable(term)
+                return quantified(reduction, [variable], self.written(body_at(term, variable)))
             case Classifier():
                 return _by_cases(term, lambda chosen: chosen)
             case Entry():
@@ -117,14 +133,14 @@ def _by_cases(classifier: Classifier, value_at: Callable[[Term], Term]) -> Term:
     return result
 
 
-def _joined(op: str, parts: Sequence[Term]) -> Term:
+def joined(op: str, parts: Sequence[Term]) -> Term:
     """One or more parts, grouped so that the result is shallow."""
     if len(parts) == 1:
         return parts[0]
     if op in ("and", "or"):
         return Apply(op, *parts)
     middle = (len(parts) + 1) // 2
-    return Apply(op, _joined(op, parts[:middle]), _joined(op, parts[middle:]))
+    return Apply(op, joined(op, parts[:middle]), joined(op, parts[middle:]))
 
 
 def with_counts(term: Term, sizes: Mapping[Term, Term]) -> Term:

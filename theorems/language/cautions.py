@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from theorems.kernel.terms import SIGNS, Term, symbols
+from theorems.kernel.terms import SIGNS, Term, Unknown, subterms, symbols
 from theorems.language.definitions import Definition
 from theorems.language.elaborate import Elaborator
 from theorems.language.errors import nearest, quote
@@ -35,12 +35,24 @@ def on_terms(
     for number, hypothesis in enumerate(given, 1):
         if note := next(_meant_at_some_instances(hypothesis, usual), None):
             yield f"hypothesis {number} {note}"
+        for name in _only_here(hypothesis, [*given[: number - 1], *given[number:], *others]):
+            yield (
+                f"hypothesis {number} is assumed at one number {quote(name)}, not at all; for "
+                f"all, write all(... for {name} in reals)"
+            )
         for each in hypothesis.classes:
             if not _ANY_CLASS.fullmatch(each.name):
                 yield (
                     f"hypothesis {number} is assumed at every class {quote(each.name)}, not at "
                     "one; for one class, write implies(hypothesis, conclusion) in show"
                 )
+
+
+def _only_here(hypothesis: Term, others: Sequence[Term]) -> list[str]:
+    """The constants that it passes to an unknown function, and that the rest never mentions."""
+    calls = [part for part in subterms(hypothesis) if isinstance(part, Unknown)]
+    passed, _ = symbols(calls)
+    return [name for name in passed if name not in symbols(others)[0]]
 
 
 def _remedy_if_known(function: str) -> str | None:
@@ -102,6 +114,11 @@ def on_writing(
                     f"let {quote(let.name)} has this value at every argument, as {quote(name)} is "
                     "a parameter that it does not use"
                 )
+    for loop in elaborator.loops.idle:
+        yield (
+            f"{loop.place.statement}: the loop does not use {quote(loop.variable.name)}; "
+            "an E inside it binds its own instances"
+        )
     for name in elaborator.lets_that_draw_more:
         yield (
             f"the E in let {quote(name)} also averages over an instance that an argument brings, "

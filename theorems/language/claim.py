@@ -7,10 +7,11 @@ from typing import Any, Self
 
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import Sort, Term
+from theorems.language.citations import Cited, Uses, listed, read_use
 from theorems.language.definitions import Definition
 from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import ClaimError, quote, unknown
-from theorems.language.reader import Formula, Formulas, Reader, Statement
+from theorems.language.reader import Formula, Formulas, Names, Reader, Statement
 from theorems.language.sorts import Sorts, fixed_counts
 from theorems.language.syntax import Syntax
 
@@ -55,6 +56,7 @@ class PlainClaim(Problem):
     title: str
     source: str
     comment: str
+    uses: tuple[Cited, ...]
 
     def __init__(
         self,
@@ -68,6 +70,8 @@ class PlainClaim(Problem):
         title: str = "",
         source: str = "",
         comment: str = "",
+        functions: Names = (),
+        uses: Uses = (),
     ) -> None:
         texts = _texts(name=name, expect=expect, title=title, source=source, comment=comment)
         texts["expect"] = expect.strip().lower()
@@ -75,10 +79,13 @@ class PlainClaim(Problem):
             raise ClaimError(f"expect: {unknown('verdict', expect, VERDICTS)}")
         if isinstance(show, list | tuple):
             raise TypeError(f"show must be one statement, got {quote(show)}; join them with 'and'")
-        reader = Reader(let)
+        reader = Reader(let, functions)
         given, steps = reader.statements(given, "given"), reader.statements(steps, "steps")
         shared, others = reader.finish(given, [*steps, reader.statement(show, "show")])
-        vars(self).update(texts, steps=others[:-1], show=others[-1], **shared)
+        vars(self).update(texts, steps=others[:-1], show=others[-1], uses=(), **shared)
+        cited = [read_use(use, self, reader, f"uses {i}") for i, use in enumerate(listed(uses), 1)]
+        remarks = (*self.remarks, *(note for each in cited for note in each.remarks))
+        vars(self).update(uses=tuple(cited), remarks=remarks)
 
     @property
     def statements(self) -> tuple[Statement, ...]:
@@ -95,7 +102,11 @@ class PlainClaim(Problem):
             return self.revised(given=kept, remarks=())
         others = (*self.steps, self.show)
         trees = [(each.written, Sort.CONDITION) for each in (self.given[position], *others)]
-        weaker = self.revised(sorts=learn_sorts(self.let, [each.written for each in kept], trees))
+        weaker = self.revised(
+            sorts=learn_sorts(
+                self.let, [each.written for each in kept], trees, self.sorts.functions
+            )
+        )
         given, steps, (show,) = (
             tuple(replace(each, term=weaker.expand(each.written, Sort.CONDITION)) for each in part)
             for part in (kept, self.steps, (self.show,))
@@ -106,7 +117,8 @@ class PlainClaim(Problem):
     def conjecture(self) -> Conjecture:
         """The claim as the kernel and the engine see it."""
         given = tuple(statement.term for statement in self.given)
-        return Conjecture(given, tuple(step.term for step in self.steps), self.show.term)
+        steps = tuple(step.term for step in self.steps)
+        return Conjecture(given, steps, self.show.term, tuple(use.citation for use in self.uses))
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -128,11 +140,12 @@ class Bound(Problem):
         given: Formulas = (),
         let: Mapping[str, Formula] | None = None,
         name: str = "bound",
+        functions: Names = (),
     ) -> None:
         if (maximize is None) == (minimize is None):
             raise ClaimError("a bound needs exactly one of 'maximize' and 'minimize'")
         direction, formula = ("minimize", minimize) if maximize is None else ("maximize", maximize)
-        reader = Reader(let)
+        reader = Reader(let, functions)
         given = reader.statements(given, "given")
         draft = reader.statement(formula, direction, sort=Sort.NUMBER)
         shared, (objective,) = reader.finish(given, [draft])

@@ -1,4 +1,4 @@
-"""The elaborator's work on subscripts, loops and the predefined conditions.
+"""The elaborator's work on subscripts, counts and the predefined conditions on arrays.
 
 A claim with any of these is elaborated twice. ``ClassLearner`` serves the first pass, which only
 finds the sorts. ``Classes`` serves the second, and every claim without them.
@@ -11,7 +11,6 @@ from itertools import count
 from theorems.kernel.binding import over, rename, substitute
 from theorems.kernel.terms import (
     ONE,
-    REDUCTIONS,
     TRUE,
     ZERO,
     Apply,
@@ -28,11 +27,11 @@ from theorems.kernel.terms import (
     subterms,
 )
 from theorems.language.errors import Place
-from theorems.language.measure import Measured, combine, require_sort
+from theorems.language.measure import Measured, require_sort
 from theorems.language.printer import instance_names, text
 from theorems.language.scope import Passed, Role, Roles, Scope
 from theorems.language.sorts import Kinds, Member, Position, Shape, Sorts, fixed_counts
-from theorems.language.syntax import Call, Loop, Name, Reduction, Syntax, parts
+from theorems.language.syntax import Call, Loop, Name, Syntax, parts
 
 # The predefined conditions, and the subscripts of an array that is named nowhere else.
 PREDEFINED = {"simplex": 1, "stochastic": 2}
@@ -42,7 +41,7 @@ Elaborate = Callable[[Syntax, Scope, int, Sort | None], Measured]
 
 def may_have_classes(trees: Iterable[Syntax]) -> bool:
     return any(
-        isinstance(part, Reduction)
+        (isinstance(part, Loop) and part.count)
         or (isinstance(part, Call) and (part.subscripts or part.name in PREDEFINED))
         for tree in trees
         for part in parts(tree)
@@ -101,7 +100,7 @@ class Classes:
 
     def stand_in(self, chosen: Term) -> Term:
         """What a let's body is read with. A classifier's instance is kept out of the let's E."""
-        return self._variable("", chosen.count) if chosen.instances and chosen.count else chosen
+        return self.variable("", chosen.count) if chosen.instances and chosen.count else chosen
 
     def put_in(self, chosen: Term, stand_in: Term, body: Measured) -> Measured:
         if stand_in == chosen or not isinstance(stand_in, Variable):
@@ -114,53 +113,22 @@ class Classes:
             return body._replace(term=over("any", stand_in, Apply("and", is_chosen, body.term)))
         return body._replace(term=over("sum", stand_in, Apply("if", is_chosen, body.term, ZERO)))
 
-    # Loops.
+    # Counts.
 
-    def _variable(self, name: str, among: Term) -> Variable:
+    def variable(self, name: str, among: Term) -> Variable:
         return Variable(f"{name}#{next(self._numbers)}", Sort.CLASS, among)
 
     def count(self, tree: Syntax, scope: Scope, depth: int) -> Term:
         found = self._elaborate(tree, scope, depth + 1, None)
         among = found.term if found.value is None else Number(found.value)
         is_constant = isinstance(among, Variable) and among.sort is Sort.NUMBER
+        is_constant = is_constant and not is_of_a_loop(among)
         if not (is_constant or (isinstance(among, Number) and is_whole(among) and among.value > 0)):
             raise scope.place_of(tree).error(
                 f"{text(tree)} is not a count; write range(K) with one name, or a whole number "
                 "from 1 up, and leave classes out with 'if'"
             )
         return self._sorts.fixed.get(among, among)
-
-    def reduction(self, tree: Reduction, scope: Scope, depth: int) -> Measured:
-        definition = scope.definitions.get(tree.name)
-        if tree.name in scope.arguments or (definition and definition.parameters):
-            raise tree.place.error(f"your own {tree.name} takes no loop; rename it")
-        return self._looped(tree, tree.loops, scope, depth)
-
-    def _looped(self, tree: Reduction, loops: Sequence[Loop], scope: Scope, depth: int) -> Measured:
-        """Each loop is a reduction of its own, and each ``if`` guards what follows it."""
-        if not loops:
-            return self._of_sort(tree.body, REDUCTIONS[tree.name], scope, depth)
-        loop, name = loops[0], loops[0].variable.name
-        if loop.count is None or (loop.conditions and tree.name in ("max", "min")):
-            raise loop.place.error(
-                f"{tree.name} takes no 'if', as no class might be left; write a if c else b"
-            )
-        variable = self._variable(name, self.count(loop.count, scope, depth))
-        inner = replace(
-            scope,
-            arguments={**scope.arguments, name: Measured(variable)},
-            loops=scope.loops | {name},
-        )
-        conditions = [self._of_sort(c, Sort.CONDITION, inner, depth) for c in loop.conditions]
-        body = self._looped(tree, loops[1:], inner, depth + 1)
-        for condition in reversed(conditions):
-            if tree.name == "sum":
-                body = combine("if", [condition, body, Measured(ZERO)], loop.place)
-            else:
-                guard = "implies" if tree.name == "all" else "and"
-                body = combine(guard, [condition, body], loop.place)
-        reduced = over(tree.name, variable, body.term)
-        return Measured(reduced, body.size + 1, body.depth + 1, body.exponent)
 
     def _of_sort(self, tree: Syntax, sort: Sort, scope: Scope, depth: int) -> Measured:
         found = self._elaborate(tree, scope, depth + 1, sort)
@@ -173,7 +141,7 @@ class Classes:
         """The entries are non-negative, and sum to 1 over the last subscript."""
         shape = _shape_of_a_let(word, array, scope) or self._sorts.shapes[array.name]
         counts = (self._sorts.counts[Position(array.name, i)] for i in range(shape.subscripts))
-        *rows, last = classes = [self._variable("", among) for among in counts]
+        *rows, last = classes = [self.variable("", among) for among in counts]
         entry = self._any_entry(array, classes, shape, scope, depth)
         condition = Apply(
             "and",
@@ -293,6 +261,11 @@ class ClassLearner(Classes):
         else:
             self._only_predefined.setdefault(array.name, Shape(PREDEFINED[word], False))
         return Measured(TRUE)
+
+
+def is_of_a_loop(variable: Term) -> bool:
+    """Until it is bound, it has a name that no writer can use."""
+    return isinstance(variable, Variable) and "#" in variable.name
 
 
 def _member(term: Term) -> Member | None:

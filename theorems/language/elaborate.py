@@ -3,7 +3,7 @@
 An instance belongs to the ``E`` in which it was *named*. A let that is named directly is read in
 place, so its instances are those of the place. An argument, and a let that is passed by name,
 keep the instances of the place that passed them, whatever the receiver calls its own. The variable
-of a loop reaches a let only as a subscript or an argument.
+of a loop over classes or numbers reaches a let only as a subscript or an argument.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,11 +13,12 @@ from itertools import count
 from typing import cast
 
 from theorems.kernel.binding import average_over, instance
-from theorems.kernel.terms import Number, Sort, Term, operation
+from theorems.kernel.terms import Number, Sort, Term, Unknown, operation
 from theorems.language.classes import PREDEFINED, Classes, ClassLearner, may_have_classes
 from theorems.language.definitions import Definition, used_by
 from theorems.language.errors import MAX_NESTING, MAX_NODES, TOO_LARGE, Place, nearest, quote
-from theorems.language.measure import TOO_DEEP_WITH_LETS, Measured, combine, require_sort
+from theorems.language.loops import Loops
+from theorems.language.measure import TOO_DEEP_WITH_LETS, Measured, combine, measured, require_sort
 from theorems.language.parser import BUILT_IN, arity
 from theorems.language.printer import text
 from theorems.language.remedies import FOR_WORD
@@ -34,28 +35,33 @@ from theorems.language.syntax import (
 )
 from theorems.language.tokens import factor_in
 from theorems.language.two_readings import number_or_product
-from theorems.language.vocabulary import VOCABULARY
+from theorems.language.vocabulary import PROPERTIES, VOCABULARY
 
 
 class Elaborator:
     """Elaborates the statements of one claim, in which a name plays one role throughout."""
 
-    def __init__(self, definitions: Mapping[str, Definition], sorts: Sorts | None) -> None:
-        """Without ``sorts``, it is a first pass, from which ``classes`` learns them."""
+    def __init__(
+        self, definitions: Mapping[str, Definition], sorts: Sorts, *, first_pass: bool = False
+    ) -> None:
+        """In the ``first_pass``, only the functions are known, and ``classes`` learns the rest."""
         self._top = Scope(definitions)
         self.roles = Roles()
         self.classes = (
-            Classes(self._elaborate, self.roles, sorts)
-            if sorts
-            else ClassLearner(self._elaborate, self.roles)
+            ClassLearner(self._elaborate, self.roles)
+            if first_pass
+            else Classes(self._elaborate, self.roles, sorts)
         )
+        self._binders = count(OUTSIDE + 1)
+        self.loops = Loops(self._elaborate, self.roles, self.classes, self._binders)
+        self._functions = sorts.functions
+        self._first_calls: dict[str, tuple[int, Place]] = {}  # Of each, with how many arguments.
         # What ``cautions`` needs to know.
         self.averaged_names: list[str] = []
         self.lets_that_draw_more: list[str] = []
         self.unseen_parameters: list[Unseen] = []
         self._may_hide: dict[str, Literal] = {}  # Such as "e", for the number 2e-1.
         self._plain_lets: dict[tuple[object, ...], Measured] = {}
-        self._averages = count(OUTSIDE + 1)
         # Each is held to the limit, as each can grow while the other two stay small.
         self._nodes_read = self._nodes_made = self._nodes_averaged = 0
 
@@ -91,7 +97,7 @@ class Elaborator:
             case Call():
                 return self._call(tree, scope, depth, wanted)
             case Reduction():
-                return self.classes.reduction(tree, scope, depth)
+                return self.loops.reduction(tree, scope, depth)
             case Operator("|"):
                 raise place.error("'|' stands only in the built-in P and E; rename your let")
             case Operator(op, operands):
@@ -117,17 +123,19 @@ class Elaborator:
         self._look_for_parameter(name, scope)
         if name in scope.loops:
             raise place.error(
-                f"{name} reads two ways, as the class of the loop in which {scope.let} is used and "
-                f"as the claim's own; make it a subscript of {scope.let}, or rename one of them"
+                f"{name} reads two ways, as the variable of the loop in which {scope.let} is used "
+                f"and as the claim's own; pass it to {scope.let}, or rename one of them"
             )
         if definition := scope.definitions.get(name):
             if definition.parameters:
                 raise place.error(f"{name} needs its arguments; write {text(definition.head)}")
-            use = (name, scope.average, scope.as_caller, scope.loops)
+            use = (name, scope.average, scope.as_caller, scope.loops, scope.quantifiers)
             if use not in self._plain_lets:
                 inner = replace(scope.read_in_place(), let=name)
                 self._plain_lets[use] = self._elaborate(definition.body, inner, depth + 1, wanted)
             return self._plain_lets[use]
+        if name in self._functions:
+            raise place.error(f"{name} is declared as a function; write {name}(a), or rename it")
         return Measured(self.classes.free_name(name, place))
 
     def _operation(
@@ -171,7 +179,12 @@ class Elaborator:
         argument = scope.arguments.get(name)
         if isinstance(argument, Passed):  # It means what it meant where it was passed.
             name = argument.name
-            inner = Scope(self._top.definitions, argument.average, loops=argument.loops)
+            inner = Scope(
+                self._top.definitions,
+                argument.average,
+                loops=argument.loops,
+                quantifiers=argument.quantifiers,
+            )
         else:
             inner = scope.read_in_place()
         if argument is None:
@@ -179,6 +192,8 @@ class Elaborator:
         definition = inner.definitions.get(name)
         if definition and definition.parameters and not isinstance(argument, Measured):
             return self._let(definition, inner, call, scope, depth, wanted)
+        if name in self._functions and not definition and not isinstance(argument, Measured):
+            return self._unknown(name, call, scope, depth)
         if call.subscripts:
             if definition or isinstance(argument, Measured):
                 raise place.error(f"{name} takes no subscripts; write {name}*(...) for a product")
@@ -194,6 +209,8 @@ class Elaborator:
         only = call.arguments[0] if len(call.children) == len(call.arguments) == 1 else None
         if name == "P" and only and not self._is_bare_name(only, scope):
             return self._probability(only, place, scope, depth)
+        if name in PROPERTIES and self._is_property(call, wanted):
+            return self._property(PROPERTIES[name], call, scope, depth)
         if name in PREDEFINED and only and wanted is Sort.CONDITION:
             if not self._is_bare_name(only, scope):
                 raise place.error(f"{name} takes the name of an array alone, as in {name}(p)")
@@ -201,6 +218,36 @@ class Elaborator:
             return self.classes.predefined(name, array, scope, depth)
         at = self._instance(name, call, scope, depth)
         return Measured(self.classes.function_value(name, at))
+
+    def _unknown(self, name: str, call: Call, scope: Scope, depth: int) -> Measured:
+        place, how_many = scope.place_of(call), len(call.arguments)
+        if call.subscripts or call.keywords or not how_many:
+            raise place.error(f"{name} takes numbers alone, by position; write {name}(a)")
+        self.roles.plays(name, Role.UNKNOWN, place)
+        at_first, first_place = self._first_calls.setdefault(name, (how_many, place))
+        if how_many != at_first:
+            raise place.error(
+                f"{name} has {how_many} argument(s) here but {at_first} at {first_place}; "
+                "a let can fix the others, as in g(v) = loss(1, v)"
+            )
+        operands = [self._elaborate(tree, scope, depth + 1) for tree in call.arguments]
+        for operand, tree in zip(operands, call.arguments, strict=True):
+            require_sort(operand, Sort.NUMBER, scope.place_of(tree))
+        return measured(Unknown(name, *(each.term for each in operands)), operands, place)
+
+    def _is_property(self, call: Call, wanted: Sort | None) -> bool:
+        """Elsewhere ``convex(x)`` is a user's function of the instance."""
+        names = [each.name for each in call.arguments if isinstance(each, Name)]
+        is_of_a_function = not self._functions.isdisjoint(names)
+        return wanted is Sort.CONDITION or len(call.children) > 1 or is_of_a_function
+
+    def _property(self, word: Definition, call: Call, scope: Scope, depth: int) -> Measured:
+        if not (call.arguments and self._is_bare_name(call.arguments[0], scope)):
+            raise scope.place_of(call).error(
+                f"write {text(word.head)} with the name of a function alone; for a formula, "
+                "give it a let such as g(v) = phi(-v)"
+            )
+        return self._let(word, Scope(PROPERTIES, scope.average), call, scope, depth)
 
     def _built_in(self, name: str, call: Call, scope: Scope, depth: int) -> Measured:
         place, least = scope.place_of(call), arity(name)
@@ -248,9 +295,9 @@ class Elaborator:
             )
         self.classes.is_applied(name, call, place)
         self.roles.plays(at.name, Role.INSTANCE, at.place, applied=name)
-        # Until an E binds it, an instance named inside one carries that E's number.
-        qualified = at.name if at.average == OUTSIDE else f"{at.name}#{at.average}"
-        return instance(qualified)
+        if at.name in self._functions:
+            raise place.error(f"{at.name} is declared as a function, and cannot be an instance")
+        return instance(at.as_instance)
 
     def _not_a_function(self, name: str, call: Call) -> str:
         if name in VOCABULARY:
@@ -260,12 +307,16 @@ class Elaborator:
             return f"{unknown}; {remedy}"
         guess = nearest(name, [*BUILT_IN, *VOCABULARY, *self._top.definitions], cutoff=0.7)
         unknown += f"; did you mean {guess!r}? Or" if guess else ";"
+        declared = f'functions = ["{name}"] for any function of numbers'
         if len(call.arguments) != 1:
-            return f"{unknown} define it in a let: a function of the instance takes one name"
+            return (
+                f"{unknown} define it in a let, or write {declared}: "
+                "a function of the instance takes one name"
+            )
         product = f"{name}*({text(call.arguments[0])[:40]})"
         return (
             f"{unknown} write {product} for a product, {name}(x) for a function of the instance, "
-            "or a let"
+            f"{declared}, or a let"
         )
 
     def _is_bare_name(self, tree: Syntax, scope: Scope) -> bool:
@@ -282,7 +333,7 @@ class Elaborator:
             return scope.arguments[tree.name]
         if isinstance(tree, Name) and self._is_bare_name(tree, scope):
             self._look_for_parameter(tree.name, scope)
-            return Passed(tree.name, scope.place_of(tree), scope.average, loops=scope.loops)
+            return scope.passing(tree.name, scope.place_of(tree))
         return self._elaborate(tree, scope, depth + 1)
 
     def _let(
@@ -307,7 +358,8 @@ class Elaborator:
         standing = [self.classes.stand_in(each) for each in classes]
         arguments |= dict(zip(subscripts, map(Measured, standing), strict=True))
         inner = replace(inner, let=definition.name, arguments=arguments)
-        if inner.definitions is VOCABULARY:  # The writer cannot see its text, so blame the call.
+        if inner.definitions is VOCABULARY or inner.definitions is PROPERTIES:
+            # The writer cannot see its text, so blame the call.
             inner = replace(inner, caller=None, call_place=scope.place_of(call))
         body = self._elaborate(definition.body, inner, depth + 1, wanted)
         for stand_in, chosen in zip(standing, classes, strict=True):
@@ -319,7 +371,9 @@ class Elaborator:
             name: replace(each, averaged_by=scope.let) if isinstance(each, Passed) else each
             for name, each in scope.arguments.items()
         }
-        inner = replace(scope, average=next(self._averages), arguments=arguments)
+        inner = replace(
+            scope, average=next(self._binders), arguments=arguments, quantifiers=frozenset()
+        )
         inside = self._elaborate(tree, inner, depth + 1)
         require_sort(inside, Sort.NUMBER, scope.place_of(tree))
         self._nodes_averaged += inside.size  # It is walked in full, though its parts may be shared.
@@ -352,16 +406,18 @@ def learn_sorts(
     definitions: Mapping[str, Definition],
     given: Sequence[Syntax],
     others: Sequence[tuple[Syntax, Sort | None]],
+    functions: frozenset[str] = frozenset(),
 ) -> Sorts:
     """The sorts of a claim with these hypotheses, other statements and lets."""
     trees = [*given, *(tree for tree, _ in others)]
     if not may_have_classes([*trees, *(let.body for let in used_by(trees, definitions).values())]):
-        return Sorts()
-    first_pass = Elaborator(definitions, None)
+        return Sorts(functions=functions)
+    first_pass = Elaborator(definitions, Sorts(functions=functions), first_pass=True)
     hypotheses = [first_pass.term(tree, Sort.CONDITION) for tree in given]
     for tree, sort in others:
         first_pass.term(tree, sort)
-    return cast(ClassLearner, first_pass.classes).sorts(hypotheses, Scope(definitions))
+    sorts = cast(ClassLearner, first_pass.classes).sorts(hypotheses, Scope(definitions))
+    return replace(sorts, functions=functions)
 
 
 def _indicator(condition: Syntax) -> Syntax:

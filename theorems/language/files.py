@@ -8,20 +8,34 @@ from typing import Any
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.definitions import Definition, read_head
 from theorems.language.errors import ClaimError, quote, unknown
-from theorems.language.reader import Reader
+from theorems.language.lemma_names import with_earlier_claims
+from theorems.language.reader import Reader, declared
 from theorems.language.toml import read_document
 
 FORMAT = 1
 KEYS = {
-    "claim": ("name", "title", "source", "comment", "let", "given", "steps", "show", "expect"),
-    "bound": ("name", "let", "given", "maximize", "minimize"),
+    "claim": (
+        "name",
+        "title",
+        "source",
+        "comment",
+        "let",
+        "given",
+        "steps",
+        "show",
+        "expect",
+        "functions",
+        "uses",
+    ),
+    "bound": ("name", "let", "given", "maximize", "minimize", "functions"),
 }
-TOP_KEYS = ("format", "let", "claim", "bound")
+TOP_KEYS = ("format", "functions", "let", "claim", "bound")
 BRITISH = {"maximise": "maximize", "minimise": "minimize"}
 # In TOML, every key below a table's header belongs to that table. Swallowed in that way, each of
 # the first would change the claim, and each of the second could become a statement.
 DECISIVE = frozenset({"given", "steps", "show", "expect", "maximize", "minimize"})
 DESCRIPTIVE = frozenset({"name", "title", "comment", "let"})
+LISTS = frozenset({"functions", "uses"})  # As text, each is still a name that an entry may have.
 
 
 def read_file(
@@ -76,15 +90,22 @@ def _top_level(document: dict[str, Any]) -> dict[str, Any]:
 def _problems(top: dict[str, Any], stem: str, claim_type: type[PlainClaim]) -> list[Problem]:
     _refuse_swallowed_lists(top.get("let"))
     shared = Reader(top.get("let")).definitions
+    functions = declared(top.get("functions", ()))
     problems: list[Problem] = []
     for kind, make in (("claim", claim_type), ("bound", Bound)):
         tables = top.get(kind, [])
-        for position, table in enumerate(tables if isinstance(tables, list) else [tables], 1):
+        tables = tables if isinstance(tables, list) else [tables]
+        for position, table in enumerate(tables, 1):
             try:
                 keys = _arguments(_tidy(table, KEYS[kind]), f"{stem}-{position}")
                 if kind == "claim" and "show" not in keys:
                     _refuse_swallowed([*shared, *keys["let"]], "let", {"show"})
                     raise ClaimError('has no conclusion; add show = "..."')
+                keys["functions"] = functions | declared(keys.get("functions", ()))
+                if "uses" in keys:
+                    keys["uses"] = with_earlier_claims(
+                        keys["uses"], problems, tables[position - 1 :]
+                    )
                 problems.append(_problem(make, keys, shared))
             except (ValueError, TypeError) as error:
                 name = table.get("name") if isinstance(table, Mapping) else None
@@ -101,6 +122,7 @@ def _arguments(keys: dict[str, Any], default_name: str) -> dict[str, Any]:
     for table in ("given", "steps"):
         if isinstance(keys.get(table), Mapping):
             _refuse_swallowed(keys[table], table, DECISIVE | DESCRIPTIVE)
+            _refuse_swallowed_lists(keys[table], table)
     _refuse_swallowed_lists(keys.get("let"))
     name = keys.get("name", "")
     is_blank = isinstance(name, str) and not name.strip()
@@ -119,10 +141,10 @@ def _problem(make: Any, keys: dict[str, Any], shared: Mapping[str, Definition]) 
     return problem
 
 
-def _refuse_swallowed_lists(let: Any) -> None:
-    if isinstance(let, Mapping):
-        listed = [key for key, value in let.items() if isinstance(value, list | dict)]
-        _refuse_swallowed(listed, "let", DECISIVE)
+def _refuse_swallowed_lists(entries: Any, table: str = "let") -> None:
+    if isinstance(entries, Mapping):
+        listed = [key for key, value in entries.items() if isinstance(value, list | dict)]
+        _refuse_swallowed(listed, table, DECISIVE | LISTS)
 
 
 def _refuse_swallowed(names: Iterable[str], table: str, keys: Collection[str]) -> None:

@@ -39,14 +39,25 @@ class Measured(NamedTuple):
     value: Fraction | None = None  # Known if the term is plain arithmetic on numbers.
 
 
-def combine(op: str, operands: Sequence[Measured], place: Place) -> Measured:
-    """The operation on these operands. An exponent whose value is known becomes one number."""
+def measured(term: Term, operands: Sequence[Measured], place: Place) -> Measured:
+    """A node over these operands, whose value is not known."""
+    exponent = max(operand.exponent for operand in operands)
+    return Measured(term, *_size_and_depth(operands, place), exponent)
+
+
+def _size_and_depth(operands: Sequence[Measured], place: Place) -> tuple[int, int]:
     size = 1 + sum(operand.size for operand in operands)
     depth = 1 + max((operand.depth for operand in operands), default=0)
     if size > MAX_NODES:
         raise place.error(TOO_LARGE)
     if depth > 2 * MAX_NESTING:
         raise place.error(TOO_DEEP_WITH_LETS)
+    return size, depth
+
+
+def combine(op: str, operands: Sequence[Measured], place: Place) -> Measured:
+    """The operation on these operands. An exponent whose value is known becomes one number."""
+    size, depth = _size_and_depth(operands, place)
     if op == "**" and operands[1].value is not None:
         return _raised(operands[0], operands[1].value, place)._replace(size=size, depth=depth)
     exponent = max((operand.exponent for operand in operands), default=1)

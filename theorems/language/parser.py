@@ -26,6 +26,10 @@ ALIASES = {"Abs": "abs", "Min": "min", "Max": "max"}
 PLACEHOLDERS = {"name": "n", "number": "0", "|": ","}
 DECIMAL_COMMA = "write decimals with a point, 0.5, and put a space after a comma between arguments"
 A_LOOP = "write sum(p[k] for k in range(K)), or the same with max, min, all or any"
+BEYOND_CLASSES = (
+    "name the extreme m, and assume all(f(x) <= m for x in instances), or the same with any",
+    "write E(...) for an average over the instances",
+)
 INFIX_WORDS = ("implies", "iff", "in", "for", "forall", "exists")
 
 
@@ -251,15 +255,22 @@ class _Parser:
         if (name := ALIASES.get(word, word)) not in REDUCTIONS:
             raise place.error(f"{quote(word)} takes no loop; {A_LOOP}")
         read = tuple(self._loop(loop, depth + 1) for loop in loops)
+        if name not in ("all", "any") and not all(loop.count for loop in read):
+            raise place.error(f"{name} runs over classes alone; {BEYOND_CLASSES[name == 'sum']}")
         return Reduction(name, self._convert(body, depth + len(loops)), read, place=place)
 
     def _loop(self, loop: ast.comprehension, depth: int) -> Loop:
         variable, over = self._convert(loop.target, depth), self._convert(loop.iter, depth)
+        conditions = tuple(self._convert(each, depth) for each in loop.ifs)
         match variable, over:
             case Name() as name, Call("range", (count,), (), _, ()):
-                conditions = tuple(self._convert(each, depth) for each in loop.ifs)
                 return Loop(name, count, conditions, place=variable.place)
-        raise over.place.error("a loop runs over all the classes; write for k in range(K)")
+            case Name() as name, Name("reals" | "instances" as word):
+                return Loop(name, None, conditions, word == "reals", place=variable.place)
+        raise over.place.error(
+            "a loop runs over all the classes, numbers or instances; write for k in range(K), "
+            "for t in reals or for x in instances, and narrow it with 'if'"
+        )
 
     def _refuse_decimal_commas(self, name: str, arguments: list[ast.expr]) -> None:
         """``max(0,5)`` has two arguments, but ``max(a, 0,5)`` and ``abs(0,5)`` are slips."""

@@ -16,10 +16,14 @@ from theorems.kernel.terms import (
     Function,
     Number,
     Over,
+    Quantified,
     Sort,
     Term,
+    Unknown,
     Variable,
+    names_in,
     symbols,
+    unknowns,
 )
 from theorems.language.syntax import Call, Literal, Loop, Name, Operator, Reduction, Syntax
 
@@ -58,6 +62,11 @@ def class_name(taken: Collection[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
+def number_name(taken: Collection[str]) -> str:
+    names = chain("tuvw", (f"t{i}" for i in count(2)))
+    return next(name for name in names if name not in taken)
+
+
 def as_written(term: Term, taken: Collection[str] | None = None) -> Syntax:
     """The term as a writer could have written it. Nothing bound gets a ``taken`` name.
 
@@ -65,7 +74,7 @@ def as_written(term: Term, taken: Collection[str] | None = None) -> Syntax:
     """
     if taken is None:
         constants, functions = symbols([term])
-        taken = {*constants, *functions}
+        taken = {*constants, *functions, *unknowns([term])}
     if term.reach > 0:  # It was cut from inside an average.
         term = integrand(Average(term.reach, term), instance_names(term.reach, taken))
     match term:
@@ -73,18 +82,25 @@ def as_written(term: Term, taken: Collection[str] | None = None) -> Syntax:
             return Literal(value)
         case Variable(name):
             return named(name)
-        case Average() | Over():
+        case Average() | Over() | Quantified():
             return binder_over(term, taken, lambda body: as_written(body, taken))
-        case Function() | Classifier() | Entry() | Apply():
+        case Function() | Unknown() | Classifier() | Entry() | Apply():
             return node_over(term, tuple([as_written(operand, taken) for operand in term.operands]))
     raise TypeError(f"{term!r} cannot be written in the claim language")
 
 
 def binder_over(
-    term: Average | Over, taken: Collection[str], write: Callable[[Term], Syntax]
+    term: Average | Over | Quantified, taken: Collection[str], write: Callable[[Term], Syntax]
 ) -> Syntax:
     """The syntax for a binder. ``write`` gives that of its body."""
     in_use = {*taken, *term.instances, *(each.name for each in term.classes)}
+    in_use |= names_in([term])
+    if isinstance(term, Quantified):
+        is_number = term.ranges_over is Sort.NUMBER
+        name = number_name(in_use) if is_number else instance_names(1, in_use)[0]
+        loop = Loop(Name(name), None, over_reals=is_number)
+        inside = write(body_at(term, Variable(name, term.ranges_over)))
+        return Reduction(term.reduction, inside, (loop,))
     if isinstance(term, Over):
         variable = Variable(class_name(in_use), Sort.CLASS, term.count)
         loop = Loop(Name(variable.name), as_written(term.count))
@@ -106,7 +122,7 @@ def named(name: str, arguments: tuple[Syntax, ...] = ()) -> Syntax:
 
 def node_over(term: Term, operands: tuple[Syntax, ...]) -> Syntax:
     """The syntax for the top of the term, over these operands."""
-    if isinstance(term, Function | Classifier):
+    if isinstance(term, Function | Unknown | Classifier):
         return named(term.name, operands)
     if isinstance(term, Entry):
         split = len(term.subscripts)
@@ -186,6 +202,8 @@ def _bare(tree: Syntax) -> str:
 
 
 def _loop(loop: Loop) -> str:
-    over = f"range({text(loop.count)})" if loop.count else "instances"
+    over = (
+        f"range({text(loop.count)})" if loop.count else "reals" if loop.over_reals else "instances"
+    )
     conditions = "".join(f" if {text(each, Level.OR)}" for each in loop.conditions)
     return f"for {loop.variable.name} in {over}{conditions}"

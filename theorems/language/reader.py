@@ -13,7 +13,7 @@ from theorems.language.definitions import Definition, Head, read_head, refuse_cy
 from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import MAX_NODES, TOO_LARGE, ClaimError, Place, quote
 from theorems.language.names import refuse_merged_symbols
-from theorems.language.parser import BUILT_IN, Parsed, parse_with_notes
+from theorems.language.parser import ALIASES, BUILT_IN, Parsed, parse_with_notes
 from theorems.language.printer import text
 from theorems.language.syntax import Call, Name, Operator, Syntax, has_more_parts, parts
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Formula = Any  # Text in the claim language, or a SymPy expression.
 Formulas = Formula | Iterable[Formula] | Mapping[str, Formula]
+Names = Any  # One name or several, as text or as SymPy's functions.
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,31 @@ class Read(NamedTuple):
     others: tuple[Statement, ...]
 
 
+def declared(functions: Names) -> frozenset[str]:
+    """The names under ``functions``, each in its one spelling."""
+    is_list = isinstance(functions, Iterable) and not isinstance(functions, str | bytes | Mapping)
+    names = set()
+    for each in functions if is_list else [functions]:
+        spelt = each if isinstance(each, str) else getattr(each, "name", None)  # SymPy's has one.
+        if not isinstance(spelt, str):
+            raise TypeError(
+                f"functions must be a list of names, such as ['phi'], got {quote(each)}"
+            )
+        match parse_with_notes(spelt, "functions").tree:
+            case Name(name) if name not in (*BUILT_IN, *ALIASES):
+                names.add(name)
+            case Name(name):
+                raise ClaimError(f"functions: {name!r} is built in; choose another name")
+            case _:
+                raise ClaimError(f"functions: {quote(spelt)} is not a name; write ['phi', 'psi']")
+    return frozenset(names)
+
+
 class Reader:
     """Takes the lets first, then each statement, and last ``finish``."""
 
-    def __init__(self, let: Mapping[str, Any] | None) -> None:
+    def __init__(self, let: Mapping[str, Any] | None, functions: Names = ()) -> None:
+        self.functions = declared(functions)
         let = {} if let is None else let
         if not isinstance(let, Mapping) or not all(isinstance(head, str) for head in let):
             raise TypeError(f"let must be a table such as {{'k': '1 - 2*rho'}}, got {quote(let)}")
@@ -73,10 +95,10 @@ class Reader:
                 )
                 raise ClaimError(f"let: {head.defined.name!r} is defined twice; keep one")
             place = Place(f"let {quote(spelt)}")
-            self.definitions[head.defined.name] = self._definition(head, let[spelt], place)
+            self.definitions[head.defined.name] = self.definition(head, let[spelt], place)
         refuse_cycles(self.definitions)
 
-    def _definition(self, head: Head, body: Formula, place: Place) -> Definition:
+    def definition(self, head: Head, body: Formula, place: Place) -> Definition:
         if isinstance(body, Definition):
             return body
         if isinstance(body, int | Fraction | Decimal) and not isinstance(body, bool):
@@ -129,11 +151,12 @@ class Reader:
     def finish(self, given: Sequence[Draft], others: Sequence[Draft]) -> Read:
         """All the statements, now that the sorts of their names can be told."""
         assumed = self._converter.assumed if self._converter else ()
-        declared = [Draft(text(sign), sign) for sign in assumed]
+        signed = [Draft(text(sign), sign) for sign in assumed]
         sorts = learn_sorts(
             self.definitions,
             [draft.written for draft in given],
             [(draft.written, draft.sort) for draft in others],
+            self.functions,
         )
         if self._converter:
             self._converter.require_whole_numbers(sorts)
@@ -146,8 +169,8 @@ class Reader:
                 for (name, written, _, named), term in zip(drafts, terms, strict=True)
             )
 
-        hypotheses, rest, signs = elaborated(given), elaborated(others), elaborated(declared)
-        trees = [draft.written for draft in (*given, *declared, *others)]
+        hypotheses, rest, signs = elaborated(given), elaborated(others), elaborated(signed)
+        trees = [draft.written for draft in (*given, *signed, *others)]
         lets = used_by(trees, self.definitions)
         for let in lets.values():  # One that is passed and never called has not been measured.
             if has_more_parts(let.body, MAX_NODES):

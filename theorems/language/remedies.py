@@ -2,8 +2,11 @@
 
 from theorems.language.errors import NO_LATEX
 
-_FOR_ALL = "leave it out: a statement holds for all its constants, free instances and classes"
-_EXISTS = "'there exists' cannot be stated; give the value itself, as a formula"
+_FOR_ALL = (
+    "leave it out: a statement holds for all its constants, free instances and classes; "
+    "inside one, write all(c for t in reals)"
+)
+_EXISTS = "write any(c for t in reals), or any(c for x in instances)"
 _MEMBER = "write the range as a chain, as in 0 <= a <= 1"
 _DERIVATIVE = "a derivative cannot be stated; write it out as a formula"
 _LIMIT = "a limit or an infinite value cannot be stated"
@@ -57,7 +60,7 @@ FOR_WORD = {
     **dict.fromkeys(("forall", "for_all", "for"), _FOR_ALL),
     **dict.fromkeys(("exists", "exist"), _EXISTS),
     "all": f"write all(p[k] >= 0 for k in range(K)), or {_FOR_ALL}",
-    "any": f"write any(p[k] > 0 for k in range(K)); beyond classes, {_EXISTS}",
+    "any": f"{_EXISTS}, or any(p[k] > 0 for k in range(K))",
     **dict.fromkeys(("diff", "derivative", "grad", "gradient"), _DERIVATIVE),
     **dict.fromkeys(("lim", "limit"), _LIMIT),
     "sum": _SUM,

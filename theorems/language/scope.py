@@ -13,6 +13,8 @@ from theorems.language.remedies import FOR_WORD
 from theorems.language.syntax import Syntax
 
 OUTSIDE = 0  # The number of the place that is inside no E.
+# For each instance that a quantifier around a place names: the number of that quantifier.
+Quantifiers = frozenset[tuple[str, int]]
 
 
 class Role(StrEnum):
@@ -22,6 +24,7 @@ class Role(StrEnum):
     CLASS = "a class"
     CLASSIFIER = "a classifier"
     ARRAY = "an array"
+    UNKNOWN = "a function of numbers"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,13 @@ class Passed:
     average: int  # The E in which it was named.
     averaged_by: str = ""  # The let that has since put it inside an E of its own.
     loops: frozenset[str] = frozenset()  # The variables of those around it there.
+    quantifiers: Quantifiers = frozenset()
+
+    @property
+    def as_instance(self) -> str:
+        """Until it is bound, an instance carries the number of its E or its quantifier."""
+        owner = dict(self.quantifiers).get(self.name, self.average)
+        return self.name if owner == OUTSIDE else f"{self.name}#{owner}"
 
 
 class Appearance(NamedTuple):
@@ -65,6 +75,7 @@ class Scope:
     # The variables of the loops around this text, and around each place that named it directly.
     loops: frozenset[str] = frozenset()
     call_place: Place | None = None  # Where errors inside the vocabulary are reported.
+    quantifiers: Quantifiers = frozenset()  # Those inside the E, if there is one.
 
     @property
     def as_caller(self) -> "Scope | None":
@@ -72,7 +83,16 @@ class Scope:
 
     def read_in_place(self) -> "Scope":
         """The scope of a let that this text names: the same E and loops, and no parameters."""
-        return Scope(self.definitions, self.average, caller=self.as_caller, loops=self.loops)
+        return Scope(
+            self.definitions,
+            self.average,
+            caller=self.as_caller,
+            loops=self.loops,
+            quantifiers=self.quantifiers,
+        )
+
+    def passing(self, name: str, place: Place) -> Passed:
+        return Passed(name, place, self.average, loops=self.loops, quantifiers=self.quantifiers)
 
     def place_of(self, tree: Syntax) -> Place:
         return self.call_place or tree.place

@@ -35,6 +35,7 @@ class Sorts:
     shapes: Mapping[str, Shape] = field(default_factory=dict)
     fixed: Mapping[Term, Term] = field(default_factory=dict)  # By a hypothesis such as K == 3.
     any_instance: str = "x"  # A name that is free for an instance.
+    functions: frozenset[str] = frozenset()  # Those that are declared to take numbers.
 
 
 class Kinds:

@@ -61,11 +61,12 @@ class Call(Syntax):
 
 @dataclass(frozen=True, slots=True)
 class Loop(Syntax):
-    """``for variable in range(count) if condition``. With no count, it is over the instances."""
+    """``for variable in range(count) if condition``. With no count: over instances or reals."""
 
     variable: Name
     count: Syntax | None
     conditions: tuple[Syntax, ...] = ()
+    over_reals: bool = False
 
     @property
     def children(self) -> tuple[Syntax, ...]:

@@ -46,3 +46,17 @@ _WORDS = [
 ]
 
 VOCABULARY = MappingProxyType({word.name: word for word in _WORDS})
+
+# Conditions on a function ``f`` of one number. Each is special only where a condition belongs.
+_CHORD = "f(t*a + (1 - t)*b) {} t*f(a) + (1 - t)*f(b) for a in reals for b in reals for t in reals"
+_PAIRS = "for a in reals for b in reals"
+_PROPERTIES = {
+    "convex(f)": f"all({_CHORD.format('<=')} if 0 <= t <= 1)",
+    "concave(f)": f"all({_CHORD.format('>=')} if 0 <= t <= 1)",
+    "increasing(f)": f"all(f(a) <= f(b) {_PAIRS} if a <= b)",
+    "decreasing(f)": f"all(f(a) >= f(b) {_PAIRS} if a <= b)",
+    "lipschitz(f, L)": f"all(abs(f(a) - f(b)) <= L*abs(a - b) {_PAIRS})",
+}
+_CONDITIONS = [Definition(read_head(head), parse(body, head)) for head, body in _PROPERTIES.items()]
+
+PROPERTIES = MappingProxyType({word.name: word for word in _CONDITIONS})

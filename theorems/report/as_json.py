@@ -18,7 +18,9 @@ def to_dict(value: object) -> dict[str, Any]:
             ]
             found: dict[str, Any] = {"constants": _numbers(value.constants), "atoms": atoms}
             undefined = text(value.undefined) if value.undefined else None
-            return found | _present(at=dict(value.at), undefined=undefined)
+            return found | _present(
+                functions=value.functions, at=dict(value.at), undefined=undefined
+            )
         case PlainResult():
             tried = {"cases": value.cases, "atoms": value.atoms}
             return {

@@ -7,9 +7,10 @@ from fractions import Fraction
 from math import prod
 
 from theorems.kernel.binding import free_variables
-from theorems.kernel.evaluate import At, Undefined, entry_name
+from theorems.kernel.evaluate import At, Undefined
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import SIGNS, Average, Number, Sort, Term, Variable, subterms
+from theorems.kernel.writing_out import entry_name
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.exact import Exact, tidy
 from theorems.language.printer import Level, level, text

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from theorems.engine.certify.trimming import trimmed
 from theorems.engine.findings import Caveat, Example, Finding
@@ -14,7 +15,7 @@ from theorems.kernel.formats.format_2 import classes_in
 from theorems.kernel.formats.writing import write
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import symbols
+from theorems.kernel.terms import Term, symbols, unknowns
 from theorems.language.printer import as_written, text
 
 
@@ -43,12 +44,16 @@ def _evidence(witness: Example) -> Counterexample:
 
 
 def _with_certificate(finding: Finding, contents: Contents) -> Finding:
-    constants, functions = symbols(contents.conjecture.terms)
-    taken = {*constants, *functions, *classes_in(contents.conjecture.terms)}
-    file = write(contents, lambda term: text(as_written(term, taken)))
+    taken = cache(_names_that_are_not_instances)
+    file = write(contents, lambda term, claim: text(as_written(term, taken(tuple(claim)))))
     certificate = json.dumps(file, indent=1) + "\n"
     try:
         recheck(certificate)
     except Rejected as why:
         return replace(finding, rejection=str(why))
     return replace(finding, certificate=certificate)
+
+
+def _names_that_are_not_instances(claim: tuple[Term, ...]) -> set[str]:
+    constants, functions = symbols(claim)
+    return {*constants, *functions, *unknowns(claim), *classes_in(claim)}

@@ -11,7 +11,6 @@ from theorems.engine.findings import Example
 from theorems.engine.refute.target import Sought, Target
 from theorems.engine.rewriting import basic_parts, derivative, rewrite
 from theorems.kernel.binding import instance
-from theorems.kernel.evaluate import entry_name
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import (
     ONE,
@@ -27,7 +26,7 @@ from theorems.kernel.terms import (
     subterms,
     symbols,
 )
-from theorems.kernel.writing_out import with_counts, write_out
+from theorems.kernel.writing_out import entry_name, with_counts, write_out
 
 LARGEST_SUGGESTED = 120
 

@@ -1,9 +1,11 @@
 """What a certificate holds, in any format."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from theorems.kernel.evaluate import At, World
 from theorems.kernel.proof import Conjecture, Proof
+from theorems.kernel.terms import Term
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,7 @@ class Counterexample:
     world: World
     at: At
     ill_defined: bool
+    proofs: Mapping[Term, Proof] = field(default_factory=dict)  # Of the world's truths.
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,9 @@ from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import Average, Sort, Term
 
 Json = Any
-_LABEL = re.compile(r"(given|step|show|contradiction)(?: ([1-9][0-9]*))?( is defined)?")
+_LABEL = re.compile(
+    r"(given|step|show|contradiction|lemma|general)(?: ([1-9][0-9]*))?( is defined)?"
+)
 
 
 def read(file: Json) -> tuple[Contents, list[str]]:
@@ -58,23 +60,13 @@ def contents_of(file: Json, terms: tuple[Term, ...], reader: "ProofReader") -> C
     if verdict in ("proved", "vacuous"):
         evidence = reader.proof(file, vacuous=verdict == "vacuous")
     elif verdict in ("refuted", "ill-defined"):
-        evidence = _counterexample(file["witness"], ill_defined=verdict == "ill-defined")
+        evidence = reader.counterexample(file["witness"], ill_defined=verdict == "ill-defined")
     else:
         raise Rejected(f"{verdict!r} is not a verdict with evidence")
     return Contents(str(file["name"]), conjecture, evidence)
 
 
-def _counterexample(witness: Json, ill_defined: bool) -> Counterexample:
-    """A distribution with rational values."""
-    world = World(
-        {name: _fraction(text) for name, text in witness["constants"].items()},
-        [_fraction(atom["weight"]) for atom in witness["atoms"]],
-        [{f: _fraction(text) for f, text in atom["values"].items()} for atom in witness["atoms"]],
-    )
-    return Counterexample(world, witness.get("at", {}), ill_defined)
-
-
-def _fraction(text: str) -> Fraction:
+def fraction(text: str) -> Fraction:
     """A whole number, or a quotient of two."""
     require(re.fullmatch(r"-?\d+(/\d+)?", text), f"in the witness: {text!r} is not a fraction")
     return Fraction(text)
@@ -104,6 +96,18 @@ class ProofReader:
         require(len(blocks) == len(file["proof"]), "a goal is proved twice")
         identities = {name: self._identity(each) for name, each in file["identities"].items()}
         return Proof(blocks, identities, vacuous)
+
+    def counterexample(self, witness: Json, ill_defined: bool) -> Counterexample:
+        """A distribution with rational values."""
+        world = World(
+            {name: fraction(text) for name, text in witness["constants"].items()},
+            [fraction(atom["weight"]) for atom in witness["atoms"]],
+            [
+                {f: fraction(text) for f, text in atom["values"].items()}
+                for atom in witness["atoms"]
+            ],
+        )
+        return Counterexample(world, witness.get("at", {}), ill_defined)
 
     def _block(self, block: Json) -> Block:
         """``moves`` and ``cases``."""

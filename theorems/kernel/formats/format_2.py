@@ -35,16 +35,23 @@ def classes_in(terms: Sequence[Term]) -> dict[str, str]:
     return found
 
 
-def _written_out(text: str, sort: Sort | None = Sort.CONDITION) -> Term:
+def _written_out(
+    text: str, sort: Sort | None = Sort.CONDITION, functions: formulas.Functions = None
+) -> Term:
     """In such a proof, ``T[0,1]`` is a constant, and a classifier is a real function."""
-    return write_out(formulas.read(text, sort, classes={}))
+    return write_out(formulas.read(text, sort, {}, functions))
 
 
 class ClassReader(ProofReader):
     """Reads the further moves."""
 
-    def __init__(self, classes: Mapping[str, Term], written_out: bool) -> None:
-        super().__init__(_written_out if written_out else partial(formulas.read, classes=classes))
+    def __init__(
+        self, classes: Mapping[str, Term], written_out: bool, functions: formulas.Functions = None
+    ) -> None:
+        with_classes = partial(formulas.read, classes=classes, functions=functions)
+        super().__init__(
+            partial(_written_out, functions=functions) if written_out else with_classes
+        )
         self._classes, self._is_written_out = classes, written_out
 
     def proof(self, file: Json, vacuous: bool) -> Proof:

@@ -10,10 +10,10 @@ from theorems.kernel.terms import Variable
 
 def read(file: Json) -> tuple[Contents, list[str]]:
     """What the file holds, and the text of each of the claim's statements. Nothing is checked."""
-    return format_2.read(file, _Reader)
+    return format_2.read(file, AnalysisReader)
 
 
-class _Reader(format_2.ClassReader):
+class AnalysisReader(format_2.ClassReader):
     """Reads the further moves, and the further closing."""
 
     def _block(self, block: Json) -> Block:

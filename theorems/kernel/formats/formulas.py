@@ -4,10 +4,10 @@ import ast
 import keyword
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import pairwise
 
-from theorems.kernel.binding import average_over, instance, over
+from theorems.kernel.binding import average_over, instance, over, quantified
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import (
     CALLED,
@@ -21,6 +21,7 @@ from theorems.kernel.terms import (
     Number,
     Sort,
     Term,
+    Unknown,
     Variable,
     folded,
 )
@@ -38,20 +39,47 @@ _MARK = "ʹ"
 _LOOP = re.compile(rf" {_MARK}for (\w+) {_MARK}in ")
 # The count of each name that is a free class or a classifier. None if there may be no classes.
 Classes = Mapping[str, Term] | None
+# The names of the unknown functions of numbers. None if there may be none, and no quantifier.
+Functions = Collection[str] | None
+_RANGES = {"reals": Sort.NUMBER, "instances": Sort.INSTANCE}
 
 
-def read(text: str, sort: Sort | None = Sort.CONDITION, classes: Classes = None) -> Term:
+def read(
+    text: str,
+    sort: Sort | None = Sort.CONDITION,
+    classes: Classes = None,
+    functions: Functions = None,
+) -> Term:
     """The term that the text stands for. ``E`` binds every instance inside it, or those listed."""
-    term = _term(_parsed(text), classes)
+    term = _term(_parsed(text), classes, functions)
     require(sort in (None, term.sort), "a number and a condition are mixed up")
     return term
 
 
-def instance_names(text: str) -> set[str]:
+def instance_names(text: str, functions: Collection[str] = ()) -> set[str]:
     """The names that the text uses for instances, bound ones included."""
     nodes = list(ast.walk(_parsed(text)))
     ranges = [node.iter for node in nodes if isinstance(node, ast.comprehension)]
-    return {name for node in nodes if node not in ranges and (name := _instance_in(node))}
+    calls = (node for node in nodes if node not in ranges and _callee(node) not in functions)
+    return set(filter(None, map(_instance_in, calls))) | looping_over("instances", text)
+
+
+def looping_over(word: str, text: str) -> set[str]:
+    """The variables of the text's loops over ``reals``, or over ``instances``."""
+    found = set()
+    for node in ast.walk(_parsed(text)):
+        match node:
+            case ast.comprehension(ast.Name(name), ast.Name(over)) if over == word:
+                found.add(_spelt(name))
+    return found
+
+
+def _callee(node: ast.AST) -> str:
+    """The f of ``f(...)``."""
+    match node:
+        case ast.Call(ast.Name(name)):
+            return _spelt(name)
+    return ""
 
 
 def _parsed(text: str) -> ast.expr:
@@ -77,13 +105,15 @@ def _instance_in(node: ast.AST) -> str | None:
     return None
 
 
-def _term(node: ast.expr, classes: Classes) -> Term:
+def _term(node: ast.expr, classes: Classes, functions: Functions = None) -> Term:
     """The term for a node. Whatever is not listed here is refused."""
 
     def each(*nodes: ast.expr) -> list[Term]:
-        return [_term(inner, classes) for inner in nodes]
+        return [_term(inner, classes, functions) for inner in nodes]
 
-    if classes is not None and (with_classes := _with_classes(node, classes)):
+    if functions is not None and (on_reals := _with_functions(node, classes or {}, functions)):
+        return on_reals
+    if classes is not None and (with_classes := _with_classes(node, classes, functions)):
         return with_classes
     match node:
         case ast.Constant(bool(value)):
@@ -105,7 +135,7 @@ def _term(node: ast.expr, classes: Classes) -> Term:
             links = [Apply(OPERATORS[type(op)], *sides) for op, sides in pairs]
             return links[0] if len(links) == 1 else Apply("and", *links)
         case ast.Call(ast.Name("E"), [inside], []):
-            body = _term(inside, classes)
+            body = _term(inside, classes, functions)
             return average_over(body.instances, body)
         case ast.Call(ast.Name(name), operands, []) if name in CALLED:
             return Apply(name, *each(*operands))
@@ -114,7 +144,24 @@ def _term(node: ast.expr, classes: Classes) -> Term:
     raise Rejected(f"{ast.unparse(node)[:60]!r} is outside the claim language")
 
 
-def _with_classes(node: ast.expr, classes: Mapping[str, Term]) -> Term | None:
+def _with_functions(
+    node: ast.expr, classes: Mapping[str, Term], functions: Collection[str]
+) -> Term | None:
+    """The term for a quantifier, or for the value of an unknown function of numbers."""
+    match node:
+        case ast.Call(ast.Name("all" | "any" as word), [ast.GeneratorExp(body, [loop])], []):
+            match loop:
+                case ast.comprehension(ast.Name(name), ast.Name(over), [], 0) if over in _RANGES:
+                    outer = {each: n for each, n in classes.items() if each != _spelt(name)}
+                    variable = Variable(_spelt(name), _RANGES[over])
+                    return quantified(word, [variable], _term(body, outer, functions))
+        case ast.Call(ast.Name(name), operands, []) if _spelt(name) in functions:
+            require(name not in CALLED and name != "E", f"{name!r} cannot be an unknown function")
+            return Unknown(_spelt(name), *(_term(each, classes, functions) for each in operands))
+    return None
+
+
+def _with_classes(node: ast.expr, classes: Mapping[str, Term], functions: Functions) -> Term | None:
     """The term for a node that format 1 does not have, or reads as a number."""
     match node:
         case ast.Name(name) if _spelt(name) in classes:
@@ -127,10 +174,10 @@ def _with_classes(node: ast.expr, classes: Mapping[str, Term]) -> Term | None:
         case ast.Call(ast.Subscript(ast.Name(name), inside), [ast.Name(at)], []):
             return Entry(_spelt(name), *_subscripts(inside, classes), instance(_spelt(at)))
         case ast.Call(ast.Name("E"), [ast.GeneratorExp(body, loops)], []):
-            return average_over(list(map(_drawn, loops)), _term(body, classes))
+            return average_over(list(map(_drawn, loops)), _term(body, classes, functions))
         case ast.Call(ast.Name(name), [ast.GeneratorExp(body, [loop])], []) if name in REDUCTIONS:
             bound, count = _counted(loop, classes)
-            inside_loop = _term(body, {**classes, bound: count})
+            inside_loop = _term(body, {**classes, bound: count}, functions)
             return over(name, Variable(bound, Sort.CLASS, count), inside_loop)
     return None
 

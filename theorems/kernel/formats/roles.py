@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from theorems.kernel.formats.formulas import instance_names, read
+from theorems.kernel.formats.formulas import instance_names, looping_over, read
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import (
     CALLED,
@@ -13,10 +13,12 @@ from theorems.kernel.terms import (
     Function,
     Sort,
     Term,
+    Unknown,
     Variable,
     counts_in,
     subterms,
     symbols,
+    unknowns,
 )
 
 _CALL_ON_A_NAME = re.compile(r"([\w']+)\(([\w']+)\)")
@@ -63,10 +65,14 @@ def _respelt(texts: Sequence[str], terms: Sequence[Term], renamed: Mapping[str, 
 
 def require_one_role(texts: Sequence[str], terms: Sequence[Term]) -> None:
     """The same with no exception, where a name may also be a class, a classifier or an array."""
-    roles: dict[str, object] = dict.fromkeys(set().union(*map(instance_names, texts)), "instance")
+    roles: dict[str, object] = {}
+    for text in texts:
+        roles |= dict.fromkeys(instance_names(text, unknowns(terms)), "instance")
+    for name in set().union(*(looping_over("reals", text) for text in texts)):
+        require(name not in roles, f"in the claim: {name!r} has two meanings")
     parts = [part for term in terms for part in subterms(term)]
     for part in (*parts, *counts_in(terms)):
-        if isinstance(part, Variable | Function | Classifier | Entry):
+        if isinstance(part, Variable | Function | Unknown | Classifier | Entry):
             shape = (type(part), part.sort, [each.sort is Sort.INSTANCE for each in part.operands])
             role = "instance" if part.sort is Sort.INSTANCE else shape
             is_its_only_role = roles.setdefault(part.name, role) == role

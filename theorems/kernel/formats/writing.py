@@ -1,8 +1,9 @@
 """Writes a certificate, in the oldest format that can hold it. Nothing here is trusted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from theorems.kernel.analysis_rules import ANALYSIS_AXIOMS
+from theorems.kernel.binding import applied
 from theorems.kernel.class_rules import CLASS_AXIOMS
 from theorems.kernel.existence import Existing
 from theorems.kernel.formats.contents import Contents, Counterexample
@@ -12,11 +13,14 @@ from theorems.kernel.proof import (
     Block,
     ByIdentity,
     BySigns,
+    Choose,
     Conjecture,
     Contradicts,
     Factor,
+    Generalise,
     Have,
     Identity,
+    Instantiate,
     Lift,
     MeanValue,
     Name,
@@ -26,34 +30,92 @@ from theorems.kernel.proof import (
     SolverSaidSo,
     Split,
     Summand,
+    Support,
     Termwise,
     Use,
     WithProof,
 )
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import ONE, Classifier, Term, Variable, has_classes, subterms
+from theorems.kernel.terms import (
+    ONE,
+    Classifier,
+    Quantified,
+    Term,
+    Unknown,
+    Variable,
+    has_classes,
+    subterms,
+    unknowns,
+)
+
+# Spells a term. Nothing bound in it gets a name that these statements have.
+Spell = Callable[[Term, Sequence[Term]], str]
 
 
-def write(contents: Contents, spell: Callable[[Term], str]) -> Json:
-    """The file for these contents. It is read back before it is handed out."""
-    classes: dict[str, str] = {}
+class _Speller:
+    """Spells the terms about one claim, and notes the names whose role a text does not show."""
 
-    def noted(term: Term) -> str:
+    def __init__(self, spell: Spell, claim: Sequence[Term]) -> None:
+        self._spell, self._claim = spell, claim
+        self.classes: dict[str, str] = {}
+        self.functions: dict[str, None] = {}
+        self.has_quantifier = False
+
+    def __call__(self, term: Term) -> str:
         for part in subterms(term):
             if isinstance(part, Variable | Classifier) and part.count:
-                classes[part.name] = spell(part.count)
-        return spell(term)
+                self.classes[part.name] = self._spell(part.count, ())
+            elif isinstance(part, Unknown):
+                self.functions[part.name] = None
+            elif isinstance(part, Quantified):
+                self.has_quantifier = True
+        return self._spell(term, self._claim)
 
-    file = _keys(contents, noted)
+    @property
+    def tables(self) -> Json:
+        """The keys that declare those names."""
+        return {"classes": self.classes, "functions": list(self.functions)}
+
+
+def write(contents: Contents, spell: Spell) -> Json:
+    """The file for these contents. It is read back before it is handed out."""
+    speller = _Speller(spell, contents.conjecture.terms)
+    file = _keys(contents, speller)
     proof = contents.evidence if isinstance(contents.evidence, Proof) else Proof({})
     blocks = _every_block(proof)
+    if (
+        speller.functions
+        or speller.has_quantifier
+        or proof.lemmas
+        or any(map(_needs_format_4, blocks))
+    ):
+        lemmas: list[Json] = []
+        return _in_format_4(contents, spell, lemmas) | {"lemmas": lemmas}
     if any(map(_needs_format_3, blocks)):
         oldest = 3
     elif has_classes(contents.conjecture.terms) or _needs_format_2(blocks, contents.conjecture):
         oldest = 2
     else:
         return file
-    return file | {"format": oldest, "classes": classes, "written_out": proof.written_out}
+    return file | {"format": oldest, "classes": speller.classes, "written_out": proof.written_out}
+
+
+def _in_format_4(contents: Contents, spell: Spell, lemmas: list[Json]) -> Json:
+    """Each lemma is added to the list once, after those that it rests on."""
+    speller = _Speller(spell, contents.conjecture.terms)
+    file = _keys(contents, speller)
+    proof = contents.evidence if isinstance(contents.evidence, Proof) else Proof({})
+    uses = []
+    for number, (citation, its_proof) in proof.lemmas.items():
+        lemma = _in_format_4(Contents(citation.name, citation.lemma, its_proof), spell, lemmas)
+        if lemma not in lemmas:
+            lemmas.append(lemma)
+        replacements = []
+        for head, body in citation.replacements:
+            own = _Speller(spell, ())  # A head is in the lemma's names.
+            replacements.append({"replace": own(head), **own.tables, "by": speller(body)})
+        uses.append({"number": number, "lemma": lemmas.index(lemma), "with": replacements})
+    return file | {"format": 4, **speller.tables, "written_out": proof.written_out, "uses": uses}
 
 
 def _every_block(proof: Proof) -> list[Block]:
@@ -62,6 +124,11 @@ def _every_block(proof: Proof) -> list[Block]:
     for block in blocks:  # The list grows as it is read.
         blocks += [move.proof for move in block.moves if isinstance(move, WithProof)]
     return blocks
+
+
+def _needs_format_4(block: Block) -> bool:
+    """Whether it takes a step about quantifiers, which may be those over classes."""
+    return any(isinstance(move, Instantiate | Choose | Generalise) for move in block.moves)
 
 
 def _needs_format_3(block: Block) -> bool:
@@ -100,13 +167,44 @@ def _keys(contents: Contents, spell: Callable[[Term], str]) -> Json:
         },
     }
     if isinstance(evidence, Counterexample):
-        return file | {"witness": _written_witness(evidence)}
-    return file | {
+        return file | {"witness": _written_witness(evidence) | _on_reals(contents, spell)}
+    return file | _written_proof(evidence, spell)
+
+
+def _written_proof(proof: Proof, spell: Callable[[Term], str]) -> Json:
+    """The keys of a proof."""
+    return {
         "proof": [
-            {"goal": str(goal), **_written(block, spell)} for goal, block in evidence.blocks.items()
+            {"goal": str(goal), **_written(block, spell)} for goal, block in proof.blocks.items()
         ],
-        "identities": {name: _written(each, spell) for name, each in evidence.identities.items()},
+        "identities": {name: _written(each, spell) for name, each in proof.identities.items()},
     }
+
+
+def _on_reals(contents: Contents, spell: Callable[[Term], str]) -> Json:
+    """The keys of a witness for its unknown functions, and for its statements about the reals."""
+    assert isinstance(contents.evidence, Counterexample)
+    on_reals, proofs = contents.evidence.world.on_reals, contents.evidence.proofs
+    functions = {}
+    for name, arity in unknowns(contents.conjecture.terms).items():
+        head, body = named_formula(name, arity, on_reals.functions[name])
+        functions[spell(head)] = spell(body)
+    reals = []
+    for statement in {**on_reals.truths, **on_reals.points}:
+        if statement in on_reals.truths:
+            why = {"holds": on_reals.truths[statement], **_written_proof(proofs[statement], spell)}
+        else:
+            why = {"point": str(on_reals.points[statement])}
+        reals.append({"statement": spell(statement), **why})
+    return {"functions": functions, "reals": reals} if functions or reals else {}
+
+
+def named_formula(name: str, arity: int, formula: Term) -> tuple[Term, Term]:
+    """Such as ``phi(t)``, and the formula with t for its bound variable."""
+    letter = "u" if name.startswith("t") else "t"
+    names = [letter] if arity == 1 else [f"{letter}{i + 1}" for i in range(arity)]
+    parameters = list(map(Variable, names))
+    return Unknown(name, *parameters), applied(formula, parameters)
 
 
 def _written_witness(counterexample: Counterexample) -> Json:
@@ -150,6 +248,19 @@ def _written(part: object, spell: Callable[[Term], str]) -> Json:
             return keys | {"proof": _written(proof, spell)}
         case Name(name, chosen, of):
             return {"name": name, "let": spell(chosen), "be": spell(of)}
+        case Instantiate(name, of, at):
+            return {"name": name, "instantiate": spell(of), "at": spell(at)}
+        case Choose(name, of, chosen):
+            return {"name": name, "choose": spell(chosen), "of": spell(of)}
+        case Support(name, function, point, slope, convex):
+            line = {"point": spell(point), "slope": slope, "convex": convex}
+            return {"name": name, "support": spell(function), **line}
+        case Generalise(number, statement, proof):
+            return {
+                "general": number,
+                "statement": spell(statement),
+                "proof": _written(proof, spell),
+            }
         case Axiom(name, axiom, of):
             return {"name": name, "axiom": axiom, "of": each(of)}
         case Have(name, statement, proof):

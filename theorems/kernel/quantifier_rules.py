@@ -1,0 +1,97 @@
+"""The rules about quantifiers and unknown functions. The trust page argues for each."""
+
+from collections.abc import Iterable, Sequence
+
+from theorems.kernel.binding import body_at, is_free_in, quantified, with_values
+from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.terms import (
+    ONE,
+    ZERO,
+    Apply,
+    Over,
+    Quantified,
+    Sort,
+    Term,
+    Unknown,
+    Variable,
+    counts_in,
+    names_in,
+)
+
+QUANTIFIER_AXIOMS = frozenset({"equal arguments", "indicator"})
+
+
+def quantifier_axiom(name: str, arguments: Sequence[Term]) -> Term:
+    """A statement that is true whatever the unknown functions are."""
+    match name, tuple(arguments):
+        case "equal arguments", (Unknown(f, left) as a, Unknown(g, right) as b):
+            require(f == g and len(left) == len(right), "two values are not of one function")
+            equal = (Apply("==", *pair) for pair in zip(left, right, strict=True))
+            return Apply("implies", Apply("and", *equal), Apply("==", a, b))
+        case "indicator", (Apply("ind") as indicator,):
+            return Apply("or", Apply("==", indicator, ZERO), Apply("==", indicator, ONE))
+    raise Rejected(f"{name!r} is not an axiom for these arguments")
+
+
+def instantiate(binder: Quantified | Over, at: Term) -> Term:
+    """What holds at all values holds at this one, and what holds at this one holds at some."""
+    _require_quantifier(binder)
+    if binder.reduction == "all":
+        return Apply("implies", binder, body_at(binder, at))
+    return Apply("implies", body_at(binder, at), binder)
+
+
+def choose(binder: Quantified | Over, chosen: Variable, facts: Iterable[Term]) -> Term:
+    """The converse, at a suitable value. The caller requires that a number's name is new."""
+    _require_quantifier(binder)
+    require_fresh([chosen], [*facts, binder])
+    return Apply("implies", *reversed(instantiate(binder, chosen).operands))
+
+
+def require_fresh(variables: Sequence[Variable], terms: Iterable[Term]) -> None:
+    """Require that these are plain classes and instances, of which none of the terms speaks."""
+    require(all(isinstance(each, Variable) for each in variables), "a variable is not a name")
+    for term in terms:
+        require(not any(is_free_in(each, term) for each in variables), "a variable is not fresh")
+
+
+def _require_quantifier(binder: Term) -> None:
+    """Not a sum, a maximum or a minimum."""
+    is_binder = isinstance(binder, Quantified | Over)
+    require(is_binder and binder.sort is Sort.CONDITION, "a term is not a quantified statement")
+
+
+def convexity(function: Term, point: Variable, convex: bool) -> Term:
+    """That the function of the point is convex on the whole line, or else that it is concave."""
+    a, b, t = _new_numbers("abt", function)
+
+    def at(value: Term) -> Term:
+        return with_values(function, {point: value})
+
+    is_between = Apply("and", Apply("<=", ZERO, t), Apply("<=", t, ONE))
+    chord = t * at(a) + (ONE - t) * at(b)
+    lies_below = Apply("<=" if convex else ">=", at(t * a + (ONE - t) * b), chord)
+    return quantified("all", [a, b, t], Apply("implies", is_between, lies_below))
+
+
+def support(
+    function: Term, point: Variable, slope: str, convex: bool, others: Iterable[Term]
+) -> Term:
+    """A convex function lies above a line through each point of its graph.
+
+    The ``others`` are the facts and the claim. The name of the slopes must be new to them.
+    """
+    is_number = isinstance(point, Variable) and point.sort is Sort.NUMBER
+    require(is_number and point not in counts_in([function]), "a function's point is not a number")
+    require(function.reach == 0, "a function is a piece of a binder")
+    require(slope not in names_in([function, *others]), "the name of the slopes is not fresh")
+    a, v = _new_numbers("av", function)
+    line = with_values(function, {point: a}) + Unknown(slope, a) * (v - a)
+    above = Apply(">=" if convex else "<=", with_values(function, {point: v}), line)
+    return Apply("implies", convexity(function, point, convex), quantified("all", [a, v], above))
+
+
+def _new_numbers(letters: str, function: Term) -> list[Variable]:
+    """They are bound at once, so all that matters is that the function does not speak of them."""
+    longest = max(map(len, names_in([function])), default=0)
+    return [Variable(letter * (longest + 1)) for letter in letters]

@@ -1,0 +1,95 @@
+"""What a statement over the reals comes to in one world: a statement about numbers alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any, Protocol
+
+from theorems.kernel.binding import quantified
+from theorems.kernel.definedness import defined
+from theorems.kernel.reals import Undecided
+from theorems.kernel.terms import (
+    TRUE,
+    ZERO,
+    Apply,
+    Average,
+    BoundVariable,
+    Number,
+    Over,
+    Quantified,
+    Sort,
+    Term,
+    Unknown,
+    Variable,
+    rebuilt,
+)
+from theorems.kernel.writing_out import JOINED_BY, joined
+
+_ALWAYS_RATIONAL = frozenset({"+", "-", "*", "abs", "sign", "min", "max"})
+
+
+class Values(Protocol):
+    """What is needed of a world."""
+
+    weights: Sequence[Any]
+    on_reals: Any
+
+    def value(self, term: Term, at: Mapping[str, int], bound: tuple[Any, ...] = ()) -> Any:
+        """Of any term."""
+
+    def atom_tuples(self, length: int) -> Iterator[tuple[int, ...]]:
+        """Every way to put this many instances on atoms."""
+
+    def classes(self, count: Term | None) -> range:
+        """Those of a count."""
+
+
+def specialised(term: Term, world: Values, at: Mapping[str, int], bound: tuple[Any, ...]) -> Term:
+    """The world's values, averages and formulas are put in. Only quantified numbers are left."""
+
+    def inside(body: Term, *values: object) -> Term:
+        return specialised(body, world, at, (*bound, *values))
+
+    match term:
+        case Quantified(reduction, Sort.NUMBER, body):
+            number = Variable(f"#{len(bound)}")
+            return quantified(reduction, [number], inside(body, number))
+        case Quantified(reduction, _, body):
+            return _reduced(reduction, [inside(body, *atom) for atom in world.atom_tuples(1)])
+        case Over(reduction, count, body):
+            return _reduced(reduction, [inside(body, Fraction(k)) for k in world.classes(count)])
+        case Average(draws, body):
+            summands = [
+                _number(prod(world.weights[atom] for atom in atoms)) * inside(body, *atoms)
+                for atoms in world.atom_tuples(draws)
+            ]
+            return joined("+", summands)
+        case Unknown(name, operands):  # Its formula may leave out an argument that has no value.
+            arguments = tuple(map(inside, operands))
+            value = specialised(world.on_reals.functions[name], world, {}, arguments)
+            doubtful = [ZERO * each for each in arguments if defined(each) != TRUE]
+            return joined("+", [value, *doubtful])
+        case BoundVariable(index) if isinstance(bound[-1 - index], Term):
+            return bound[-1 - index]
+        case Apply(op, operands):
+            result = rebuilt(term, list(map(inside, operands)))
+            is_plain = op in _ALWAYS_RATIONAL and all(
+                isinstance(n, Number) for n in result.operands
+            )
+            return _number(world.value(result, {})) if is_plain else result
+    return _number(world.value(term, at, bound))
+
+
+def _reduced(reduction: str, parts: Sequence[Term]) -> Term:
+    """Every part is looked at, while ``and`` and ``or`` stop at the first that settles it."""
+    if reduction in ("all", "any") and any(defined(part) != TRUE for part in parts):
+        extreme = "min" if reduction == "all" else "max"
+        return Apply(">", joined(extreme, [Apply("ind", part) for part in parts]), ZERO)
+    return joined(JOINED_BY[reduction], parts)
+
+
+def _number(value: object) -> Term:
+    """A value of the world, as a term."""
+    if not isinstance(value, Fraction | int):
+        raise Undecided("a statement about all real numbers holds an irrational value")
+    return Number(value)

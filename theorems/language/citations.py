@@ -1,0 +1,246 @@
+"""``uses``: which claim is meant, and what is to stand for its names."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Protocol, runtime_checkable
+
+from theorems.kernel.binding import body_at, fresh_variable
+from theorems.kernel.citing import cited, require_whole_counts
+from theorems.kernel.proof import Citation, Conjecture, Replacement
+from theorems.kernel.rejection import Rejected
+from theorems.kernel.terms import (
+    Classifier,
+    Entry,
+    Function,
+    Over,
+    Quantified,
+    Sort,
+    Term,
+    Unknown,
+    Variable,
+    counts_in,
+    names_in,
+    subterms,
+)
+from theorems.language.definitions import Definition, Head, read_head
+from theorems.language.elaborate import Elaborator, learn_sorts
+from theorems.language.errors import ClaimError, Place, quote, unknown
+from theorems.language.printer import as_written, text
+from theorems.language.reader import Reader, Statement
+from theorems.language.sorts import Position, Sorts
+from theorems.language.syntax import Call, Loop, Name, Operator, Reduction, Syntax
+
+Uses = Any  # One or several of: a claim, a name in the catalogue, a table with the key "claim".
+EXAMPLE = '{ claim = "name", p = "eta(x)" }'
+
+
+@runtime_checkable
+class Citable(Protocol):
+    """What is needed of a claim here."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def given(self) -> tuple[Statement, ...]: ...
+
+    @property
+    def let(self) -> Mapping[str, Definition]: ...
+
+    @property
+    def sorts(self) -> Sorts: ...
+
+    @property
+    def statements(self) -> tuple[Statement, ...]: ...
+
+    @property
+    def conjecture(self) -> Conjecture: ...
+
+
+@dataclass(frozen=True)
+class Cited:
+    """A lemma, with its replacements as they were written and as the kernel takes them."""
+
+    claim: Any
+    written: tuple[Definition, ...]
+    citation: Citation
+    remarks: tuple[str, ...]
+
+
+def listed(uses: Uses) -> list[Any]:
+    if uses is None:
+        return []
+    is_list = isinstance(uses, Iterable) and not isinstance(uses, str | bytes | Mapping)
+    return list(uses) if is_list else [uses]
+
+
+def read_use(use: Any, claim: Citable, reader: Reader, where: str) -> Cited:
+    table = dict(use) if isinstance(use, Mapping) else {"claim": use}
+    if "claim" not in table or not all(isinstance(key, str) for key in table):
+        raise ClaimError(f"{where}: {quote(use)} names no claim; write {EXAMPLE}")
+    lemma = _lemma(table.pop("claim"), where)
+    names, own = _names(lemma.conjecture), _names(claim.conjecture)
+    written: dict[str, Definition] = {}
+    for spelt, body in table.items():
+        place, head = Place(f"{where}, {quote(spelt)}"), read_head(spelt)
+        _require_replaceable(head.defined.name, names, lemma, place)
+        if head.defined.name in written:
+            raise place.error(f"{head.defined.name} is replaced twice; keep one")
+        written[head.defined.name] = reader.definition(head, body, place)
+    # Any other name means what it means in the claim, which may be a let or a fixed count.
+    meant = {*reader.definitions, *names_in(claim.sorts.fixed)}
+    same = {
+        name: Definition(Head(Name(name), ()), Name(name, place=Place(f"{where}, {quote(name)}")))
+        for name in names
+        if name in meant
+    }
+    replaced = same | written
+    replacer = _Replacer(lemma, claim, reader, replaced)
+    replacements = tuple(replacer.replacement(names[name], each) for name, each in replaced.items())
+    citation = Citation(lemma.name, lemma.conjecture, replacements)
+    kept = {name: part for name, part in names.items() if name not in replaced}
+    _require_usable(citation, kept, own, claim, Place(where))
+    remarks = tuple(
+        f"{where}: the lemma's {quote(name)} is not in this claim; say what stands for it"
+        for name in kept
+        if name not in own
+    )
+    return Cited(lemma, tuple(written.values()), citation, remarks)
+
+
+def the_catalogue() -> Mapping[str, Citable]:
+    """It is made of claims, so it is loaded only when a claim names one of them."""
+    return import_module("theorems.statements").catalogue
+
+
+def _lemma(named: Any, where: str) -> Citable:
+    if isinstance(named, Citable):
+        return named
+    if not isinstance(named, str):
+        raise TypeError(f"{where} must be a claim or its name, got {quote(named)}; write {EXAMPLE}")
+    try:
+        return the_catalogue()[named]
+    except KeyError as error:
+        raise ClaimError(f"{where}: {error}") from None
+
+
+def _names(conjecture: Conjecture) -> dict[str, Term]:
+    """The first appearance of each constant, count, function and array."""
+    parts = [part for term in conjecture.terms for part in subterms(term)]
+    found: dict[str, Term] = {}
+    for part in (*parts, *counts_in(conjecture.terms)):
+        match part:
+            case (
+                Variable(name, Sort.NUMBER)
+                | Function(name)
+                | Unknown(name)
+                | Classifier(name)
+                | Entry(name)
+            ):
+                found.setdefault(name, part)
+    return found
+
+
+def _require_replaceable(
+    name: str, names: Mapping[str, Term], lemma: Citable, place: Place
+) -> None:
+    if name in names:
+        return
+    if name in lemma.let:
+        raise place.error(f"{name} is a let of the lemma; replace the names that it is made of")
+    if name in names_in(lemma.conjecture.terms):
+        raise place.error(f"the lemma speaks of every {name}, so leave it out")
+    known = f"in the lemma, {unknown('name', name, names)}" if names else "the lemma has no names"
+    raise place.error(known)
+
+
+def _require_usable(
+    citation: Citation,
+    kept: Mapping[str, Term],
+    own: Mapping[str, Term],
+    claim: Citable,
+    place: Place,
+) -> None:
+    for name, part in kept.items():
+        if name in names_in(claim.conjecture.terms) and _role(own.get(name)) != _role(part):
+            raise place.error(
+                f"{name} plays one role in the lemma and another here; say what stands for it"
+            )
+    try:
+        cited(citation)
+        require_whole_counts(citation, counts_in(claim.conjecture.terms))
+    except Rejected as why:
+        raise place.error(
+            f"{why}. A count must stay a count of this claim or a whole number, and what stands "
+            "for a name inside an E may have no instance but its own parameter"
+        ) from None
+
+
+def _role(part: Term | None) -> object:
+    return part and (type(part), [each.sort is Sort.INSTANCE for each in part.operands])
+
+
+class _Replacer:
+    """Reads each replacement in the claim's names, inside one loop for each of its parameters."""
+
+    def __init__(
+        self, lemma: Citable, claim: Citable, reader: Reader, replaced: Mapping[str, Definition]
+    ) -> None:
+        self._lemma, self._claim, self._reader, self._replaced = lemma, claim, reader, replaced
+
+    def replacement(self, part: Term, definition: Definition) -> Replacement:
+        """For the name of which ``part`` is an appearance in the lemma."""
+        parameters, body = _with_parameters(part, definition)
+        loops = tuple(self._loops(part, parameters))
+        statement: Syntax = Operator("==", (body, body), place=body.place)
+        if loops:
+            statement = Reduction("all", statement, loops, place=body.place)
+        term = self._elaborated(statement)
+        variables: list[Variable] = []
+        taken = names_in([*self._lemma.conjecture.terms, *self._claim.conjecture.terms])
+        while isinstance(term, Over | Quantified):
+            variables.append(fresh_variable(term, {*taken, *names_in(variables)}))
+            term = body_at(term, variables[-1])
+        value = term.operands[0]
+        if part in counts_in(self._lemma.conjecture.terms):
+            value = self._claim.sorts.fixed.get(value, value)
+        if isinstance(part, Classifier) and part.count:
+            return Replacement(Classifier(part.name, self._count(part.count), *variables), value)
+        return Replacement(part.with_operands(variables), value)
+
+    def _loops(self, part: Term, parameters: Iterable[Name]) -> Iterator[Loop]:
+        for number, (operand, name) in enumerate(zip(part.operands, parameters, strict=True)):
+            if isinstance(part, Entry) and operand.sort is not Sort.INSTANCE:
+                count = self._count(self._lemma.sorts.counts[Position(part.name, number)])
+                yield Loop(name, as_written(count), place=name.place)
+            else:
+                yield Loop(name, None, over_reals=isinstance(part, Unknown), place=name.place)
+
+    def _count(self, count: Term) -> Term:
+        """What one of the lemma's counts comes to in the claim."""
+        if isinstance(count, Variable) and count.name in self._replaced:
+            return self.replacement(count, self._replaced[count.name]).body
+        return count
+
+    def _elaborated(self, statement: Syntax) -> Term:
+        """The claim is read again beside it, so that each name keeps its role."""
+        lets, hypotheses = self._reader.definitions, len(self._claim.given)
+        trees = [*(each.written for each in self._claim.statements), statement]
+        others = [(tree, Sort.CONDITION) for tree in trees[hypotheses:]]
+        sorts = learn_sorts(lets, trees[:hypotheses], others, self._reader.functions)
+        elaborator = Elaborator(lets, sorts)
+        return [elaborator.term(tree, Sort.CONDITION) for tree in trees][-1]
+
+
+def _with_parameters(part: Term, definition: Definition) -> tuple[tuple[Name, ...], Syntax]:
+    """A bare name may stand for a function or an array, as in ``f = "g"``."""
+    head, body = definition.left, definition.body
+    subscripts = len(part.subscripts) if isinstance(part, Entry) else 0
+    if (len(head.parameters), head.subscripts) == (len(part.operands), subscripts):
+        return head.parameters, body
+    if head.parameters or not isinstance(body, Name):
+        raise body.place.error(f"in the lemma this name stands as {text(part)}; write its head so")
+    names = tuple(Name(f"argument {i + 1}", place=body.place) for i in range(len(part.operands)))
+    call = Call(body.name, names[subscripts:], subscripts=names[:subscripts], place=body.place)
+    return names, call
