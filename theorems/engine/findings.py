@@ -30,6 +30,10 @@ class Example:
         return ExactWorld(self.constants, self.weights, self.values, self.on_reals)
 
 
+class NoCertificate(Exception):
+    """None was found. The verdict stands."""
+
+
 class Caveat(Enum):
     FEWER_ATOMS_MAY_DO = auto()
     FEWER_CLASSES_MAY_DO = auto()

@@ -8,7 +8,7 @@ from itertools import product
 from theorems.engine.counts import CountSearch
 from theorems.engine.findings import Caveat, Example, Finding
 from theorems.engine.minimal import minimal
-from theorems.engine.prove.prover import Depth, Prover
+from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas, Prover
 from theorems.engine.refute.cases import ENOUGH_CASES
 from theorems.engine.refute.search import Search
 from theorems.engine.refute.target import Sought
@@ -24,19 +24,21 @@ def search_for(conjecture: Conjecture, solver: Solver, seed: int) -> Search | Co
 
 
 def provers_for(
-    conjecture: Conjecture, solver: Solver, *, vacuous: bool = False
+    conjecture: Conjecture, solver: Solver, *, vacuous: bool = False, lemmas: Lemmas = NO_LEMMAS
 ) -> Iterator[Prover]:
     """If every count is fixed, a second prover takes the classes one by one."""
-    yield Prover(conjecture, solver, vacuous=vacuous)
+    yield Prover(conjecture, solver, vacuous=vacuous, lemmas=lemmas)
     if has_classes(conjecture.terms) and not free_counts(conjecture.terms):
         with suppress(TooLarge):
-            yield Prover(conjecture, solver, vacuous=vacuous, written_out=True)
+            yield Prover(conjecture, solver, vacuous=vacuous, written_out=True, lemmas=lemmas)
 
 
 class Investigation:
-    def __init__(self, conjecture: Conjecture, solver: Solver, seed: int) -> None:
+    def __init__(
+        self, conjecture: Conjecture, solver: Solver, seed: int, lemmas: Lemmas = NO_LEMMAS
+    ) -> None:
         self._conjecture, self._solver, self._seed = conjecture, solver, seed
-        self._provers = list(provers_for(conjecture, solver))
+        self._provers = list(provers_for(conjecture, solver, lemmas=lemmas))
         self._search = search_for(conjecture, solver, seed)
         self.example: Example | None = None  # It meets the hypotheses.
         self.theorem: Theorem | None = None
@@ -177,6 +179,7 @@ class Investigation:
             atoms=self._search.excluded,
             proved_for=tuple(self._proved_for),
             caveats=tuple(caveats),
+            unusable=self._prover.refused,
         )
 
     def _stuck_on(self) -> Label:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from theorems.kernel.proof import Block, BySigns, Fact, Move, SolverSaidSo, WithProof
+from theorems.kernel.proof import Block, BySigns, Fact, Move, Part, SolverSaidSo, Use, WithProof
 
 Core = Callable[[Block], tuple[Fact, ...]]  # The facts that are enough for the solver.
 
@@ -29,5 +29,7 @@ def _pruned(block: Block, core: Core) -> tuple[Block, set[str]]:
             needed |= its_needs
             move = replace(move, proof=inner)
         needed.remove(move.name)
+        if isinstance(move, Use) and move.source.part is Part.GENERAL:
+            needed.add(str(move.source))
         moves.append(move)
     return Block(tuple(reversed(moves)), closing), needed

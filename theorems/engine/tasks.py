@@ -1,12 +1,16 @@
 """What a worker process can be asked to do. Each task yields what it knows, again and again."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from theorems.engine import schedule
 from theorems.engine.findings import Finding, WorstCase
 from theorems.engine.investigation import Investigation
-from theorems.engine.solvers.smt import Solver
+from theorems.engine.solvers.smt import OutOfTime, Solver
+from theorems.kernel import check as kernel
+from theorems.kernel.check import Theorem
 from theorems.kernel.proof import Conjecture, Proof
+from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import Term
 
 
@@ -22,12 +26,23 @@ def check(
     ``lemmas`` has the proof of each lemma that the conjecture uses, or None where there is none.
     """
     solver = Solver(seconds)
-    for finding in schedule.run(Investigation(conjecture, solver, seed), solver):
+    theorems = dict(_checked(conjecture, lemmas, solver))
+    for finding in schedule.run(Investigation(conjecture, solver, seed, theorems), solver):
         yield finding
     if certify_as is not None:
         from theorems.engine.certify.certificate import certified
 
         yield from certified(certify_as, conjecture, finding, solver)
+
+
+def _checked(
+    conjecture: Conjecture, proofs: Sequence[Proof | None], solver: Solver
+) -> Iterator[tuple[int, Theorem]]:
+    """A theorem cannot travel between processes, so the kernel follows its proof again."""
+    for number, (citation, proof) in enumerate(zip(conjecture.uses, proofs, strict=False), 1):
+        if proof:
+            with suppress(Rejected, OutOfTime):
+                yield number, kernel.check(citation.lemma, proof, solver.refutes_again)
 
 
 def bound(

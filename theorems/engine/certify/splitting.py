@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from theorems.engine.certify.closing import NON_ZERO, Identities
+from theorems.engine.findings import NoCertificate
 from theorems.engine.minimal import minimal
 from theorems.engine.polynomials import degree
 from theorems.engine.solvers.smt import Solver
@@ -25,10 +26,6 @@ from theorems.kernel.proof import (
 
 MOST_EXTRA_SPLITS = 8
 MOST_MONOMIALS_OF_A_PRODUCT = 30
-
-
-class NoCertificate(Exception):
-    pass
 
 
 class _Question(NamedTuple):

@@ -6,14 +6,17 @@ from functools import partial
 from theorems.engine.minimal import minimal
 from theorems.engine.pruning import pruned
 from theorems.engine.solvers.smt import Solver
+from theorems.kernel.formats.writing import every_block
 from theorems.kernel.proof import Block, Fact, Part, Proof, SolverSaidSo, Use
 
 
 def trimmed(proof: Proof, solver: Solver) -> Proof:
     core = partial(_core, solver=solver)
-    return replace(
-        proof, blocks={goal: pruned(block, core) for goal, block in proof.blocks.items()}
-    )
+    blocks = {goal: pruned(block, core) for goal, block in proof.blocks.items()}
+    moves = (move for block in every_block(replace(proof, blocks=blocks)) for move in block.moves)
+    cited = {m.source.number for m in moves if isinstance(m, Use) and m.source.part is Part.LEMMA}
+    lemmas = {number: lemma for number, lemma in proof.lemmas.items() if number in cited}
+    return replace(proof, blocks=blocks, lemmas=lemmas)
 
 
 def _core(block: Block, solver: Solver) -> tuple[Fact, ...]:

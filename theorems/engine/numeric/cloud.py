@@ -28,7 +28,11 @@ def exactly(value: Array) -> Floats:
 
 def unknowns(terms: Iterable[Term]) -> list[Term]:
     """What the terms are functions of: constants, function values, averages, sums and classes."""
-    plain = (part for part in basic_parts(terms) if not isinstance(part, Apply | Number))
+    plain = (
+        part
+        for part in basic_parts(terms)
+        if not isinstance(part, Apply | Number) or part.op == "ind"
+    )
     return [part for part in plain if part.sort is not Sort.CONDITION]
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from theorems.engine.prove.facts import closed_with, facts_of, instances_in
 from theorems.engine.prove.pieces import cuts
+from theorems.engine.prove.standpoint import Standpoint
 from theorems.engine.rewriting import averages, fully_unfold, is_curved
 from theorems.engine.solvers.axioms import Chosen, basic_axioms, solve_with_axioms
 from theorems.engine.solvers.smt import Answer, Model, Solver
 from theorems.kernel.binding import fresh, instance, rename
-from theorems.kernel.check import Checker
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import (
     Block,
@@ -27,7 +27,7 @@ from theorems.kernel.proof import (
     Use,
 )
 from theorems.kernel.rules import lift
-from theorems.kernel.terms import SIGNS, Term, Variable, subterms
+from theorems.kernel.terms import SIGNS, Term, Variable, names_in, subterms
 from theorems.language.printer import text
 
 MOST_PLACEMENTS = 256
@@ -44,7 +44,7 @@ class Derived(NamedTuple):
 class Deduction:
     """Makes the moves of one proof, from what the checker knows so far."""
 
-    def __init__(self, checker: Checker, solver: Solver) -> None:
+    def __init__(self, checker: Standpoint, solver: Solver) -> None:
         self.checker, self.solver = checker, solver
         self.unanswered = 0  # How many questions about the goal at hand were too hard.
         # For each anchor of the multipliers: atoms that together stood in the proof's way.
@@ -113,8 +113,7 @@ class Deduction:
         answer = self.solver.solve(fact.term for fact in block.closing.facts)
         if answer.contradiction:
             return answer, block
-        parts = (part for term in self.checker.conjecture.terms for part in subterms(term))
-        taken = {getattr(each, "name", "") for part in parts for each in (part, part.count)}
+        taken = names_in(self.checker.conjecture.terms)
         steps = STEPS_OF_ANALYSIS * self.solver.effort
         try:
             found = refute(Work(self.solver, self.name, taken, steps), facts)

@@ -6,7 +6,7 @@ So a contradiction holds for the real functions too, while a model is only a can
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -78,10 +78,21 @@ class Solver:
         self._spent: dict[tuple[Term, ...], int] = {}
         self._spent_hiding: dict[tuple[Term, ...], int] = {}
 
+    def trying_harder(self) -> AbstractContextManager[None]:
+        return self._with_effort(HARDER * self.effort)
+
+    def refutes_again(self, formulas: Iterable[Term]) -> bool:
+        """For what has been refuted before, with an effort that is not known."""
+        question = tuple(formulas)
+        for effort in (HARDER**n for n in range(4)):
+            with self._with_effort(effort):
+                if not (answer := self.decide(question)).is_unknown:
+                    break
+        return answer.contradiction
+
     @contextmanager
-    def trying_harder(self) -> Iterator[None]:
-        usual = self.effort
-        self.effort = HARDER * usual
+    def _with_effort(self, effort: int) -> Iterator[None]:
+        usual, self.effort = self.effort, effort
         try:
             yield
         finally:

@@ -82,7 +82,7 @@ def write(contents: Contents, spell: Spell) -> Json:
     speller = _Speller(spell, contents.conjecture.terms)
     file = _keys(contents, speller)
     proof = contents.evidence if isinstance(contents.evidence, Proof) else Proof({})
-    blocks = _every_block(proof)
+    blocks = every_block(proof)
     if (
         speller.functions
         or speller.has_quantifier
@@ -118,7 +118,7 @@ def _in_format_4(contents: Contents, spell: Spell, lemmas: list[Json]) -> Json:
     return file | {"format": 4, **speller.tables, "written_out": proof.written_out, "uses": uses}
 
 
-def _every_block(proof: Proof) -> list[Block]:
+def every_block(proof: Proof) -> list[Block]:
     """At any depth."""
     blocks = list(proof.blocks.values())
     for block in blocks:  # The list grows as it is read.

@@ -10,7 +10,7 @@ from theorems.kernel.binding import body_at, instance, numbered_class, total
 from theorems.kernel.class_rules import class_axiom
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Axiom, Block, Fact, Have, Move, Pick, SolverSaidSo, Termwise
-from theorems.kernel.terms import ZERO, Apply, Over, Term, Variable, subterms
+from theorems.kernel.terms import ZERO, Apply, Over, Term, Variable, names_in
 
 
 class Lemma(NamedTuple):
@@ -34,12 +34,7 @@ class Writer:
     def __init__(self, deduction: Deduction) -> None:
         self.name, self._checker = deduction.name, deduction.checker
         statements = (*self._checker.known.values(), *self._checker.open_goals.values())
-        parts = (
-            part
-            for each in (*self._checker.conjecture.terms, *statements)
-            for part in subterms(each)
-        )
-        self._taken = {getattr(part, "name", "") for part in parts}
+        self._taken = names_in((*self._checker.conjecture.terms, *statements))
         self._opened: dict[tuple[int, Term | None, int], Variable] = {}
         self._axioms: dict[tuple[str, tuple[Term, ...]], Lemma] = {}
 

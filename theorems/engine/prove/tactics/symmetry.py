@@ -13,7 +13,7 @@ from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.binding import average_over
 from theorems.kernel.proof import Block
 from theorems.kernel.rules import pointwise
-from theorems.kernel.terms import Number, Term
+from theorems.kernel.terms import Number, Term, Unknown
 
 
 def of_pairs(goal: Subgoal) -> Block | None:
@@ -49,4 +49,6 @@ def _what_is_left(goal: Subgoal, row: Row) -> Row | None:
 def _at_a_tie(factor: Term) -> Term:
     if len(factor.instances) < 2:
         return factor
+    if isinstance(factor, Unknown):
+        return factor.with_operands([_at_a_tie(each) for each in factor.operands])
     return Number(estimate(factor, lambda variable: Fraction(variable.op == "exp")) or 0)

@@ -1,0 +1,150 @@
+"""The numbers at which a statement about all reals may be worth taking."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, permutations, product
+
+from theorems.engine.polarity import Occurrence, is_over_reals
+from theorems.engine.prove.quantifiers.arguments import Arguments
+from theorems.engine.rewriting import basic_parts
+from theorems.kernel.binding import body_at
+from theorems.kernel.quantifier_rules import convexity
+from theorems.kernel.terms import (
+    ONE,
+    SIGNS,
+    ZERO,
+    Apply,
+    Average,
+    Number,
+    Over,
+    Quantified,
+    Sort,
+    Term,
+    Unknown,
+    Variable,
+    subterms,
+)
+
+MOST_CHOICES = 40
+Values = tuple[Term, ...]  # One for each of the numbers of a statement.
+
+
+class Universal:
+    """A run of like quantifiers over the reals, with stand-ins for its numbers."""
+
+    def __init__(self, occurrence: Occurrence, arguments: Arguments) -> None:
+        self.occurrence, self._arguments = occurrence, arguments
+        self.numbers: list[Variable] = []
+        body: Term = occurrence.binder
+        while isinstance(body, Quantified) and is_over_reals(body):
+            if body.reduction != occurrence.binder.reduction:
+                break
+            self.numbers.append(Variable(f"#{len(self.numbers)}"))
+            body = body_at(body, self.numbers[-1])
+        self.body = body
+        parts = dict.fromkeys(part for part in subterms(body) if self._holds_a_number(part))
+        self._patterns = [part for part in parts if isinstance(part, Unknown | Average | Over)]
+        self._comparisons = [part for part in parts if part.op in SIGNS and part.reach == 0]
+
+    def _holds_a_number(self, term: Term) -> bool:
+        return any(part in self.numbers for part in subterms(term))
+
+    def matched(self, present: Sequence[Term]) -> list[Values]:
+        """Those under which the body speaks of the functions' values and the totals at hand."""
+        whole: list[Values] = []
+        for pattern, term in product(self._patterns, present):
+            found: dict[Term, Term] = {}
+            if self._match(pattern, term, found) and len(found) == len(self.numbers):
+                whole.append(tuple(found[number] for number in self.numbers))
+        choices = product(*(self.solutions(number, present) for number in self.numbers))
+        is_one = len(self.numbers) == 1
+        each = (values for values in choices if is_one or len(set(values)) > 1)
+        return [*whole, *islice(each, MOST_CHOICES)]
+
+    def _match(self, pattern: Term, term: Term, found: dict[Term, Term]) -> bool:
+        if pattern in self.numbers:
+            fits = term.sort is Sort.NUMBER and term.reach == 0
+            return fits and found.setdefault(pattern, term) == term
+        if not self._holds_a_number(pattern):
+            return pattern == term
+        if type(pattern) is not type(term) or len(pattern.operands) != len(term.operands):
+            return False
+        if (pattern.op, getattr(pattern, "name", "")) != (term.op, getattr(term, "name", "")):
+            return False
+        return all(
+            self._match(*pair, found) for pair in zip(pattern.operands, term.operands, strict=True)
+        )
+
+    def solutions(self, number: Variable, present: Sequence[Term]) -> list[Term]:
+        """For one number, at which an argument of a function is one that is at hand."""
+        found: dict[object, Term] = {}
+        for pattern, term in product(self._patterns, present):
+            if not (isinstance(pattern, Unknown) and isinstance(term, Unknown)):
+                continue
+            if pattern.name != term.name or pattern.reach:
+                continue
+            for argument, wanted in zip(pattern.operands, term.operands, strict=False):
+                value = self._arguments.solution(argument, number, wanted)
+                if value and not self._holds_a_number(value):
+                    found.setdefault(self._arguments.key(value), value)
+        return list(found.values())
+
+    @property
+    def has_patterns(self) -> bool:
+        """Whether each of its numbers stands in an argument of a function."""
+        inside = {
+            part for each in self._patterns if isinstance(each, Unknown) for part in subterms(each)
+        }
+        return inside.issuperset(self.numbers)
+
+    def critical(self, number: Variable, *, with_roots: bool = False) -> list[Term]:
+        """Where a comparison of the body changes its truth, or comes closest to doing so."""
+        found: list[Term] = []
+        for comparison in (p for p in basic_parts(self._comparisons) if p.op in SIGNS):
+            difference = Apply("-", *comparison.operands)
+            found += self._arguments.turning_points(difference, number)
+            found += self._arguments.roots(difference, number) if with_roots else ()
+        return [each for each in dict.fromkeys(found) if not self._holds_a_number(each)]
+
+    def guessed(self, present: Sequence[Term], others: Sequence[Term]) -> list[Values]:
+        """Where no function says what a number should be: the critical ones, and the others."""
+        choices = [
+            self.solutions(number, present) or dict.fromkeys([*others, *self.critical(number)])
+            for number in self.numbers
+        ]
+        return list(islice(product(*choices), MOST_CHOICES))
+
+    def far_fetched(self, others: Sequence[Term]) -> list[Values]:
+        """Also between and beyond those."""
+        choices = [
+            _with_gaps([*self.critical(number, with_roots=True), *others])
+            for number in self.numbers
+        ]
+        return list(islice(product(*choices), MOST_CHOICES))
+
+    def as_convexity(self) -> tuple[Term, bool] | None:
+        """The function of its first number, if it says that one is convex or else concave."""
+        match self.numbers, self.body:
+            case [point, _, _], Apply(
+                "implies", (_, Apply(op, (_, Apply("+", (Apply("*", (_, function)), _)))))
+            ):
+                is_convex = op == "<="
+                if (
+                    function.sort is Sort.NUMBER
+                    and convexity(function, point, is_convex) == self.occurrence.binder
+                ):
+                    return function, is_convex
+        return None
+
+    def chords(self, points: Sequence[Term]) -> Iterator[Values]:
+        """For convexity: each point that plainly lies on the segment between two others."""
+        for middle in points:
+            for a, b in permutations((each for each in points if each != middle), 2):
+                if a.key < b.key and (share := self._arguments.share(middle, a, b)):
+                    yield a, b, share
+
+
+def _with_gaps(points: Sequence[Term]) -> list[Term]:
+    points = list(dict.fromkeys(points)) or [ZERO]
+    between = [(a + b) / Number(2) for a, b in combinations(points, 2)]
+    beyond = [each for point in points for each in (point + ONE, point - ONE)]
+    return [*points, *between, *beyond]
