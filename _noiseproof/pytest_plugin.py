@@ -12,10 +12,12 @@ from typing import Any
 import pytest
 
 from _noiseproof.options import DEFAULT_SECONDS, seconds
-from _noiseproof.workers import Workers
+from _noiseproof.workers import Outcome, Workers
 
 SUFFIX = ".claims.toml"
 WORKERS = pytest.StashKey[Workers]()
+FINDINGS = pytest.StashKey[dict[str, bytes]]()  # By key, so that a lemma is proved once.
+Packed = tuple[str, bytes, list[Any]]  # A claim's key, the claim, and its lemmas likewise.
 
 
 class ClaimWarning(UserWarning):
@@ -66,16 +68,26 @@ class ClaimFile(pytest.File):
 
 
 class ClaimTest(pytest.Item):
-    def __init__(self, *, claim: bytes, **arguments: Any) -> None:
+    def __init__(self, *, claim: Packed, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._claim = claim  # Only a worker can open it.
 
-    def runtest(self) -> None:
+    def _check(self, packed: Packed) -> Outcome:
+        key, claim, lemmas = packed
+        findings = self.config.stash.setdefault(FINDINGS, {})
+        for lemma in lemmas:
+            if lemma[0] not in findings:
+                self._check(lemma)
         timeout, seed = self.config.option.claim_timeout, self.config.option.claim_seed
-        task = "theorems.pytest_tasks:check"
-        report, mishap, _ = _workers(self.config).run(
-            task, self._claim, timeout, seed, seconds=timeout
+        arguments = (claim, [findings[each] for each, _, _ in lemmas], timeout, seed)
+        outcome = _workers(self.config).run(
+            "theorems.pytest_tasks:check", *arguments, seconds=timeout
         )
+        findings[key] = outcome.last["finding"] if outcome.last else b""
+        return outcome
+
+    def runtest(self) -> None:
+        report, mishap, _ = self._check(self._claim)
         if report is None:
             raise UnexpectedVerdict(mishap)
         for warning in report["warnings"]:

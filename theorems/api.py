@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from numbers import Integral, Real
 from typing import Self, TypeVar
 
@@ -11,6 +12,7 @@ from theorems.engine.findings import Finding, WorstCase
 from theorems.interpret import as_bound_result, as_result
 from theorems.language.claim import Bound
 from theorems.language.errors import ClaimError, quote
+from theorems.lemmas import Outcomes
 from theorems.plain import UNDECIDED, Need
 from theorems.report.explanation import Explanation
 from theorems.results import BoundResult, Result, Weakening
@@ -28,6 +30,7 @@ class Engine:
 
     def __init__(self) -> None:
         self._workers = Workers()
+        self._outcomes = Outcomes()
 
     def __enter__(self) -> Self:
         return self
@@ -41,9 +44,21 @@ class Engine:
         """As :func:`check`."""
         _require(claim, Claim, "Claim(given=..., show=...), or an entry of the catalogue")
         seconds, seed = _settings(timeout, seed)
-        arguments = (claim.conjecture, seconds, seed, claim.name if certify else None)
-        outcome = self._workers.run("theorems.engine.tasks:check", *arguments, seconds=seconds)
-        return _timed(as_result(claim, outcome.last or Finding()), outcome)
+        key = (claim.conjecture, claim.conjecture.uses, seconds, seed)
+        run = partial(self._run, claim, seconds, seed, claim.name if certify else None)
+        outcome = self._outcomes.of_a_claim(key, run, anew=certify)
+        lemmas = [self._lemma(use.claim, seconds, seed) for use in claim.uses]
+        return _timed(as_result(claim, outcome.last or Finding(), lemmas), outcome)
+
+    def _run(self, claim: Claim, seconds: float, seed: int, certify_as: str | None) -> Outcome:
+        proofs = [self._lemma(use.claim, seconds, seed).lemma_proof for use in claim.uses]
+        arguments = (claim.conjecture, seconds, seed, certify_as, proofs)
+        return self._workers.run("theorems.engine.tasks:check", *arguments, seconds=seconds)
+
+    def _lemma(self, lemma: Claim, seconds: float, seed: int) -> Finding:
+        key = (lemma.conjecture, lemma.conjecture.uses, seconds, seed)
+        run = partial(self._run, lemma, seconds, seed, None)
+        return self._outcomes.of_a_lemma(key, run).last or Finding()
 
     def bound(self, problem: Bound, *, timeout: float = 30, seed: int = 0) -> BoundResult:
         """As :func:`bound`."""
@@ -95,6 +110,7 @@ def check(claim: Claim, *, timeout: float = 30, seed: int = 0, certify: bool = F
     ----------
     timeout
         Seconds. The call returns within twice this time, unless the solver takes longer to start.
+        Each lemma that the claim uses has as long again.
     seed
         For the Hypothesis search. The same seed gives the same verdict and witness.
     certify

@@ -20,7 +20,8 @@ CAVEATS = {
 }
 
 
-def as_result(claim: PlainClaim, finding: Finding) -> Result:
+def as_result(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding] = ()) -> Result:
+    """``lemmas`` has what was found of each that the claim uses."""
     step_witness = None
     if finding.step_witness and finding.stuck_on:
         step = claim.steps[finding.stuck_on.number - 1]
@@ -34,10 +35,19 @@ def as_result(claim: PlainClaim, finding: Finding) -> Result:
         cases=finding.cases,
         atoms=finding.atoms,
         proved_for=finding.proved_for,
-        notes=(*claim.remarks, *_notes(claim, finding)),
+        notes=(*claim.remarks, *_on_lemmas(claim, finding, lemmas), *_notes(claim, finding)),
         proof=finding.proof,
         step_witness=step_witness,
     )
+
+
+def _on_lemmas(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding]) -> Iterator[str]:
+    for number, (use, lemma) in enumerate(zip(claim.uses, lemmas, strict=False), 1):
+        name = quote(use.claim.name)
+        if lemma.verdict != "proved":
+            yield f"the lemma {name} was not used, as its verdict is {lemma.verdict}"
+        elif number in finding.unusable:
+            yield f"the lemma {name} was not used: {finding.unusable[number]}"
 
 
 def _notes(claim: PlainClaim, finding: Finding) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """What the pytest plugin asks of its worker. The answers hold nothing but built-in types."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from itertools import chain
 from typing import Any
 
@@ -13,6 +14,9 @@ from theorems.report.lines import distinct, printable, printable_lines
 from theorems.report.notes import warnings
 from theorems.report.terminal import as_text
 from theorems.report.verdicts import content, surprise
+
+# A key that only equal claims share, the pickled claim, and the same for each lemma that it uses.
+Packed = tuple[str, bytes, list[Any]]
 
 
 def collect(path: str) -> Iterator[dict[str, Any]]:
@@ -28,17 +32,37 @@ def collect(path: str) -> Iterator[dict[str, Any]]:
         if isinstance(claim, PlainClaim):
             # pytest would read "::" in a test's name as a step down into it.
             name = printable(claim.name).replace("::", ": :") or "claim"
-            claims[distinct(name, taken)] = pickle.dumps(claim)
+            claims[distinct(name, taken)] = _packed(claim)
     yield {"claims": claims, "error": ""}
 
 
-def check(pickled: bytes, seconds: float, seed: int) -> Iterator[dict[str, Any]]:
-    """For each finding: the warnings, and the report if the verdict is not the expected one."""
+def _packed(claim: PlainClaim) -> Packed:
+    statements = (claim.conjecture.given, claim.conjecture.steps, claim.conjecture.show)
+    lemmas = [_packed(use.claim) for use in claim.uses]
+    identity = repr(
+        (
+            statements,
+            [use.citation.replacements for use in claim.uses],
+            [key for key, _, _ in lemmas],
+        )
+    )
+    return sha256(identity.encode()).hexdigest(), pickle.dumps(claim), lemmas
+
+
+def check(
+    pickled: bytes, lemmas: Sequence[bytes], seconds: float, seed: int
+) -> Iterator[dict[str, Any]]:
+    """For each finding: the warnings, and the report if the verdict is not the expected one.
+
+    It also gives the finding itself, to be among the ``lemmas`` of another claim.
+    """
     from theorems.engine import tasks
 
     claim = pickle.loads(pickled)
-    for finding in chain([Finding()], tasks.check(claim.conjecture, seconds, seed)):
-        result = as_result(claim, finding)
+    found = [pickle.loads(each) if each else Finding() for each in lemmas]
+    proofs = [each.lemma_proof for each in found]
+    for finding in chain([Finding()], tasks.check(claim.conjecture, seconds, seed, None, proofs)):
+        result = as_result(claim, finding, found)
         failure = "" if result.as_expected else as_text([*content(result), *surprise(result)])
         named = [printable(f"{claim.name}: {warning}") for warning in warnings(result)]
-        yield {"warnings": named, "failure": failure}
+        yield {"warnings": named, "failure": failure, "finding": pickle.dumps(finding)}

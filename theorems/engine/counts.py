@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
+from functools import partial
+from itertools import chain, islice, takewhile, zip_longest
 
 from theorems.engine.findings import Caveat, Example
 from theorems.engine.prove.prover import Depth, Prover
@@ -14,7 +15,7 @@ from theorems.engine.refute.sizes import LARGEST_SUGGESTED, Sized, small_sizes, 
 from theorems.engine.refute.target import Sought, sought_by
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import Apply, Number, TooLarge, free_counts
+from theorems.kernel.terms import Apply, Number, TooLarge, free_counts, has_classes
 
 Sizes = tuple[int, ...]  # One for each count that is not fixed.
 MOST_ATOMS = 4
@@ -55,6 +56,17 @@ class CountSearch:
             if witnesses := list(self._restored(sized, search, finds)):
                 yield witnesses[-1]
                 return
+
+    def candidates(self) -> Iterator[Example]:
+        """Distributions that meet the hypotheses, at a few small sizes in turn."""
+        sources = [
+            map(
+                partial(sized.restored, sought=Sought.EXAMPLE_OF_THE_HYPOTHESES),
+                search.candidates(),
+            )
+            for (sized, search), _ in islice(self._sources_of_cases(1), SIZES_OF_CASES)
+        ]
+        return filter(None, chain.from_iterable(zip_longest(*sources)))
 
     def _sources_of_cases(self, *shares: int) -> Iterator[tuple[tuple[Sized, Search], int]]:
         """A few small sizes, and those with an example. If each has few cases, ever larger ones."""
@@ -180,6 +192,11 @@ class CountSearch:
                 if not _rules_out(self._prover(sizes), Sought.COUNTEREXAMPLE):
                     return
                 yield {count.name: size for count, size in zip(self._counts, sizes, strict=True)}
+
+
+def plain_search(conjecture: Conjecture, solver: Solver, seed: int) -> Search | CountSearch:
+    """For one with no unknown function of numbers, and no quantifier over them."""
+    return (CountSearch if has_classes(conjecture.terms) else Search)(conjecture, solver, seed)
 
 
 def _rules_out(prover: Prover, kind: Sought) -> bool:

@@ -64,6 +64,11 @@ class Finding:
     certificate: str | None = None
     rejection: str = ""  # Why the kernel refused the certificate that was written.
 
+    @property
+    def lemma_proof(self) -> Proof | None:
+        """The proof, if other claims may build on it."""
+        return self.proof if self.verdict == "proved" else None
+
 
 @dataclass(frozen=True)
 class WorstCase:

@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
-from theorems.engine.counts import CountSearch
+from theorems.engine.counts import CountSearch, plain_search
 from theorems.engine.findings import Caveat, Example, Finding
+from theorems.engine.formulas.search import FormulaSearch
 from theorems.engine.minimal import minimal
+from theorems.engine.polarity import speaks_of_reals
 from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas, Prover
 from theorems.engine.refute.cases import ENOUGH_CASES
 from theorems.engine.refute.search import Search
@@ -19,8 +21,11 @@ from theorems.kernel.proof import CONTRADICTION, Conjecture, Label, Part
 from theorems.kernel.terms import TooLarge, free_counts, has_classes, subterms
 
 
-def search_for(conjecture: Conjecture, solver: Solver, seed: int) -> Search | CountSearch:
-    return (CountSearch if has_classes(conjecture.terms) else Search)(conjecture, solver, seed)
+def search_for(
+    conjecture: Conjecture, solver: Solver, seed: int
+) -> Search | CountSearch | FormulaSearch:
+    make = FormulaSearch if speaks_of_reals(*conjecture.terms) else plain_search
+    return make(conjecture, solver, seed)
 
 
 def provers_for(

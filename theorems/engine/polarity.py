@@ -45,7 +45,7 @@ def is_binder(term: Term) -> bool:
     return isinstance(term, Quantified)
 
 
-def _signed_operands(term: Term, is_asserted: bool) -> list[tuple[Term, bool]]:
+def signed_operands(term: Term, is_asserted: bool) -> list[tuple[Term, bool]]:
     """Of a connective. Anything else has none."""
     match term:
         case Apply("and" | "or", parts):
@@ -60,7 +60,7 @@ def _signed_operands(term: Term, is_asserted: bool) -> list[tuple[Term, bool]]:
 def occurrences(statement: Term, is_asserted: bool = True) -> Iterator[Occurrence]:
     if isinstance(statement, Quantified | Over) and is_binder(statement):
         yield Occurrence(statement, is_asserted)
-    for part, sign in _signed_operands(statement, is_asserted):
+    for part, sign in signed_operands(statement, is_asserted):
         yield from occurrences(part, sign)
 
 
@@ -70,7 +70,7 @@ def rewritten(
     """Replace parts that stand under connectives alone. The rule is told if each is asserted."""
     if replacement := rule(statement, is_asserted):
         return replacement
-    parts = [rewritten(part, rule, sign) for part, sign in _signed_operands(statement, is_asserted)]
+    parts = [rewritten(part, rule, sign) for part, sign in signed_operands(statement, is_asserted)]
     return statement.with_operands(parts) if parts else statement
 
 
@@ -85,7 +85,7 @@ def asserted_parts(statement: Term, is_asserted: bool = True) -> Iterator[Term]:
         both_ways = Apply("and", Apply("implies", *parts), Apply("implies", *parts[::-1]))
         yield from asserted_parts(both_ways, is_asserted)
     elif op == "not" or op in (("and",) if is_asserted else ("or", "implies")):
-        for part, sign in _signed_operands(statement, is_asserted):
+        for part, sign in signed_operands(statement, is_asserted):
             yield from asserted_parts(part, sign)
     else:
         yield statement if is_asserted else negation(statement)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from theorems.engine import schedule
-from theorems.engine.counts import CountSearch
 from theorems.engine.explore.levels import next_level
 from theorems.engine.findings import Example, Finding, WorstCase
-from theorems.engine.investigation import Investigation, provers_for
+from theorems.engine.investigation import Investigation, provers_for, search_for
+from theorems.engine.polarity import speaks_of_reals
 from theorems.engine.prove.prover import Depth, Prover
 from theorems.engine.refute.by_hypothesis import RandomSearch
 from theorems.engine.refute.by_solver import Atoms, AtomSearch, pinned_values
@@ -69,7 +69,8 @@ def worst_case(objective: Objective, solver: Solver, seed: int) -> Iterator[Wors
     if sense.verdict != "proved":
         yield WorstCase(sense)
         return
-    bracket = (_ClassBracket if has_classes(tautology.terms) else _Bracket)(objective, solver, seed)
+    is_plain = not (has_classes(tautology.terms) or speaks_of_reals(*tautology.terms))
+    bracket = (_Bracket if is_plain else _BracketByClaims)(objective, solver, seed)
     with suppress(OutOfTime, TooLarge):
         if investigation.example:
             bracket.start_from(investigation.example)
@@ -203,15 +204,15 @@ class _Bracket:
         return search.target.judge(Example(mixture.constants, weights, values))
 
 
-class _ClassBracket(_Bracket):
-    """Over all counts too. Each level is a claim like any other."""
+class _BracketByClaims(_Bracket):
+    """Over all counts and functions too. Each level is a claim like any other."""
 
     def _move_to_ends(self, witness: Example) -> None:
         """The entries of an array hang together, so none is moved alone."""
 
     def _beyond(self, height: Fraction, atoms: int, *, or_at: bool = False) -> Iterator[Example]:
         conjecture = self._objective.stays_below(height, strictly=or_at)
-        search = CountSearch(conjecture, self._solver, self._seed)
+        search = search_for(conjecture, self._solver, self._seed)
         found = search.witnesses([Sought.COUNTEREXAMPLE], atoms, 0, persist=False)
         return (witness for witness in found if not witness.undefined)
 

@@ -165,6 +165,9 @@ class Deduction:
         for_model: bool = True,
     ) -> Derived | Model | None:
         """The lifting move if its premise holds, or else any point where that is seen to fail."""
+        named = {factor.average for one in sums for each in one for factor in each.factors}
+        if any(each.instances or not self.checker.averages.condition_for(each) for each in named):
+            return None  # A quantifier has brought in an average that may not exist.
         premise, conclusion = lift(sums, strict, (f.term for f in facts), self.checker.averages)
         name = self.name("lift")
         supposed = [*facts, *facts_of(name, negation(premise))]

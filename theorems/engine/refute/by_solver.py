@@ -5,7 +5,13 @@ from fractions import Fraction
 from functools import partial
 
 from theorems.engine.findings import Example
-from theorems.engine.refute.layout import Layout, Point, all_averages, most_instances, value_at
+from theorems.engine.refute.layout import (
+    Layout,
+    Point,
+    every_atom_matters,
+    most_instances,
+    value_at,
+)
 from theorems.engine.refute.target import Sought, Target
 from theorems.engine.rewriting import is_curved, substitute
 from theorems.engine.solvers.axioms import solve_with_axioms
@@ -33,9 +39,11 @@ class AtomSearch:
         self.excluded = 0  # There is no witness on this many atoms or fewer.
         self._layouts: dict[int, Layout] = {}
         self._formulas: dict[int, list[Term]] = {}
-        terms, averages = target.conjecture.terms, all_averages(target.conjecture)
-        self.is_algebraic = not is_curved(*terms, *(average.body for average in averages))
-        self._enough_atoms = None if averages else self._most_atoms_in_use()
+        terms = target.conjecture.terms
+        bodies = (part.operands[0] for term in terms for part in subterms(term) if part.binds)
+        self.is_algebraic = not is_curved(*terms, *bodies)
+        is_open_ended = every_atom_matters(target.conjecture)
+        self._enough_atoms = None if is_open_ended else self._most_atoms_in_use()
 
     def _most_atoms_in_use(self) -> int:
         """Without averages, atoms on which no instance stands can be dropped from a witness."""

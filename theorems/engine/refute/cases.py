@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from theorems.engine.findings import Example
 from theorems.engine.refute.by_solver import AtomSearch
-from theorems.engine.refute.layout import all_averages
+from theorems.engine.refute.layout import every_atom_matters
 from theorems.engine.refute.target import Sought, Target
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import Apply, Number, Term
@@ -48,7 +48,7 @@ class Cases:
             if not (example := search.witness(layout, answer.model)):
                 # With an average, more atoms would make more cases.
                 is_last = answer.contradiction and bool(others)
-                self.are_all = is_last and not all_averages(self._conjecture)
+                self.are_all = is_last and not every_atom_matters(self._conjecture)
                 return
             yield example
             point = layout.point(example, range(atoms))

@@ -8,13 +8,26 @@ from functools import cached_property
 from itertools import product
 
 from theorems.engine.findings import Example
-from theorems.engine.rewriting import averages, plus, rewrite, times
-from theorems.kernel.binding import instance, integrand, rename
+from theorems.engine.polarity import has_quantifier
+from theorems.engine.rewriting import plus, rewrite, times
+from theorems.kernel.binding import body_at, fresh_variable, instance, integrand, quantified, rename
 from theorems.kernel.evaluate import Undefined
 from theorems.kernel.logic import conjuncts
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import ONE, Average, Function, Number, Term, Variable, subterms, symbols
+from theorems.kernel.terms import (
+    ONE,
+    Apply,
+    Average,
+    Function,
+    Number,
+    Quantified,
+    Sort,
+    Term,
+    Variable,
+    subterms,
+    symbols,
+)
 from theorems.language.exact import Exact, tidy
 
 Point = dict[Term, Exact]  # A value for each variable of a layout.
@@ -32,8 +45,22 @@ def all_averages(conjecture: Conjecture) -> list[Average]:
 
 def most_instances(conjecture: Conjecture) -> int:
     """The most instances that one statement or one average ranges over."""
-    free = (len(term.instances) for term in conjecture.terms)
+    free = (
+        len(term.instances) + (has_quantifier(term) and _quantified_instances(term))
+        for term in conjecture.terms
+    )
     return max([*free, *(average.draws for average in all_averages(conjecture))])
+
+
+def _quantified_instances(term: Term) -> int:
+    """The most that stand one inside the other."""
+    is_one = isinstance(term, Quantified) and term.ranges_over is Sort.INSTANCE
+    return is_one + max(map(_quantified_instances, set(term.operands)), default=0)
+
+
+def every_atom_matters(conjecture: Conjecture) -> bool:
+    """Otherwise only those do on which a free instance stands."""
+    return bool(all_averages(conjecture)) or has_quantifier(*conjecture.terms)
 
 
 def affordable_atoms(conjecture: Conjecture) -> int:
@@ -62,13 +89,13 @@ class Layout:
     @cached_property
     def free_weights(self) -> list[Term]:
         """There are none if there is no average, as then the weights do not matter."""
-        if not averages(*self.conjecture.terms):
+        if not all_averages(self.conjecture):
             return []
         return [Variable(f"weight {i}") for i in range(self.size - 1)]
 
     @cached_property
     def weights(self) -> list[Term]:
-        if not averages(*self.conjecture.terms):
+        if not all_averages(self.conjecture):
             return [Number(1, self.size)] * self.size
         return [*self.free_weights, ONE - plus(self.free_weights)]
 
@@ -81,9 +108,11 @@ class Layout:
         return product(map(str, range(self.size)), repeat=how_many)
 
     def write_out(self, term: Term) -> Term:
-        """The term with each average as a weighted sum."""
+        """The term with its averages and its quantifiers over instances taken atom by atom."""
 
         def weighted_sum(part: Term) -> Term | None:
+            if isinstance(part, Quantified):
+                return self._quantified(part)
             if not isinstance(part, Average):
                 return None
             return plus(
@@ -92,6 +121,13 @@ class Layout:
             )
 
         return rewrite(term, weighted_sum)
+
+    def _quantified(self, binder: Quantified) -> Term:
+        if binder.ranges_over is Sort.NUMBER:
+            number = fresh_variable(binder)
+            return quantified(binder.reduction, [number], self.write_out(body_at(binder, number)))
+        bodies = (self.write_out(body_at(binder, instance(at))) for (at,) in self._placements(1))
+        return Apply("and" if binder.reduction == "all" else "or", *bodies)
 
     def everywhere(self, statement: Term, *, up_to_symmetry: bool = False) -> list[Term]:
         """The statement, written out, at each way of putting its instances on atoms."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from theorems.engine.findings import Caveat, Example
 from theorems.engine.refute.by_hypothesis import RandomSearch
 from theorems.engine.refute.by_solver import Atoms, AtomSearch
-from theorems.engine.refute.layout import affordable_atoms, all_averages, most_instances
+from theorems.engine.refute.layout import affordable_atoms, every_atom_matters, most_instances
 from theorems.engine.refute.shrinking import ever_simpler
 from theorems.engine.refute.target import Sought, Target, sought_by
 from theorems.engine.solvers.smt import Solver
@@ -94,7 +94,7 @@ class Search:
         from theorems.engine.refute.by_floats import FloatSearch
 
         most = min(atoms, affordable_atoms(self._conjecture))
-        if not all_averages(self._conjecture):
+        if not every_atom_matters(self._conjecture):
             most = min(most, max(1, most_instances(self._conjecture)))
         for size in range(fewest, most + 1):
             if size not in self._by_floats:
@@ -104,14 +104,20 @@ class Search:
 
     def try_cases(self, wanted: int) -> Iterator[Example]:
         """Evaluate the claim exactly on so many cases. It yields as ``witnesses`` does."""
-        cases, start = self._random.cases, self._random.start
+        cases = self._random.cases
         if len(cases) >= wanted or cases.are_all:
             return
-        searches = list(self._in_floats(max(ATOMS_OF_A_CASE, start.size if start else 1)))
-        likely = chain.from_iterable(each.likely_cases() for each in reversed(searches))
-        models = cases.from_solver(self.by_solver[Sought.EXAMPLE_OF_THE_HYPOTHESES], len(searches))
-        if found := cases.try_out(chain(likely, models if self._solver.has_time() else ()), wanted):
+        if found := cases.try_out(self.candidates(), wanted):
             yield from ever_simpler(self.by_solver[Sought.COUNTEREXAMPLE], found)
+
+    def candidates(self) -> Iterator[Example]:
+        """Distributions that are likely to meet the hypotheses."""
+        start, solving = self._random.start, self.by_solver[Sought.EXAMPLE_OF_THE_HYPOTHESES]
+        searches = list(self._in_floats(max(ATOMS_OF_A_CASE, start.size if start else 1)))
+        for search in reversed(searches):
+            yield from search.likely_cases()
+        if self._solver.has_time():
+            yield from self._random.cases.from_solver(solving, len(searches))
 
     def caveats(self, witness: Example) -> list[Caveat]:
         is_fewest = witness.size <= self.by_solver[sought_by(witness)].excluded + 1

@@ -13,7 +13,7 @@ from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import ZERO, Apply, BoundVariable, Sort, Term, Variable, symbols
+from theorems.kernel.terms import ZERO, Apply, BoundVariable, Number, Sort, Term, Variable, symbols
 from theorems.language.exact import is_rational
 from theorems.language.printer import class_name, instance_names
 
@@ -58,15 +58,19 @@ class Target:
 
     def judge(self, example: Example, *, with_algebra: bool = True) -> Example | None:
         """The example with its place filled in, if exact evaluation shows that it is sought."""
-        where_defined = self.sought is Sought.UNDEFINED_TERM
         # Intervals settle nearly everything. Only a tie between irrational numbers needs algebra.
         for world in (quick_world(example), example.world())[: 1 + with_algebra]:
             with suppress(Undecided):
-                valid = world.is_distribution() and world.satisfies(
-                    self.conjecture.given, where_defined=where_defined
-                )
-                return self.judge_valid(example, world) if valid else None
+                return self.judge_in(example, world)
         return None
+
+    def judge_in(self, example: Example, world: World) -> Example | None:
+        """The same, in a world with the example's values. May raise Undecided."""
+        where_defined = self.sought is Sought.UNDEFINED_TERM
+        valid = world.is_distribution() and world.satisfies(
+            self.conjecture.given, where_defined=where_defined
+        )
+        return self.judge_valid(example, world) if valid else None
 
     def judge_valid(self, example: Example, world: World) -> Example | None:
         """The same, where the hypotheses are known to hold. May raise Undecided."""
@@ -87,31 +91,32 @@ class Target:
         term, at, show = undefined.term, dict(undefined.at), self.conjecture.show
         constants, functions = symbols(self.conjecture.terms)
         taken = [*constants, *functions, *(each.name for each in free_variables(term))]
-        counts = _counts_of_outer_variables(term)
+        outer = _outer_variables(term)
         drawn = iter(instance_names(term.reach, taken))
-        named: dict[int, Variable] = {}
+        named: dict[int, Term] = {}
         for index in reversed(range(term.reach)):
-            if count := counts.get(index):
-                named[index] = Variable(class_name(taken), Sort.CLASS, count)
-                taken.append(named[index].name)
-            else:
-                named[index] = instance(next(drawn))
-            at[named[index].name] = int(undefined.bound[-1 - index])
+            value, kind = undefined.bound[-1 - index], outer.get(index, instance(""))
+            if kind.sort is Sort.NUMBER:
+                named[index] = Number(value)
+                continue
+            name = class_name(taken) if kind.count else next(drawn)
+            named[index], at[name] = Variable(name, kind.sort, kind.count), int(value)
+            taken.append(name)
         term = _with_names(term, named)
         place = {each.name: 0 for each in free_variables(show)}
         place |= {each.name: at[each.name] for each in free_variables(term)}
         return replace(example, at=place, undefined=term)
 
 
-def _counts_of_outer_variables(term: Term, depth: int = 0) -> dict[int, Term | None]:
-    """For each variable that is bound outside the term, by its index there."""
+def _outer_variables(term: Term, depth: int = 0) -> dict[int, Term]:
+    """Each variable that is bound outside the term, by its index there."""
     if isinstance(term, BoundVariable) and term.index >= depth:
-        return {term.index - depth: term.count}
-    inner = (_counts_of_outer_variables(each, depth + term.binds) for each in term.operands)
-    return {index: count for found in inner for index, count in found.items()}
+        return {term.index - depth: term}
+    inner = (_outer_variables(each, depth + term.binds) for each in term.operands)
+    return {index: each for found in inner for index, each in found.items()}
 
 
-def _with_names(term: Term, named: Mapping[int, Variable], depth: int = 0) -> Term:
+def _with_names(term: Term, named: Mapping[int, Term], depth: int = 0) -> Term:
     if term.reach <= depth:
         return term
     if isinstance(term, BoundVariable):

@@ -77,7 +77,7 @@ class Arguments:
         return self._term(above) / self._term(below) if exact is None else self._term(exact)
 
     def solution(self, pattern: Term, variable: Variable, wanted: Term) -> Term | None:
-        """Where a pattern that is linear in the variable takes the wanted value, with no quotient."""
+        """Where a linear pattern takes the wanted value, if that needs no quotient."""
         powers = self._powers(pattern - wanted, variable)
         if max(powers, default=0) != 1:
             return None

@@ -1,13 +1,19 @@
 """The numbers at which a statement about all reals may be worth taking."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from itertools import combinations, islice, permutations, product
 
-from theorems.engine.polarity import Occurrence, is_over_reals
+from theorems.engine.polarity import Occurrence, has_quantifier, is_over_reals
 from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.rewriting import basic_parts
+from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import body_at
+from theorems.kernel.evaluate import Undefined, World
+from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.quantifier_rules import convexity
+from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import (
     ONE,
     SIGNS,
@@ -25,6 +31,10 @@ from theorems.kernel.terms import (
 )
 
 MOST_CHOICES = 40
+PLAIN = tuple(
+    map(Fraction, ["0", "1", "-1", "1/2", "2", "-2", "-1/2", "3", "1/4", "10", "-10", "1/10"])
+)
+MOST_PLAIN = 64
 Values = tuple[Term, ...]  # One for each of the numbers of a statement.
 
 
@@ -120,6 +130,35 @@ class Universal:
             for number in self.numbers
         ]
         return list(islice(product(*choices), MOST_CHOICES))
+
+    def exception(self, solver: Solver) -> Values:
+        """For a statement about numbers alone: where it is seen to fail, if anywhere."""
+        return self.failing(
+            self.body if self.occurrence.is_asserted else negation(self.body), solver
+        )
+
+    def failing(self, condition: Term, solver: Solver) -> Values:
+        """Rational values of the numbers at which the condition is false. Plain ones go first."""
+        if has_quantifier(condition):
+            return ()
+        names = [number.name for number in self.numbers]
+
+        def fails_at(values: Sequence[Fraction]) -> bool:
+            with suppress(Undefined, Undecided):
+                return not World(dict(zip(names, values, strict=True)), [], []).value(condition, {})
+            return False
+
+        answer = solver.solve(conjuncts(negation(condition)))
+        if answer.contradiction:
+            return ()
+        plain = sorted(
+            product(PLAIN[: len(PLAIN) // len(names) + 1], repeat=len(names)),
+            key=lambda values: sum(map(PLAIN.index, values)),
+        )
+        tries: list[Sequence[Fraction]] = [*plain[:MOST_PLAIN]]
+        if model := answer.model:
+            tries.append([model.approximate(number) for number in self.numbers])
+        return next((tuple(map(Number, each)) for each in tries if fails_at(each)), ())
 
     def as_convexity(self) -> tuple[Term, bool] | None:
         """The function of its first number, if it says that one is convex or else concave."""

@@ -338,13 +338,15 @@ class Grounding:
     def _choices(
         self, entry: Entry, universal: Universal, present: Sequence[Term]
     ) -> Iterable[Values]:
-        if convex := universal.as_convexity():
+        if names_in([universal.occurrence.binder]) and (convex := universal.as_convexity()):
             points = universal.solutions(universal.numbers[0], present)
             self._support(entry, universal, *convex, points)
             return universal.chords(points)
         found = universal.matched(present)
-        if not names_in([universal.occurrence.binder]):
-            found += self._by_the_solver(universal)
+        if not names_in([universal.occurrence.binder]) and (
+            at := universal.exception(self._solver)
+        ):
+            found.append(at)
         elif universal.has_patterns:
             found.append(tuple(Number(i) for i in range(len(universal.numbers))))
         else:
@@ -354,14 +356,6 @@ class Grounding:
         if self._plan.guess is not None and (entry.from_the_goal or not universal.has_patterns):
             found += universal.far_fetched(self._numbers_compared())[self._plan.guess :][:1]
         return found
-
-    def _by_the_solver(self, universal: Universal) -> list[Values]:
-        """It speaks of nothing else, so the solver may know where it fails."""
-        if has_quantifier(universal.body):
-            return universal.guessed([], [Number(0)])
-        fails = negation(universal.body) if universal.occurrence.is_asserted else universal.body
-        model = self._solver.solve(conjuncts(fails)).model
-        return [tuple(Number(model.approximate(n)) for n in universal.numbers)] if model else []
 
     def _numbers_compared(self) -> list[Term]:
         """The sides of the comparisons at hand, and the constants."""
@@ -412,9 +406,9 @@ class Grounding:
             self._slopes[universal] = source, Occurrence(lines.operands[1], True)
         source, occurrence = self._slopes[universal]
         generation, self._generation = self._generation, self._plan.generations
-        for anchor, point in product(anchors, points):
-            if anchor != point:
-                self._take(source, occurrence, (anchor, point), is_general=True)
+        for pair in product(anchors, points):
+            if pair[0] != pair[1]:
+                self._take(source, occurrence, pair, is_general=True)
         self._generation = generation
 
     def _relate_values(self) -> None:

@@ -48,7 +48,7 @@ class Generic:
             yield substitute(term, values)
 
     def opened_parts(self, term: Term, kinds: type | tuple[type, ...]) -> Iterator[Term]:
-        """The parts of these kinds, from the inside out, but none that holds a quantified number."""
+        """The parts of these kinds, innermost first, but none that holds a quantified number."""
         if not any(isinstance(part, kinds) for part in subterms(term)):
             return
         if is_over_reals(term):

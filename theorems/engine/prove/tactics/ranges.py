@@ -6,6 +6,7 @@ from dataclasses import replace
 from theorems.engine.prove.deduction import Derived
 from theorems.engine.prove.rows import MOST_FRESH, Addend, Row, placed, scaled
 from theorems.engine.prove.subgoal import Stuck, Subgoal
+from theorems.kernel.existence import Existing
 from theorems.kernel.logic import conjuncts
 from theorems.kernel.proof import Block
 from theorems.kernel.terms import MINUS_ONE, ONE, SIGNS, ZERO, Average, Term, subterms
@@ -38,10 +39,18 @@ def _candidates(goal: Subgoal) -> Iterator[Row]:
     parts = [part for statement in statements for part in subterms(statement)]
     ends = list(dict.fromkeys([ZERO, ONE, *_ends(goal)]))[:MOST_ENDS]
     for part in dict.fromkeys(reversed(parts)):
-        if isinstance(part, Average) and part in checker.averages.own and part.draws <= MOST_FRESH:
+        if isinstance(part, Average) and _can_be_lifted(part, checker.averages):
             for end in ends:
                 for sign in (ONE, MINUS_ONE):
                     yield scaled([Addend(ONE, (part,)), Addend(-end)], sign)
+
+
+def _can_be_lifted(average: Average, existing: Existing) -> bool:
+    is_closed = average.reach == 0 and not average.instances
+    is_named = average in existing.own or bool(
+        existing.families and is_closed and average in existing
+    )
+    return is_closed and is_named and average.draws <= MOST_FRESH
 
 
 def _ends(goal: Subgoal) -> Iterator[Term]:

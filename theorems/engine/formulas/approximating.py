@@ -1,0 +1,164 @@
+"""A conjecture with formulas for its functions, and a few numbers in the place of all.
+
+It is for the search alone, whose finds are judged by the original.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import count, pairwise
+
+from theorems.engine.polarity import Occurrence, is_over_reals, signed_operands
+from theorems.engine.prove.quantifiers.arguments import Arguments
+from theorems.engine.prove.quantifiers.candidates import Universal, Values
+from theorems.engine.rewriting import basic_parts
+from theorems.kernel.binding import (
+    applied,
+    average_over,
+    body_at,
+    free_variables,
+    fresh,
+    fresh_variable,
+    integrand,
+    quantified,
+    replace_parts,
+    with_values,
+)
+from theorems.kernel.definedness import defined
+from theorems.kernel.proof import Conjecture
+from theorems.kernel.terms import (
+    SIGNS,
+    TRUE,
+    ZERO,
+    Apply,
+    Average,
+    Entry,
+    Function,
+    Number,
+    Over,
+    Quantified,
+    Term,
+    Unknown,
+    Variable,
+    names_in,
+    subterms,
+)
+
+FAR = Fraction(1000)  # With small denominators, what holds this far out mostly holds beyond.
+MOST_CRITICAL = 6
+HALF = Fraction(1, 2)
+
+
+def approximated(
+    conjecture: Conjecture, formulas: Mapping[str, Term], learnt: Collection[Values]
+) -> Conjecture:
+    """``learnt`` holds numbers at which earlier finds have failed."""
+
+    def value(part: Term, operands: Sequence[Term], _: int) -> Term | None:
+        return applied(formulas[part.name], operands) if isinstance(part, Unknown) else None
+
+    sampler = _Sampler(learnt, with_quotients=not formulas)
+
+    def written(statement: Term, is_asserted: bool) -> Term:
+        return sampler.written(replace_parts(statement, value), is_asserted)
+
+    return Conjecture(
+        tuple(written(each, True) for each in conjecture.given),
+        tuple(written(each, False) for each in conjecture.steps),
+        written(conjecture.show, False),
+    )
+
+
+class _Sampler:
+    def __init__(self, learnt: Collection[Values], with_quotients: bool) -> None:
+        self._learnt, self._with_quotients = learnt, with_quotients
+        self._numbers, self._arguments = count(1), Arguments()
+
+    def written(self, term: Term, is_asserted: bool | None) -> Term:
+        """Inside a number, a condition is neither asserted nor denied."""
+        if not any(map(is_over_reals, subterms(term))):
+            return term
+        if isinstance(term, Quantified) and is_over_reals(term):
+            return self._at_some_numbers(term, is_asserted)
+        if isinstance(term, Average):
+            names = fresh(term.draws, term.instances)
+            return average_over(names, self.written(integrand(term, names), None))
+        if isinstance(term, Quantified | Over):
+            variable = fresh_variable(term)
+            body = self.written(body_at(term, variable), is_asserted)
+            return quantified(term.reduction, [variable], body)
+        signed = signed_operands(term, is_asserted) if is_asserted is not None else []
+        parts = [self.written(*each) for each in signed]
+        return term.with_operands(parts or [self.written(each, None) for each in term.operands])
+
+    def _at_some_numbers(self, binder: Quantified, is_asserted: bool | None) -> Term:
+        if is_asserted is not None and not Occurrence(binder, is_asserted).is_universal:
+            return self.written(body_at(binder, self._unknown(binder)), is_asserted)
+        universal = Universal(Occurrence(binder, binder.reduction == "all"), self._arguments)
+        cases = []
+        for values in self._points(universal):
+            body = with_values(universal.body, dict(zip(universal.numbers, values, strict=True)))
+            guard, link = defined(values[0]), "implies" if binder.reduction == "all" else "and"
+            body = self.written(body, is_asserted)
+            body = body if guard == TRUE else Apply(link, guard, body)
+            brought = [
+                each for each in free_variables(values[0]) if each not in free_variables(binder)
+            ]
+            cases.append(quantified(binder.reduction, brought, body))
+        whole = Apply("and" if binder.reduction == "all" else "or", *cases)
+        if defined(binder) == TRUE:
+            return whole
+        # This is always true, and lets the search find a number at which the body has no value.
+        anywhere = self.written(body_at(binder, self._unknown(binder)), None)
+        return Apply("and", Apply(">=", Apply("ind", anywhere), ZERO), whole)
+
+    def _unknown(self, binder: Term) -> Term:
+        """A new name for a number, which may depend on one instance or class."""
+        name = f"number {next(self._numbers)}"
+        for variable in free_variables(binder)[-1:]:
+            return Entry(name, variable) if variable.count else Function(name, variable)
+        return Variable(name)
+
+    def _points(self, universal: Universal) -> list[Values]:
+        critical = [self._critical(universal, number) for number in universal.numbers]
+        kinks = {each.value for found in critical for each in found if isinstance(each, Number)}
+        kinks.add(Fraction(0))
+        line = sorted({-FAR, FAR, *(kink + step for kink in kinks for step in (-1, 0, 1))})
+        tuples: list[tuple[Fraction | int, ...]]
+        if (size := len(universal.numbers)) == 1:
+            tuples = [(each,) for each in (*line, HALF)]
+        elif size == 2:
+            tuples = [(0, 0), *pairwise(line), *pairwise(line[::-1])]
+        else:  # As convexity takes them: two ends, and a share.
+            tuples = [(kink - HALF, kink + HALF, *[HALF] * (size - 2)) for kink in sorted(kinks)]
+        points: list[Values] = [tuple(map(Number, each)) for each in tuples]
+        if size == 1:
+            points += [(each,) for each in critical[0]]
+        return list(dict.fromkeys([*points, *(each for each in self._learnt if len(each) == size)]))
+
+    def _critical(self, universal: Universal, number: Variable) -> list[Term]:
+        """Where a comparison changes its truth, even one inside an average."""
+        found = (
+            point
+            for comparison in _comparisons(universal.body, names_in([universal.body]))
+            for point in self._arguments.turning_points(Apply("-", *comparison.operands), number)
+            if names_in([point]).isdisjoint(each.name for each in universal.numbers)
+            if not any(map(is_over_reals, subterms(point)))
+            if self._with_quotients or defined(point) == TRUE
+        )
+        return list(dict.fromkeys(found))[:MOST_CRITICAL]
+
+
+def _comparisons(term: Term, taken: set[str]) -> Iterator[Term]:
+    for part in basic_parts([term]):
+        if isinstance(part, Average):
+            names = fresh(part.draws, taken)
+            yield from _comparisons(integrand(part, names), {*taken, *names})
+        elif part.op in SIGNS:
+            yield part
+        elif (
+            part.op == "ind"
+            and isinstance(binder := part.operands[0], Quantified)
+            and not is_over_reals(binder)
+        ):
+            variable = fresh_variable(binder, taken)
+            yield from _comparisons(body_at(binder, variable), {*taken, variable.name})
