@@ -43,7 +43,7 @@ class PlainWitness:
         """The same as terms."""
         arities = unknowns([statement.term for statement in self.problem.statements])
         formulas = self.on_reals.functions
-        return [named_formula(name, n, formulas[name]) for name, n in arities.items()]
+        return [named_formula(f, n, formulas[f]) for f, n in arities.items() if f in formulas]
 
     def world(self) -> ExactWorld:
         weights = [atom.weight for atom in self.atoms]

@@ -1,14 +1,18 @@
 """What checking returns: plain values that can also show themselves."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from theorems.plain import Atom as Atom
 from theorems.plain import Need as Need
 from theorems.plain import PlainBoundResult, PlainResult, PlainWeakening, PlainWitness
 from theorems.report.as_json import to_dict
 from theorems.report.html import as_html
+from theorems.report.plot import plot
 from theorems.report.terminal import as_text
 from theorems.report.verdicts import content
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 class Shown:
@@ -40,6 +44,19 @@ class Witness(PlainWitness, Shown):
     functions
         A formula for each unknown function of numbers, such as ``{"phi(t)": "max(0, 1 - t)"}``.
     """
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Plot the ``functions``, with a dot wherever the claim evaluates one.
+
+        Draws on ``ax``, or on a new pyplot figure, and returns the axes. A function of several
+        numbers is drawn against its last, with a curve for each of up to six values of the others.
+
+        Raises
+        ------
+        ValueError
+            If the witness has no function of numbers.
+        """
+        return plot(self, ax)
 
 
 class Result(PlainResult, Shown):

@@ -149,6 +149,12 @@ def _counterpart(name: str, results: Results) -> str:
     return ""
 
 
+def _lemmas(claim: Claim, results: Results) -> str:
+    names = dict.fromkeys(use.citation.name for use in claim.uses)
+    links = [_link(name) if name in results else escaped(name) for name in names]
+    return f"It builds on {', '.join(links)}." if links else ""
+
+
 def _statement(result: Result, results: Results) -> list[str]:
     claim = result.claim
     proof = derivation_lines(result)
@@ -158,6 +164,7 @@ def _statement(result: Result, results: Results) -> list[str]:
         _banner(result, f"**{_verdict(result)}**&ensp; `noiseproof explain {claim.name}`"),
         _prose(claim.comment),
         _counterpart(claim.name, results),
+        _lemmas(claim, results),
         *paragraphs(_formulas(claim, with_steps=not proof)),
         *paragraphs(section("Derivation", proof)),
         *paragraphs(section("Witness" if result.witness else "Verdict", content(result))),

@@ -84,8 +84,12 @@ def _parser() -> ArgumentParser:
         return added
 
     summary = "prove or refute claims (default: the catalogue)"
-    solving("check", summary, "*", "NAME|FILE", CLAIMS).add_argument(
+    check = solving("check", summary, "*", "NAME|FILE", CLAIMS)
+    check.add_argument(
         "--certificates", type=Path, metavar="DIR", help="also write a certificate for each claim"
+    )
+    check.add_argument(
+        "--plots", type=Path, metavar="DIR", help="also plot the functions of each counterexample"
     )
     command("list", "theorems.cli.listing:run", "list the catalogue")
     solving("explain", "show a claim and its derivation", "+", "NAME|FILE", CLAIMS).add_argument(

@@ -13,6 +13,7 @@ from theorems.api import Engine, engine_on
 from theorems.claims import Claim
 from theorems.cli.certificate_folder import CertificateFolder
 from theorems.cli.output import Status, show, show_json
+from theorems.cli.plot_folder import PlotFolder
 from theorems.cli.progress import with_progress
 from theorems.cli.targets import read_bounds, read_claims
 from theorems.language.claim import VERDICTS
@@ -60,6 +61,7 @@ class Tally:
 def check(arguments: Namespace, workers: Workers) -> Status:
     claims, every, unchecked = read_claims(arguments.targets, arguments.patterns)
     folder = CertificateFolder(arguments.certificates, every) if arguments.certificates else None
+    plots = PlotFolder(arguments.plots, every) if arguments.plots else None
     tally, rows = Tally(), []
     method = partial(Engine.check, certify=bool(folder))
     with _solved(method, claims, arguments, workers) as results:
@@ -67,6 +69,8 @@ def check(arguments: Namespace, workers: Workers) -> Status:
             tally.add(result)
             if folder:
                 result = folder.save(result)
+            if plots:
+                result = plots.save(result)
             if arguments.json:
                 rows.append(to_dict(result))
             else:

@@ -7,10 +7,22 @@ from itertools import count
 
 from theorems.kernel.formats.format_2 import classes_in
 from theorems.kernel.logic import OPPOSITE
-from theorems.kernel.terms import SIGNS, ZERO, Apply, Average, Entry, Number, Over, Term, symbols
+from theorems.kernel.terms import (
+    SIGNS,
+    ZERO,
+    Apply,
+    Average,
+    Entry,
+    Number,
+    Over,
+    Quantified,
+    Term,
+    Unknown,
+    symbols,
+)
 from theorems.language.claim import Problem
 from theorems.language.printer import as_written, binder_over, node_over, text
-from theorems.language.syntax import Literal, Name, Operator, Syntax, joined
+from theorems.language.syntax import Literal, Name, Operator, Reduction, Syntax, joined
 from theorems.report.written import named_parts
 
 MIRRORED = {">=": "<=", ">": "<"}
@@ -21,11 +33,19 @@ class Folder:
     def __init__(self, problem: Problem) -> None:
         terms = [statement.term for statement in problem.statements]
         constants, functions = symbols(terms)
-        self._taken = {*constants, *functions, *problem.let, *classes_in(terms)}
+        self.taken = {
+            *constants,
+            *functions,
+            *problem.let,
+            *classes_in(terms),
+            *problem.sorts.functions,
+        }
         self._short: dict[Term, Name] = {}
         self._names: dict[Term, Syntax] = {}
         for part, term in named_parts(problem, [each.written for each in problem.statements]):
-            if isinstance(term, Apply | Average | Over) and term.operands:
+            if isinstance(term, Over) and isinstance(part, Reduction):
+                continue
+            if isinstance(term, Apply | Average | Over | Quantified) and term.operands:
                 known = self._names.setdefault(term, part)
                 self._names[term] = min(known, part, key=lambda name: len(text(name)))
 
@@ -34,14 +54,14 @@ class Folder:
         return self._names.get(term) or self._rebuilt(term, self.named)
 
     def _rebuilt(self, term: Term, each: Callable[[Term], Syntax]) -> Syntax:
-        if isinstance(term, Average | Over):
-            return binder_over(term, self._taken, each)
-        if isinstance(term, Apply | Entry):
+        if isinstance(term, Average | Over | Quantified):
+            return binder_over(term, self.taken, each)
+        if isinstance(term, Apply | Entry | Unknown):
             return node_over(term, tuple(map(each, term.operands)))
         if (
             term.classes == (term,)
             and re.fullmatch(r"k\d+_.+", text(term))
-            and text(term) not in self._taken
+            and text(term) not in self.taken
         ):
             return self._short_name(term)
         return as_written(term)
@@ -49,8 +69,8 @@ class Folder:
     def _short_name(self, chosen: Term) -> Name:
         """The classes that a proof brings in are k1, k2, ... in the order of being shown."""
         if chosen not in self._short:
-            name = next(f"k{i}" for i in count(1) if f"k{i}" not in self._taken)
-            self._taken.add(name)
+            name = next(f"k{i}" for i in count(1) if f"k{i}" not in self.taken)
+            self.taken.add(name)
             self._short[chosen] = Name(name)
         return self._short[chosen]
 

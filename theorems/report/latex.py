@@ -4,7 +4,8 @@ import re
 
 from theorems.kernel.terms import CALLED, SIGNS
 from theorems.language.printer import Level, chain_links, level
-from theorems.language.syntax import Call, Literal, Name, Operator, Reduction, Syntax
+from theorems.language.syntax import Call, Literal, Loop, Name, Operator, Reduction, Syntax
+from theorems.language.vocabulary import PROPERTIES
 from theorems.report.latex_names import name_latex
 
 RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
@@ -154,7 +155,7 @@ def _call(call: Call) -> str:
         case Call(name, (a, b), ()) if name in ARROWS:
             return f"{_latex(a, Level.OR)} {AT_CONNECTIVE}{ARROWS[name]} {_latex(b, Level.OR)}"
     function = name_latex(call.name)
-    if call.name in CALLED:
+    if call.name in CALLED or call.name in PROPERTIES:
         function = OPERATORS.get(call.name, rf"\operatorname{{{call.name}}}")
     keywords = [f"{name_latex(key)}{{=}}{_latex(value)}" for key, value in call.keywords]
     arguments = f", {AT_SUM}".join([*map(_latex, call.arguments), *keywords])
@@ -162,18 +163,26 @@ def _call(call: Call) -> str:
 
 
 def _reduction(tree: Reduction) -> str:
-    """A loop is written ``k < K``, as the classes count from 0."""
-    operators = []
-    for variable, count, conditions in (
-        (each.variable, each.count, each.conditions) for each in tree.loops
-    ):
-        bounded = Operator("<", (variable, count)) if count else variable
-        below = r",\,".join(formula(each) for each in (bounded, *conditions))
-        operators.append(rf"{REDUCTIONS[tree.name]}_{{{below}}}")
+    operators = [_loop(tree.name, loop) for loop in tree.loops]
     if tree.name == "E":
         return "".join(operators) + rf"\lbrack {_latex(tree.body)}\rbrack "
     least = Level.COMPARISON if tree.name in ("all", "any") else Level.PRODUCT
-    return rf"{' '.join(operators)}\, {_latex(tree.body, least)}"
+    body = _latex(tree.body, least)
+    if tree.loops[-1].count:
+        return rf"{' '.join(operators)}\, {body}"
+    return rf"{' '.join(operators)} {AT_RELATION}{body}"
+
+
+def _loop(reduction: str, loop: Loop) -> str:
+    """One over classes is written ``k < K``, as they count from 0."""
+    if loop.count or reduction == "E":
+        bounded = Operator("<", (loop.variable, loop.count)) if loop.count else loop.variable
+        below = r",\,".join(formula(each) for each in (bounded, *loop.conditions))
+        return rf"{REDUCTIONS[reduction]}_{{{below}}}"
+    variable = formula(loop.variable) + (r" \in \mathbb{R}" if loop.over_reals else "")
+    conditions = [_latex(each, Level.NOT) for each in loop.conditions]
+    narrowed = r" \text{ with } " + r" \text{ and } ".join(conditions) if conditions else ""
+    return rf"{REDUCTIONS[reduction]} {variable}{narrowed}\colon"
 
 
 def _condition(tree: Syntax) -> str:

@@ -1,11 +1,14 @@
 """A claim as it was written: hypotheses, steps, conclusion, and the definitions they use."""
 
+from collections import Counter
 from string import ascii_lowercase
 
 from theorems.kernel.proof import Label, Part
+from theorems.kernel.terms import unknowns
 from theorems.language.claim import PlainClaim
 from theorems.language.reader import Statement
-from theorems.report.lines import Line, Sign
+from theorems.language.syntax import Name
+from theorems.report.lines import Line, Phrase, Sign, counted, joined
 from theorems.report.written import definitions
 
 
@@ -29,6 +32,17 @@ def stated(claim: PlainClaim, label: Label, statement: Statement) -> Line:
     return Line([f"{reference(claim, label, statement)}  ", statement.written], 1)
 
 
+def lemma_references(claim: PlainClaim) -> list[str]:
+    """How the text refers to each entry of ``uses``. One claim may stand there several times."""
+    names = [use.citation.name for use in claim.uses]
+    total, seen = Counter(names), Counter[str]()
+    references = []
+    for name in names:
+        seen[name] += 1
+        references.append(f"({name}, use {seen[name]})" if total[name] > 1 else f"({name})")
+    return references
+
+
 def statement_lines(claim: PlainClaim, *, with_steps: bool = True) -> list[Line]:
     def lines_of(part: Part) -> list[Line]:
         labelled = by_label(claim).items()
@@ -38,11 +52,28 @@ def statement_lines(claim: PlainClaim, *, with_steps: bool = True) -> list[Line]
     return [
         Line([claim.name], label="claim"),
         *(Line([text], 1) for text in about if text),
+        *section("Functions", _functions(claim)),
         *section("Given", lines_of(Part.GIVEN)),
+        *section("Uses", _lemmas(claim)),
         *section("Steps", lines_of(Part.STEP) if with_steps else []),
         *section("Show", [Line([claim.show.written], 1)]),
         *section("Where", [Line([d.head, Sign(" := "), d.body], 1) for d in definitions(claim)]),
     ]
+
+
+def _functions(claim: PlainClaim) -> list[Line]:
+    return [
+        Line([Name(name), f"  is any function of {counted(arity, 'real number')}"], 1)
+        for name, arity in unknowns(claim.conjecture.terms).items()
+    ]
+
+
+def _lemmas(claim: PlainClaim) -> list[Line]:
+    lines = []
+    for name, use in zip(lemma_references(claim), claim.uses, strict=True):
+        replaced: Phrase = joined([each.head, Sign(" := "), each.body] for each in use.written)
+        lines.append(Line([name, "  with ", *replaced] if replaced else [name], 1))
+    return lines
 
 
 def section(heading: str, lines: list[Line]) -> list[Line]:

@@ -1,6 +1,6 @@
 """What there is to say about each kind of result."""
 
-from theorems.kernel.terms import free_counts
+from theorems.kernel.terms import free_counts, unknowns
 from theorems.plain import Need, PlainBoundResult, PlainResult, PlainWeakening, PlainWitness
 from theorems.report.lines import Line, Phrase, Sign, counted, indented
 from theorems.report.notes import notes
@@ -62,8 +62,9 @@ def remarks(texts: list[str]) -> list[Line]:
 
 
 def _verdict(result: PlainResult) -> list[Line]:
-    counts = [count.name for count in free_counts(result.claim.conjecture.terms)]
-    every = f" and every {', '.join(counts)}" if counts else ""
+    terms = result.claim.conjecture.terms
+    names = [*(count.name for count in free_counts(terms)), *unknowns(terms)]
+    every = f" and every {', '.join(names)}" if names else ""
     scope = (
         f"   (for all distributions{every}; {trust(result)})" if result.verdict == "proved" else ""
     )

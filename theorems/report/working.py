@@ -6,14 +6,27 @@ from dataclasses import replace
 from fractions import Fraction
 from math import prod
 
-from theorems.kernel.binding import free_variables
+from theorems.kernel.binding import body_at, free_variables
 from theorems.kernel.evaluate import At, Undefined
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import SIGNS, Average, Number, Sort, Term, Variable, subterms
+from theorems.kernel.specialising import specialised
+from theorems.kernel.terms import (
+    SIGNS,
+    Average,
+    Number,
+    Over,
+    Quantified,
+    Sort,
+    Term,
+    Variable,
+    names_in,
+    subterms,
+    symbols,
+)
 from theorems.kernel.writing_out import entry_name
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.exact import Exact, tidy
-from theorems.language.printer import Level, level, text
+from theorems.language.printer import Level, as_written, level, text
 from theorems.language.reader import Statement
 from theorems.language.sorts import Member, Position
 from theorems.language.syntax import Call, Literal, Name, Operator, Reduction, Syntax
@@ -21,11 +34,11 @@ from theorems.plain import PlainWitness
 from theorems.report.folding import Folder
 from theorems.report.lines import EQUALS, Line, Phrase, Piece, Sign, joined
 from theorems.report.values import assigned, number, size_of, with_decimals
-from theorems.report.written import meaning, named_parts, opened
+from theorems.report.written import Named, is_property, meaning, named_parts, opened, spelt_out
 
 MOST_SUMMANDS = 6
 MOST_NAMED = 12
-NamedParts = Sequence[tuple[Name | Call, Term]]
+NamedParts = Sequence[tuple[Named, Term]]
 
 
 def mentioned(statement: Statement) -> Piece:
@@ -53,12 +66,20 @@ class _Working:
             assert isinstance(self._problem, PlainClaim)
             outcome = list(self._why(self._problem.show.written))
             yield self._placement(self._witness.at, self._problem.show.term)
+        yield from self._behind_the_sides()
+        yield from outcome
+
+    def _behind_the_sides(self) -> Iterator[Phrase]:
         named = named_parts(self._problem, self._sides)
-        parts = [(written, term) for written, term in named if term.sort is Sort.NUMBER]
+        parts = [(written, term) for written, term in named if self._has_a_value(term)]
         yield from self._functions(parts)
         yield from self._arrays(parts)
         yield from self._averages(parts)
-        yield from outcome
+
+    def _has_a_value(self, term: Term) -> bool:
+        """Taken out of its loop, a quantified number would pass for a constant."""
+        known = {name.partition("[")[0] for name in self._witness.constants}
+        return term.sort is Sort.NUMBER and known.issuperset(symbols([term])[0])
 
     def _distribution(self) -> list[Phrase]:
         constants = assigned(self._witness.constants)
@@ -70,8 +91,15 @@ class _Working:
         # Where a term is undefined, so may be a hypothesis, which then is not satisfied.
         held = [s for s in self._problem.given if not self._witness.undefined or self._holds(s)]
         satisfies = ["satisfies ", *joined(([mentioned(s)] for s in held), "; ")] if held else []
-        if atoms or not constants or not satisfies:
-            return [constants, *atoms, satisfies]
+        formulas: list[Phrase] = [
+            [as_written(head), EQUALS, as_written(body)] for head, body in self._witness.formulas
+        ]
+        if any(_speaks_of_all_reals(hypothesis.term) for hypothesis in held):
+            what = "values" if not formulas else "formulas" if formulas[1:] else "formula"
+            these = "this" if what == "formula" else "these"
+            satisfies.append(f"   (over the reals: proved for {these} {what}, not sampled)")
+        if atoms or formulas or not constants or not satisfies:
+            return [constants, *formulas, *atoms, satisfies]
         return [[*constants, "   ", *satisfies]]
 
     def _holds(self, hypothesis: Statement) -> bool:
@@ -127,8 +155,14 @@ class _Working:
         if body := opened(self._problem, written, Sort.CONDITION):
             yield from self._why(body, is_claimed)
             return
-        holds = self._holds_here(written)
+        term = self._problem.expand(written, Sort.CONDITION)
+        holds = bool(self._world.value(term, self._witness.at))
         match written:
+            case Call() if is_property(self._problem, written, term):
+                taken = {*Folder(self._problem).taken, *self._witness.constants, *self._witness.at}
+                yield from self._quantified(written, spelt_out(written, taken), holds, is_claimed)
+            case Reduction() if any(isinstance(part, Quantified) for part in subterms(term)):
+                yield from self._quantified(written, written, holds, is_claimed)
             case Operator(op, (left, right)) if op in SIGNS:
                 verb = "   is " if holds else "   is not "
                 a, b = tidy(self._value(left)), tidy(self._value(right))
@@ -149,6 +183,73 @@ class _Working:
                 ]
             case _:
                 yield [written, " is true" if holds else " is false"]
+
+    def _quantified(
+        self, written: Syntax, loops: Reduction, holds: bool, is_claimed: bool
+    ) -> Iterator[Phrase]:
+        """The values that settle an ``all`` or an ``any``, and then its body at those."""
+        heading: Phrase = [written, " is true" if holds else " is false"]
+        term = self._problem.expand(written, Sort.CONDITION)
+        if holds != (loops.name == "any"):
+            yield [*heading, *self._everywhere(loops, term)]
+            return
+        inner, places = self, []
+        for loop in loops.loops:
+            assert isinstance(term, Quantified | Over)
+            name, value = loop.variable.name, inner._settling(term, holds)
+            if value is None:
+                break
+            sort = term.ranges_over if isinstance(term, Quantified) else Sort.CLASS
+            is_atom = sort is Sort.INSTANCE
+            places.append(
+                [
+                    loop.variable,
+                    *([f" at atom {value + 1}"] if is_atom else [EQUALS, number(value)]),
+                ]
+            )
+            if name in names_in([term]):
+                break
+            variable = Variable(name, sort, term.count)
+            inner, term = inner._with(variable, value), body_at(term, variable)
+            for _ in loop.conditions:  # They hold wherever the quantifier is settled.
+                term = term.operands[1]
+        yield [*heading, " with " if places else "", *joined(places)]
+        # Outside its loop a name may mean something else, such as a let.
+        if meaning(inner._problem, loops.body, Sort.CONDITION) == term:
+            with suppress(Undecided):
+                outcome = list(inner._why(loops.body, is_claimed))
+                yield from inner._behind_the_sides()
+                yield from outcome
+
+    def _everywhere(self, loops: Reduction, term: Term) -> Phrase:
+        """For a true ``all`` or a false ``any``, which no single value settles."""
+        if _speaks_of_all_reals(term):
+            return ["   (proved for these values, not sampled)"]
+        return [", as each atom shows" if not loops.loops[0].count else ""]
+
+    def _settling(self, quantifier: Quantified | Over, holds: bool) -> Exact | None:
+        """A number, an atom or a class at which the body has this truth value, if one is known."""
+        at = self._witness.at
+        values: Sequence[Exact]
+        with suppress(Undecided):
+            if isinstance(quantifier, Over):
+                values = [Fraction(each) for each in self._world.classes(quantifier.count)]
+            elif quantifier.ranges_over is Sort.INSTANCE:
+                values = range(len(self._world.weights))
+            else:
+                return self._world.on_reals.points.get(specialised(quantifier, self._world, at, ()))
+            return next(v for v in values if self._world.value(quantifier.body, at, (v,)) == holds)
+        return None
+
+    def _with(self, variable: Variable, value: Exact) -> "_Working":
+        """The same witness, in which a loop's variable has become a name with this value."""
+        witness, name, sorts = self._witness, variable.name, self._problem.sorts
+        if variable.count:
+            sorts = replace(sorts, counts={**sorts.counts, name: variable.count})
+            witness = replace(witness, problem=self._problem.revised(sorts=sorts))
+        if variable.sort is Sort.NUMBER:
+            return _Working(replace(witness, constants={**witness.constants, name: value}))
+        return _Working(replace(witness, at={**witness.at, name: int(value)}))
 
     def _at_which(self, written: Reduction, holds: bool) -> Phrase:
         """The first class that settles an ``all`` or an ``any``."""
@@ -180,7 +281,7 @@ class _Working:
 
     def _functions(self, parts: NamedParts) -> Iterator[Phrase]:
         """The value at each atom of the lets behind the sides, such as ``eta_bar(x)``."""
-        shown: dict[str, tuple[Name | Call, Term]] = {}
+        shown: dict[str, tuple[Named, Term]] = {}
         for written, term in parts:
             is_a_let = written.name in self._problem.let and written not in self._sides
             is_of_one_instance = written.children == tuple(map(Name, term.instances))
@@ -254,6 +355,12 @@ def _entries_of(problem: Problem, name: str) -> tuple[Term, list[Variable]] | No
     entry = Call(name, head.parameters[len(positions) :], subscripts=subscripts)
     term = meaning(problem.revised(sorts=sorts), entry, Sort.NUMBER)
     return (term, classes) if term and set(term.classes) == set(classes) else None
+
+
+def _speaks_of_all_reals(term: Term) -> bool:
+    return any(
+        isinstance(part, Quantified) and part.ranges_over is Sort.NUMBER for part in subterms(term)
+    )
 
 
 def _averages_in(term: Term) -> int:

@@ -1,23 +1,49 @@
 """Looks inside formulas as written: behind a let's name, and at the definitions that they use."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from theorems.kernel.terms import Sort, Term
+from theorems.kernel.terms import Function, Quantified, Sort, Term
 from theorems.language.claim import Problem
 from theorems.language.definitions import Definition, used_by
-from theorems.language.syntax import Call, Loop, Name, Operator, Reduction, Syntax, parts
-from theorems.language.vocabulary import VOCABULARY
+from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax, parts
+from theorems.language.vocabulary import PROPERTIES, VOCABULARY
 
+Named = Name | Call | Reduction
 MOST_NODES = 30_000  # Names are a convenience, so the work of expanding them is capped.
 
 
 def meaning(problem: Problem, written: Syntax, sort: Sort | None = None) -> Term | None:
     """The expanded term, or None for a part that has none alone, such as a function's name."""
     try:
-        return problem.expand(written, sort)
+        term = problem.expand(written, sort)
     except ValueError:
         return None
+    if sort is None and isinstance(term, Function) and term.name in PROPERTIES:
+        return meaning(problem, written, Sort.CONDITION) or term  # As in convex(g), for a let g.
+    return term
+
+
+def is_property(problem: Problem, written: Syntax, term: Term) -> bool:
+    """Whether it is one of the predefined conditions on a function, such as ``convex(phi)``."""
+    is_the_word = isinstance(written, Call) and written.name in PROPERTIES.keys() - problem.let
+    return is_the_word and isinstance(term, Quantified)
+
+
+def spelt_out(condition: Call, taken: Collection[str]) -> Reduction:
+    """What such a condition stands for. The variables of its loops are not ``taken``."""
+    word = PROPERTIES[condition.name]
+    assert isinstance(word.body, Reduction)
+    passed = dict([*zip(word.parameters, condition.arguments, strict=False), *condition.keywords])
+    loops = []
+    for loop in word.body.loops:
+        name = loop.variable.name
+        while name in taken:
+            name += "'"
+        passed[loop.variable.name] = Name(name)
+        conditions = tuple(substituted(each, passed) for each in loop.conditions)
+        loops.append(replace(loop, variable=Name(name), conditions=conditions))
+    return Reduction(word.body.name, substituted(word.body.body, passed), tuple(loops))
 
 
 def opened(problem: Problem, written: Syntax, sort: Sort | None = None) -> Syntax | None:
@@ -57,10 +83,10 @@ def substituted(written: Syntax, passed: Mapping[str, Syntax]) -> Syntax:
             own = {loop.variable.name for loop in loops}
             passed = {name: tree for name, tree in passed.items() if name not in own}
             inner = tuple(
-                Loop(
-                    loop.variable,
-                    loop.count and substituted(loop.count, passed),
-                    each(loop.conditions),
+                replace(
+                    loop,
+                    count=loop.count and substituted(loop.count, passed),
+                    conditions=each(loop.conditions),
                 )
                 for loop in loops
             )
@@ -68,12 +94,14 @@ def substituted(written: Syntax, passed: Mapping[str, Syntax]) -> Syntax:
     return written
 
 
-def named_parts(problem: Problem, written: Iterable[Syntax]) -> Iterator[tuple[Name | Call, Term]]:
-    """Each name and call in the formulas, and then behind their lets, with its expanded term."""
+def named_parts(problem: Problem, written: Iterable[Syntax]) -> Iterator[tuple[Named, Term]]:
+    """Each name, call and quantifier in the formulas, and then behind their lets, with its term."""
     pending, seen, nodes = list(written), set[Syntax](), 0
     for whole in pending:  # The list grows as it is read.
         for part in parts(whole):
-            if not isinstance(part, Name | Call) or part in seen:
+            if not isinstance(part, Named) or part in seen:
+                continue
+            if isinstance(part, Reduction) and part.name not in ("all", "any"):
                 continue
             if nodes > MOST_NODES:
                 return
