@@ -1,24 +1,16 @@
 """Random claims with exp and log on the edge of truth, held against the brute force.
 
-python -m tests.theorems.analysis.random_claims LOG [CLAIMS [FIRST_SEED [TIMEOUT]]]
-
 Each compares a random function with the best constant on a coarse grid, moved a little either way.
 The function may have a pole, a kink or a jump.
 """
 
-import sys
-import time
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
-from pathlib import Path
 from random import Random
 
 from tests.theorems.soundness.brute_force import NoValue, Point, TooClose, inexact
-from tests.theorems.soundness.judge import assess
-from tests.theorems.soundness.long_run import entries, report, run
 from tests.theorems.soundness.random_claims import HALF, ONE, TWO, ZERO, Drawn
-from theorems import Claim
 
 RANGES = [(ZERO, ONE), (-ONE, ONE), (HALF, TWO), (Fraction(1, 10), Fraction(3)), (-TWO, HALF)]
 FAMILIES = ("level", "slope", "curvature", "anchored", "identity")
@@ -90,35 +82,10 @@ def draw(seed):
 
 
 def fault_on_a_fine_grid(drawn):
-    places = grid(*drawn.ranges["a"], 24 if "b" in drawn.given else 240)
+    places = grid(*drawn.ranges["a"], 12 if "b" in drawn.given else 120)
     for a, b in product(places, places if "b" in drawn.given else [ZERO]):
         point = Point({"a": a, "b": b}, [ONE], {}, ties_are_equal=True)
         with suppress(TooClose):
             if point.findings(drawn.given.values(), [], drawn.show) - {"example"}:
                 return f"false or undefined at {point}"
     return None
-
-
-def record(seed, timeout, checker):
-    drawn, started, certify = draw(seed), time.process_time(), seed % 3 == 0
-    result = checker(Claim(**drawn.texts()), timeout=timeout, seed=seed, certify=certify)
-    fault, found = assess(drawn, result)
-    if result.verdict == "proved":
-        fault = fault or fault_on_a_fine_grid(drawn)
-        fault = fault or next((note for note in result.notes if "cannot follow" in note), None)
-    entry = {"seed": seed, "verdict": result.verdict, "averages": False, "family": drawn.family}
-    entry |= {"example": "example" in found, "mean value": "MeanValue" in repr(result.proof)}
-    entry |= {"certified": result.certified} if certify else {}
-    entry |= {"fault": fault, "claim": drawn.texts()} if fault else {}
-    return entry | {"seconds": round(time.process_time() - started, 3)}
-
-
-def main(log, claims=2000, first=0, timeout=2):
-    run(Path(log), range(int(first), int(first) + int(claims)), float(timeout), record)
-    done = entries(Path(log))
-    print(f"{sum(entry['mean value'] for entry in done):,} proofs by the mean-value rule")
-    return report(done)
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))

@@ -1,17 +1,12 @@
-"""Random claims about classes, most of which are true or fail only on a larger case.
-
-python -m tests.theorems.classes.random_claims FIRST_SEED HOW_MANY
-"""
+"""Random claims about classes, most of which are true or fail only on a larger case."""
 
 import re
-import sys
-from collections import Counter
 from fractions import Fraction
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
 from tests.theorems.classes.brute_force import Point, as_point
-from tests.theorems.soundness.in_process import in_process
 from theorems import Claim
 
 CLASSES = dict.fromkeys("abijk", "K")  # Loops use the last three, which a change may set free.
@@ -29,6 +24,8 @@ HYPOTHESES = {
     "f": ["0 <= f(x) <= 1", "E(f(x)) == c", "E(f(x)) <= c"],
     "K": ["K >= 2", "K >= 2", "K >= 3", "K == 3", "K <= 2"],
 }
+# What gives a conditional a value, by the start of its event.
+LIKELY = {"y(x)": "P(y(x) == a) > 0", "f(x)": "P(f(x) > 0) > 0", "h(x)": "P(h(x) == y(x)) > 0"}
 SMALL = [(1, 1), (2, 1), (2, 2), (3, 1), (3, 2)] * 16  # Classes, and atoms.
 LARGER = [(count, atoms) for count in (1, 2, 3, 3, 4, 5) for atoms in (1, 2, 3)] * 6
 
@@ -36,6 +33,10 @@ LARGER = [(count, atoms) for count in (1, 2, 3, 3, 4, 5) for atoms in (1, 2, 3)]
 class Drawn(NamedTuple):
     given: list
     show: str
+
+    def texts(self):
+        """The arguments of ``Claim``."""
+        return self._asdict()
 
 
 class Terms:
@@ -70,9 +71,14 @@ class Terms:
         body = self.number(depth - 1, classes, drawn)
         if not re.search(r"\(x2?\)", re.sub(r"\b[EP]\(.*", "", body)):
             body = f"f(x)*{body}"
-        if self.random.random() < 0.08:
-            return f"E(({body}) | (y(x) == {self.a_class(classes, ['x'])}))"
-        return f"E({body})"
+        if self.random.random() < 0.7:
+            return f"E({body})"
+        labelled = f"y(x) == {self.a_class(classes, ['x'])}"
+        event = self.random.choice([labelled, "f(x) > 0", "h(x) == y(x)"])
+        outcome = self.random.choice([f"h(x) == {self.a_class(classes, [])}", f"{body} > 0"])
+        return self.random.choice(
+            [f"E(({body}) | ({event}))", f"P(({outcome}) | ({event}))", f"P({event})*E({body})"]
+        )
 
     def number(self, depth, classes, instances):
         random = self.random
@@ -198,11 +204,30 @@ def point(random, count, atoms):
     return Point(constants, weights, values, CLASSES)
 
 
-def findings(drawn, sizes, seed=0):
-    random, found = Random(seed), {}
-    for size in sizes:
-        at = point(random, *size)
-        found = dict.fromkeys(at.findings(drawn.given, drawn.show), at) | found
+@cache
+def points(sizes, seed):
+    random = Random(seed)
+    return [point(random, *size) for size in sizes]
+
+
+@cache
+def allowed(hypothesis, sizes, seed):
+    """The positions of the points that it does not rule out, and whether it has a value there."""
+    outcomes = (at.outcomes(hypothesis) for at in points(sizes, seed))
+    return {i: None not in found for i, found in enumerate(outcomes) if False not in found}
+
+
+def findings(drawn, sizes, seed=0, most=None):
+    """From up to ``most`` points that the hypotheses allow."""
+    sizes, found = tuple(sizes), {}
+    tables = [allowed(hypothesis, sizes, seed) for hypothesis in drawn.given]
+    positions = [i for i in range(len(sizes)) if all(i in table for table in tables)]
+    for i in positions[:most]:
+        at = points(sizes, seed)[i]
+        is_example = all(table[i] for table in tables)
+        found = (
+            dict.fromkeys(at.findings([], drawn.show) if is_example else ["undefined"], at) | found
+        )
         if "counterexample" in found:
             break
     return found
@@ -216,53 +241,31 @@ def draw(seed):
         show = terms.show()
         names = [name for name in HYPOTHESES if re.search(rf"\b{name}\b", show)]
         given = [random.choice(HYPOTHESES[name]) for name in names if random.random() < 0.8]
+        given += [
+            text
+            for start, text in LIKELY.items()
+            if f"| ({start}" in show and random.random() < 0.9
+        ]
         drawn = Drawn(given, show)
         sides = re.split(r" [<>=]= ", show)
         if len(show) > 260 or sides[0] == sides[-1] or "range" not in show:
             continue
         try:
-            if not is_plausible or findings(drawn, SMALL).keys() == {"example"}:
-                Claim(given=given, show=show)
+            if not is_plausible or findings(drawn, SMALL, most=15).keys() == {"example"}:
+                Claim(**drawn.texts())
                 return drawn
         except ValueError:
             continue
 
 
-def fault(drawn, result):
-    """What is wrong with the result, if anything."""
-    if errors := [
-        note for note in result.notes if "internal error" in note or "cannot follow" in note
-    ]:
-        return errors[0]
+def assess(drawn, result):
+    """What is wrong with the result (or None), and whether the brute force had a say."""
     if result.witness:
         at = as_point(result.witness, CLASSES)
         wanted = "counterexample" if result.verdict == "refuted" else "undefined"
         stands = at is None or wanted in at.findings(drawn.given, drawn.show)
-        return None if stands else f"invalid witness: {at}"
-    barred = {"proved": ("counterexample", "undefined"), "vacuous": ("example",)}
-    found = findings(drawn, LARGER, seed=1) if result.verdict in barred else {}
-    return next(
-        (f"{kind}: {found[kind]}" for kind in barred.get(result.verdict, ()) if kind in found), None
-    )
-
-
-def run(seeds, timeout=5):
-    """Prints each fault. Every fifth claim is certified too."""
-    tally = Counter()
-    for seed in seeds:
-        drawn = draw(seed)
-        result = in_process(
-            Claim(given=drawn.given, show=drawn.show), timeout, certify=seed % 5 == 0
-        )
-        tally[result.verdict] += 1
-        if result.verdict == "proved" and seed % 5 == 0:
-            tally["certified" if result.certified else "not certified"] += 1
-        if wrong := fault(drawn, result):
-            tally["faults"] += 1
-            print(seed, drawn, result.verdict, wrong, flush=True)
-    return tally
-
-
-if __name__ == "__main__":
-    first, how_many = map(int, sys.argv[1:])
-    print(dict(run(range(first, first + how_many))))
+        return None if stands else f"invalid witness: {at}", at is not None
+    barred = ("counterexample", "undefined") if result.verdict == "proved" else ("example",)
+    found = findings(drawn, LARGER, seed=1, most=24)
+    faults = (f"{kind}: {found[kind]}" for kind in barred if kind in found)
+    return next(faults, None), result.verdict == "vacuous" or "example" in found

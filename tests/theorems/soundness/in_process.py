@@ -1,13 +1,61 @@
 """``check`` without a worker, for runs in which many thousands of claims are checked."""
 
+import signal
+from contextlib import contextmanager, nullcontext, suppress
+
 from theorems import Result
 from theorems.engine import tasks
+from theorems.engine.findings import Finding
+from theorems.engine.investigation import Investigation
+from theorems.engine.prove.prover import Depth
+from theorems.engine.solvers.smt import Solver
 from theorems.interpret import as_result
 
+OVERTIME = 1.15
 
-def in_process(claim, timeout, seed=0, certify=False):
+
+class _Stop(BaseException):
+    pass
+
+
+@contextmanager
+def _stopped_after(seconds):
+    """Stands for the killing of a worker. It spares Z3's wrappers, which count references."""
+
+    def stop(_, frame):
+        module = frame.f_globals.get("__name__", "")
+        if module.startswith("theorems.") and not module.endswith(".smt"):
+            raise _Stop
+
+    before = signal.signal(signal.SIGALRM, stop)
+    signal.setitimer(signal.ITIMER_REAL, seconds, 0.002)
     try:
-        *_, finding = tasks.check(claim.conjecture, timeout, seed, claim.name if certify else None)
+        with suppress(_Stop):
+            yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+
+
+def in_process(claim, timeout, seed=0, certify=False, lemmas=(), is_hurried=False):
+    """``lemmas`` has the proof of each that the claim uses, or None.
+
+    Once the time is up, the engine tries cases so that it can say ``tested``. A hurried check
+    does not wait for those, and takes the last finding.
+    """
+    arguments = (claim.conjecture, timeout, seed, claim.name if certify else None)
+    findings = [Finding()]
+    try:
+        with _stopped_after(OVERTIME * timeout) if is_hurried else nullcontext():
+            for finding in tasks.check(*arguments, *([lemmas] if lemmas else [])):
+                findings.append(finding)
     except Exception as error:
         return Result(claim, "unknown", notes=(f"internal error: {error!r}"[:300],))
-    return as_result(claim, finding)
+    return as_result(claim, findings[-1])
+
+
+def is_proved_by_the_deepest_search(claim):
+    """For a claim on which the earlier rounds of the schedule would spend many seconds in vain."""
+    investigation = Investigation(claim.conjecture, Solver(300), seed=0)
+    investigation.prove(Depth.EVERYTHING)
+    return investigation.theorem is not None

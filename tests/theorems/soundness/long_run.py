@@ -1,102 +1,81 @@
-"""The soundness suite's long mode. Stop it at any time; the same command goes on from its log.
+"""Random claims of every family against brute force. Stop it at any time; it goes on from its log.
 
-python -m tests.theorems.soundness.long_run LOG [--claims 20000] [--report]
+python -m tests.theorems.soundness.long_run LOG [--claims 50000] [--shard 1/2] [--family NAME]
+python -m tests.theorems.soundness.long_run LOG [LOG ...] --report
+
+Each shard needs a log of its own. A seed alone decides its family and its claim.
 """
 
 import argparse
-import faulthandler
 import json
-import multiprocessing
 import sys
-import time
-import warnings
 from collections import Counter
-from importlib import import_module
+from functools import partial
 from pathlib import Path
 
-from tests.theorems.soundness.in_process import in_process
-from tests.theorems.soundness.judge import assess, search
-from tests.theorems.soundness.random_claims import draw
-from theorems import Claim, check
+from tests.theorems.soundness.families import FAMILIES, record
+from tests.theorems.soundness.resuming import entries, run
 
-LOADED_LATE = ("solvers.linear", "solvers.symbolic", "refute.strategies")
-LOADED_LATE += ("refute.by_floats", "prove.analysis.search")
+VERDICTS = ("proved", "refuted", "vacuous", "ill-defined", "tested", "unknown")
+VERDICTS += ("refused", "crashed")
 
 
-def record(seed, timeout, checker):
-    drawn, started = draw(seed), time.process_time()
-    sampled = seed % 20 == 0  # These are also certified, and measure the brute force's power.
-    result = checker(Claim(**drawn.texts()), timeout=timeout, seed=seed, certify=sampled)
-    fault, found = assess(drawn, result)
-    entry = {"seed": seed, "verdict": result.verdict, "averages": drawn.uses("E")}
-    entry |= {"family": drawn.family, "example": "example" in found}
-    if result.witness:
-        entry["atoms"] = len(result.witness.atoms)
-    if sampled:
-        entry["certified"] = result.certified
-        if result.verdict == "refuted":
-            entry["found too"] = "counterexample" in search(drawn)
-    if fault:
-        entry |= {"fault": fault, "claim": drawn.texts()}
-    return entry | {"seconds": round(time.process_time() - started, 3)}
+def _column(done):
+    """The table's cells for these entries."""
 
+    def among(key, *verdicts):
+        values = [each[key] for each in done if key in each and each["verdict"] in verdicts]
+        return f"{sum(values):,} of {len(values):,}"
 
-def entries(log):
-    lines = log.read_text().splitlines() if log.exists() else []
-    return [json.loads(line) for line in lines]
-
-
-def work(log, seeds, timeout, record, checker):
-    warnings.simplefilter("ignore")
-    for module in LOADED_LATE:  # Otherwise some claim's short time would go on loading it.
-        import_module(f"theorems.engine.{module}")
-    with log.open("a", buffering=1) as file:
-        for seed in seeds:
-            if checker is in_process:  # Z3 can overrun its time; this then ends the process.
-                faulthandler.dump_traceback_later(10 * timeout + 3, exit=True)
-            entry = record(seed, timeout, checker) | ({"stalled": True} if checker is check else {})
-            file.write(json.dumps(entry) + "\n")
-
-
-def run(log, seeds, timeout, record=record):
-    """Log a record for each seed. One that stalls in process is tried again through ``check``."""
-
-    def remaining():
-        done = {entry["seed"] for entry in entries(log)}
-        return [seed for seed in seeds if seed not in done]
-
-    while batch := remaining()[: max(1000, len(seeds) // 10)]:
-        arguments = (log, batch, timeout, record, in_process)
-        process = multiprocessing.Process(target=work, args=arguments)
-        process.start()
-        process.join()
-        if process.exitcode:
-            work(log, remaining()[:1], timeout, record, check)
+    counts = Counter(entry.get("verdict", "crashed") for entry in done)
+    return {
+        "claims": f"{len(done):,}",
+        **{f"`{verdict}`": f"{counts[verdict]:,}" for verdict in VERDICTS},
+        "proofs whose hypotheses were met": among("judged", "proved"),
+        "witnesses that could be evaluated": among("judged", "refuted", "ill-defined"),
+        "certificates found and rechecked": among("certified", *VERDICTS),
+        "stalled, and tried again in a worker": f"{sum('stalled' in each for each in done):,}",
+        "CPU ms a claim": f"{1000 * sum(each.get('seconds', 0) for each in done) / len(done):.0f}",
+        "faults": f"{sum('fault' in each for each in done):,}",
+    }
 
 
 def report(done):
-    print(f"{len(done):,} claims, {sum(entry['seconds'] for entry in done):,.0f} CPU-seconds")
-    counts = Counter((entry["verdict"], entry["averages"]) for entry in done)
-    for verdict, total in Counter(entry["verdict"] for entry in done).most_common():
-        print(f"{verdict:12}{total:7,}{total / len(done):7.1%}{counts[verdict, True]:7,} with E")
-    for verdict, key in [("proved", "example"), ("proved", "certified"), ("refuted", "found too")]:
-        values = [entry[key] for entry in done if entry["verdict"] == verdict and key in entry]
-        print(f"{verdict}, {key}: {sum(values):,} of {len(values):,}")
-    print("witnesses by atoms:", sorted(Counter(e["atoms"] for e in done if "atoms" in e).items()))
+    """Prints the table and every fault, and says whether there is one."""
+    groups = {name: [each for each in done if each.get("family") == name] for name in FAMILIES}
+    columns = {name: _column(group) for name, group in (groups | {"all": done}).items() if group}
+    print("| |", " | ".join(columns), "|\n|---" + "|---" * len(columns) + "|")
+    for row in columns.get("all", ()):
+        print("|", " | ".join([row, *(column[row] for column in columns.values())]), "|")
     faults = [entry for entry in done if "fault" in entry]
     print(f"{len(faults)} faults", *map(json.dumps, faults), sep="\n")
     return bool(faults)
 
 
-if __name__ == "__main__":
+def _shard(text):
+    number, shards = map(int, text.split("/"))
+    if not 1 <= number <= shards:
+        raise ValueError(text)
+    return slice(number - 1, None, shards)
+
+
+def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("log", type=Path)
-    parser.add_argument("--claims", type=int, default=20_000)
+    parser.add_argument("logs", type=Path, nargs="+")
+    parser.add_argument("--claims", type=int, default=50_000, help="in all the shards together")
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--timeout", type=float, default=0.4)
-    parser.add_argument("--report", action="store_true", help="only sum up the log")
-    options = parser.parse_args()
+    parser.add_argument("--shard", type=_shard, default="1/1", help="such as 1/2 or 2/2")
+    parser.add_argument("--family", choices=FAMILIES, help="draw every claim from this one")
+    parser.add_argument("--timeout", type=float, default=0.1, help="for a general claim")
+    parser.add_argument("--report", action="store_true", help="only sum up the logs")
+    options = parser.parse_args(arguments)
     if not options.report:
-        first = options.first_seed
-        run(options.log, range(first, first + options.claims), options.timeout)
-    sys.exit(report(entries(options.log)))
+        if len(options.logs) > 1:
+            parser.error("a run writes one log")
+        seeds = range(options.first_seed, options.first_seed + options.claims)[options.shard]
+        run(options.logs[0], seeds, options.timeout, partial(record, only=options.family))
+    return report([entry for log in options.logs for entry in entries(log)])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,27 +1,13 @@
-from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 from tests.theorems.soundness.judge import assess
-from tests.theorems.soundness.long_run import entries, report, run
 from tests.theorems.soundness.random_claims import Drawn, draw
 from tests.theorems.soundness.reading import tree_of
 from theorems import Claim, Result, Witness
 from theorems.results import Atom
-
-
-def test_no_verdict_disagrees_with_the_brute_force(tmp_path):
-    log = tmp_path / "log"
-    run(log, range(10), timeout=0.3)
-    run(log, range(100), timeout=0.3)
-    done = entries(log)
-    assert [entry["seed"] for entry in done] == list(range(100))
-    assert [entry for entry in done if "fault" in entry] == []
-    assert not report(done)
-    counts = Counter((entry["verdict"], entry["averages"]) for entry in done)
-    assert all(counts[verdict, E] >= 3 for verdict in ("proved", "refuted") for E in (True, False))
 
 
 def test_the_generator_reaches_the_whole_grammar():

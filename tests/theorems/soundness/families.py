@@ -1,0 +1,115 @@
+"""One random claim of one of four families: drawn, checked, and held against its brute force."""
+
+import time
+from collections.abc import Callable
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+from tests.theorems.analysis import random_claims as logarithms
+from tests.theorems.classes import random_claims as classes
+from tests.theorems.functions import judge as function_judge
+from tests.theorems.functions import random_claims as functions
+from tests.theorems.soundness import judge
+from tests.theorems.soundness import random_claims as general
+from tests.theorems.soundness.in_process import in_process
+from theorems import Claim, recheck
+from theorems.language.errors import ClaimError
+
+SHARE_CERTIFIED = 0.05
+TIME_FOR_A_LEMMA = 1
+ALARMING_NOTES = ("internal error", "cannot follow")
+
+
+class Family(NamedTuple):
+    share: int  # Of a hundred claims.
+    patience: float  # What the time-out is multiplied by.
+    draw: Callable
+    assess: Callable  # Gives the fault or None, and whether the brute force had a say.
+
+
+def _general(drawn, result):
+    fault, found = judge.assess(drawn, result)
+    return fault, result.verdict != "proved" or "example" in found
+
+
+def _logarithms(drawn, result):
+    fault, had_a_say = _general(drawn, result)
+    if result.verdict == "proved":
+        fault = fault or logarithms.fault_on_a_fine_grid(drawn)
+    return fault, had_a_say
+
+
+def _functions(drawn, result):
+    return function_judge.assess(drawn, result.to_dict())
+
+
+FAMILIES = {
+    "general": Family(64, 1, general.draw, _general),
+    "classes": Family(11, 1, classes.draw, classes.assess),
+    "logarithms": Family(7, 1.5, logarithms.draw, _logarithms),
+    "functions": Family(18, 1.5, functions.draw, _functions),
+}
+
+
+@cache
+def _lemma(given, show):
+    """The claim, and its proof if it is proved."""
+    claim = Claim(name="lemma", **functions.Drawn(list(given), show).texts())
+    result = in_process(claim, TIME_FOR_A_LEMMA)
+    return claim, result.proof if result.verdict == "proved" else None
+
+
+def checked(drawn, checker, **settings):
+    uses, proofs = {}, ()
+    if lemma := getattr(drawn, "lemma", None):
+        cited, proof = _lemma(tuple(lemma.given), lemma.show)
+        uses, proofs = {"uses": [{"claim": cited, **drawn.replacements}]}, (proof,)
+    if checker is in_process:
+        settings |= {"lemmas": proofs, "is_hurried": True}
+    return checker(Claim(**drawn.texts(), **uses), **settings)
+
+
+def _certificate_fault(result):
+    try:
+        verdict = recheck(result.certificate).verdict
+    except Exception as error:
+        return f"the certificate is rejected: {error!r}"
+    return None if verdict == result.verdict else f"the certificate says {verdict}"
+
+
+def _outcome(family, drawn, checker, certify, **settings):
+    try:
+        result = checked(drawn, checker, certify=certify, **settings)
+    except ClaimError as error:
+        # A replacement with a free instance may not land in an average, for one.
+        may_be_refused = getattr(drawn, "may_be_refused", False)
+        return {"verdict": "refused", "fault": None if may_be_refused else str(error)}
+    entry = {"verdict": result.verdict}
+    faults = [note for note in result.notes if any(word in note for word in ALARMING_NOTES)]
+    if not faults and result.verdict not in ("tested", "unknown"):
+        fault, entry["judged"] = family.assess(drawn, result)
+        faults = [fault, result.certified and _certificate_fault(result)]
+        entry |= {"certified": result.certified} if certify else {}
+    elif not faults and result.atoms and family.assess is _general:
+        faults = [judge.assess(drawn, result)[0]]  # "It holds on up to n atoms" can be wrong too.
+    return entry | {"fault": next(filter(None, faults), None)}
+
+
+def record(seed, timeout, checker, only=None):
+    random, started = Random(f"family of {seed}"), time.process_time()
+    (name,) = random.choices(list(FAMILIES), [each.share for each in FAMILIES.values()])
+    name, certify = only or name, random.random() < SHARE_CERTIFIED
+    family = FAMILIES[name]
+    drawn = family.draw(seed)
+    seconds = timeout * family.patience * (2 if certify else 1)
+    try:
+        entry = _outcome(family, drawn, checker, certify, timeout=seconds, seed=seed)
+    except Exception as error:
+        entry = {"verdict": "crashed", "fault": repr(error)[:300]}
+    if fault := entry.pop("fault"):
+        entry |= {"fault": fault, "claim": drawn.texts()}
+        if lemma := getattr(drawn, "lemma", None):
+            entry["uses"] = {"claim": lemma.texts(), **drawn.replacements}
+    seconds = round(time.process_time() - started, 4)
+    return {"seed": seed, "family": name, **entry, "seconds": seconds}
