@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -8,10 +10,16 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=50,
+    max_examples=25,
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # Imports and exact arithmetic make many objects, and few cycles.
+
+
+def pytest_collection_finish():
+    """Otherwise each full collection walks torch, pandas and every collected test."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,14 @@
 import io
 import json
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
+from _noiseproof.workers import Workers
 from tests.theorems.kernel.writing import against, goal, proof, split
 from theorems import Engine, catalogue
 from theorems.cli import main
@@ -17,10 +20,19 @@ FALSE = '[[claim]]\nname = "false"\ngiven = "0 <= a <= 1"\nshow = "a < 1"\n'
 BOUND = '[[bound]]\nname = "top"\ngiven = "0 <= f(x) <= 1/3"\nmaximize = "E(f(x))"\n'
 
 
+@pytest.fixture(scope="module")
+def workers():
+    """Spares each command the start of a solver. ``test_processes.py`` tests that start."""
+    with Workers() as shared:
+        yield SimpleNamespace(run=shared.run, start=lambda *_, **__: None, close=lambda: None)
+
+
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
+def run(tmp_path, monkeypatch, capsys, workers):
     """Runs the command in a folder whose ``mine.toml`` holds ``claims``."""
     monkeypatch.chdir(tmp_path)
+    for module in ("starting", "rechecking"):
+        monkeypatch.setattr(f"theorems.cli.{module}.Workers", lambda: nullcontext(workers))
 
     def command(*arguments, claims=TRUE):
         (tmp_path / "mine.toml").write_text(claims, encoding="utf-8")

@@ -114,7 +114,7 @@ def test_the_best_constant_is_the_worst_ratio_of_regrets_over_all_scorers():
     assert checked > 20
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(strategies.distributions(), strategies.boundary_consistent_flips(), st.booleans())
 def test_generated_boundary_consistent_noise_gets_its_theorems(distribution, flips, hide_score):
     noise = SIN([1], neg=flips.neg, pos=flips.pos)

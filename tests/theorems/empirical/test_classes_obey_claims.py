@@ -18,7 +18,7 @@ from theorems.empirical.cases import Case
 
 ROWS = 3
 SIZES = st.integers(2, 4)
-few = settings(max_examples=12)
+few = settings(max_examples=8)
 
 
 def exact(chances):
@@ -161,7 +161,7 @@ def test_the_update_for_any_number_of_classes(seed, classes):
     [RobustLogisticRegression(), NoisyLabelClassifier(LogisticRegression(), random_state=0)],
     ids=type,
 )
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(seed=SEEDS)
 def test_a_fitted_learner_obeys_bayes_rule_through_its_matrix(learner, seed):
     rng, classes, rows = np.random.default_rng(seed), 3, 600

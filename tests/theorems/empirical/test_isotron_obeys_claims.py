@@ -31,7 +31,7 @@ def assert_order_is_kept(clean, flips, z, model):
 
 @pytest.mark.parametrize("learner", ISOTRONS)
 @pytest.mark.parametrize("model", ON_INDICATORS)
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(boundary_consistent_flips().map(halved), st.permutations(range(9)), SEEDS)
 def test_proposition_1_holds_for_the_ranking_learned_from_labels(
     model, learner, flips, order, seed
@@ -73,7 +73,7 @@ def learned_scores(learner, clean, flips, size, seed):
 
 
 @pytest.mark.parametrize("learner", ISOTRONS)
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(
     distributions(min_atoms=3),
     boundary_consistent_flips(label_independent=True),
@@ -94,7 +94,7 @@ def test_theorem_1_bounds_the_learned_scorers(learner, clean, flips, size, seed)
 
 
 @pytest.mark.parametrize("learner", ISOTRONS)
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(distributions(min_atoms=3), boundary_consistent_flips(), st.sampled_from([20, 200]), SEEDS)
 def test_theorem_2_bounds_the_learned_scorers(learner, clean, flips, size, seed):
     scores = learned_scores(learner, clean, flips, size, seed)

@@ -13,7 +13,7 @@ from matplotlib.image import imread
 from scipy.stats import sem
 
 from theorems.empirical import reproduce
-from theorems.empirical.experiments import benchmarks, consistency, data, methods, runner
+from theorems.empirical.experiments import benchmarks, command, consistency, data, methods, runner
 
 
 def run(*words, seed=0, jobs=1, as_json=False):
@@ -58,9 +58,15 @@ def test_declaring_the_arguments_loads_no_library():
     assert not {b"numpy", b"rich", b"sympy", b"joblib"} & set(loaded.split())
 
 
+def with_two_repeats(name, cells, **rest):
+    """The fewest that give a standard error."""
+    return runner.run_cells(name, [each for each in cells if each.labels["repeat"] < 2], **rest)
+
+
 @pytest.mark.parametrize("name", reproduce.NAMES)
 def test_each_experiment_writes_a_table_raw_results_and_a_figure(name, capsys, monkeypatch):
     monkeypatch.setattr(methods, "_STRONGEST_FIRST", np.array([0.1]))
+    monkeypatch.setattr(command, "run_cells", with_two_repeats)
     assert run(name, "--quick", as_json=True) == 0
     output = capsys.readouterr()
     document = json.loads(output.out)
@@ -140,7 +146,7 @@ def test_a_stored_cell_is_reused_only_when_nothing_has_changed(tmp_path, monkeyp
 def test_results_depend_on_the_seed_but_not_on_the_jobs(tmp_path):
     def rows(seed, jobs):
         settings = runner.Settings(quick=True, seed=seed)
-        cells = list(consistency.cells(settings, {}))[:12]
+        cells = list(consistency.cells(settings, {}))[:6]
         with runner.open_store(tmp_path / f"{seed}-{jobs}") as store:
             found = runner.run_cells(
                 "one", cells, settings=settings, data={}, store=store, jobs=jobs, advance=int

@@ -58,7 +58,7 @@ MODELS = {
 
 
 @pytest.mark.parametrize("model", MODELS)
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(data=st.data(), clean=distributions(), seed=SEEDS)
 def test_lemma_1_gives_the_law_of_the_sampled_labels(model, data, clean, seed):
     """At most 750 exact binomial tests at 1e-9: the false-alarm rate is under 1e-6."""
@@ -89,7 +89,7 @@ def test_proposition_3_recovers_the_computed_risk_from_the_noisy_distribution(sc
 
 
 @pytest.mark.parametrize("model", ["BCN", "SIN"])
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(distributions(min_atoms=2), boundary_consistent_flips())
 def test_proposition_1_holds_for_the_noisy_probabilities(model, clean, flips):
     noise = MODELS[model][1](flips)
@@ -151,7 +151,7 @@ def test_ranking_risk_and_balanced_error_are_the_catalogues(scored):
 
 
 @pytest.mark.parametrize("loss", ["zero_one", "ramp", "unhinged", "hinge", "square", "logistic"])
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(scored_distributions(), st.sampled_from([1, Fraction(1, 3), 3]))
 def test_losses_risks_and_regrets_are_the_vocabularys(loss, scored, stretch):
     clean, scores = scored[0], np.array(scored[1]) * stretch

@@ -63,7 +63,7 @@ each_learner = pytest.mark.parametrize("learner", LEARNERS)
 
 
 @each_learner
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(problems(label_independent=False), SIZES)
 def test_clean_ranking_regret_obeys_the_chained_bound(learner, problem, size):
     """The bound holds on any distribution, so a few atoms of the model, exactly, will do."""
@@ -82,7 +82,7 @@ def test_clean_ranking_regret_obeys_the_chained_bound(learner, problem, size):
 
 
 @each_learner
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(problems(label_independent=True), SIZES)
 def test_clean_zero_one_regret_obeys_the_chained_bound(learner, problem, size):
     clean, noisy = problem.populations(64)

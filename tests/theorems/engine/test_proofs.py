@@ -4,11 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.theorems.soundness.in_process import in_process, is_proved_by_the_deepest_search
 from theorems import Claim, check, load, recheck
+from theorems.kernel import terms
 
 PATIENT = 300
 RETYPED = load(Path(__file__).with_name("retyped.toml"))
 FOLKLORE = load(Path(__file__).parents[3] / "docs" / "examples" / "folklore.claims.toml")
+(DEEP,) = (claim for claim in (*RETYPED, *FOLKLORE) if "ranker better than chance" in claim.name)
 UNIT = "0 <= f(x) <= 1"
 DEVIATION = "(f(x) - E(f(x)))"
 TEXTBOOK = {
@@ -47,7 +50,15 @@ def test_textbook_inequality_is_certified(engine, name):
     assert recheck(result.certificate).verdict == "proved"
 
 
-@pytest.mark.parametrize("claim", [*RETYPED, *FOLKLORE], ids=lambda claim: claim.name)
+def test_a_claim_that_needs_the_deepest_search():
+    assert is_proved_by_the_deepest_search(DEEP)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [each for each in (*RETYPED, *FOLKLORE) if each is not DEEP],
+    ids=lambda claim: claim.name,
+)
 def test_a_users_own_claim(engine, claim):
     certify = claim.name in ("lemma 5", "proposition 1")
     result = engine.check(claim, timeout=PATIENT, certify=certify)
@@ -115,8 +126,9 @@ def test_text_in_place_of_a_claim():
         check("1 < 2")
 
 
-def test_a_claim_whose_normal_form_is_huge_is_read_and_left_undecided(engine):
-    nested = "iff(a > 0, " * 30 + "b > 0" + ")" * 30
-    result = engine.check(Claim(given=nested, show="b > 0"), timeout=PATIENT)
+def test_a_claim_whose_normal_form_is_huge_is_read_and_left_undecided(monkeypatch):
+    claim = Claim(given="iff(a > 0, " * 30 + "b > 0" + ")" * 30, show="b > 0")
+    monkeypatch.setattr(terms, "MOST_NODES", 20_000)  # The real limit takes ten seconds to reach.
+    result = in_process(claim, PATIENT)
     assert result.verdict == "unknown"
     assert result.notes[-1] == "the claim is too large for the search"

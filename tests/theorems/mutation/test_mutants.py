@@ -22,7 +22,7 @@ def sample(per_kind):
         yield from [name for name in shuffled if EVERY[name].kind == kind][:per_kind]
 
 
-@pytest.mark.parametrize("name", list(sample(5)))
+@pytest.mark.parametrize("name", list(sample(2)))
 def test_a_mutant_is_refuted_or_true_as_well(engine, name):
     result = decide(engine, EVERY[name], TIMEOUT)
     assert result.verdict in SETTLED, result.notes

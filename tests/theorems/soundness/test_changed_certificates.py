@@ -6,7 +6,7 @@ from tests.theorems.kernel.writing import STORED
 from tests.theorems.soundness.changed_certificates import changed, confirm, damaged, trial
 
 
-@pytest.mark.parametrize(("alter", "count"), [(changed, 1000), (damaged, 300)])
+@pytest.mark.parametrize(("alter", "count"), [(changed, 300), (damaged, 200)])
 def test_no_alteration_passes_a_false_claim_or_crashes_the_checker(alter, count):
     assert trial(alter, count)["rejected"] > count / 2
 

@@ -36,7 +36,7 @@ def verdict(engine):
     ],
 )
 def test_a_claim_that_holds_on_fifty_atoms_only_is_not_proved(verdict, given, show):
-    assert verdict(given, show, timeout=1) in ("tested", "unknown", "refuted")
+    assert verdict(given, show, timeout=0.5) in ("tested", "unknown", "refuted")
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_a_guarded_term_is_proved(verdict, given, show):
 
 def test_a_false_step_proves_nothing(verdict):
     assert verdict([], "a >= 0", steps=["a > 0"]) == "refuted"
-    assert verdict([], "a*a >= 0", steps=["a > 0"], timeout=1) in ("tested", "unknown")
+    assert verdict([], "a*a >= 0", steps=["a > 0"], timeout=0.5) in ("tested", "unknown")
     assert verdict([], "a*a >= 0", steps=["a/a == 1"]) == "ill-defined"
 
 
