@@ -4,17 +4,61 @@
 unevaluated, so SymPy cannot simplify through them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from inspect import Parameter, Signature
 
 import sympy
+from sympy.logic.boolalg import Boolean
 
 from theorems.language.printer import text
+from theorems.language.sympy_conditions import property_of, quantifier
 from theorems.language.vocabulary import VOCABULARY
 
 E = sympy.Function("E")
 ind = sympy.Function("ind", real=True)
 sigmoid = sympy.Function("sigmoid")
+
+
+def for_all(
+    variables: sympy.Symbol | Sequence[sympy.Symbol], condition: Boolean, *, over: str = "reals"
+) -> Boolean:
+    """``all(condition for t in reals)``, or the same ``over="instances"``.
+
+    A variable with a declared sign ranges over the numbers of that sign.
+    """
+    return quantifier("all", variables, condition, over)
+
+
+def exists(
+    variables: sympy.Symbol | Sequence[sympy.Symbol], condition: Boolean, *, over: str = "reals"
+) -> Boolean:
+    """``any(condition for t in reals)``. The parameters are as for `for_all`."""
+    return quantifier("any", variables, condition, over)
+
+
+def convex(f: sympy.FunctionClass) -> Boolean:
+    """That ``f`` is convex on the whole line. It is a declared ``Function``, or names a let."""
+    return property_of("convex", f)
+
+
+def concave(f: sympy.FunctionClass) -> Boolean:
+    """That ``-f`` is convex."""
+    return property_of("concave", f)
+
+
+def increasing(f: sympy.FunctionClass) -> Boolean:
+    """That ``f(a) <= f(b)`` wherever ``a <= b``."""
+    return property_of("increasing", f)
+
+
+def decreasing(f: sympy.FunctionClass) -> Boolean:
+    """That ``f(a) >= f(b)`` wherever ``a <= b``."""
+    return property_of("decreasing", f)
+
+
+def lipschitz(f: sympy.FunctionClass, L: sympy.Expr | int) -> Boolean:
+    """That ``abs(f(a) - f(b)) <= L*abs(a - b)`` for all numbers."""
+    return property_of("lipschitz", f, L)
 
 
 def _word(name: str) -> Callable[..., sympy.Expr]:
@@ -68,16 +112,23 @@ pair_regret = _word("pair_regret")
 
 __all__ = [
     "E",
+    "concave",
     "conditional_risk",
+    "convex",
+    "decreasing",
     "discord",
+    "exists",
     "exponential_loss",
     "exponential_regret",
     "exponential_risk",
+    "for_all",
     "hinge_loss",
     "hinge_regret",
     "hinge_risk",
+    "increasing",
     "ind",
     "kl",
+    "lipschitz",
     "logistic_loss",
     "logistic_regret",
     "logistic_risk",

@@ -33,6 +33,7 @@ def limits() -> str:
         "an exponent, with nested ones multiplied": errors.MAX_EXPONENT,
         "digits in a number": errors.MAX_DIGITS,
         "nodes in a claim, with its definitions expanded": errors.MAX_NODES,
+        "lemmas under a claim, with those that they use": errors.MAX_LEMMAS,
     }
     return table(["what", "at most"], [[what, f"{limit:,}"] for what, limit in most.items()])
 

@@ -2,22 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count, takewhile
 from typing import Any
 
 import numpy as np
 
+from theorems.api import check
 from theorems.claims import Claim
-from theorems.kernel.evaluate import Undefined, World
-from theorems.kernel.reals import Interval
-from theorems.kernel.terms import SIGNS, Number, Sort, Term, symbols
+from theorems.kernel.binding import with_values
+from theorems.kernel.evaluate import OnReals, Undefined, World
+from theorems.kernel.formats.writing import named_formula
+from theorems.kernel.reals import Interval, Undecided
+from theorems.kernel.terms import (
+    SIGNS,
+    BoundVariable,
+    Number,
+    Sort,
+    Term,
+    symbols,
+    unknowns,
+)
+from theorems.kernel.terms import names_in as names_in_terms
 from theorems.kernel.writing_out import entry_name
-from theorems.language.elaborate import learn_sorts
+from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import quote, unknown
 from theorems.language.parser import parse
 from theorems.language.printer import text
 from theorems.language.reader import Statement
-from theorems.language.sorts import Position
+from theorems.language.sorts import Position, Sorts
 from theorems.language.syntax import Syntax, names_in
 
 
@@ -36,6 +49,8 @@ class Case:
         A number for each constant, and one number an atom for each function. An array has one
         more axis for each subscript, after that of the atoms, and gives the size of its counts.
         Naming one of the claim's lets puts a measured value in the place of its formula.
+        An unknown function of numbers is a formula in ``t``, or in ``t1``, ``t2``, ..., as in a
+        witness. What the claim says of all real numbers is then proved or refuted, not sampled.
 
     Raises
     ------
@@ -64,7 +79,7 @@ class Case:
         claim, written = self._claim, parse(formula, "formula")
         others = [(each.written, Sort.CONDITION) for each in (*claim.steps, claim.show)]
         given = [each.written for each in claim.given]
-        sorts = learn_sorts(claim.let, given, [*others, (written, None)])
+        sorts = learn_sorts(claim.let, given, [*others, (written, None)], claim.sorts.functions)
         term = self._checked(claim.revised(sorts=sorts).expand(written))
         # The classes' axes go in the order in which the formula names them.
         names = [each.name for each in term.classes]
@@ -107,10 +122,13 @@ class Case:
         )
         missing = [name for name in constants if name not in fixed]
         missing += [f"{name}(x)" for name in functions if name not in varying]
+        missing += [
+            f"{name}(t)" for name in unknowns([term]).keys() - self._world.on_reals.functions.keys()
+        ]
         if missing:
             raise ValueError(
                 f"{self._claim.name} needs {', '.join(missing)}; pass a number for a constant, "
-                "and one number an atom for a function"
+                "one number an atom for a function, and a formula for a function of numbers"
             )
         return term
 
@@ -127,6 +145,8 @@ class Case:
                 raise ValueError(
                     f"{self._claim.name}: {quote(text(error.term))} has no value in this case"
                 ) from None
+            except Undecided as why:
+                raise ValueError(f"{self._claim.name}: in this case, {why}") from None
             yield at, value.low if isinstance(value, Interval) else value
 
     def _failure(self, statement: Statement) -> str | None:
@@ -141,11 +161,39 @@ class Case:
         return None
 
 
+class _ProvingWorld(World):
+    """Asks the engine whether a statement about all real numbers holds."""
+
+    def truth_of(self, statement: Term) -> bool | None:
+        return _truth(statement)
+
+
+@lru_cache(maxsize=256)
+def _truth(statement: Term) -> bool | None:
+    return {"proved": True, "refuted": False}.get(check(Claim(show=text(statement))).verdict)
+
+
+def _formula(name: str, arity: int, written: Any) -> Term:
+    head, _ = named_formula(name, arity, Number(0))
+    usage = f"{name} must be text for {text(head)}, got {quote(written)}; use no other name"
+    if not isinstance(written, str):
+        raise ValueError(usage)
+    term = Elaborator({}, Sorts()).term(parse(written, name), Sort.NUMBER)
+    if not names_in_terms([term]) <= names_in_terms(head.operands):
+        raise ValueError(usage)
+    places = (BoundVariable(index, Sort.NUMBER) for index in range(arity))
+    return with_values(term, dict(zip(reversed(head.operands), places, strict=True)))
+
+
 def _world(weights: Sequence[Any], named: dict[str, Any], claim: Claim) -> World:
     shares = _fractions(weights, "weights")
     if shares.ndim != 1 or not shares.any() or min(shares) < 0:
         raise ValueError(f"weights must be non-negative and not all 0, got {quote(weights)}")
-    arrays = {name: _fractions(value, name) for name, value in named.items()}
+    arities = unknowns(claim.conjecture.terms)
+    formulas = {
+        name: _formula(name, n, named[name]) for name, n in arities.items() if name in named
+    }
+    arrays = {name: _fractions(each, name) for name, each in named.items() if name not in arities}
     fixed = claim.sorts.fixed.items()
     constants = {text(name): size.value for name, size in fixed if isinstance(size, Number)}
     values: list[dict[str, Any]] = [{} for _ in shares]
@@ -162,7 +210,7 @@ def _world(weights: Sequence[Any], named: dict[str, Any], claim: Claim) -> World
         else:
             for atom, entries in zip(values, array, strict=True):
                 atom |= _by_entry(name, entries)
-    return World(constants, list(shares / shares.sum()), values)
+    return _ProvingWorld(constants, list(shares / shares.sum()), values, OnReals(formulas))
 
 
 def _by_entry(name: str, array: Any) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """Notes on claims whose one reading may not be the writer's. They go with any verdict."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from theorems.kernel.terms import SIGNS, Term, Unknown, subterms, symbols
+from theorems.kernel.binding import free_variables
+from theorems.kernel.terms import SIGNS, Quantified, Sort, Term, Unknown, subterms, symbols
 from theorems.language.definitions import Definition
 from theorems.language.elaborate import Elaborator
 from theorems.language.errors import nearest, quote
@@ -11,7 +13,7 @@ from theorems.language.parser import BUILT_IN
 from theorems.language.printer import chain_links, text
 from theorems.language.remedies import FOR_WORD
 from theorems.language.scope import Role
-from theorems.language.syntax import Call, Name, Syntax, names_in, parts
+from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax, names_in, parts
 from theorems.language.vocabulary import VOCABULARY
 
 # The endings of names that papers give to one particular instance.
@@ -32,10 +34,11 @@ def on_terms(
             )
     free = [name for term in (*given, *others) for name in term.instances]
     usual = _usual_instance([*averaged_names, *free])
+    mentions = Counter(name for term in (*given, *others) for name in symbols([term])[0])
     for number, hypothesis in enumerate(given, 1):
         if note := next(_meant_at_some_instances(hypothesis, usual), None):
             yield f"hypothesis {number} {note}"
-        for name in _only_here(hypothesis, [*given[: number - 1], *given[number:], *others]):
+        for name in (name for name in _passed_constants(hypothesis) if mentions[name] == 1):
             yield (
                 f"hypothesis {number} is assumed at one number {quote(name)}, not at all; for "
                 f"all, write all(... for {name} in reals)"
@@ -46,13 +49,30 @@ def on_terms(
                     f"hypothesis {number} is assumed at every class {quote(each.name)}, not at "
                     "one; for one class, write implies(hypothesis, conclusion) in show"
                 )
+    for term in others:
+        yield from _chosen_anew(term)
 
 
-def _only_here(hypothesis: Term, others: Sequence[Term]) -> list[str]:
-    """The constants that it passes to an unknown function, and that the rest never mentions."""
-    calls = [part for part in subterms(hypothesis) if isinstance(part, Unknown)]
-    passed, _ = symbols(calls)
-    return [name for name in passed if name not in symbols(others)[0]]
+def _chosen_anew(conclusion: Term) -> Iterator[str]:
+    """ "Some t bounds every f(x)" is far more than "every f(x) has some bound t"."""
+    for part in subterms(conclusion):
+        if isinstance(part, Quantified) and (part.reduction, part.ranges_over) == (
+            "any",
+            Sort.NUMBER,
+        ):
+            for free in free_variables(part)[:1]:
+                over = f"range({text(free.count)})" if free.count else "instances"
+                yield (
+                    f"any(... in reals) may choose another number for each {quote(free.name)}; for "
+                    f"one number throughout, put all(... for {free.name} in {over}) inside it"
+                )
+
+
+def _passed_constants(term: Term) -> list[str]:
+    """Those that stand in an argument of an unknown function."""
+    if isinstance(term, Unknown):
+        return symbols([term])[0]
+    return list(dict.fromkeys(name for each in term.operands for name in _passed_constants(each)))
 
 
 def _remedy_if_known(function: str) -> str | None:
@@ -103,6 +123,7 @@ def on_writing(
     instances = {name for name, first in elaborator.roles.items() if first.role is Role.INSTANCE}
     for tree in (*trees, *(let.body for let in lets)):
         yield from _on_chains(tree)
+        yield from _on_implications(tree)
         yield from _on_shared_instances(tree, instances)
     for let in lets:
         yield from let.notes
@@ -119,7 +140,7 @@ def on_writing(
             f"{loop.place.statement}: the loop does not use {quote(loop.variable.name)}; "
             "an E inside it binds its own instances"
         )
-    for name in elaborator.lets_that_draw_more:
+    for name in elaborator.averages.lets_that_draw_more:
         yield (
             f"the E in let {quote(name)} also averages over an instance that an argument brings, "
             "drawn independently of its own; to share one, pass a function whose only instance "
@@ -139,6 +160,16 @@ def _on_chains(tree: Syntax) -> Iterator[str]:
             yield f"{part.place.statement}: a != b != c allows a == c; add a != c if it should not"
 
 
+def _on_implications(tree: Syntax) -> Iterator[str]:
+    for part in parts(tree):
+        match part:
+            case Reduction("any", Call("implies"), loops) if not loops[-1].count:
+                yield (
+                    f"{part.place.statement}: any(implies(p, q) for ...) holds as soon as p fails "
+                    "somewhere; for a q where p holds, write any(q for ... if p)"
+                )
+
+
 def _on_shared_instances(level: Syntax, instances: Collection[str]) -> Iterator[str]:
     """An average over a pair, one of which is also named outside it, looks like a conditional."""
     outside, averages = _one_level(level, instances)
@@ -147,10 +178,17 @@ def _on_shared_instances(level: Syntax, instances: Collection[str]) -> Iterator[
         if inside & outside and inside - outside:
             name = min(inside & outside)
             yield (
-                f"{average.place.statement}: E also averages over its own {quote(name)}, which is "
-                "not the one outside it; an average at a fixed instance cannot be stated"
+                f"{average.place.statement}: {average.name} also averages over its own "
+                f"{quote(name)}, which is not the one outside it; an average at a fixed instance "
+                "cannot be stated"
             )
         yield from _on_shared_instances(average.arguments[0], instances)
+
+
+def _is_an_average(call: Call) -> bool:
+    if not call.arguments or call.subscripts:
+        return False
+    return call.name == "E" or (call.name == "P" and isinstance(call.arguments[0], Operator))
 
 
 def _one_level(tree: Syntax, instances: Collection[str]) -> tuple[set[str], list[Call]]:
@@ -158,7 +196,7 @@ def _one_level(tree: Syntax, instances: Collection[str]) -> tuple[set[str], list
     names, averages, pending = set(), [], [tree]
     while pending:
         part = pending.pop()
-        if isinstance(part, Call) and part.name == "E" and part.arguments:
+        if isinstance(part, Call) and _is_an_average(part):
             averages.append(part)
         elif isinstance(part, Name) and part.name in instances:
             names.add(part.name)

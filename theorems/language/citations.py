@@ -17,21 +17,30 @@ from theorems.kernel.terms import (
     Quantified,
     Sort,
     Term,
+    TooLarge,
     Unknown,
     Variable,
     counts_in,
     names_in,
     subterms,
 )
-from theorems.language.definitions import Definition, Head, read_head
+from theorems.language.declarations import is_from_sympy, listed
+from theorems.language.definitions import Definition, Head
 from theorems.language.elaborate import Elaborator, learn_sorts
-from theorems.language.errors import ClaimError, Place, quote, unknown
-from theorems.language.printer import as_written, text
+from theorems.language.errors import MAX_LEMMAS, TOO_LARGE, ClaimError, Place, quote, unknown
+from theorems.language.printer import as_written, node_over, text
 from theorems.language.reader import Reader, Statement
 from theorems.language.sorts import Position, Sorts
 from theorems.language.syntax import Call, Loop, Name, Operator, Reduction, Syntax
+from theorems.language.syntax import names_in as written_names
 
 Uses = Any  # One or several of: a claim, a name in the catalogue, a table with the key "claim".
+# What to do about each of the kernel's objections, by a word in it.
+REMEDIES = {
+    "average": "inside an E, what stands for a name may have no instance but its own parameter",
+    "count": 'give each count of the lemma one of this claim or a whole number, as in K = "3"',
+    "sort": "a number stands for a number, and a class for a class",
+}
 EXAMPLE = '{ claim = "name", p = "eta(x)" }'
 
 
@@ -57,6 +66,9 @@ class Citable(Protocol):
     @property
     def conjecture(self) -> Conjecture: ...
 
+    @property
+    def uses(self) -> tuple["Cited", ...]: ...
+
 
 @dataclass(frozen=True)
 class Cited:
@@ -68,30 +80,39 @@ class Cited:
     remarks: tuple[str, ...]
 
 
-def listed(uses: Uses) -> list[Any]:
-    if uses is None:
-        return []
-    is_list = isinstance(uses, Iterable) and not isinstance(uses, str | bytes | Mapping)
-    return list(uses) if is_list else [uses]
+def read_uses(uses: Uses, claim: Citable, reader: Reader) -> tuple[Cited, ...]:
+    entries = listed(uses)
+    too_many = f"uses: with their own lemmas, they are over the limit of {MAX_LEMMAS}; cite fewer"
+    if len(entries) > MAX_LEMMAS:
+        raise ClaimError(too_many)
+    cited = tuple(_read_use(use, claim, reader, f"uses {i}") for i, use in enumerate(entries, 1))
+    reached = list(dict.fromkeys(use.claim for use in cited))
+    for lemma in reached:  # The list grows as it is read.
+        reached += {use.claim for use in lemma.uses}.difference(reached)
+        if len(reached) > MAX_LEMMAS:
+            raise ClaimError(too_many)
+    return cited
 
 
-def read_use(use: Any, claim: Citable, reader: Reader, where: str) -> Cited:
+def _read_use(use: Any, claim: Citable, reader: Reader, where: str) -> Cited:
     table = dict(use) if isinstance(use, Mapping) else {"claim": use}
-    if "claim" not in table or not all(isinstance(key, str) for key in table):
+    if "claim" not in table or not all(isinstance(key, str) or is_from_sympy(key) for key in table):
         raise ClaimError(f"{where}: {quote(use)} names no claim; write {EXAMPLE}")
     lemma = _lemma(table.pop("claim"), where)
     names, own = _names(lemma.conjecture), _names(claim.conjecture)
     written: dict[str, Definition] = {}
     for spelt, body in table.items():
-        place, head = Place(f"{where}, {quote(spelt)}"), read_head(spelt)
-        _require_replaceable(head.defined.name, names, lemma, place)
-        if head.defined.name in written:
-            raise place.error(f"{head.defined.name} is replaced twice; keep one")
-        written[head.defined.name] = reader.definition(head, body, place)
+        place = Place(f"{where}, {quote(spelt)}")
+        definition = reader.replacement(spelt, body, place, lemma.sorts.functions)
+        _require_replaceable(definition.name, names, lemma, place)
+        if written.setdefault(definition.name, definition) is not definition:
+            raise place.error(f"{definition.name} is replaced twice; keep one")
     # Any other name means what it means in the claim, which may be a let or a fixed count.
     meant = {*reader.definitions, *names_in(claim.sorts.fixed)}
     same = {
-        name: Definition(Head(Name(name), ()), Name(name, place=Place(f"{where}, {quote(name)}")))
+        name: Definition(
+            Head(Name(name), ()), Name(name, place=Place(f"{where}, the lemma's {quote(name)}"))
+        )
         for name in names
         if name in meant
     }
@@ -149,8 +170,8 @@ def _require_replaceable(
         return
     if name in lemma.let:
         raise place.error(f"{name} is a let of the lemma; replace the names that it is made of")
-    if name in names_in(lemma.conjecture.terms):
-        raise place.error(f"the lemma speaks of every {name}, so leave it out")
+    if any(name in written_names(each.written) for each in lemma.statements):
+        raise place.error(f"{name} is no constant or function of the lemma, so leave it out")
     known = f"in the lemma, {unknown('name', name, names)}" if names else "the lemma has no names"
     raise place.error(known)
 
@@ -170,11 +191,11 @@ def _require_usable(
     try:
         cited(citation)
         require_whole_counts(citation, counts_in(claim.conjecture.terms))
+    except TooLarge:
+        raise place.error(TOO_LARGE) from None
     except Rejected as why:
-        raise place.error(
-            f"{why}. A count must stay a count of this claim or a whole number, and what stands "
-            "for a name inside an E may have no instance but its own parameter"
-        ) from None
+        remedies = (f"; {remedy}" for word, remedy in REMEDIES.items() if word in str(why))
+        raise place.error(f"{why}{next(remedies, '')}") from None
 
 
 def _role(part: Term | None) -> object:
@@ -229,8 +250,26 @@ class _Replacer:
         trees = [*(each.written for each in self._claim.statements), statement]
         others = [(tree, Sort.CONDITION) for tree in trees[hypotheses:]]
         sorts = learn_sorts(lets, trees[:hypotheses], others, self._reader.functions)
+        for name in sorted(names_in(self._claim.conjecture.terms)):
+            if sorts.counts.get(name) != self._claim.sorts.counts.get(name):
+                raise statement.place.error(
+                    f"{name} is of another kind here than in the claim, which a lemma cannot "
+                    "change; use it as the claim does"
+                )
         elaborator = Elaborator(lets, sorts)
         return [elaborator.term(tree, Sort.CONDITION) for tree in trees][-1]
+
+
+def _as_head(part: Term) -> str:
+    """Such as ``T[j, k](x)``."""
+    if isinstance(part, Unknown):
+        numbers = (Variable(f"v{i + 1}") for i in range(len(part.operands)))
+        return text(part.with_operands(list(numbers)))
+    names = [
+        Name("x" if operand.sort is Sort.INSTANCE else f"k{i + 1}")
+        for i, operand in enumerate(part.operands)
+    ]
+    return text(node_over(part, tuple(names))) if names else text(part)
 
 
 def _with_parameters(part: Term, definition: Definition) -> tuple[tuple[Name, ...], Syntax]:
@@ -240,7 +279,9 @@ def _with_parameters(part: Term, definition: Definition) -> tuple[tuple[Name, ..
     if (len(head.parameters), head.subscripts) == (len(part.operands), subscripts):
         return head.parameters, body
     if head.parameters or not isinstance(body, Name):
-        raise body.place.error(f"in the lemma this name stands as {text(part)}; write its head so")
-    names = tuple(Name(f"argument {i + 1}", place=body.place) for i in range(len(part.operands)))
+        raise body.place.error(
+            f"in the lemma, {definition.name} stands as {_as_head(part)}; replace it in that form"
+        )
+    names = tuple(Name(f"#{i + 1}", place=body.place) for i in range(len(part.operands)))
     call = Call(body.name, names[subscripts:], subscripts=names[:subscripts], place=body.place)
     return names, call

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import Sort, Term
-from theorems.language.citations import Cited, Uses, listed, read_use
-from theorems.language.definitions import Definition
+from theorems.language.citations import Cited, Uses, read_uses
+from theorems.language.definitions import Definition, used_by
 from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import ClaimError, quote, unknown
 from theorems.language.reader import Formula, Formulas, Names, Reader, Statement
@@ -83,9 +83,13 @@ class PlainClaim(Problem):
         given, steps = reader.statements(given, "given"), reader.statements(steps, "steps")
         shared, others = reader.finish(given, [*steps, reader.statement(show, "show")])
         vars(self).update(texts, steps=others[:-1], show=others[-1], uses=(), **shared)
-        cited = [read_use(use, self, reader, f"uses {i}") for i, use in enumerate(listed(uses), 1)]
+        cited = read_uses(uses, self, reader)
+        written = [each.written for each in self.statements]
+        replacing = [each.body for use in cited for each in use.written]
         remarks = (*self.remarks, *(note for each in cited for note in each.remarks))
-        vars(self).update(uses=tuple(cited), remarks=remarks)
+        vars(self).update(
+            uses=cited, let=used_by(written + replacing, reader.definitions), remarks=remarks
+        )
 
     @property
     def statements(self) -> tuple[Statement, ...]:

@@ -61,7 +61,11 @@ class Definition:
 
 def read_head(text: str) -> Head:
     where = f"let {quote(text)}"
-    match tree := parse(text, where):
+    return as_head(parse(text, where), where)
+
+
+def as_head(tree: Syntax, where: str) -> Head:
+    match tree:
         case Name():
             return Head(tree, ())
         case Call(name, _, ()) if tree.children:

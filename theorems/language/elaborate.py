@@ -8,17 +8,23 @@ of a loop over classes or numbers reaches a let only as a subscript or an argume
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import count
 from typing import cast
 
-from theorems.kernel.binding import average_over, instance
-from theorems.kernel.terms import Number, Sort, Term, Unknown, operation
-from theorems.language.classes import PREDEFINED, Classes, ClassLearner, may_have_classes
+from theorems.kernel.binding import instance
+from theorems.kernel.terms import Number, Sort, Term, operation
+from theorems.language.averages import Averages
+from theorems.language.classes import (
+    PREDEFINED,
+    Classes,
+    ClassLearner,
+    is_of_a_loop,
+    may_have_classes,
+)
 from theorems.language.definitions import Definition, used_by
 from theorems.language.errors import MAX_NESTING, MAX_NODES, TOO_LARGE, Place, nearest, quote
 from theorems.language.loops import Loops
-from theorems.language.measure import TOO_DEEP_WITH_LETS, Measured, combine, measured, require_sort
+from theorems.language.measure import TOO_DEEP_WITH_LETS, Measured, combine, require_sort
 from theorems.language.parser import BUILT_IN, arity
 from theorems.language.printer import text
 from theorems.language.remedies import FOR_WORD
@@ -35,6 +41,7 @@ from theorems.language.syntax import (
 )
 from theorems.language.tokens import factor_in
 from theorems.language.two_readings import number_or_product
+from theorems.language.unknowns import Unknowns
 from theorems.language.vocabulary import PROPERTIES, VOCABULARY
 
 
@@ -52,18 +59,15 @@ class Elaborator:
             if first_pass
             else Classes(self._elaborate, self.roles, sorts)
         )
-        self._binders = count(OUTSIDE + 1)
-        self.loops = Loops(self._elaborate, self.roles, self.classes, self._binders)
-        self._functions = sorts.functions
-        self._first_calls: dict[str, tuple[int, Place]] = {}  # Of each, with how many arguments.
-        # What ``cautions`` needs to know.
-        self.averaged_names: list[str] = []
-        self.lets_that_draw_more: list[str] = []
-        self.unseen_parameters: list[Unseen] = []
+        binders = count(OUTSIDE + 1)
+        self.loops = Loops(self._elaborate, self.roles, self.classes, binders)
+        self.averages = Averages(self._elaborate, self.classes, binders)
+        self.functions = Unknowns(self._elaborate, self.roles, sorts.functions)
+        self.unseen_parameters: list[Unseen] = []  # For ``cautions``.
         self._may_hide: dict[str, Literal] = {}  # Such as "e", for the number 2e-1.
         self._plain_lets: dict[tuple[object, ...], Measured] = {}
-        # Each is held to the limit, as each can grow while the other two stay small.
-        self._nodes_read = self._nodes_made = self._nodes_averaged = 0
+        # Each is held to the limit, as either can grow while the other stays small.
+        self._nodes_read = self._nodes_made = 0
 
     def term(self, tree: Syntax, sort: Sort | None = None) -> Term:
         if has_more_parts(tree, MAX_NODES):  # A chain uses its middle terms twice.
@@ -134,7 +138,7 @@ class Elaborator:
                 inner = replace(scope.read_in_place(), let=name)
                 self._plain_lets[use] = self._elaborate(definition.body, inner, depth + 1, wanted)
             return self._plain_lets[use]
-        if name in self._functions:
+        if name in self.functions:
             raise place.error(f"{name} is declared as a function; write {name}(a), or rename it")
         return Measured(self.classes.free_name(name, place))
 
@@ -192,8 +196,8 @@ class Elaborator:
         definition = inner.definitions.get(name)
         if definition and definition.parameters and not isinstance(argument, Measured):
             return self._let(definition, inner, call, scope, depth, wanted)
-        if name in self._functions and not definition and not isinstance(argument, Measured):
-            return self._unknown(name, call, scope, depth)
+        if name in self.functions and not definition and not isinstance(argument, Measured):
+            return self.functions.value(name, call, scope, depth)
         if call.subscripts:
             if definition or isinstance(argument, Measured):
                 raise place.error(f"{name} takes no subscripts; write {name}*(...) for a product")
@@ -208,7 +212,7 @@ class Elaborator:
             raise place.error(f"{name} takes no arguments; write {name}*(...) for a product")
         only = call.arguments[0] if len(call.children) == len(call.arguments) == 1 else None
         if name == "P" and only and not self._is_bare_name(only, scope):
-            return self._probability(only, place, scope, depth)
+            return self.averages.probability(only, place, scope, depth)
         if name in PROPERTIES and self._is_property(call, wanted):
             return self._property(PROPERTIES[name], call, scope, depth)
         if name in PREDEFINED and only and wanted is Sort.CONDITION:
@@ -219,26 +223,10 @@ class Elaborator:
         at = self._instance(name, call, scope, depth)
         return Measured(self.classes.function_value(name, at))
 
-    def _unknown(self, name: str, call: Call, scope: Scope, depth: int) -> Measured:
-        place, how_many = scope.place_of(call), len(call.arguments)
-        if call.subscripts or call.keywords or not how_many:
-            raise place.error(f"{name} takes numbers alone, by position; write {name}(a)")
-        self.roles.plays(name, Role.UNKNOWN, place)
-        at_first, first_place = self._first_calls.setdefault(name, (how_many, place))
-        if how_many != at_first:
-            raise place.error(
-                f"{name} has {how_many} argument(s) here but {at_first} at {first_place}; "
-                "a let can fix the others, as in g(v) = loss(1, v)"
-            )
-        operands = [self._elaborate(tree, scope, depth + 1) for tree in call.arguments]
-        for operand, tree in zip(operands, call.arguments, strict=True):
-            require_sort(operand, Sort.NUMBER, scope.place_of(tree))
-        return measured(Unknown(name, *(each.term for each in operands)), operands, place)
-
     def _is_property(self, call: Call, wanted: Sort | None) -> bool:
         """Elsewhere ``convex(x)`` is a user's function of the instance."""
         names = [each.name for each in call.arguments if isinstance(each, Name)]
-        is_of_a_function = not self._functions.isdisjoint(names)
+        is_of_a_function = any(name in self.functions for name in names)
         return wanted is Sort.CONDITION or len(call.children) > 1 or is_of_a_function
 
     def _property(self, word: Definition, call: Call, scope: Scope, depth: int) -> Measured:
@@ -246,6 +234,12 @@ class Elaborator:
             raise scope.place_of(call).error(
                 f"write {text(word.head)} with the name of a function alone; for a formula, "
                 "give it a let such as g(v) = phi(-v)"
+            )
+        name = cast(Passed, self._argument(call.arguments[0], scope, depth)).name
+        if not (name in self.functions or name in self._top.definitions or name in BUILT_IN):
+            raise scope.place_of(call).error(
+                f"{word.name} takes a function of numbers, and {name} is none; declare it with "
+                f'functions = ["{name}"], or define it in a let'
             )
         return self._let(word, Scope(PROPERTIES, scope.average), call, scope, depth)
 
@@ -257,27 +251,8 @@ class Elaborator:
             wanted = f"{least} or more" if takes_more else least
             raise place.error(f"{name} takes {wanted} argument(s), none by keyword")
         if name == "E":
-            return self._conditional_average(call.arguments[0], place, scope, depth)
+            return self.averages.mean(call.arguments[0], place, scope, depth)
         return self._operation(name, call.arguments, place, scope, depth)
-
-    def _probability(self, event: Syntax, place: Place, scope: Scope, depth: int) -> Measured:
-        if isinstance(event, Operator) and event.op == "|":
-            happens, given = event.operands
-            averaged: Syntax = Operator("|", (_indicator(happens), given), place=place)
-        else:
-            averaged = _indicator(event)
-        return self._conditional_average(averaged, place, scope, depth)
-
-    def _conditional_average(
-        self, tree: Syntax, place: Place, scope: Scope, depth: int
-    ) -> Measured:
-        """``E(f | c)`` is ``E(f if c else 0)/E(ind(c))``."""
-        if not (isinstance(tree, Operator) and tree.op == "|"):
-            return self._average(tree, place, scope, depth)
-        value, given = tree.operands
-        guarded = Operator("if", (given, value, Literal(Fraction(0))), place=place)
-        sides = [self._average(each, place, scope, depth) for each in (guarded, _indicator(given))]
-        return combine("/", sides, place)
 
     def _instance(self, name: str, call: Call, scope: Scope, depth: int) -> Term:
         """The one argument of an unknown function."""
@@ -286,6 +261,11 @@ class Elaborator:
         at = self._argument(call.arguments[0], scope, depth) if takes_one else None
         if isinstance(at, Measured) and at.term.sort is Sort.CLASS:
             raise place.error(f"a class is a subscript; write {name}[{text(call.arguments[0])}]")
+        if isinstance(at, Measured) and is_of_a_loop(at.term):
+            raise place.error(
+                f"{name} is given a number that ranges over the reals; loop over the instances, "
+                f'or declare functions = ["{name}"] for a function of numbers'
+            )
         if not isinstance(at, Passed):
             raise place.error(self._not_a_function(name, call))
         if at.averaged_by:
@@ -295,7 +275,7 @@ class Elaborator:
             )
         self.classes.is_applied(name, call, place)
         self.roles.plays(at.name, Role.INSTANCE, at.place, applied=name)
-        if at.name in self._functions:
+        if at.name in self.functions:
             raise place.error(f"{at.name} is declared as a function, and cannot be an instance")
         return instance(at.as_instance)
 
@@ -366,29 +346,6 @@ class Elaborator:
             body = self.classes.put_in(chosen, stand_in, body)
         return body
 
-    def _average(self, tree: Syntax, place: Place, scope: Scope, depth: int) -> Measured:
-        arguments = {
-            name: replace(each, averaged_by=scope.let) if isinstance(each, Passed) else each
-            for name, each in scope.arguments.items()
-        }
-        inner = replace(
-            scope, average=next(self._binders), arguments=arguments, quantifiers=frozenset()
-        )
-        inside = self._elaborate(tree, inner, depth + 1)
-        require_sort(inside, Sort.NUMBER, scope.place_of(tree))
-        self._nodes_averaged += inside.size  # It is walked in full, though its parts may be shared.
-        if self._nodes_averaged > MAX_NODES:
-            raise place.error(TOO_LARGE)
-        drawn = inside.term.instances
-        if not drawn:
-            raise place.error("E has no instance to average over; write eta(x) in place of eta")
-        self.classes.refuse_everywhere(inside.term, place)
-        self.averaged_names += [qualified.partition("#")[0] for qualified in drawn]
-        if len({qualified.partition("#")[2] for qualified in drawn}) > 1:
-            self.lets_that_draw_more.append(scope.let)
-        average = average_over(drawn, inside.term)
-        return Measured(average, inside.size + 1, inside.depth + 1, inside.exponent)
-
     def _look_for_parameter(self, name: str, scope: Scope) -> None:
         """A let does not see the parameters of the let that uses it, as a writer may think."""
         caller = scope.caller
@@ -418,8 +375,3 @@ def learn_sorts(
         first_pass.term(tree, sort)
     sorts = cast(ClassLearner, first_pass.classes).sorts(hypotheses, Scope(definitions))
     return replace(sorts, functions=functions)
-
-
-def _indicator(condition: Syntax) -> Syntax:
-    """``ind``, out of the reach of a let of that name."""
-    return Operator("ind", (condition,), place=condition.place)

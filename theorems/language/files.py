@@ -1,15 +1,17 @@
 """Claim files: TOML with a ``[let]`` table and ``[[claim]]`` and ``[[bound]]`` tables."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from theorems.language.claim import Bound, PlainClaim, Problem
+from theorems.language.declarations import declared, listed
 from theorems.language.definitions import Definition, read_head
 from theorems.language.errors import ClaimError, quote, unknown
 from theorems.language.lemma_names import with_earlier_claims
-from theorems.language.reader import Reader, declared
+from theorems.language.reader import Reader
 from theorems.language.toml import read_document
 
 FORMAT = 1
@@ -89,8 +91,9 @@ def _top_level(document: dict[str, Any]) -> dict[str, Any]:
 
 def _problems(top: dict[str, Any], stem: str, claim_type: type[PlainClaim]) -> list[Problem]:
     _refuse_swallowed_lists(top.get("let"))
+    _refuse_swallowed_names(top)
     shared = Reader(top.get("let")).definitions
-    functions = declared(top.get("functions", ()))
+    functions = [declared(each).spelt for each in listed(top.get("functions"))]
     problems: list[Problem] = []
     for kind, make in (("claim", claim_type), ("bound", Bound)):
         tables = top.get(kind, [])
@@ -101,7 +104,7 @@ def _problems(top: dict[str, Any], stem: str, claim_type: type[PlainClaim]) -> l
                 if kind == "claim" and "show" not in keys:
                     _refuse_swallowed([*shared, *keys["let"]], "let", {"show"})
                     raise ClaimError('has no conclusion; add show = "..."')
-                keys["functions"] = functions | declared(keys.get("functions", ()))
+                keys["functions"] = [*functions, *listed(keys.get("functions"))]
                 if "uses" in keys:
                     keys["uses"] = with_earlier_claims(
                         keys["uses"], problems, tables[position - 1 :]
@@ -143,8 +146,35 @@ def _problem(make: Any, keys: dict[str, Any], shared: Mapping[str, Definition]) 
 
 def _refuse_swallowed_lists(entries: Any, table: str = "let") -> None:
     if isinstance(entries, Mapping):
-        listed = [key for key, value in entries.items() if isinstance(value, list | dict)]
-        _refuse_swallowed(listed, table, DECISIVE | LISTS)
+        lists = [key for key, value in entries.items() if isinstance(value, list | dict)]
+        _refuse_swallowed(lists, table, DECISIVE | LISTS)
+
+
+def _refuse_swallowed_names(top: dict[str, Any]) -> None:
+    """``functions = "phi"`` is a let only if some formula speaks of ``functions``."""
+    tables = [each for kind in KEYS for each in listed(top.get(kind)) if isinstance(each, Mapping)]
+    own = [value for table in tables for key, value in table.items() if _key(key) == "let"]
+    names = [value for table in tables for key, value in table.items() if _key(key) == "name"]
+    suspects = {
+        head: None
+        for let in (top.get("let"), *own)
+        if isinstance(let, Mapping)
+        for head, body in let.items()
+        if _key(head) in LISTS and isinstance(body, str)
+        if body in names or re.fullmatch(r"[^\W\d][\w-]*", body.strip())
+    }
+    if suspects:
+        words = {word for text in _texts(top) for word in re.findall(r"\w+", text)}
+        _refuse_swallowed([head for head in suspects if head.strip() not in words], "let", LISTS)
+
+
+def _texts(value: Any) -> Iterator[str]:
+    """The texts in a part of a file, and not their keys."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | Mapping):
+        for each in value.values() if isinstance(value, Mapping) else value:
+            yield from _texts(each)
 
 
 def _refuse_swallowed(names: Iterable[str], table: str, keys: Collection[str]) -> None:

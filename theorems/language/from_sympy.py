@@ -6,7 +6,7 @@ from itertools import pairwise
 from types import MappingProxyType
 
 import sympy
-from sympy.core.function import AppliedUndef
+from sympy.core.function import AppliedUndef, UndefinedFunction
 from sympy.core.relational import Relational
 from sympy.logic import boolalg
 
@@ -16,8 +16,9 @@ from theorems.language.definitions import Definition
 from theorems.language.errors import MAX_NESTING, NOWHERE, TOO_DEEP, Place, quote
 from theorems.language.names import canonical_name
 from theorems.language.parser import BUILT_IN, Parsed
-from theorems.language.printer import text
+from theorems.language.printer import number_name, text
 from theorems.language.sorts import Sorts
+from theorems.language.sympy_conditions import POINT, Property, Quantifier
 from theorems.language.syntax import (
     Call,
     Literal,
@@ -52,10 +53,13 @@ Redefined = Mapping[str, int | None]
 class Converter:
     """Converts the formulas of one claim, and collects the assumptions on its symbols."""
 
-    def __init__(self) -> None:
+    def __init__(self, functions: frozenset[str] = frozenset()) -> None:
+        """The ``functions`` are declared to take numbers."""
+        self._functions = functions
         # SymPy has already used these to simplify, so they must become hypotheses.
-        self.assumed: dict[Operator, None] = {}
-        self._signs: dict[tuple[type, str], set[int]] = {}
+        self._assumed: dict[Operator, None] = {}
+        self._signed_functions: dict[str, str] = {}  # How each of their values compares with 0.
+        self._signs: dict[tuple[type, str], str] = {}
         self._symbols: dict[str, sympy.Symbol] = {}
         self._whole: dict[str, Place] = {}  # The names that are declared to be whole numbers.
         # These belong to the formula at hand.
@@ -63,21 +67,46 @@ class Converter:
         self._redefined: Redefined = {}
         self._converted: dict[sympy.Basic, Syntax] = {}
         self._notes: list[str] = []
+        self._bound: dict[sympy.Symbol, str] = {}  # By the quantifiers around, with their ranges.
 
     def convert(
         self, expression: sympy.Basic, statement: str, redefined: Redefined = MappingProxyType({})
     ) -> Parsed:
         self._place, self._redefined = Place(statement), redefined
-        self._converted, self._notes = {}, []
+        self._converted, self._notes, self._bound = {}, [], {}
         try:
             return Parsed(self._convert(expression, 0), tuple(self._notes))
         except RecursionError:
             raise self._place.error(TOO_DEEP) from None
 
+    def declare(self, function: sympy.Basic) -> None:
+        """Its sign counts even if every formula is text."""
+        self.convert(function, "functions")
+        if not isinstance(function, UndefinedFunction):
+            raise self._place.error(f"{quote(function)} is not a function; pass Function('phi')")
+
+    def hypotheses(self, arities: Mapping[str, int]) -> list[Syntax]:
+        """The declared signs. That of a function of numbers holds at all of them."""
+        found: list[Syntax] = [*self._assumed]
+        for name, op in self._signed_functions.items():
+            variables: list[str] = []
+            while len(variables) < arities.get(name, 0):
+                variables.append(number_name([name, *variables]))
+            loops = tuple(Loop(Name(each), None, over_reals=True) for each in variables)
+            value = Call(name, tuple(map(Name, variables)))
+            if loops:
+                found.append(Reduction("all", self._compared_with_0(op, value), loops))
+        return found
+
+    @property
+    def signed_names(self) -> set[str]:
+        return {*(names_in(each)[0] for each in self._assumed), *self._signed_functions}
+
     def refuse_assumptions(self, definition: Definition) -> None:
         """A parameter stands for any argument, so a sign that SymPy has relied on may not hold."""
-        signed = {names_in(assumption)[0] for assumption in self.assumed}
-        if names := signed.intersection(definition.parameters, names_in(definition.body)):
+        if names := self.signed_names.intersection(
+            definition.parameters, names_in(definition.body)
+        ):
             raise self._place.error(
                 f"the parameter {min(names)} has a declared sign; use real=True"
             )
@@ -121,6 +150,8 @@ class Converter:
             return self._symbol(node)
         if isinstance(node, AppliedUndef):
             return self._function(node, depth)
+        if isinstance(node, sympy.FunctionClass):
+            return self._passed(node)
         if isinstance(node, sympy.IndexedBase):  # An array that is passed, as to simplex.
             return Name(self._name(str(node.label)), str(node.label), place=self._place)
         if isinstance(node, sympy.Indexed):
@@ -153,6 +184,13 @@ class Converter:
         if isinstance(node, boolalg.And | boolalg.Or):
             op = "and" if isinstance(node, boolalg.And) else "or"
             return self._operator(op, *_in_reading_order(self._each(node.args, depth)))
+        if isinstance(node, Quantifier):
+            return self._quantified(node, depth)
+        if isinstance(node, Property):
+            word, value, *numbers = node.args
+            if word.name in self._functions:
+                raise self._place.error(f"{word} reads two ways; rename your function {word}")
+            return self._built_in(word.name, self._passed(value.func), *self._each(numbers, depth))
         if isinstance(node, boolalg.Not):
             return self._operator("not", *self._each(node.args, depth))
         if isinstance(node, boolalg.ITE):
@@ -166,6 +204,50 @@ class Converter:
             f"SymPy's {type(node).__name__} in {quote(str(node))} is outside the claim language; "
             "use real symbols, arithmetic, comparisons, Piecewise, Abs, Min, Max, exp, log and Sum"
         )
+
+    def _quantified(self, node: Quantifier, depth: int) -> Reduction:
+        """SymPy has relied on the variable's sign, so the loop keeps to numbers of that sign."""
+        reduction, over, symbol, condition = node.args
+        outside = self._bound, self._converted
+        self._bound, self._converted = {**self._bound, symbol: over.name}, {}
+        variable = self._symbol(symbol)
+        op = self._sign_of(symbol, variable.name, may_be_whole=False)
+        if op and over.name == "instances":
+            raise self._place.error(f"the instance {variable.name} has a sign; use a plain Symbol")
+        narrowed = (self._compared_with_0(op, variable),) if op else ()
+        loop = Loop(variable, None, narrowed, over.name == "reals", place=self._place)
+        body = self._convert(condition, depth + 1)
+        self._bound, self._converted = outside
+        if isinstance(body, Reduction) and body.name == reduction.name:
+            return Reduction(body.name, body.body, (loop, *body.loops), place=self._place)
+        return Reduction(reduction.name, body, (loop,), place=self._place)
+
+    def _passed(self, function: sympy.FunctionClass) -> Name:
+        """A function that is named and not called, as in ``convex(phi)``."""
+        if function in CALLS:
+            return Name(self._built_in(CALLS[function]).name, place=self._place)
+        if not isinstance(function, UndefinedFunction):
+            raise self._place.error(f"SymPy's {function.__name__} is outside the claim language")
+        spelt, name = function.__name__, self._name(function.__name__)
+        self._refuse_built_in(name, spelt)
+        value = function(*[POINT] * (min(function.nargs) if function.nargs.is_FiniteSet else 1))
+        if self._is_declared(name):
+            self._assume(value, Call(name, ()))
+        elif self._sign_of(value, name):
+            raise self._place.error(
+                f"{name} has a declared sign, which cannot be assumed of a name alone; use "
+                "real=True, or list it under functions"
+            )
+        return Name(name, spelt, place=self._place)
+
+    def _is_declared(self, name: str) -> bool:
+        return name in self._functions and name not in self._redefined
+
+    def _refuse_built_in(self, name: str, spelt: str) -> None:
+        if name in BUILT_IN and spelt not in OURS and name not in self._redefined:
+            raise self._place.error(
+                f"Function({spelt!r}) reads two ways; use SymPy's own {name}, or rename it"
+            )
 
     def _entry(self, node: sympy.Indexed, depth: int) -> Call:
         spelt, subscripts = str(node.base.label), tuple(self._each(node.indices, depth))
@@ -229,16 +311,14 @@ class Converter:
         name = Name(self._name(symbol.name), symbol.name, place=self._place)
         if self._symbols.setdefault(name.name, symbol) != symbol:
             raise self._place.error(f"two different SymPy symbols are named {name.name!r}; use one")
-        self._assume(symbol, name)
+        if symbol not in self._bound:
+            self._assume(symbol, name)
         return name
 
     def _function(self, node: AppliedUndef, depth: int) -> Call:
         spelt = node.func.__name__
         name, arguments = self._name(spelt), self._each(node.args, depth)
-        if name in BUILT_IN and spelt not in OURS and name not in self._redefined:
-            raise self._place.error(
-                f"Function({spelt!r}) reads two ways; use SymPy's own {name}, or rename it"
-            )
+        self._refuse_built_in(name, spelt)
         keywords: list[tuple[str, Syntax]] = []
         if getattr(node.func, "vocabulary", False):  # SymPy passes every argument by position.
             word = VOCABULARY[name]
@@ -255,7 +335,8 @@ class Converter:
         """SymPy cannot call an entry, so ``eta(k, x)`` stands for ``eta[k](x)``."""
         if name in self._redefined:
             return self._redefined[name] or 0
-        return 0 if name in BUILT_IN or name in VOCABULARY else max(0, len(arguments) - 1)
+        takes_numbers = name in BUILT_IN or name in VOCABULARY or name in self._functions
+        return 0 if takes_numbers else max(0, len(arguments) - 1)
 
     def _name(self, spelt: str) -> str:
         try:
@@ -269,8 +350,25 @@ class Converter:
     def _assume(self, node: sympy.Basic, written: Name | Call) -> None:
         """Record a declared sign, and refuse any other assumption."""
         name = written.name
-        is_whole = isinstance(node, sympy.Symbol) and node.is_integer and not node.is_zero
-        if is_whole:
+        op = self._sign_of(node, name)
+        if self._signs.setdefault((type(written), name), op) != op:
+            raise self._place.error(f"two different SymPy functions are named {name!r}; use one")
+        if not op:
+            return
+        if isinstance(written, Call) and self._is_declared(name):
+            self._signed_functions[name] = op
+        elif any(self._bound.get(each) == "reals" for each in node.free_symbols):
+            raise self._place.error(
+                f"{name} has a declared sign and is given a quantified number; use real=True, "
+                "and state the sign as a hypothesis"
+            )
+        else:
+            self._assumed[self._compared_with_0(op, written)] = None
+
+    def _sign_of(self, node: sympy.Basic, name: str, *, may_be_whole: bool = True) -> str:
+        """How it is declared to compare with 0, if at all."""
+        is_symbol = may_be_whole and isinstance(node, sympy.Symbol)
+        if is_whole := is_symbol and node.is_integer and not node.is_zero:
             self._whole.setdefault(name, self._place)
         for fact, usual in (OF_ANY_WHOLE if is_whole else OF_ANY_REAL).items():
             declared = getattr(node, f"is_{fact}")
@@ -278,11 +376,10 @@ class Converter:
                 problem = f"{name} has {fact}={declared}, but claims range over the real numbers"
                 raise self._place.error(f"{problem}; declare only real=True or a sign")
         signs = {s for s, word in SIGN_NAMES.items() if getattr(node, f"is_{word}") is not False}
-        if self._signs.setdefault((type(written), name), signs) != signs:
-            raise self._place.error(f"two different SymPy functions are named {name!r}; use one")
-        for op in SIGNS:
-            if SIGNS[op] == signs:
-                self.assumed[self._operator(op, written, Literal(Fraction(0)))] = None
+        return next((op for op in SIGNS if SIGNS[op] == signs), "")
+
+    def _compared_with_0(self, op: str, value: Syntax) -> Operator:
+        return self._operator(op, value, Literal(Fraction(0)))
 
 
 def _is_reciprocal(node: sympy.Basic) -> bool:

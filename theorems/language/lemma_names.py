@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from theorems.language.citations import Uses, listed, the_catalogue
+from theorems.language.citations import Uses, the_catalogue
 from theorems.language.claim import Problem
-from theorems.language.errors import ClaimError, quote
+from theorems.language.declarations import listed
+from theorems.language.errors import MAX_LEMMAS, ClaimError, quote
 
 Table = Any  # A claim as TOML gives it.
 
@@ -14,7 +15,7 @@ Table = Any  # A claim as TOML gives it.
 def with_earlier_claims(uses: Uses, earlier: Sequence[Problem], rest: Sequence[Table]) -> list[Any]:
     """``rest`` holds the claim's own table, and then those below it."""
     resolved = []
-    for number, use in enumerate(listed(uses), 1):
+    for number, use in enumerate(listed(uses)[: MAX_LEMMAS + 1], 1):  # One more is refused.
         name = _named_by(use)
         found = [claim for claim in earlier if claim.name == name]
         if len(found) > 1:
@@ -56,6 +57,7 @@ def _refuse_later(name: str, rest: Sequence[Table], where: str) -> None:
 
 def _refuse_misspelt(name: str, earlier: Sequence[Problem], where: str) -> None:
     """The catalogue would suggest one of its own names."""
-    close = get_close_matches(name[:200], [claim.name for claim in earlier], n=1, cutoff=0.7)
-    if close and name not in the_catalogue():
+    if name in the_catalogue():
+        return
+    if close := get_close_matches(name[:200], [claim.name for claim in earlier], n=1, cutoff=0.7):
         raise ClaimError(f"{where}: unknown claim {quote(name)}; did you mean {quote(close[0])}?")

@@ -46,13 +46,19 @@ class Loops:
                 body = combine(guard, [condition, body], loop.place)
         if loop.count:
             return _around(body, over(tree.name, variable, body.term))
-        if variable.name not in names_in([body.term]) and not scope.call_place:
+        if not scope.call_place and variable.name not in names_in([body.term]):
             self.idle.append(loop)
         return _around(body, quantified(tree.name, [variable], body.term))
 
     def entered(self, loop: Loop, scope: Scope, depth: int) -> tuple[Variable, Scope]:
         """The loop's variable, and the scope of what stands in the loop."""
         name = loop.variable.name
+        word = "reals" if loop.over_reals else "instances"
+        if not loop.count and (word in scope.definitions or word in scope.arguments):
+            raise loop.place.error(
+                f"{word} reads two ways, as all of them and as your own {word}; rename yours, and "
+                "narrow a loop with 'if'"
+            )
         if loop.count:
             variable = self._classes.variable(name, self._classes.count(loop.count, scope, depth))
         elif loop.over_reals:

@@ -9,11 +9,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from theorems.kernel.terms import Sort, Term
 from theorems.language import cautions
 from theorems.language.decimals import exactly, from_float
-from theorems.language.definitions import Definition, Head, read_head, refuse_cycles, used_by
+from theorems.language.declarations import declared, is_from_sympy, listed
+from theorems.language.definitions import (
+    Definition,
+    Head,
+    as_head,
+    read_head,
+    refuse_cycles,
+    used_by,
+)
 from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import MAX_NODES, TOO_LARGE, ClaimError, Place, quote
 from theorems.language.names import refuse_merged_symbols
-from theorems.language.parser import ALIASES, BUILT_IN, Parsed, parse_with_notes
+from theorems.language.parser import BUILT_IN, Parsed, parse, parse_with_notes
 from theorems.language.printer import text
 from theorems.language.syntax import Call, Name, Operator, Syntax, has_more_parts, parts
 
@@ -52,35 +60,19 @@ class Read(NamedTuple):
     others: tuple[Statement, ...]
 
 
-def declared(functions: Names) -> frozenset[str]:
-    """The names under ``functions``, each in its one spelling."""
-    is_list = isinstance(functions, Iterable) and not isinstance(functions, str | bytes | Mapping)
-    names = set()
-    for each in functions if is_list else [functions]:
-        spelt = each if isinstance(each, str) else getattr(each, "name", None)  # SymPy's has one.
-        if not isinstance(spelt, str):
-            raise TypeError(
-                f"functions must be a list of names, such as ['phi'], got {quote(each)}"
-            )
-        match parse_with_notes(spelt, "functions").tree:
-            case Name(name) if name not in (*BUILT_IN, *ALIASES):
-                names.add(name)
-            case Name(name):
-                raise ClaimError(f"functions: {name!r} is built in; choose another name")
-            case _:
-                raise ClaimError(f"functions: {quote(spelt)} is not a name; write ['phi', 'psi']")
-    return frozenset(names)
-
-
 class Reader:
     """Takes the lets first, then each statement, and last ``finish``."""
 
     def __init__(self, let: Mapping[str, Any] | None, functions: Names = ()) -> None:
-        self.functions = declared(functions)
+        functions = listed(functions)
+        self._declared = [declared(each) for each in functions]
+        self.functions = frozenset(each.name for each in self._declared)
         let = {} if let is None else let
         if not isinstance(let, Mapping) or not all(isinstance(head, str) for head in let):
             raise TypeError(f"let must be a table such as {{'k': '1 - 2*rho'}}, got {quote(let)}")
         self._converter: Converter | None = None
+        for function in filter(is_from_sympy, functions):
+            self._from_sympy().declare(function)
         self._notes: list[str] = []
         heads = {
             spelt: body.left if isinstance(body, Definition) else read_head(spelt)
@@ -115,14 +107,37 @@ class Reader:
     def _parsed(self, formula: Formula, where: str, parameters: Collection[str] = ()) -> Parsed:
         if isinstance(formula, str):
             return parse_with_notes(formula, where)
-        # Asking SymPy itself would load it, for a value that cannot be SymPy's unless it is loaded.
-        if not any(str(kind.__module__).startswith("sympy.") for kind in type(formula).__mro__):
+        if not is_from_sympy(formula):
             remedy = "; with SymPy, write Eq(a, b) for a == b" if isinstance(formula, bool) else ""
             raise TypeError(f"{where} must be text or SymPy, got {quote(formula)}{remedy}")
+        return self._from_sympy().convert(
+            formula, where, self._callable | dict.fromkeys(parameters)
+        )
+
+    def _from_sympy(self) -> "Converter":
         from theorems.language.from_sympy import Converter
 
-        self._converter = self._converter or Converter()
-        return self._converter.convert(formula, where, self._callable | dict.fromkeys(parameters))
+        self._converter = self._converter or Converter(self.functions)
+        return self._converter
+
+    def replacement(
+        self, head: Formula, body: Formula, place: Place, its_functions: frozenset[str]
+    ) -> Definition:
+        """What stands for a name of a lemma. It is read after ``finish``, and assumes nothing."""
+        if isinstance(head, str):
+            left = parse(head, place.statement)
+        else:  # Its signs are the lemma's hypotheses.
+            from theorems.language.from_sympy import Converter
+
+            left = Converter(its_functions).convert(head, place.statement).tree
+        signed = self._converter.signed_names if self._converter else set()
+        definition = self.definition(as_head(left, place.statement), body, place)
+        if self._converter and (new := self._converter.signed_names - signed):
+            raise place.error(
+                f"{min(new)} has a declared sign only here, where it cannot become a hypothesis; "
+                "use the claim's own symbol"
+            )
+        return definition
 
     def statement(
         self, formula: Formula, where: str, name: str = "", sort: Sort = Sort.CONDITION
@@ -150,8 +165,6 @@ class Reader:
 
     def finish(self, given: Sequence[Draft], others: Sequence[Draft]) -> Read:
         """All the statements, now that the sorts of their names can be told."""
-        assumed = self._converter.assumed if self._converter else ()
-        signed = [Draft(text(sign), sign) for sign in assumed]
         sorts = learn_sorts(
             self.definitions,
             [draft.written for draft in given],
@@ -169,20 +182,26 @@ class Reader:
                 for (name, written, _, named), term in zip(drafts, terms, strict=True)
             )
 
-        hypotheses, rest, signs = elaborated(given), elaborated(others), elaborated(signed)
+        hypotheses, rest = elaborated(given), elaborated(others)
+        assumed = (
+            self._converter.hypotheses(elaborator.functions.arities) if self._converter else ()
+        )
+        signed = [Draft(text(sign), sign) for sign in assumed]
+        signs = elaborated(signed)
         trees = [draft.written for draft in (*given, *signed, *others)]
         lets = used_by(trees, self.definitions)
         for let in lets.values():  # One that is passed and never called has not been measured.
             if has_more_parts(let.body, MAX_NODES):
                 raise let.body.place.error(TOO_LARGE)
-        _refuse_merged_symbols(trees, lets)
+        called = [each for each in self._declared if each.name in elaborator.functions.arities]
+        _refuse_merged_symbols([*called, *trees], lets)
         remarks = [
             *self._notes,
             *cautions.on_writing(trees, lets.values(), elaborator),
             *cautions.on_terms(
                 [statement.term for statement in hypotheses],
                 [statement.term for statement in rest],
-                elaborator.averaged_names,
+                elaborator.averages.drawn_names,
             ),
         ]
         shared = {"given": (*hypotheses, *signs), "let": lets, "sorts": sorts}

@@ -57,7 +57,8 @@ FOR_SYMBOL = {
 
 # By the word in lower case. Where the word may be the writer's own name, this is only a note.
 FOR_WORD = {
-    **dict.fromkeys(("forall", "for_all", "for"), _FOR_ALL),
+    **dict.fromkeys(("forall", "for_all"), _FOR_ALL),
+    "for": f"{_FOR_ALL}, with a 'for' to each variable",
     **dict.fromkeys(("exists", "exist"), _EXISTS),
     "all": f"write all(p[k] >= 0 for k in range(K)), or {_FOR_ALL}",
     "any": f"{_EXISTS}, or any(p[k] > 0 for k in range(K))",

@@ -84,6 +84,7 @@ AXIOMS = {
     # These go without saying.
     **dict.fromkeys(("branches", "equal terms", "same quotient", "indicator"), ""),
 }
+SUPPOSED = "the supposition"
 SLOPES = {
     ">": "that slope is positive",
     ">=": "that slope is not negative",
@@ -121,6 +122,7 @@ class _Derivation:
             self._origins.come_from(cited(citation), name)
 
     def lines(self, goal: Label, block: Block) -> list[Line]:
+        self._supposed = self._name(goal)
         self._names = ProofNames(self._folder.taken, self._goals[goal].instances)
         if goal.definedness:
             condition = self._fold(self._goals[goal])
@@ -131,6 +133,16 @@ class _Derivation:
 
     def _fold(self, term: Term) -> syntax.Syntax:
         return self._folder.tidied(self._names.renamed(term))
+
+    def _cited(self, origins: Sequence[Origin]) -> Phrase:
+        """Within its own proof, a goal's quantifiers are those of its negation."""
+        return citations(
+            (
+                each._replace(source=SUPPOSED) if each.source == self._supposed else each
+                for each in origins
+            ),
+            self._fold,
+        )
 
     def _name(self, label: Label) -> str:
         if label.definedness:
@@ -144,7 +156,9 @@ class _Derivation:
             case (Lift() as only,) if not goal.definedness and self._is_the_goal(only, goal):
                 return self._lifting(only)
         lines, reason = self._reasons(block)
-        return _by_contradiction(lines, reason) if lines else [Line(reason)]
+        if lines or SUPPOSED in reason:
+            return _by_contradiction(lines, reason)
+        return [Line(reason)]
 
     def _is_the_goal(self, lift: Lift, goal: Label) -> bool:
         forms = (self._statements[goal].written, self._fold(self._goals[goal]))
@@ -199,14 +213,14 @@ class _Derivation:
                 self._added[move.label] = [Origin(number)]
             else:
                 proved.append(Origin(number))
-        cited = citations([*used, *proved], self._fold)
+        cited = self._cited([*used, *proved])
         return lines, ["by arithmetic from ", *cited] if cited else ["by arithmetic"]
 
     def _sources(self, move: Move) -> list[Origin]:
         """The statements and axioms that the move draws on, at any depth."""
         match move:
-            case Use(_, source) if source in self._added:
-                return self._added[source]
+            case Use(_, source, at, classes) if source in self._added:
+                return [each.placed(at, classes) for each in self._added[source]]
             case Use(_, source):
                 return [Origin(self._name(source))]
             case Axiom(_, axiom):
@@ -232,7 +246,7 @@ class _Derivation:
             return self._choice(choices, number), []
         assert isinstance(move, WithProof | Pick | Name)
         if isinstance(move, Have | Generalise) and _takes_a_case(move):
-            shown = self._stated(move), [Line(["by ", *citations(self._sources(move), self._fold)])]
+            shown = self._stated(move), [Line(["by ", *self._cited(self._sources(move))])]
         else:
             shown = self._side_statement(move)
         if isinstance(move, Have | Generalise):
@@ -303,7 +317,7 @@ class _Derivation:
                 return heading, self._contradiction(proof)
         heading = self._stated(move)
         if _rearranges(move.proof):
-            return heading, [Line(["by ", *citations(self._sources(move)[::-1], self._fold)])]
+            return heading, [Line(["by ", *self._cited(self._sources(move)[::-1])])]
         lines, reason = self._reasons(move.proof)
         if lines and isinstance(move, Generalise):
             return heading, _by_contradiction(lines, reason)

@@ -88,6 +88,11 @@ class Folder:
                     p for part in parts for p in (part.operands if part.op == "and" else [part])
                 )
                 return self.tidied(Apply("and", *dict.fromkeys(flat)))
+            case Apply(op, (Apply("+", (a, b)) as left, right)) if (
+                op in SIGNS and right == ZERO and not self._collected(left)
+            ):  # The sides cancel, and 0 > 0 would not say of what.
+                side = max(self._collected(a), self._collected(b), key=lambda s: sum(s.values()))
+                return Operator(op, (_total(side), _total(side)))
             case Apply(op, (left, right)) if op in SIGNS and op != "!=" and right == ZERO:
                 return _balanced(op, self._collected(left))
             case Apply("+" | "-" | "*" | "neg"):

@@ -1,12 +1,12 @@
 """Where each quantified statement of a proof comes from, and the values that have been put in."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from theorems.kernel.binding import body_at, rename
+from theorems.kernel.binding import body_at, rename, substitute
 from theorems.kernel.proof import Support
 from theorems.kernel.quantifier_rules import support
-from theorems.kernel.terms import Over, Quantified, Sort, Term
+from theorems.kernel.terms import Over, Quantified, Sort, Term, Variable
 from theorems.language.claim import Problem
 from theorems.language.syntax import Call, Name, Reduction, Syntax, parts
 from theorems.report.lines import EQUALS, Phrase, Piece, joined
@@ -23,6 +23,10 @@ class Origin(NamedTuple):
     variables: tuple[str, ...] = ()  # As the claim names them, where it does.
     values: tuple[Term, ...] = ()
     line_lies: str = ""  # For a supporting line: "below" or "above".
+
+    def placed(self, at: Mapping[str, str], classes: Mapping[Variable, Term]) -> "Origin":
+        """The same at other instances and classes."""
+        return self._replace(values=tuple(substitute(rename(v, at), classes) for v in self.values))
 
     def leads_to(self, other: "Origin") -> bool:
         """Whether the other has the same values put in, and more."""
@@ -91,8 +95,9 @@ def citations(origins: Iterable[Origin], fold: Fold) -> Phrase:
 
 def _place(use: Origin, fold: Fold) -> Phrase:
     values = [fold(value) for value in use.values]
-    if len(use.variables) >= len(values):
-        return [*_tuple(map(Name, use.variables[: len(values)])), EQUALS, *_tuple(values)]
+    names = [Name(name) for name in use.variables[: len(values)]]
+    if len(names) == len(values) and names != values:
+        return [*_tuple(names), EQUALS, *_tuple(values)]
     if isinstance(use.source, Call) and use.source.name in ("convex", "concave") and values[2:]:
         return [*_tuple(values[:2]), " with weight ", values[2]]
     return _tuple(values)

@@ -8,7 +8,7 @@ from theorems.kernel.terms import unknowns
 from theorems.language.claim import PlainClaim
 from theorems.language.reader import Statement
 from theorems.language.syntax import Name
-from theorems.report.lines import Line, Phrase, Sign, counted, joined
+from theorems.report.lines import Line, Phrase, Sign, joined
 from theorems.report.written import definitions
 
 
@@ -62,10 +62,11 @@ def statement_lines(claim: PlainClaim, *, with_steps: bool = True) -> list[Line]
 
 
 def _functions(claim: PlainClaim) -> list[Line]:
-    return [
-        Line([Name(name), f"  is any function of {counted(arity, 'real number')}"], 1)
-        for name, arity in unknowns(claim.conjecture.terms).items()
-    ]
+    lines = []
+    for name, arity in unknowns(claim.conjecture.terms).items():
+        numbers = "a real number" if arity == 1 else f"{arity} real numbers"
+        lines.append(Line([Name(name), f" is any function of {numbers}"], 1))
+    return lines
 
 
 def _lemmas(claim: PlainClaim) -> list[Line]:

@@ -58,6 +58,7 @@ class _Working:
     def phrases(self) -> Iterator[Phrase]:
         yield from self._distribution()
         if self._witness.undefined:
+            yield self._undefined_at_a_number()
             yield from self._undefined(self._witness.undefined)
             return
         if isinstance(self._problem, Bound):
@@ -107,6 +108,26 @@ class _Working:
             return self._world.satisfies([hypothesis.term])
         except Undecided:
             return False
+
+    def _undefined_at_a_number(self) -> Phrase:
+        """The undefined term has a quantified number put in, so its statement has to be named."""
+        for statement in self._problem.statements:
+            with suppress(Undecided):
+                failure = self._world.first_undefined([statement.term])
+                if failure and not (failure.bound and _speaks_of_all_reals(statement.term)):
+                    break
+                if failure:
+                    written = statement.written
+                    where: Phrase = ["in ", mentioned(statement)]
+                    if isinstance(written, Reduction) and written.loops[0].over_reals:
+                        point: Phrase = [
+                            written.loops[0].variable,
+                            EQUALS,
+                            number(failure.bound[0]),
+                        ]
+                        return [*where, ", with ", *point, ":"]
+                    return [*where, ":"]
+        return []
 
     def _undefined(self, term: Term) -> Iterator[Phrase]:
         fold = Folder(self._problem).named
@@ -225,7 +246,7 @@ class _Working:
         """For a true ``all`` or a false ``any``, which no single value settles."""
         if _speaks_of_all_reals(term):
             return ["   (proved for these values, not sampled)"]
-        return [", as each atom shows" if not loops.loops[0].count else ""]
+        return [] if loops.loops[0].count else ["   (at every atom)"]
 
     def _settling(self, quantifier: Quantified | Over, holds: bool) -> Exact | None:
         """A number, an atom or a class at which the body has this truth value, if one is known."""

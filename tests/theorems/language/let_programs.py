@@ -2,8 +2,12 @@
 
 python -m tests.theorems.language.let_programs [PROGRAMS]
 
-A formula is an int, a name, ``("+" | "-" | "*", a, b)``, ``("E", a)`` or ``("call", name, *args)``.
-Parameters are named like the claim's own constants, instances, functions and lets, on purpose.
+A formula is an int, a name, ``("+" | "-" | "*", a, b)``, ``("E", a)`` or ``("call", name, *args)``,
+or ``("reals" | "instances", variable, a)`` for a quantifier. Parameters and the variables of loops
+are named like the claim's own constants, instances, functions and lets, on purpose.
+
+A truth value would hide most captures. So both sides read ``ind(any(a > 0 for ...))`` as a weighted
+sum of ``a`` over two values of the variable, which keeps all that there is to know of its binding.
 """
 
 import json
@@ -16,9 +20,11 @@ from math import prod
 from operator import add, mul, sub
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from theorems import Claim, load
 from theorems.kernel.evaluate import World
+from theorems.kernel.terms import Apply, Quantified, Sort
 
 NUMBER, INSTANCE, FUNCTION = "number", "instance", "function"
 GLOBALS = {"a": NUMBER, "b": NUMBER, "x": INSTANCE, "y": INSTANCE, "f": FUNCTION, "g": FUNCTION}
@@ -27,10 +33,20 @@ ARITHMETIC = {"+": add, "-": sub, "*": mul}
 WEIGHTS = [Fraction(1, 3), Fraction(2, 3)]
 VALUES = {"a": Fraction(7, 5), "b": Fraction(-11, 3), "f": [2, 17], "g": [-5, 31]}
 
+RANGES = {"reals": {Fraction(13, 7): 5, Fraction(-19, 2): 11}, "instances": {0: 3, 1: 23}}
+
+
+class Drawing(Random):
+    """Odd seeds also draw quantifiers."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.loops = list(RANGES) if seed % 2 else []
+
 
 def draw(seed):
     """The lets, as name -> (parameters, body), and a formula that uses them."""
-    random, lets, roles = Random(seed), {}, dict(GLOBALS)
+    random, lets, roles = Drawing(seed), {}, dict(GLOBALS)
     for name in LETS[: random.randint(2, 4)]:
         names = random.sample([*GLOBALS, *lets, "t"], random.choice([0, 1, 1, 1, 2]))
         parameters = {each: random.choice([NUMBER, INSTANCE, FUNCTION]) for each in names}
@@ -40,7 +56,13 @@ def draw(seed):
 
 
 def _formula(random, roles, depth):
-    kind = random.choice(["leaf", "leaf", "op", "op", "op", "E", "let"] if depth else ["leaf"])
+    kinds = ["leaf", "leaf", "op", "op", "op", "E", "let", *random.loops]
+    kind = random.choice(kinds if depth else ["leaf"])
+    if kind in RANGES:
+        variable = random.choice([*roles, "t"] if kind == "reals" else "xy")
+        inside = roles | {variable: NUMBER if kind == "reals" else INSTANCE}
+        body = ("*", _leaf(random, inside, 0.7), _formula(random, inside, depth - 1))
+        return (kind, variable, body)
     if kind == "op":
         return (random.choice("+-*"), *(_formula(random, roles, depth - 1) for _ in "ab"))
     if kind == "E":
@@ -87,51 +109,86 @@ class Value:
 
 
 class Word:
-    """A name that was passed on. It remembers the E in which it was written."""
+    """A name that was passed on. It remembers where it was written."""
 
-    def __init__(self, name, average, crossed=False):
-        self.name, self.average, self.crossed = name, average, crossed
+    def __init__(self, name, place, crossed=False):
+        self.name, self.place, self.crossed = name, place, crossed
 
 
-def interpret(formula, lets, passed=None, average=None):
+class Place(NamedTuple):
+    """What a let inherits from the place that names it."""
+
+    average: object = None
+    owners: tuple = ()  # The instances that a quantifier inside that E names, the innermost last.
+    hidden: frozenset = frozenset()  # The variables of the loops over numbers.
+
+    def instance(self, name):
+        return name, dict(self.owners).get(name, self.average)
+
+
+OUTSIDE = Place()
+
+
+def interpret(formula, lets, passed=None, place=OUTSIDE):
     passed = passed or {}
     match formula:
         case int():
             return Value(lambda _: formula)
         case str() if isinstance(passed.get(formula), Value):
             return passed[formula]
+        case str() if formula not in passed and formula in place.hidden:
+            raise Refused
         case str() if formula not in passed and formula in lets:
-            return interpret(lets[formula][1], lets, {}, average)
+            return interpret(lets[formula][1], lets, {}, place)
         case str():
             return Value(lambda _: VALUES[passed[formula].name if formula in passed else formula])
         case ("E", inside):
             crossed = {
-                name: Word(each.name, each.average, True) if isinstance(each, Word) else each
+                name: Word(each.name, each.place, True) if isinstance(each, Word) else each
                 for name, each in passed.items()
             }
-            return _mean(interpret(inside, lets, crossed, object()))
+            return _mean(interpret(inside, lets, crossed, Place(object(), (), place.hidden)))
+        case ("reals", name, body):
+            key = object()
+            inner = place._replace(hidden=place.hidden | {name})
+            inside = interpret(body, lets, passed | {name: Value(lambda at: at[key])}, inner)
+            return _weighted(inside, key, RANGES["reals"])
+        case ("instances", name, body):
+            inner = Place(place.average, (*place.owners, (name, object())), place.hidden - {name})
+            others = {other: each for other, each in passed.items() if other != name}
+            inside = interpret(body, lets, others, inner)
+            return _weighted(inside, inner.instance(name), RANGES["instances"])
         case ("call", name, *arguments):
-            callee = passed.get(name) or Word(name, average)
-            given = [_argument(each, lets, passed, average) for each in arguments]
+            callee = passed.get(name) or Word(name, place)
+            given = [_argument(each, lets, passed, place) for each in arguments]
             if callee.name in lets:
                 parameters, body = lets[callee.name]
                 return interpret(
-                    body, lets, dict(zip(parameters, given, strict=True)), callee.average
+                    body, lets, dict(zip(parameters, given, strict=True)), callee.place
                 )
             if given[0].crossed:
                 raise Refused
-            instance = (given[0].name, given[0].average)
+            instance = given[0].place.instance(given[0].name)
             return Value(lambda at: VALUES[callee.name][at[instance]], [instance])
-    a, b = (interpret(each, lets, passed, average) for each in formula[1:])
+    a, b = (interpret(each, lets, passed, place) for each in formula[1:])
     return Value(lambda at: ARITHMETIC[formula[0]](a.at(at), b.at(at)), a.instances | b.instances)
 
 
-def _argument(formula, lets, passed, average):
+def _weighted(value, variable, weights):
+    return Value(
+        lambda at: sum(weight * value.at(at | {variable: v}) for v, weight in weights.items()),
+        value.instances - {variable},
+    )
+
+
+def _argument(formula, lets, passed, place):
     if isinstance(formula, str) and formula in passed:
         return passed[formula]
+    if isinstance(formula, str) and formula in place.hidden:
+        raise Refused
     if isinstance(formula, str) and (formula not in lets or lets[formula][0]):
-        return Word(formula, average)
-    return interpret(formula, lets, passed, average)
+        return Word(formula, place)
+    return interpret(formula, lets, passed, place)
 
 
 def _placements(instances):
@@ -142,8 +199,11 @@ def _mean(value):
     if not value.instances:
         raise Refused
     places = _placements(value.instances)
-    mean = sum(prod(WEIGHTS[atom] for atom in at.values()) * value.at(at) for at in places)
-    return Value(lambda _: mean)
+    return Value(
+        lambda outer: sum(
+            prod(WEIGHTS[atom] for atom in at.values()) * value.at(outer | at) for at in places
+        )
+    )
 
 
 def spell(formula):
@@ -152,6 +212,8 @@ def spell(formula):
             return f"{name}({', '.join(map(spell, arguments))})"
         case ("E", inside):
             return f"E({spell(inside)})"
+        case ("reals" | "instances" as over, name, body):
+            return f"ind(any({spell(body)} > 0 for {name} in {over}))"
         case (op, a, b):
             return f"({spell(a)} {op} {spell(b)})"
     return str(formula)
@@ -174,6 +236,22 @@ def words(formula):
     return set().union(*map(words, formula[1:])) if isinstance(formula, tuple) else {formula}
 
 
+def looping(formula):
+    """The variables of its loops."""
+    if not isinstance(formula, tuple):
+        return set()
+    return set(formula[1:2] if formula[0] in RANGES else ()).union(*map(looping, formula[1:]))
+
+
+class Weighing(World):
+    def value(self, term, at, bound=()):
+        match term:
+            case Apply("ind", (Quantified(_, sort, Apply(">", (inside, _))),)):
+                weights = RANGES["reals" if sort is Sort.NUMBER else "instances"]
+                return sum(w * self.value(inside, at, (*bound, v)) for v, w in weights.items())
+        return super().value(term, at, bound)
+
+
 def read(lets, formula):
     return Claim(let=table(lets), show=f"{spell(formula)} > 0").show.term.operands[0]
 
@@ -182,7 +260,7 @@ def values(term, names=None):
     """The product's value of the term, at each placement of x and y. ``names`` renames them all."""
     new = {name: (names or {}).get(name, name) for name in GLOBALS}
     atoms = [{new[f]: Fraction(VALUES[f][atom]) for f in "fg"} for atom in (0, 1)]
-    world = World({new[c]: VALUES[c] for c in "ab"}, WEIGHTS, atoms)
+    world = Weighing({new[c]: VALUES[c] for c in "ab"}, WEIGHTS, atoms)
     return [world.value(term, at) for at in _placements([new["x"], new["y"]])]
 
 
@@ -203,7 +281,7 @@ def examine(seed, folder):
     assert values(term) == [expected.at(at) for at in places], context
 
     for name, (parameters, body) in lets.items():
-        for parameter in parameters:
+        for parameter in sorted(set(parameters) - looping(body)):
             new = random.choice(sorted({*GLOBALS, *LETS, "t", "u"} - words(body) - {*parameters}))
             change = {parameter: new}
             let = [change.get(each, each) for each in parameters], renamed(body, change)
