@@ -296,8 +296,8 @@ class Checker:
                 if chosen.sort is Sort.NUMBER:
                     require_fresh_number(chosen, (of, *beside))
                 return choose(of, chosen, facts.values())
-            case Support(_, function, point, slope, convex):
-                return support(function, point, slope, convex, beside)
+            case Support():
+                return support(move, beside)
             case Generalise(_, statement, proof):
                 require_fresh(free_variables(statement), facts.values())
                 self._refute({**facts, move.name: negation(statement)}, known, proof)

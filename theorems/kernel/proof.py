@@ -217,7 +217,8 @@ class Choose:
 class Support:
     """Gives a fresh name to the slopes of the lines that support a convex function.
 
-    The ``function`` is written in the name ``point``. One that is not ``convex`` is concave.
+    The ``function`` is written in the name ``point``. One that is not ``convex`` is concave. It is
+    so on the interval where the ``limits`` hold, each a comparison such as ``point >= 0``.
     """
 
     name: str
@@ -225,6 +226,7 @@ class Support:
     point: Variable
     slope: str
     convex: bool
+    limits: tuple[Term, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from theorems.kernel.binding import body_at, is_free_in, quantified, with_values
+from theorems.kernel.proof import Support
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import (
     ONE,
@@ -16,9 +17,11 @@ from theorems.kernel.terms import (
     Variable,
     counts_in,
     names_in,
+    subterms,
 )
 
 QUANTIFIER_AXIOMS = frozenset({"equal arguments", "indicator"})
+_STRICT = {"<": "<", "<=": "<", ">=": ">", ">": ">"}
 
 
 def quantifier_axiom(name: str, arguments: Sequence[Term]) -> Term:
@@ -61,37 +64,46 @@ def _require_quantifier(binder: Term) -> None:
     require(is_binder and binder.sort is Sort.CONDITION, "a term is not a quantified statement")
 
 
-def convexity(function: Term, point: Variable, convex: bool) -> Term:
-    """That the function of the point is convex on the whole line, or else that it is concave."""
-    a, b, t = _new_numbers("abt", function)
+def convexity(function: Term, point: Variable, convex: bool, limits: Sequence[Term] = ()) -> Term:
+    """That the function of the point is convex where the limits hold, or else concave."""
+    a, b, t = _new_numbers("abt", [function, *limits])
 
-    def at(value: Term) -> Term:
-        return with_values(function, {point: value})
+    def at(value: Term, term: Term = function) -> Term:
+        return with_values(term, {point: value})
 
-    is_between = Apply("and", Apply("<=", ZERO, t), Apply("<=", t, ONE))
+    inside = (at(end, limit) for end in (a, b) for limit in limits)
+    is_between = Apply("and", Apply("<=", ZERO, t), Apply("<=", t, ONE), *inside)
     chord = t * at(a) + (ONE - t) * at(b)
     lies_below = Apply("<=" if convex else ">=", at(t * a + (ONE - t) * b), chord)
     return quantified("all", [a, b, t], Apply("implies", is_between, lies_below))
 
 
-def support(
-    function: Term, point: Variable, slope: str, convex: bool, others: Iterable[Term]
-) -> Term:
-    """A convex function lies above a line through each point of its graph.
+def support(move: Support, others: Iterable[Term]) -> Term:
+    """A convex function lies above a line through its graph, at each point inside its interval.
 
     The ``others`` are the facts and the claim. The name of the slopes must be new to them.
     """
+    function, point, limits = move.function, move.point, move.limits
+    terms = [function, *limits]
     is_number = isinstance(point, Variable) and point.sort is Sort.NUMBER
-    require(is_number and point not in counts_in([function]), "a function's point is not a number")
-    require(function.reach == 0, "a function is a piece of a binder")
-    require(slope not in names_in([function, *others]), "the name of the slopes is not fresh")
-    a, v = _new_numbers("av", function)
-    line = with_values(function, {point: a}) + Unknown(slope, a) * (v - a)
-    above = Apply(">=" if convex else "<=", with_values(function, {point: v}), line)
-    return Apply("implies", convexity(function, point, convex), quantified("all", [a, v], above))
+    require(is_number and point not in counts_in(terms), "a function's point is not a number")
+    require(all(each.reach == 0 for each in terms), "a function is a piece of a binder")
+    require(move.slope not in names_in([*terms, *others]), "the name of the slopes is not fresh")
+    for limit in limits:
+        is_of_the_point = limit.op in _STRICT and limit.operands[0] == point
+        require(is_of_the_point and point not in subterms(limit.operands[1]), "a limit is no bound")
+    a, v = _new_numbers("av", terms)
+    line = with_values(function, {point: a}) + Unknown(move.slope, a) * (v - a)
+    above: Term = Apply(">=" if move.convex else "<=", with_values(function, {point: v}), line)
+    if limits:  # At an end of the interval, the graph may jump or be vertical.
+        inside = (Apply(_STRICT[each.op], a, each.operands[1]) for each in limits)
+        within = (Apply(each.op, v, each.operands[1]) for each in limits)
+        above = Apply("implies", Apply("and", *inside, *within), above)
+    lines = quantified("all", [a, v], above)
+    return Apply("implies", convexity(function, point, move.convex, limits), lines)
 
 
-def _new_numbers(letters: str, function: Term) -> list[Variable]:
-    """They are bound at once, so all that matters is that the function does not speak of them."""
-    longest = max(map(len, names_in([function])), default=0)
+def _new_numbers(letters: str, terms: Sequence[Term]) -> list[Variable]:
+    """They are bound at once, so all that matters is that the terms do not speak of them."""
+    longest = max(map(len, names_in(terms)), default=0)
     return [Variable(letter * (longest + 1)) for letter in letters]

@@ -513,6 +513,11 @@ def _quotient_domain(_: Term, divisor: Term) -> Term | None:
     return Apply("!=", divisor, ZERO)
 
 
+def _joined(op: str, parts: tuple[Term, ...]) -> Term:
+    """One part stands alone, as its text would be read."""
+    return parts[0] if len(parts) == 1 else Apply(op, *parts)
+
+
 def _branch_reached(condition: Term, *then: Term) -> Term:
     """The first branch of an ``if`` is reached where the condition holds, the second elsewhere."""
     return Apply("not", condition) if then else condition
@@ -549,9 +554,9 @@ OPERATIONS = MappingProxyType(
         **{comparison: Operation((_N, _N), _C) for comparison in SIGNS},
         "not": Operation((_C,), _C),
         "iff": Operation((_C, _C), _C),
-        "and": Operation((_C,), _C, reaches=lambda *before: Apply("and", *before), variadic=True),
+        "and": Operation((_C,), _C, reaches=lambda *before: _joined("and", before), variadic=True),
         "or": Operation(
-            (_C,), _C, reaches=lambda *before: Apply("not", Apply("or", *before)), variadic=True
+            (_C,), _C, reaches=lambda *before: Apply("not", _joined("or", before)), variadic=True
         ),
         "implies": Operation(
             (_C, _C), _C, lambda p, q: Apply("or", Apply("not", p), q), reaches=lambda p: p

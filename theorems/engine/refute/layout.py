@@ -24,6 +24,7 @@ from theorems.kernel.terms import (
     Quantified,
     Sort,
     Term,
+    Unknown,
     Variable,
     subterms,
     symbols,
@@ -111,6 +112,8 @@ class Layout:
         """The term with its averages and its quantifiers over instances taken atom by atom."""
 
         def weighted_sum(part: Term) -> Term | None:
+            if isinstance(part, Unknown):
+                return part.with_operands([self.write_out(each) for each in part.operands])
             if isinstance(part, Quantified):
                 return self._quantified(part)
             if not isinstance(part, Average):

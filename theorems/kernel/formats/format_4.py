@@ -83,7 +83,8 @@ class _Reader(AnalysisReader):
         name = str(move["name"])
         if "support" in move:
             function, point = self._number(move["support"]), self._new_number(move["point"])
-            return Support(name, function, point, str(move["slope"]), bool(move["convex"]))
+            limits = tuple(map(self._read, move["limits"]))
+            return Support(name, function, point, str(move["slope"]), bool(move["convex"]), limits)
         if "instantiate" in move:
             binder = self._binder(move["instantiate"])
             return Instantiate(name, binder, self._value(binder, move["at"]))

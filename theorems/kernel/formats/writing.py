@@ -252,8 +252,8 @@ def _written(part: object, spell: Callable[[Term], str]) -> Json:
             return {"name": name, "instantiate": spell(of), "at": spell(at)}
         case Choose(name, of, chosen):
             return {"name": name, "choose": spell(chosen), "of": spell(of)}
-        case Support(name, function, point, slope, convex):
-            line = {"point": spell(point), "slope": slope, "convex": convex}
+        case Support(name, function, point, slope, convex, limits):
+            line = {"point": spell(point), "slope": slope, "convex": convex, "limits": each(limits)}
             return {"name": name, "support": spell(function), **line}
         case Generalise(number, statement, proof):
             return {

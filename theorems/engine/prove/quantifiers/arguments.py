@@ -56,6 +56,9 @@ class Arguments:
         return self._spellings.get(frozenset(p.items())) or as_term(in_order(p), self._atoms)
 
     def first_spelling(self, value: Unknown) -> Unknown:
+        polynomials = list(map(self.polynomial, value.operands))
+        if all(set(p) <= {()} for p in polynomials):
+            value = Unknown(value.name, *(Number(p.get((), 0)) for p in polynomials))
         keys = tuple(map(self.key, value.operands))
         for key, operand in zip(keys, value.operands, strict=True):
             self._spellings.setdefault(key, operand)
@@ -72,6 +75,15 @@ class Arguments:
             return {}
         return by_power(p, number)
 
+    def _powers_times_it(self, term: Term, variable: Variable) -> dict[int, Polynomial]:
+        """Those of the term times the variable, where the term is divided by it."""
+        ((inverse,),) = self.polynomial(ONE / variable)
+        by_inverse = by_power(self.polynomial(term), inverse)
+        if max(by_inverse, default=0) != 1:
+            return {}
+        whole = add(multiply(by_inverse.get(0, {}), self.polynomial(variable)), by_inverse[1])
+        return self._powers(self._term(whole), variable)
+
     def _quotient(self, above: Polynomial, below: Polynomial) -> Term:
         exact = exact_quotient(above, below) if above else {}
         return self._term(above) / self._term(below) if exact is None else self._term(exact)
@@ -85,17 +97,9 @@ class Arguments:
         exact = exact_quotient(rest, powers[1]) if rest else {}
         return None if exact is None else self._term(exact)
 
-    def share(self, middle: Term, a: Term, b: Term) -> Term | None:
-        """The t for which the middle is ``t*a + (1 - t)*b``, if that is a plain one."""
-        above, below = self.polynomial(middle - b), self.polynomial(a - b)
-        exact = exact_quotient(above, below) if above and below else None
-        if exact is None or (list(exact) == [()] and not 0 < exact[()] < 1):
-            return None
-        return self._term(exact)
-
     def turning_points(self, term: Term, variable: Variable) -> Iterator[Term]:
         """The zero of what is linear in the variable, and the vertex of what is quadratic."""
-        powers = self._powers(term, variable)
+        powers = self._powers(term, variable) or self._powers_times_it(term, variable)
         if (highest := max(powers, default=0)) in (1, 2):
             above = scale(powers.get(highest - 1, {}), Fraction(-1, highest))
             yield self._quotient(above, powers[highest])

@@ -1,17 +1,18 @@
 """The numbers at which a statement about all reals may be worth taking."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, islice, permutations, product
+from itertools import combinations, islice, product
 
 from theorems.engine.polarity import Occurrence, has_quantifier, is_over_reals
 from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.rewriting import basic_parts
 from theorems.engine.solvers.smt import Solver
-from theorems.kernel.binding import body_at
+from theorems.kernel.binding import body_at, with_values
 from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.proof import Support
 from theorems.kernel.quantifier_rules import convexity
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import (
@@ -35,6 +36,7 @@ PLAIN = tuple(
     map(Fraction, ["0", "1", "-1", "1/2", "2", "-2", "-1/2", "3", "1/4", "10", "-10", "1/10"])
 )
 MOST_PLAIN = 64
+MIRRORED = {"<": ">", "<=": ">=", ">=": "<=", ">": "<"}
 Values = tuple[Term, ...]  # One for each of the numbers of a statement.
 
 
@@ -65,10 +67,34 @@ class Universal:
             found: dict[Term, Term] = {}
             if self._match(pattern, term, found) and len(found) == len(self.numbers):
                 whole.append(tuple(found[number] for number in self.numbers))
-        choices = product(*(self.solutions(number, present) for number in self.numbers))
-        is_one = len(self.numbers) == 1
-        each = (values for values in choices if is_one or len(set(values)) > 1)
-        return [*whole, *islice(each, MOST_CHOICES)]
+        solved = filter(self._says_something, self._solved(present))
+        return [*whole, *islice(solved, MOST_CHOICES)]
+
+    def _says_something(self, values: Values) -> bool:
+        """Of two equal numbers, monotony and the like say nothing, but ``phi(u + v)`` does."""
+        arguments = (each for pattern in self._patterns for each in pattern.operands)
+        return (
+            len(set(values)) > 1
+            or len(values) == 1
+            or not all(each in self.numbers for each in arguments)
+        )
+
+    def _solved(self, present: Sequence[Term]) -> Iterator[Values]:
+        """One number may follow from the others, as the share of a point between two does."""
+        alone = {number: self.solutions(number, present) for number in self.numbers}
+        left = [number for number, found in alone.items() if not found]
+        if len(left) > 1 or len(left) == len(alone):
+            return
+        first = [number for number in self.numbers if number not in left]
+        for values in product(*(alone[number] for number in first)):
+            placed: dict[Term, Term] = dict(zip(first, values, strict=True))
+            if not left:
+                yield values
+            elif len(set(values)) == len(values):
+                for last in self.solutions(left[0], present, placed):
+                    is_outside = isinstance(last, Number) and not 0 < last.value < 1
+                    if not (is_outside and len(self.numbers) == 3):
+                        yield tuple(placed.get(number, last) for number in self.numbers)
 
     def _match(self, pattern: Term, term: Term, found: dict[Term, Term]) -> bool:
         if pattern in self.numbers:
@@ -84,7 +110,9 @@ class Universal:
             self._match(*pair, found) for pair in zip(pattern.operands, term.operands, strict=True)
         )
 
-    def solutions(self, number: Variable, present: Sequence[Term]) -> list[Term]:
+    def solutions(
+        self, number: Variable, present: Sequence[Term], others: Mapping[Term, Term] | None = None
+    ) -> list[Term]:
         """For one number, at which an argument of a function is one that is at hand."""
         found: dict[object, Term] = {}
         for pattern, term in product(self._patterns, present):
@@ -93,7 +121,9 @@ class Universal:
             if pattern.name != term.name or pattern.reach:
                 continue
             for argument, wanted in zip(pattern.operands, term.operands, strict=False):
-                value = self._arguments.solution(argument, number, wanted)
+                value = self._arguments.solution(
+                    with_values(argument, others) if others else argument, number, wanted
+                )
                 if value and not self._holds_a_number(value):
                     found.setdefault(self._arguments.key(value), value)
         return list(found.values())
@@ -118,7 +148,8 @@ class Universal:
     def guessed(self, present: Sequence[Term], others: Sequence[Term]) -> list[Values]:
         """Where no function says what a number should be: the critical ones, and the others."""
         choices = [
-            self.solutions(number, present) or dict.fromkeys([*others, *self.critical(number)])
+            self.solutions(number, present)
+            or dict.fromkeys([*others, *self.critical(number)] or [ZERO])
             for number in self.numbers
         ]
         return list(islice(product(*choices), MOST_CHOICES))
@@ -160,26 +191,35 @@ class Universal:
             tries.append([model.approximate(number) for number in self.numbers])
         return next((tuple(map(Number, each)) for each in tries if fails_at(each)), ())
 
-    def as_convexity(self) -> tuple[Term, bool] | None:
-        """The function of its first number, if it says that one is convex or else concave."""
-        match self.numbers, self.body:
-            case [point, _, _], Apply(
-                "implies", (_, Apply(op, (_, Apply("+", (Apply("*", (_, function)), _)))))
-            ):
-                is_convex = op == "<="
-                if (
-                    function.sort is Sort.NUMBER
-                    and convexity(function, point, is_convex) == self.occurrence.binder
-                ):
-                    return function, is_convex
+    def as_convexity(self) -> Support | None:
+        """If it says so in the kernel's words: the move that gives the lines, as yet unnamed."""
+        match self.body:
+            case Apply("implies", (guard, Apply(op, (_, Apply("+", (Apply("*", (_, value)), _)))))):
+                point, limits = self.numbers[0], guard.operands[2:]
+                limits = limits[: len(limits) // 2]
+                fits = value.sort is Sort.NUMBER and all(each.op in SIGNS for each in limits)
+                if fits and convexity(value, point, op == "<=", limits) == self.occurrence.binder:
+                    is_interval = all(
+                        e.operands[0] == point and e.op not in ("==", "!=") for e in limits
+                    )
+                    return (
+                        Support("", value, point, "", op == "<=", limits) if is_interval else None
+                    )
         return None
 
-    def chords(self, points: Sequence[Term]) -> Iterator[Values]:
-        """For convexity: each point that plainly lies on the segment between two others."""
-        for middle in points:
-            for a, b in permutations((each for each in points if each != middle), 2):
-                if a.key < b.key and (share := self._arguments.share(middle, a, b)):
-                    yield a, b, share
+    def limits(self, number: Variable, point: Variable) -> tuple[Term, ...]:
+        """The bounds that its guards put on one of its numbers, as bounds on the point."""
+        found, body = [], self.body
+        while body.op == "implies":
+            guard, body = body.operands
+            for each in (part for part in conjuncts(guard) if part.op in MIRRORED):
+                for op, (left, right) in (
+                    (each.op, each.operands),
+                    (MIRRORED[each.op], each.operands[::-1]),
+                ):
+                    if left == number and not self._holds_a_number(right):
+                        found.append(Apply(op, point, right))
+        return tuple(found)
 
 
 def _with_gaps(points: Sequence[Term]) -> list[Term]:

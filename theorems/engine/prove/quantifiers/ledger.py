@@ -63,7 +63,8 @@ class Entry(NamedTuple):
     facts: tuple[Fact, ...] = ()
 
     def part(self, statement: Term) -> "Entry":
-        return self._replace(statement=statement)
+        is_general = self.is_general and bool(free_variables(statement))
+        return self._replace(statement=statement, is_general=is_general)
 
 
 def added(move: Move, fact: Term) -> Derived:

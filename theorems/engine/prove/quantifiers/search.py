@@ -2,20 +2,51 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
+from itertools import product
 
-from theorems.engine.polarity import all_of, asserted_parts
-from theorems.engine.prove.quantifiers.grounding import Grounding, Plan
+from theorems.engine.polarity import all_of, asserted_parts, has_quantifier, occurrences
+from theorems.engine.prove.facts import instances_in
+from theorems.engine.prove.quantifiers.arguments import Arguments
+from theorems.engine.prove.quantifiers.candidates import Universal
+from theorems.engine.prove.quantifiers.grounding import Grounding
 from theorems.engine.prove.quantifiers.ledger import Entry, Ledger, Names, used
 from theorems.engine.prove.quantifiers.places import Generic
+from theorems.engine.prove.quantifiers.plans import Plan
+from theorems.engine.prove.quantifiers.supporting_line import through_the_averages
 from theorems.engine.prove.standpoint import Standpoint, View
+from theorems.engine.prove.subgoal import Tactic
 from theorems.engine.prove.tactician import Depth, Tactician
+from theorems.engine.prove.tactics.sums import by_summed_hypotheses
 from theorems.engine.pruning import pruned
+from theorems.engine.rewriting import averages
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.binding import free_variables
-from theorems.kernel.logic import negation
-from theorems.kernel.proof import Block, Conjecture, Fact, Generalise, Label, Part, SolverSaidSo
-from theorems.kernel.terms import TRUE, Apply, Term, names_in
+from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.proof import (
+    Block,
+    Conjecture,
+    Fact,
+    Generalise,
+    Label,
+    Part,
+    SolverSaidSo,
+    Support,
+)
+from theorems.kernel.quantifier_rules import convexity
+from theorems.kernel.terms import (
+    TRUE,
+    ZERO,
+    Apply,
+    Over,
+    Quantified,
+    Term,
+    Unknown,
+    Variable,
+    names_in,
+    unknowns,
+)
 
 MOST_GUESSES = 24
 FEW_FACTS = 4
@@ -54,6 +85,7 @@ class QuantifierSearch:
         names = Names(names_in([*self._standpoint.conjecture.terms, *known.values(), supposed]))
         with suppress(TooLargeToExpand, _DoesNotFollow):
             ledger = self._with_lemmas_applied(names, min(depth, Depth.COMBINATIONS))
+            self._recognise_convexity(ledger)
             if block := self._refute(names, ledger.known, name, supposed, depth):
                 return pruned(block.after(*ledger.moves), self._core)
         return None
@@ -79,6 +111,27 @@ class QuantifierSearch:
             ledger.derive(conclusion, premises, is_general=True, from_the_goal=False)
         return ledger
 
+    def _recognise_convexity(self, ledger: Ledger) -> None:
+        """A writer may have spelt it out in another way than the kernel does."""
+        found = (
+            each for s in ledger.known.values() for each in occurrences(s) if each.is_universal
+        )
+        for universal in [Universal(each, Arguments()) for each in found if each.is_over_reals]:
+            if len(universal.numbers) != 3 or universal.as_convexity():
+                continue
+            point = Variable("#point")
+            values = [
+                Unknown(name, point) for name, n in unknowns([universal.body]).items() if n == 1
+            ]
+            intervals = dict.fromkeys(universal.limits(each, point) for each in universal.numbers)
+            for limits, value, is_convex in product(
+                sorted(intervals, key=len), values, (True, False)
+            ):
+                statement = convexity(value, point, is_convex, limits)
+                if entry := self._shown(ledger, statement, Depth.FIRST_LOOK):
+                    ledger.derive(statement, [entry], is_general=True, from_the_goal=False)
+                    break
+
     def _shown(self, ledger: Ledger, statement: Term, depth: Depth) -> Entry | None:
         label = Label(Part.GENERAL, ledger.names.number())
         proof = self._refute(ledger.names, ledger.known, str(label), negation(statement), depth)
@@ -94,26 +147,52 @@ class QuantifierSearch:
         tried: set[object] = set()
         for plan, how_deep in ATTEMPTS[depth]:
             own_names = names.copy()  # So that two plans with one outcome are seen to have it.
-            ledger = Grounding(own_names, known, self._solver, plan).run(name, supposed)
-            facts = [fact for entry in ledger.local for fact in entry.facts]
-            said = frozenset([*ledger.known.values(), *(fact.term for fact in facts)])
+            grounding = Grounding(own_names, known, self._solver, plan)
+            grounding.run(name, supposed)
+            view, facts = self._for_the_tactics(grounding.ledger)
+            said = frozenset([*view.known.values(), *(fact.term for fact in facts)])
             if (said, how_deep) in tried:
                 continue
             tried.add((said, how_deep))
-            tactician = Tactician(self._view(ledger, facts), self._solver)
-            if block := tactician.refute(list(dict.fromkeys(facts)), how_deep):
+            if block := self._by_tactics(view, facts, grounding.numbers.slopes, how_deep):
                 names.take_over(own_names)
-                return block.after(*ledger.moves)
+                return block.after(*grounding.ledger.moves)
         return None
 
-    def _view(self, ledger: Ledger, facts: list[Fact]) -> View:
-        whole = self._standpoint
-        supposed = all_of([fact.term for fact in facts])
-        # The claim's own statements are there so that their names count as taken.
-        conjecture = Conjecture(
-            tuple(ledger.known.values()), whole.conjecture.terms, negation(supposed)
+    def _by_tactics(
+        self, view: View, facts: list[Fact], slopes: Mapping[str, Support], depth: Depth
+    ) -> Block | None:
+        tactician = Tactician(view, self._solver)
+        first: list[Tactic] = [partial(through_the_averages, slopes)] if slopes else []
+        if block := tactician.refute_with(facts, first) or tactician.refute(facts, depth):
+            return block
+        # What holds at each instance and speaks of an average is there to be averaged.
+        is_begging = any(each.instances and averages(each) for each in view.known.values())
+        if is_begging and depth is Depth.FIRST_LOOK:
+            return tactician.refute_with(facts, [by_summed_hypotheses])
+        return None
+
+    def _for_the_tactics(self, ledger: Ledger) -> tuple[View, list[Fact]]:
+        """Without what only says that a quantified statement holds, unless more hangs on that."""
+        facts = list(dict.fromkeys(fact for entry in ledger.local for fact in entry.facts))
+        parts = {label: conjuncts(statement) for label, statement in ledger.known.items()}
+        every = [*(fact.term for fact in facts), *(p for each in parts.values() for p in each)]
+        is_needed = any(has_quantifier(each) and not _is_bare(each) for each in every)
+        known = dict(ledger.known)
+        if not is_needed:
+            plain = [fact for fact in facts if not _is_bare(fact.term)]
+            # A lifting must keep clear of the goal's instances, so they must stay in sight.
+            facts = plain if instances_in(plain) == instances_in(facts) else facts
+            known = {label: s for label, s in known.items() if not all(map(_is_bare, parts[label]))}
+        whole, show = self._standpoint, negation(all_of([fact.term for fact in facts]))
+        # The other statements are there so that their names count as taken.
+        others = (
+            *whole.conjecture.terms,
+            *ledger.known.values(),
+            *(each.statement for each in ledger.local),
         )
-        return View(conjecture, ledger.known, {}, whole.averages, whole.counts)
+        conjecture = Conjecture(tuple(known.values()), others, show)
+        return View(conjecture, known, {}, whole.averages, whole.counts), facts
 
     def _core(self, block: Block) -> tuple[Fact, ...]:
         assert isinstance(block.closing, SolverSaidSo)
@@ -124,3 +203,13 @@ class QuantifierSearch:
             return facts
         needed = self._solver.core([fact.term for fact in facts])
         return tuple(fact for fact in facts if fact.term in needed)
+
+
+def _is_bare(conjunct: Term) -> bool:
+    """Whether it only says that a quantified statement holds, or that it fails."""
+    match conjunct:
+        case Apply(
+            ">" | "<=", (Apply("ind", (Quantified(),)) | Over("min" | "max", _, Apply("ind")), zero)
+        ):
+            return zero == ZERO and has_quantifier(conjunct)
+    return False

@@ -20,6 +20,7 @@ from theorems.kernel.terms import (
     Entry,
     Function,
     Term,
+    Unknown,
     Variable,
     symbols,
 )
@@ -37,7 +38,7 @@ class Equation(NamedTuple):
 
 
 def equation(rule: Rule, forms: Forms) -> Equation | None:
-    """One that defines an array replaces its entries. Any other replaces its longest total."""
+    """One that defines an array replaces its entries. Any other: its longest total or value."""
     if rule.statement.op != "==":
         return None
     form = forms.of(margin_of(rule.statement))
@@ -50,11 +51,24 @@ def equation(rule: Rule, forms: Forms) -> Equation | None:
         and all(isinstance(operand, Variable) for operand in side.operands)
         and not any(side.name in names for names in symbols([other]))
     ]
-    for group in (*defined, *longest[-1:]):
+    for group in (*defined, *longest[-1:], *_longest_value(groups)):
         fixes_all = all(any(is_free_in(v, f) for f in group.factors) for v in rule.variables)
         if fixes_all and (group,) in form and groups.count(group) == 1:
             return Equation(rule, group, form[group,])
     return None
+
+
+def _longest_value(groups: Sequence[Group]) -> list[Group]:
+    """Among values of unknown functions, such as ``phi(-s(x))`` beside ``phi(s(x))``."""
+    values = [g for g in groups if not g.bound and isinstance(g.factors[0], Unknown)]
+    values.sort(key=lambda group: (group.factors[0].size, repr(group)))
+    # One that is only another at other variables would be replaced for ever.
+    shapes = [_shape(group.factors[0]) for group in values]
+    return values[-1:] if values and shapes.count(shapes[-1]) == 1 else []
+
+
+def _shape(term: Term) -> Term:
+    return total(free_variables(term), term)
 
 
 class Reduced(NamedTuple):

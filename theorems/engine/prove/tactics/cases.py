@@ -21,7 +21,7 @@ def of_the_goal(goal: Subgoal) -> Block | None:
     if not branches:
         return None
     cases = [(each.condition, replace(goal, goal_hints=each.hints)) for each in branches]
-    if block := _rule_out(goal, cases):
+    if block := rule_out(goal, cases):
         return block
     raise Stuck
 
@@ -29,10 +29,10 @@ def of_the_goal(goal: Subgoal) -> Block | None:
 def of_a_hypothesis(goal: Subgoal) -> Block | None:
     branches = first_split(goal.given_hints, averages) if goal.splits < MOST_SPLITS else []
     cases = [(each.condition, replace(goal, given_hints=each.hints)) for each in branches]
-    return _rule_out(goal, cases) if cases else None
+    return rule_out(goal, cases) if cases else None
 
 
-def _rule_out(goal: Subgoal, cases: Sequence[tuple[Term, Subgoal]]) -> Block | None:
+def rule_out(goal: Subgoal, cases: Sequence[tuple[Term, Subgoal]]) -> Block | None:
     excluded = []
     for condition, case in cases:
         name, statement = goal.deduction.name("case"), negation(condition)

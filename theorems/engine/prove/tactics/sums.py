@@ -15,6 +15,10 @@ def term_by_term(goal: Subgoal) -> Block | None:
     return goal.deduction.by_sums(_own(goal), PLANS[:2], FEWEST_QUESTIONS)[1]
 
 
+def by_summed_hypotheses(goal: Subgoal) -> Block | None:
+    return goal.deduction.by_sums(_own(goal), PLANS[1:2], FEWEST_QUESTIONS)[1]
+
+
 def briefly(goal: Subgoal) -> Block | None:
     return goal.deduction.by_sums(_own(goal), PLANS, FEW_QUESTIONS)[1]
 

@@ -35,7 +35,11 @@ def _what_is_left(goal: Subgoal, row: Row) -> Row | None:
         times(Number(coefficient), *(_at_a_tie(forms.factor(group)) for group in groups))
         for groups, coefficient in forms.of(pointwise(placed(row, pair))).items()
     )
-    own = {tuple(forms.of(each).items()): each for each in goal.deduction.checker.averages.own}
+    own = {
+        tuple(forms.of(each).items()): each
+        for each in goal.deduction.checker.averages.own
+        if not each.reach
+    }
     rest = []
     for groups, coefficient in forms.of(average_over(pair, tied)).items():
         averages = [own.get((((group,), Fraction(1)),)) for group in groups if group.bound]

@@ -1,0 +1,224 @@
+"""Takes what is said of all numbers at those that the claim speaks of."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, product
+
+from theorems.engine.polarity import Occurrence, has_quantifier, with_body
+from theorems.engine.prove.quantifiers.candidates import Universal, Values
+from theorems.engine.prove.quantifiers.consequences import LOGIC, Consequences, Premises
+from theorems.engine.prove.quantifiers.ledger import Entry
+from theorems.engine.prove.quantifiers.places import placements
+from theorems.engine.prove.quantifiers.plans import Plan
+from theorems.engine.rewriting import averages, rewrite
+from theorems.kernel.binding import free_variables, integrand, substitute, with_values
+from theorems.kernel.logic import conjuncts
+from theorems.kernel.proof import Support
+from theorems.kernel.quantifier_rules import quantifier_axiom, support
+from theorems.kernel.terms import (
+    SIGNS,
+    Apply,
+    Average,
+    Number,
+    Over,
+    Quantified,
+    Sort,
+    Term,
+    Unknown,
+    Variable,
+    names_in,
+    subterms,
+)
+
+MOST_COMPARED = 40
+MOST_NAMES, MOST_GUESSES = 4, 6
+WIDEST = 2  # The most instances, or classes of one count, that a consequence is about.
+
+
+class Numbers:
+    """``slopes`` has the move that names those of each convex or concave function, once made."""
+
+    def __init__(self, steps: Consequences, plan: Plan) -> None:
+        self._steps, self._plan, self._ledger = steps, plan, steps.ledger
+        self._universals: list[tuple[Entry, Universal]] = []
+        self._present: dict[Term, int] = {}  # Values of functions, and totals, by generation.
+        self._lines: dict[Universal, tuple[Entry, Occurrence]] = {}
+        self.named: list[Variable] = []  # What has been said to exist.
+        self.slopes: dict[str, Support] = {}
+
+    def watch(self, entry: Entry, occurrence: Occurrence) -> None:
+        self._universals.append((entry, Universal(occurrence, self._steps.arguments)))
+
+    def note(self, statement: Term, generation: int) -> None:
+        """The values of functions and the totals that it speaks of."""
+        generic = self._steps.generic
+        for part in generic.opened_parts(statement, (Unknown, Average, Over)):
+            if part.sort is Sort.NUMBER:
+                self._present.setdefault(part, generation)
+            if isinstance(part, Unknown):
+                for each in (part, *generic.spread(part, lambda _: WIDEST)):
+                    assert isinstance(each, Unknown)
+                    self._steps.arguments.first_spelling(each)
+                if self._plan.compares and averages(*part.operands):
+                    self._present.setdefault(self._at_one_instance(part), generation)
+
+    def _at_one_instance(self, value: Unknown) -> Term:
+        """``phi(f(x))``, for ``phi(E(f(x)))``."""
+
+        def inside(part: Term) -> Term | None:
+            if isinstance(part, Average) and part.draws == 1:
+                return integrand(part, [self._steps.generic.beside(part, ()).name])
+            return None
+
+        return value.with_operands([rewrite(each, inside) for each in value.operands])
+
+    def _at_hand(self, generations: int) -> dict[Term, int]:
+        """The terms of the first generations, at as many variables of a kind as the goal has."""
+        statements = [each.statement for each in self._ledger.local]
+        places = {variable for each in statements for variable in free_variables(each)}
+        draws = [p.draws for each in statements for p in subterms(each) if isinstance(p, Average)]
+
+        def width(variable: Term) -> int:
+            alike = sum(each.count == variable.count for each in places)
+            alike += self._plan.compares if variable.count else max(draws, default=0)
+            return min(WIDEST, max(1, alike + self._plan.every_slope))
+
+        spread: dict[Term, int] = {}
+        for term, generation in self._present.items():
+            for each in self._steps.generic.spread(term, width) if generation < generations else ():
+                spread.setdefault(each, generation)
+        return spread
+
+    def instances(self, places: Sequence[Term]) -> Iterator[tuple[Entry | None, int]]:
+        """Each new consequence, with the generation of the values that it brings in."""
+        anywhere = self._at_hand(self._plan.generations)
+        for entry, universal in list(self._universals):
+            is_fixed = not entry.is_general and bool(free_variables(entry.statement))
+            present = (
+                anywhere
+                if not is_fixed
+                else {
+                    substitute(term, at): n
+                    for term, n in anywhere.items()
+                    for at in placements(term, places)
+                }
+            )
+            for generation in sorted({0, *present.values()}):
+                terms = [term for term, n in present.items() if n <= generation]
+                for values in self._choices(entry, universal, terms, places):
+                    is_placed = any(v in places for each in values for v in free_variables(each))
+                    found = self._steps.taken_at(
+                        entry, universal.occurrence, values, is_general=not (is_fixed or is_placed)
+                    )
+                    is_later = universal.has_patterns or any(isinstance(v, Unknown) for v in values)
+                    yield found, generation + is_later
+                for found in self._supporting_lines(entry, universal, terms):
+                    yield found, self._plan.generations + 1
+
+    def _choices(
+        self, entry: Entry, universal: Universal, present: Sequence[Term], places: Sequence[Term]
+    ) -> list[Values]:
+        if not names_in([universal.occurrence.binder]) and (
+            at := universal.exception(self._steps.solver)
+        ):
+            return [at]
+        found = universal.matched(present)
+        if not universal.has_patterns:
+            others = list(self._goals_constants(universal))
+            if entry.from_the_goal and self._plan.generations > 1:
+                others += [
+                    each
+                    for each in present
+                    if isinstance(each, Unknown) and not free_variables(each)
+                ][:MOST_NAMES]
+            found += universal.guessed(present, others)
+        elif len(universal.numbers) <= 2:  # At 0 and 1 it may say something of the constants.
+            found.append(tuple(Number(i) for i in range(len(universal.numbers))))
+        if self._plan.guess is not None and (entry.from_the_goal or not universal.has_patterns):
+            found += universal.far_fetched(self._compared(places))[self._plan.guess :][:1]
+        return found
+
+    def _goals_constants(self, universal: Universal) -> Sequence[Term]:
+        """Those that the statement does not have."""
+        own = names_in([universal.occurrence.binder])
+        goals = (each.statement for each in self._ledger.local)
+        parts = (*self.named, *(part for each in goals for part in subterms(each)))
+        constants = (p for p in parts if isinstance(p, Variable) and p.sort is Sort.NUMBER)
+        return [each for each in dict.fromkeys(constants) if each.name not in own][:MOST_NAMES]
+
+    def _compared(self, places: Sequence[Term]) -> list[Term]:
+        """The sides of the comparisons at hand, and the constants and averages."""
+        facts = [fact.term for each in self._ledger.local for fact in each.facts]
+        facts += [part for each in self._ledger.known.values() for part in conjuncts(each)]
+        sides = [side for each in facts if each.op in SIGNS for side in each.operands]
+        sides += [p for each in facts for p in subterms(each) if isinstance(p, Variable | Average)]
+        usable = [
+            each
+            for each in dict.fromkeys(sides)
+            if each.sort is Sort.NUMBER and not each.reach and not has_quantifier(each)
+            if set(places).issuperset(free_variables(each))
+        ]
+        return sorted(usable, key=lambda each: isinstance(each, Number))[:MOST_GUESSES]
+
+    def _supporting_lines(
+        self, entry: Entry, universal: Universal, present: Sequence[Term]
+    ) -> Iterator[Entry | None]:
+        """One through the graph at an average or a sum gives Jensen's inequality."""
+        if free_variables(entry.statement) or not (convex := universal.as_convexity()):
+            return
+        points = universal.solutions(universal.numbers[0], present)
+        anchors = [each for each in points if self._plan.every_slope or _is_a_mean(each)]
+        if anchors and universal not in self._lines:
+            self._lines[universal] = self._with_slopes(entry, universal, convex)
+        for pair in product(anchors, points):
+            if pair[0] != pair[1]:
+                yield self._steps.taken_at(*self._lines[universal], pair, is_general=True)
+
+    def _with_slopes(
+        self, entry: Entry, universal: Universal, convex: Support
+    ) -> tuple[Entry, Occurrence]:
+        names = self._ledger.names
+        point, slope = Variable(names.unused("w")), names.unused("slope")
+        function, *limits = (
+            with_values(each, {convex.point: point}) for each in (convex.function, *convex.limits)
+        )
+        move = Support(names.move("support"), function, point, slope, convex.convex, tuple(limits))
+        if isinstance(function, Unknown) and function.operands == (point,):
+            self.slopes[function.name] = move
+        fact = support(move, ())
+        _, lines = fact.operands
+        assert isinstance(lines, Quantified)
+        said, made = (
+            with_body(entry.statement, universal.occurrence, lines),
+            self._ledger.make(move, fact, entry),
+        )
+        source = self._ledger.derive(said, [entry, made], is_general=False, from_the_goal=False)
+        return source, Occurrence(lines, is_asserted=True)
+
+    def relate_values(self) -> None:
+        """Equal arguments give equal values."""
+        steps = self._steps
+        for value in (steps.generic.standard(v) for v, n in self._present.items() if n == 0):
+            premises: Premises = []
+            if isinstance(value, Unknown) and (first := steps.respelt(value, premises)) != value:
+                steps.as_it_is(Apply("==", value, first), LOGIC, premises, is_general=True)
+        if self._universals and not self._plan.compares:
+            return
+        at_hand = self._at_hand(self._plan.generations + 1)
+        values = dict.fromkeys(
+            steps.arguments.first_spelling(v) for v in at_hand if isinstance(v, Unknown)
+        )
+        pairs = (
+            (a, b)
+            for a, b in combinations(values, 2)
+            if a.name == b.name
+            and not any(map(steps.arguments.differ_by_a_number, a.operands, b.operands))
+        )
+        for pair in islice(pairs, MOST_COMPARED):
+            axiom = steps.axiom("equal arguments", *pair)
+            steps.as_it_is(
+                quantifier_axiom("equal arguments", pair), LOGIC, [axiom], is_general=True
+            )
+
+
+def _is_a_mean(point: Term) -> bool:
+    return any(isinstance(part, Average | Over) for part in subterms(point))
