@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from theorems.kernel.logic import negation
-from theorems.kernel.terms import Apply, Over, Quantified, Sort, Term, Unknown, subterms
+from theorems.kernel.terms import SIGNS, Apply, Over, Quantified, Sort, Term, Unknown, subterms
 
 Binder = Quantified | Over
 
@@ -64,6 +64,15 @@ def occurrences(statement: Term, is_asserted: bool = True) -> Iterator[Occurrenc
         yield from occurrences(part, sign)
 
 
+def comparisons(statement: Term) -> Iterator[Term]:
+    """Those that stand under connectives alone."""
+    if statement.op in SIGNS:
+        yield statement
+    elif isinstance(statement, Apply):
+        for part in statement.operands:
+            yield from comparisons(part)
+
+
 def rewritten(
     statement: Term, rule: Callable[[Term, bool], Term | None], is_asserted: bool = True
 ) -> Term:
@@ -89,6 +98,12 @@ def asserted_parts(statement: Term, is_asserted: bool = True) -> Iterator[Term]:
             yield from asserted_parts(part, sign)
     else:
         yield statement if is_asserted else negation(statement)
+
+
+def alternatives(statement: Term) -> list[Term]:
+    """Conditions of which one holds exactly where the statement does."""
+    denied = asserted_parts(statement, False)
+    return [each.operands[0] if each.op == "not" else negation(each) for each in denied]
 
 
 def all_of(parts: Sequence[Term]) -> Term:

@@ -54,7 +54,7 @@ class Origins:
         return self._origins.get(_key(quantifier)) or self._as_written.get(_key(quantifier))
 
     def add_lines(self, move: Support) -> None:
-        condition, lines = support(move.function, move.point, move.slope, move.convex, ()).operands
+        condition, lines = support(move, ()).operands
         origin = self.of(condition) or Origin("convexity" if move.convex else "concavity")
         lies = "below" if move.convex else "above"
         self._origins[_key(lines)] = Origin(origin.source, line_lies=lies)

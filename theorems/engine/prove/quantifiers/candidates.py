@@ -200,7 +200,10 @@ class Universal:
                 fits = value.sort is Sort.NUMBER and all(each.op in SIGNS for each in limits)
                 if fits and convexity(value, point, op == "<=", limits) == self.occurrence.binder:
                     is_interval = all(
-                        e.operands[0] == point and e.op not in ("==", "!=") for e in limits
+                        e.operands[0] == point
+                        and e.op in MIRRORED
+                        and not self._holds_a_number(e.operands[1])
+                        for e in limits
                     )
                     return (
                         Support("", value, point, "", op == "<=", limits) if is_interval else None

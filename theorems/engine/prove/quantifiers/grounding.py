@@ -6,7 +6,13 @@ statement, and what is said of all numbers is left to ``Numbers``.
 
 from collections.abc import Mapping
 
-from theorems.engine.polarity import Occurrence, asserted_parts, has_quantifier, occurrences
+from theorems.engine.polarity import (
+    Occurrence,
+    asserted_parts,
+    comparisons,
+    has_quantifier,
+    occurrences,
+)
 from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.quantifiers.consequences import LOGIC, Consequences
 from theorems.engine.prove.quantifiers.ledger import Entry, Ledger, Names, used
@@ -16,7 +22,17 @@ from theorems.engine.prove.quantifiers.plans import Plan
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import body_at, can_stand_for, free_variables, instance, substitute
 from theorems.kernel.proof import Label, Use
-from theorems.kernel.terms import Apply, Over, Quantified, Sort, Term, subterms, unfold
+from theorems.kernel.terms import (
+    ZERO,
+    Apply,
+    Average,
+    Over,
+    Quantified,
+    Sort,
+    Term,
+    subterms,
+    unfold,
+)
 
 MOST_NAMED = 12
 PASSES = 5  # Each takes the quantifiers that the last has laid bare.
@@ -33,6 +49,7 @@ class Grounding:
         self._seen: set[tuple[Term, bool]] = set()
         self._unplaced: list[tuple[Entry, Occurrence]] = []  # They wait for instances or classes.
         self._generations: dict[Term, int] = {}  # Of the names: how many others each depends on.
+        self._has_averages = self._has_guessed = False
 
     def run(self, name: str, supposed: Term) -> None:
         """Fill the ledger. ``supposed`` is at hand as the fact with this name."""
@@ -41,8 +58,11 @@ class Grounding:
         known = [
             used(label, s, self._generic.renaming(s)) for label, s in self.ledger.known.items()
         ]
+        parts = (part for entry in (goal, *known) for part in subterms(entry.statement))
+        self._has_averages = any(isinstance(part, Average) for part in parts)
         for entry in (goal, *known):
             self._add(entry)
+        self._has_guessed = True
         for _ in range(PASSES):
             self._steps.solver.seconds_left()
             size = len(self._seen)
@@ -81,7 +101,7 @@ class Grounding:
             self._add(self._steps.taken_at(entry, first, [variable], is_general=True), generation)
         else:
             self._unplaced.append((entry, first))
-            if first.is_universal:
+            if first.is_universal and (first.binder.count or self._has_averages):
                 self._as_a_law(first)
 
     def _name(self, entry: Entry, occurrence: Occurrence, generation: int) -> None:
@@ -89,7 +109,8 @@ class Grounding:
             earlier = [self._generations.get(each, 0) for each in free_variables(entry.statement)]
             chosen, found = self._steps.named(entry, occurrence)
             self._generations |= dict.fromkeys(chosen, max(earlier, default=-1) + 1)
-            self.numbers.named += chosen
+            if not (self._has_guessed and entry.from_the_goal):  # Else each guess calls for more.
+                self.numbers.named += chosen
             self._add(found, generation)
 
     def _as_a_law(self, occurrence: Occurrence) -> None:
@@ -105,12 +126,12 @@ class Grounding:
 
     def _explain_indicators(self, entry: Entry) -> None:
         """A quantifier inside a number counts both ways."""
-        shown = [each.binder for each in occurrences(entry.statement)]
-        if any(has_quantifier(each.body) for each in shown):
-            return
-        for binder in self._generic.opened_parts(entry.statement, Quantified):
-            if binder not in shown:
-                is_so = unfold(binder := self._generic.standard(binder))
+        for comparison in comparisons(entry.statement):
+            if comparison.operands[0].op == "ind" and comparison.operands[1] == ZERO:
+                continue  # It only says whether the quantified statement holds.
+            for found in self._generic.opened_parts(comparison, Quantified):
+                binder = self._generic.standard(found)
+                is_so = unfold(binder)
                 axiom = self._steps.axiom("indicator", is_so.operands[0])
                 both = Apply("implies", is_so, binder), Apply("implies", binder, is_so)
                 said = Apply("and", *both, *(fact.term for fact in axiom.facts))

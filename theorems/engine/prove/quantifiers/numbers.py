@@ -140,8 +140,7 @@ class Numbers:
     def _goals_constants(self, universal: Universal) -> Sequence[Term]:
         """Those that the statement does not have."""
         own = names_in([universal.occurrence.binder])
-        goals = (each.statement for each in self._ledger.local)
-        parts = (*self.named, *(part for each in goals for part in subterms(each)))
+        parts = (*self.named, *subterms(self._ledger.local[0].statement))
         constants = (p for p in parts if isinstance(p, Variable) and p.sort is Sort.NUMBER)
         return [each for each in dict.fromkeys(constants) if each.name not in own][:MOST_NAMES]
 

@@ -5,8 +5,14 @@ from contextlib import suppress
 from functools import partial
 from itertools import product
 
-from theorems.engine.polarity import all_of, asserted_parts, has_quantifier, occurrences
-from theorems.engine.prove.facts import instances_in
+from theorems.engine.polarity import (
+    all_of,
+    alternatives,
+    asserted_parts,
+    has_quantifier,
+    occurrences,
+)
+from theorems.engine.prove.facts import facts_of, instances_in
 from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.prove.quantifiers.candidates import Universal
 from theorems.engine.prove.quantifiers.grounding import Grounding
@@ -29,6 +35,7 @@ from theorems.kernel.proof import (
     Conjecture,
     Fact,
     Generalise,
+    Have,
     Label,
     Part,
     SolverSaidSo,
@@ -48,7 +55,8 @@ from theorems.kernel.terms import (
     unknowns,
 )
 
-MOST_GUESSES = 24
+FEW_GUESSES, MOST_GUESSES = 8, 24
+MOST_CASES, MOST_PARTS = 8, 8
 FEW_FACTS = 4
 PLAIN, FURTHER = Plan(), Plan(generations=2)
 COMPARING, SLOPES = Plan(compares=True), Plan(compares=True, every_slope=True)
@@ -58,12 +66,13 @@ ATTEMPTS = {
     Depth.FIRST_LOOK: [(plan, Depth.FIRST_LOOK) for plan in (PLAIN, FURTHER)],
     Depth.COMBINATIONS: [
         (PLAIN, Depth.COMBINATIONS),
-        *((plan, Depth.FIRST_LOOK) for plan in (COMPARING, SLOPES, *GUESSING)),
+        *((plan, Depth.FIRST_LOOK) for plan in (COMPARING, SLOPES, *GUESSING[:FEW_GUESSES])),
         (FURTHER, Depth.COMBINATIONS),
     ],
     Depth.EVERYTHING: [
         (PLAIN, Depth.EVERYTHING),
         (COMPARING, Depth.COMBINATIONS),
+        *((plan, Depth.FIRST_LOOK) for plan in GUESSING[FEW_GUESSES:]),
         (Plan(2, compares=True, every_slope=True), Depth.FIRST_LOOK),
         (FURTHER, Depth.EVERYTHING),
         (SLOPES, Depth.EVERYTHING),
@@ -142,6 +151,40 @@ class QuantifierSearch:
         return used(label, statement, {each: each for each in free_variables(statement)})
 
     def _refute(
+        self, names: Names, known: Mapping[Label, Term], name: str, supposed: Term, depth: Depth
+    ) -> Block | None:
+        parts = list(asserted_parts(supposed))
+        for part in filter(has_quantifier, parts):
+            if 1 < len(cases := alternatives(part)) <= MOST_CASES and len(parts) <= MOST_PARTS:
+                others = [each for each in parts if each != part]
+                return self._by_cases(
+                    names,
+                    known,
+                    facts_of(name, supposed),
+                    [all_of([*others, each]) for each in cases],
+                    depth,
+                )
+        return self._by_plans(names, known, name, supposed, depth)
+
+    def _by_cases(
+        self,
+        names: Names,
+        known: Mapping[Label, Term],
+        facts: list[Fact],
+        cases: list[Term],
+        depth: Depth,
+    ) -> Block | None:
+        """The parts of a conclusion are proved one by one."""
+        moves = []
+        for case in cases:
+            name, statement = names.move("part"), negation(case)
+            if not (proof := self._refute(names, known, name, negation(statement), depth)):
+                return None
+            moves.append(Have(name, statement, proof))
+        excluded = (fact for move in moves for fact in facts_of(move.name, move.statement))
+        return Block(tuple(moves), SolverSaidSo((*facts, *excluded)))
+
+    def _by_plans(
         self, names: Names, known: Mapping[Label, Term], name: str, supposed: Term, depth: Depth
     ) -> Block | None:
         tried: set[object] = set()
