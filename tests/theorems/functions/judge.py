@@ -68,12 +68,19 @@ def witness_fault(drawn, verdict, witness):
 
 def unreported_gap(drawn, report, worlds):
     """``refuted`` with no note says that every term is defined, as ``ill-defined`` ranks higher."""
-    steps = [*drawn.steps, *drawn.replacements_defined(), drawn.show]
+    steps = [*drawn.steps, drawn.show]
     says_defined = report["verdict"] == "refuted" and "undefined" not in str(report.get("notes"))
     if says_defined and any(may_be_undefined(tree_of(text)) for text in drawn.given + steps):
         found = search(drawn.given, steps, "True", worlds)
         return f"undefined at {found['undefined']}" if "undefined" in found else None
     return None
+
+
+def undefined_replacement(drawn, worlds):
+    """The claim itself may be true and defined, but what goes into its lemma has no value."""
+    partial = [text for text in drawn.replacements_defined() if may_be_undefined(tree_of(text))]
+    found = search(drawn.given, partial, "True", worlds) if partial else {}
+    return f"undefined replacement at {found['undefined']}" if "undefined" in found else None
 
 
 def assess(drawn, report, worlds=WORLDS):
@@ -98,8 +105,8 @@ def assess(drawn, report, worlds=WORLDS):
         named = [drawn.texts()["given"][name] for name in report["hypotheses"]]
         found, barred = search(named, [], "True", worlds), ["example"]
     else:
-        steps = drawn.steps + drawn.replacements_defined()
-        found = search(drawn.given, steps, drawn.show, worlds)
+        found = search(drawn.given, drawn.steps, drawn.show, worlds)
         barred = ["counterexample", "undefined", "false step"]
     faults = (f"{kind} at {found[kind]}" for kind in barred if kind in found)
-    return next(faults, None), verdict == "vacuous" or "example" in found
+    fault = next(faults, None) or (verdict == "proved" and undefined_replacement(drawn, worlds))
+    return fault or None, verdict == "vacuous" or "example" in found

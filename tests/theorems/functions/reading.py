@@ -90,6 +90,8 @@ def _tree(node):
             return value if isinstance(value, bool) else Fraction(str(value))
         case ast.Name(name):
             return ("name", name)
+        case ast.UnaryOp(ast.UAdd(), operand):
+            return _tree(operand)
         case ast.UnaryOp(op, operand):
             inner = _tree(operand)
             return -inner if type(inner) is Fraction else (_sign(op), inner)

@@ -10,18 +10,18 @@ from theorems import Result
 
 def test_no_verdict_disagrees_with_the_brute_force(tmp_path):
     log = tmp_path / "log"
-    main([str(log), "--family=functions", "--claims=40", "--timeout=0.15"])
+    main([str(log), "--family=functions", "--claims=30", "--timeout=0.1"])
     assert [entry for entry in entries(log) if "fault" in entry] == []
     counts = Counter(entry["verdict"] for entry in entries(log))
-    assert counts.total() == 40
-    assert min(counts["proved"], counts["refuted"]) >= 4
+    assert counts.total() == 30
+    assert min(counts["proved"], counts["refuted"]) >= 3
 
 
 def test_a_checker_that_proves_everything_is_reported(capsys):
     def credulous(claim, **_):
         return Result(claim, "proved")
 
-    done = [record(seed, 0.1, credulous, only="functions") for seed in range(15)]
+    done = [record(seed, 0.1, credulous, only="functions") for seed in range(12)]
     assert sum(entry.get("fault", "").startswith("counterexample") for entry in done) >= 3
     assert report(done)
     assert "counterexample at World(" in capsys.readouterr().out

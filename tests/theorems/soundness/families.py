@@ -17,7 +17,7 @@ from theorems import Claim, recheck
 from theorems.language.errors import ClaimError
 
 SHARE_CERTIFIED = 0.05
-TIME_FOR_A_LEMMA = 1
+TIME_FOR_A_LEMMA = 0.5
 ALARMING_NOTES = ("internal error", "cannot follow")
 
 
@@ -45,10 +45,10 @@ def _functions(drawn, result):
 
 
 FAMILIES = {
-    "general": Family(64, 1, general.draw, _general),
-    "classes": Family(11, 1, classes.draw, classes.assess),
-    "logarithms": Family(7, 1.5, logarithms.draw, _logarithms),
-    "functions": Family(18, 1.5, functions.draw, _functions),
+    "general": Family(69, 1, general.draw, _general),
+    "classes": Family(8, 1.5, classes.draw, classes.assess),
+    "logarithms": Family(6, 1.5, logarithms.draw, _logarithms),
+    "functions": Family(17, 2, functions.draw, _functions),
 }
 
 
@@ -56,7 +56,7 @@ FAMILIES = {
 def _lemma(given, show):
     """The claim, and its proof if it is proved."""
     claim = Claim(name="lemma", **functions.Drawn(list(given), show).texts())
-    result = in_process(claim, TIME_FOR_A_LEMMA)
+    result = in_process(claim, TIME_FOR_A_LEMMA, is_hurried=True)
     return claim, result.proof if result.verdict == "proved" else None
 
 
@@ -96,10 +96,10 @@ def _outcome(family, drawn, checker, certify, **settings):
     return entry | {"fault": next(filter(None, faults), None)}
 
 
-def record(seed, timeout, checker, only=None):
+def record(seed, timeout, checker, only=None, share_certified=SHARE_CERTIFIED):
     random, started = Random(f"family of {seed}"), time.process_time()
     (name,) = random.choices(list(FAMILIES), [each.share for each in FAMILIES.values()])
-    name, certify = only or name, random.random() < SHARE_CERTIFIED
+    name, certify = only or name, random.random() < share_certified
     family = FAMILIES[name]
     drawn = family.draw(seed)
     seconds = timeout * family.patience * (2 if certify else 1)

@@ -11,7 +11,7 @@ from theorems.engine.prove.prover import Depth
 from theorems.engine.solvers.smt import Solver
 from theorems.interpret import as_result
 
-OVERTIME = 1.15
+WALL_TIME_PER_CPU_TIME = 3
 
 
 class _Stop(BaseException):
@@ -27,27 +27,28 @@ def _stopped_after(seconds):
         if module.startswith("theorems.") and not module.endswith(".smt"):
             raise _Stop
 
-    before = signal.signal(signal.SIGALRM, stop)
-    signal.setitimer(signal.ITIMER_REAL, seconds, 0.002)
+    before = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, seconds, 0.002)
     try:
         with suppress(_Stop):
             yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, before)
 
 
 def in_process(claim, timeout, seed=0, certify=False, lemmas=(), is_hurried=False):
     """``lemmas`` has the proof of each that the claim uses, or None.
 
-    Once the time is up, the engine tries cases so that it can say ``tested``. A hurried check
-    does not wait for those, and takes the last finding.
+    A hurried check counts CPU time, so that a busy machine changes few verdicts. It then takes the
+    last finding, and does not wait for the cases that would make an undecided claim ``tested``.
     """
-    arguments = (claim.conjecture, timeout, seed, claim.name if certify else None)
+    seconds = timeout * (WALL_TIME_PER_CPU_TIME if is_hurried else 1)
+    arguments = (claim.conjecture, seconds, seed, claim.name if certify else None, lemmas)
     findings = [Finding()]
     try:
-        with _stopped_after(OVERTIME * timeout) if is_hurried else nullcontext():
-            for finding in tasks.check(*arguments, *([lemmas] if lemmas else [])):
+        with _stopped_after(timeout) if is_hurried else nullcontext():
+            for finding in tasks.check(*arguments):
                 findings.append(finding)
     except Exception as error:
         return Result(claim, "unknown", notes=(f"internal error: {error!r}"[:300],))

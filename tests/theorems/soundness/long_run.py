@@ -13,7 +13,7 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from tests.theorems.soundness.families import FAMILIES, record
+from tests.theorems.soundness.families import FAMILIES, SHARE_CERTIFIED, record
 from tests.theorems.soundness.resuming import entries, run
 
 VERDICTS = ("proved", "refuted", "vacuous", "ill-defined", "tested", "unknown")
@@ -66,14 +66,16 @@ def main(arguments=None):
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--shard", type=_shard, default="1/1", help="such as 1/2 or 2/2")
     parser.add_argument("--family", choices=FAMILIES, help="draw every claim from this one")
-    parser.add_argument("--timeout", type=float, default=0.1, help="for a general claim")
+    parser.add_argument("--timeout", type=float, default=0.05, help="CPU time, if general")
+    parser.add_argument("--certify", type=float, default=SHARE_CERTIFIED, help="a share of them")
     parser.add_argument("--report", action="store_true", help="only sum up the logs")
     options = parser.parse_args(arguments)
     if not options.report:
         if len(options.logs) > 1:
             parser.error("a run writes one log")
         seeds = range(options.first_seed, options.first_seed + options.claims)[options.shard]
-        run(options.logs[0], seeds, options.timeout, partial(record, only=options.family))
+        one = partial(record, only=options.family, share_certified=options.certify)
+        run(options.logs[0], seeds, options.timeout, one)
     return report([entry for log in options.logs for entry in entries(log)])
 
 

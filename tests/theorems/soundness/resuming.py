@@ -29,7 +29,7 @@ def _work(log, seeds, timeout, record, checker):
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     gc.freeze()
-    patience = 10 * timeout + (GRACE if checker is in_process else 20 * GRACE)
+    patience = 20 * timeout + (GRACE if checker is in_process else 20 * GRACE)
     with log.open("a", buffering=1) as file:
         for seed in seeds:
             # Z3 can overrun its time. This then ends the process.

@@ -16,7 +16,7 @@ from tests.theorems.soundness.resuming import entries, run
 )
 def test_no_verdict_disagrees_with_the_brute_force(tmp_path, family, claims):
     log = tmp_path / "log"
-    has_faults = main([str(log), f"--family={family}", f"--claims={claims}", "--timeout=0.2"])
+    has_faults = main([str(log), f"--family={family}", f"--claims={claims}", "--timeout=0.15"])
     assert (has_faults, [entry for entry in entries(log) if "fault" in entry]) == (False, [])
     counts = Counter(entry["verdict"] for entry in entries(log))
     assert counts.total() == claims
