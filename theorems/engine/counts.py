@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice, takewhile, zip_longest
+from itertools import islice, takewhile
 
 from theorems.engine.findings import Caveat, Example
 from theorems.engine.prove.prover import Depth, Prover
@@ -57,16 +57,14 @@ class CountSearch:
                 yield witnesses[-1]
                 return
 
-    def candidates(self) -> Iterator[Example]:
-        """Distributions that meet the hypotheses, at a few small sizes in turn."""
-        sources = [
-            map(
-                partial(sized.restored, sought=Sought.EXAMPLE_OF_THE_HYPOTHESES),
-                search.candidates(),
-            )
+    def candidates(self) -> list[Iterator[Example]]:
+        """Sources of distributions that meet the hypotheses, at a few small sizes."""
+        valid = Sought.EXAMPLE_OF_THE_HYPOTHESES
+        return [
+            filter(None, map(partial(sized.restored, sought=valid), source))
             for (sized, search), _ in islice(self._sources_of_cases(1), SIZES_OF_CASES)
+            for source in search.candidates()
         ]
-        return filter(None, chain.from_iterable(zip_longest(*sources)))
 
     def _sources_of_cases(self, *shares: int) -> Iterator[tuple[tuple[Sized, Search], int]]:
         """A few small sizes, and those with an example. If each has few cases, ever larger ones."""

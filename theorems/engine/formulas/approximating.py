@@ -5,7 +5,7 @@ It is for the search alone, whose finds are judged by the original.
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import count, pairwise
+from itertools import count, pairwise, product
 
 from theorems.engine.polarity import Occurrence, is_over_reals, signed_operands
 from theorems.engine.prove.quantifiers.arguments import Arguments
@@ -43,7 +43,8 @@ from theorems.kernel.terms import (
     subterms,
 )
 
-FAR = Fraction(1000)  # With small denominators, what holds this far out mostly holds beyond.
+FAR, LEAST_SLOPE = Fraction(1000), Fraction(1, 10)
+NEAR, GROWING = Fraction(5), ("exp", "sigmoid")  # Further out, these are too large to evaluate.
 MOST_CRITICAL = 6
 HALF = Fraction(1, 2)
 
@@ -62,10 +63,20 @@ def approximated(
         return sampler.written(replace_parts(statement, value), is_asserted)
 
     return Conjecture(
-        tuple(written(each, True) for each in conjecture.given),
+        (*(written(each, True) for each in conjecture.given), *_flat_or_steep(formulas)),
         tuple(written(each, False) for each in conjecture.steps),
         written(conjecture.show, False),
     )
+
+
+def _flat_or_steep(formulas: Mapping[str, Term]) -> Iterator[Term]:
+    """A slight slope would meet a bound at all the numbers that are tried, and break it beyond."""
+    for formula, end in product(formulas.values(), (-FAR, FAR)):
+        if any(part.op == "/" for part in subterms(formula)):
+            continue
+        near, far = (applied(formula, [Number(at)] * formula.reach) for at in (end, end + 1))
+        is_steep = Apply(">=", Apply("abs", far - near), Number(LEAST_SLOPE))
+        yield Apply("or", Apply("==", far, near), is_steep)
 
 
 class _Sampler:
@@ -122,7 +133,8 @@ class _Sampler:
         critical = [self._critical(universal, number) for number in universal.numbers]
         kinks = {each.value for found in critical for each in found if isinstance(each, Number)}
         kinks.add(Fraction(0))
-        line = sorted({-FAR, FAR, *(kink + step for kink in kinks for step in (-1, 0, 1))})
+        far = NEAR if any(part.op in GROWING for part in subterms(universal.body)) else FAR
+        line = sorted({-far, far, *(kink + step for kink in kinks for step in (-1, 0, 1))})
         tuples: list[tuple[Fraction | int, ...]]
         if (size := len(universal.numbers)) == 1:
             tuples = [(each,) for each in (*line, HALF)]

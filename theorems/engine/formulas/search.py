@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
+from functools import cache
+from itertools import product
 
 from theorems.engine.counts import CountSearch, plain_search
 from theorems.engine.findings import Caveat, Example
@@ -15,7 +16,7 @@ from theorems.engine.polarity import all_of
 from theorems.engine.prove.prover import Depth, Prover
 from theorems.engine.prove.quantifiers.candidates import Values
 from theorems.engine.refute.by_solver import Atoms
-from theorems.engine.refute.layout import Layout
+from theorems.engine.refute.layout import Layout, most_instances
 from theorems.engine.refute.search import Search
 from theorems.engine.refute.target import Sought, Target, sought_by
 from theorems.engine.solvers.smt import Solver
@@ -26,10 +27,11 @@ from theorems.kernel.terms import ZERO, Apply, TooLarge, has_classes, symbols
 from theorems.kernel.witness import totality
 from theorems.language.exact import is_rational
 
-REFINEMENTS = 5
+REFINEMENTS = 4  # For each unit of effort.
 TEMPLATES_AT_FIRST = 3
 MOST_ATOMS = 4
-MOST_INVALID_CASES = 25  # For one template.
+TEMPLATES_FOR_CASES = 4
+MOST_INVALID_CASES = 6  # In a row, from one source.
 
 
 class _Attempt:
@@ -41,6 +43,7 @@ class _Attempt:
         self.template, self._arguments = template, (conjecture, solver, seed)
         self._learnt: dict[Values, None] = {}
         self._search: Search | CountSearch | None = None
+        self._refinements = 0
 
     @property
     def search(self) -> Search | CountSearch:
@@ -50,11 +53,17 @@ class _Attempt:
             self._search = plain_search(finite, solver, seed)
         return self._search
 
+    @property
+    def has_hope(self) -> bool:
+        """Some templates come ever closer to a hypothesis, and never meet it."""
+        _, solver, _ = self._arguments
+        return self._refinements <= REFINEMENTS * min(solver.effort, 3)
+
     def learn(self, points: Iterable[Values]) -> bool:
         """Whether any of them is new."""
         if new := [each for each in points if each not in self._learnt]:
             self._learnt |= dict.fromkeys(new)
-            self._search = None
+            self._search, self._refinements = None, self._refinements + 1
         return bool(new)
 
 
@@ -78,7 +87,7 @@ class FormulaSearch:
 
     def example(self, atoms: int, walks: int, *, persist: bool) -> Example | None:
         for attempt in self._in_turn(persist):
-            for _ in range(REFINEMENTS):
+            while attempt.has_hope:
                 self._exceptions = []
                 found = attempt.search.example(min(atoms, MOST_ATOMS), walks, persist=persist)
                 if found and (
@@ -103,33 +112,36 @@ class FormulaSearch:
         obstacles: Iterable[Atoms] = (),
     ) -> Iterator[Example]:
         """On the fewest atoms, and then with the plainest formulas."""
-        for size in range(1, min(atoms, MOST_ATOMS) + 1) if sought else ():
-            for attempt in self._in_turn(persist):
-                last = None
-                for last in self._witnesses(attempt, sought, size, persist, steps * (size > 1)):
+        most = min(atoms, MOST_ATOMS) if most_instances(self._conjecture) else 1
+        for size, kind, attempt in product(range(1, most + 1), sought, self._in_turn(persist)):
+            last = None
+            for last in self._witnesses(attempt, kind, size, persist, steps * (size == most)):
+                yield last
+            if last:
+                if self._needs_its_atoms(last):
+                    self._caveats.remove(Caveat.FEWER_ATOMS_MAY_DO)
                     yield last
-                if last:
-                    if self._needs_its_atoms(last):
-                        self._caveats.remove(Caveat.FEWER_ATOMS_MAY_DO)
-                        yield last
-                    return
+                return
 
     def _witnesses(
-        self, attempt: _Attempt, sought: Sequence[Sought], atoms: int, persist: bool, steps: int
+        self, attempt: _Attempt, sought: Sought, atoms: int, persist: bool, steps: int
     ) -> Iterator[Example]:
-        """The first find, and the simplest that stands."""
-        for _ in range(REFINEMENTS):
+        """The first find that stands, and then the simplest."""
+        while attempt.has_hope:
             self._exceptions, search = [], attempt.search
-            finds = search.witnesses(sought, atoms, 0, persist=persist, steps=steps)
-            has_found = False
-            for part in (islice(finds, 1), finds):
-                for found in reversed(list(part)):
-                    if witness := self._judged(found, attempt, sought_by(found)):
-                        has_found = True
-                        self._caveats = list({*search.caveats(found), Caveat.FEWER_ATOMS_MAY_DO})
-                        yield witness
-                        break
-            if has_found or not attempt.learn(self._exceptions):
+            finds = search.witnesses([sought], atoms, 0, persist=persist, steps=steps)
+            if not (first := next(finds, None)):
+                return
+            if witness := self._judged(first, attempt, sought_by(first)):
+                self._caveats = list({*search.caveats(witness), Caveat.FEWER_ATOMS_MAY_DO})
+                yield witness
+                simpler = reversed(list(finds))
+                judged = (self._judged(each, attempt, sought_by(each)) for each in simpler)
+                witness = next(filter(None, judged), witness)
+                self._caveats = list({*search.caveats(witness), Caveat.FEWER_ATOMS_MAY_DO})
+                yield witness
+                return
+            if not attempt.learn(self._exceptions):
                 return
 
     def _needs_its_atoms(self, witness: Example) -> bool:
@@ -150,13 +162,15 @@ class FormulaSearch:
 
     def try_cases(self, wanted: int) -> Iterator[Example]:
         """A share from each template, and then the rest from any."""
-        sources = [(each, each.search.candidates()) for each in self._attempts]
-        for share in (wanted // len(sources) + 1, wanted):
-            for attempt, candidates in sources:
-                if witness := self._try_out(attempt, candidates, min(wanted, self.cases + share)):
-                    self._caveats = [Caveat.FEWER_ATOMS_MAY_DO] if witness.size > 1 else []
-                    yield witness
-                    return
+        sources = cache(lambda attempt: attempt.search.candidates())
+        for share in (wanted // min(len(self._attempts), TEMPLATES_FOR_CASES) + 1, wanted):
+            for attempt in self._attempts:
+                enough = min(wanted, self.cases + share)
+                for source in sources(attempt) if self.cases < enough else ():
+                    if witness := self._try_out(attempt, source, enough):
+                        self._caveats = [Caveat.FEWER_ATOMS_MAY_DO] if witness.size > 1 else []
+                        yield witness
+                        return
 
     def _try_out(
         self, attempt: _Attempt, candidates: Iterator[Example], wanted: int
@@ -165,10 +179,11 @@ class FormulaSearch:
         while self.cases < wanted and invalid < MOST_INVALID_CASES:
             if not (found := next(candidates, None)):
                 break
-            if witness := self._judged(found, attempt, Sought.COUNTEREXAMPLE):
-                return witness
             if self._holds_on(found, attempt):
                 self._cases.add(repr(self._restored(found, attempt)))
+                invalid = 0
+            elif witness := self._judged(found, attempt, Sought.COUNTEREXAMPLE):
+                return witness
             else:
                 invalid += 1
         return None

@@ -107,17 +107,16 @@ class Search:
         cases = self._random.cases
         if len(cases) >= wanted or cases.are_all:
             return
-        if found := cases.try_out(self.candidates(), wanted):
+        if found := cases.try_out(chain(*self.candidates()), wanted):
             yield from ever_simpler(self.by_solver[Sought.COUNTEREXAMPLE], found)
 
-    def candidates(self) -> Iterator[Example]:
-        """Distributions that are likely to meet the hypotheses."""
+    def candidates(self) -> list[Iterator[Example]]:
+        """Sources of distributions that are likely to meet the hypotheses."""
         start, solving = self._random.start, self.by_solver[Sought.EXAMPLE_OF_THE_HYPOTHESES]
         searches = list(self._in_floats(max(ATOMS_OF_A_CASE, start.size if start else 1)))
-        for search in reversed(searches):
-            yield from search.likely_cases()
-        if self._solver.has_time():
-            yield from self._random.cases.from_solver(solving, len(searches))
+        likely = chain.from_iterable(each.likely_cases() for each in reversed(searches))
+        models = self._random.cases.from_solver(solving, len(searches))
+        return [likely, models] if self._solver.has_time() else [likely]
 
     def caveats(self, witness: Example) -> list[Caveat]:
         is_fewest = witness.size <= self.by_solver[sought_by(witness)].excluded + 1

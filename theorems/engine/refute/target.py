@@ -13,7 +13,17 @@ from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import ZERO, Apply, BoundVariable, Number, Sort, Term, Variable, symbols
+from theorems.kernel.terms import (
+    ZERO,
+    Apply,
+    BoundVariable,
+    Number,
+    Sort,
+    Term,
+    Variable,
+    rebuilt,
+    symbols,
+)
 from theorems.language.exact import is_rational
 from theorems.language.printer import class_name, instance_names
 
@@ -121,6 +131,4 @@ def _with_names(term: Term, named: Mapping[int, Term], depth: int = 0) -> Term:
         return term
     if isinstance(term, BoundVariable):
         return named[term.index - depth]
-    return term.with_operands(
-        [_with_names(each, named, depth + term.binds) for each in term.operands]
-    )
+    return rebuilt(term, [_with_names(each, named, depth + term.binds) for each in term.operands])

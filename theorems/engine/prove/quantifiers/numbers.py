@@ -30,6 +30,7 @@ from theorems.kernel.terms import (
 )
 
 MOST_COMPARED = 40
+LARGE = 10**6
 MOST_NAMES, MOST_GUESSES = 4, 6
 WIDEST = 2  # The most instances, or classes of one count, that a consequence is about.
 
@@ -124,6 +125,8 @@ class Numbers:
         found = universal.matched(present)
         if not universal.has_patterns:
             others = list(self._goals_constants(universal))
+            if not names_in([universal.occurrence.binder]):  # Such as that a formula is bounded.
+                others += [Number(LARGE), Number(-LARGE)]
             if entry.from_the_goal and self._plan.generations > 1:
                 others += [
                     each
