@@ -1,8 +1,9 @@
 """``uses``: which claim is meant, and what is to stand for its names."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import starmap
 from typing import Any, Protocol, runtime_checkable
 
 from theorems.kernel.binding import body_at, fresh_variable
@@ -117,8 +118,8 @@ def _read_use(use: Any, claim: Citable, reader: Reader, where: str) -> Cited:
         if name in meant
     }
     replaced = same | written
-    replacer = _Replacer(lemma, claim, reader, replaced)
-    replacements = tuple(replacer.replacement(names[name], each) for name, each in replaced.items())
+    replacer = _Replacer(lemma, claim, reader, Place(where))
+    replacements = replacer.replacements({names[name]: each for name, each in replaced.items()})
     citation = Citation(lemma.name, lemma.conjecture, replacements)
     kept = {name: part for name, part in names.items() if name not in replaced}
     _require_usable(citation, kept, own, claim, Place(where))
@@ -183,8 +184,9 @@ def _require_usable(
     claim: Citable,
     place: Place,
 ) -> None:
+    in_the_claim = names_in(claim.conjecture.terms)
     for name, part in kept.items():
-        if name in names_in(claim.conjecture.terms) and _role(own.get(name)) != _role(part):
+        if name in in_the_claim and _role(own.get(name)) != _role(part):
             raise place.error(
                 f"{name} plays one role in the lemma and another here; say what stands for it"
             )
@@ -205,59 +207,64 @@ def _role(part: Term | None) -> object:
 class _Replacer:
     """Reads each replacement in the claim's names, inside one loop for each of its parameters."""
 
-    def __init__(
-        self, lemma: Citable, claim: Citable, reader: Reader, replaced: Mapping[str, Definition]
-    ) -> None:
-        self._lemma, self._claim, self._reader, self._replaced = lemma, claim, reader, replaced
+    def __init__(self, lemma: Citable, claim: Citable, reader: Reader, place: Place) -> None:
+        self._lemma, self._claim, self._reader, self._place = lemma, claim, reader, place
+        self._taken = names_in([*lemma.conjecture.terms, *claim.conjecture.terms])
+        self._counts: dict[Term, Term] = {}  # What the lemma's come to in the claim.
 
-    def replacement(self, part: Term, definition: Definition) -> Replacement:
-        """For the name of which ``part`` is an appearance in the lemma."""
+    def replacements(self, replaced: Mapping[Term, Definition]) -> tuple[Replacement, ...]:
+        """Each key is an appearance of a name in the lemma. The loops need the counts first."""
+        counts = counts_in(self._lemma.conjecture.terms)
+        for count, size in self._read({c: replaced[c] for c in counts if c in replaced}):
+            self._counts[count] = self._claim.sorts.fixed.get(size, size)
+        others = self._read({part: each for part, each in replaced.items() if part not in counts})
+        return (*starmap(Replacement, self._counts.items()), *others)
+
+    def _read(self, replaced: Mapping[Term, Definition]) -> list[Replacement]:
+        if not replaced:
+            return []
+        terms = self._elaborated(list(starmap(self._as_statement, replaced.items())))
+        return list(map(self._replacement, replaced, terms))
+
+    def _as_statement(self, part: Term, definition: Definition) -> Syntax:
         parameters, body = _with_parameters(part, definition)
         loops = tuple(self._loops(part, parameters))
-        statement: Syntax = Operator("==", (body, body), place=body.place)
-        if loops:
-            statement = Reduction("all", statement, loops, place=body.place)
-        term = self._elaborated(statement)
-        variables: list[Variable] = []
-        taken = names_in([*self._lemma.conjecture.terms, *self._claim.conjecture.terms])
-        while isinstance(term, Over | Quantified):
-            variables.append(fresh_variable(term, {*taken, *names_in(variables)}))
-            term = body_at(term, variables[-1])
-        value = term.operands[0]
-        if part in counts_in(self._lemma.conjecture.terms):
-            value = self._claim.sorts.fixed.get(value, value)
-        if isinstance(part, Classifier) and part.count:
-            return Replacement(Classifier(part.name, self._count(part.count), *variables), value)
-        return Replacement(part.with_operands(variables), value)
+        equation = Operator("==", (body, body), place=body.place)
+        return Reduction("all", equation, loops, place=body.place) if loops else equation
 
     def _loops(self, part: Term, parameters: Iterable[Name]) -> Iterator[Loop]:
         for number, (operand, name) in enumerate(zip(part.operands, parameters, strict=True)):
             if isinstance(part, Entry) and operand.sort is not Sort.INSTANCE:
-                count = self._count(self._lemma.sorts.counts[Position(part.name, number)])
-                yield Loop(name, as_written(count), place=name.place)
+                count = self._lemma.sorts.counts[Position(part.name, number)]
+                yield Loop(name, as_written(self._counts.get(count, count)), place=name.place)
             else:
                 yield Loop(name, None, over_reals=isinstance(part, Unknown), place=name.place)
 
-    def _count(self, count: Term) -> Term:
-        """What one of the lemma's counts comes to in the claim."""
-        if isinstance(count, Variable) and count.name in self._replaced:
-            return self.replacement(count, self._replaced[count.name]).body
-        return count
-
-    def _elaborated(self, statement: Syntax) -> Term:
-        """The claim is read again beside it, so that each name keeps its role."""
+    def _elaborated(self, statements: Sequence[Syntax]) -> list[Term]:
+        """The claim is read again beside them, so that each name keeps its role."""
         lets, hypotheses = self._reader.definitions, len(self._claim.given)
-        trees = [*(each.written for each in self._claim.statements), statement]
+        trees = [*(each.written for each in self._claim.statements), *statements]
         others = [(tree, Sort.CONDITION) for tree in trees[hypotheses:]]
         sorts = learn_sorts(lets, trees[:hypotheses], others, self._reader.functions)
         for name in sorted(names_in(self._claim.conjecture.terms)):
             if sorts.counts.get(name) != self._claim.sorts.counts.get(name):
-                raise statement.place.error(
+                raise self._place.error(
                     f"{name} is of another kind here than in the claim, which a lemma cannot "
                     "change; use it as the claim does"
                 )
         elaborator = Elaborator(lets, sorts)
-        return [elaborator.term(tree, Sort.CONDITION) for tree in trees][-1]
+        return [elaborator.term(tree, Sort.CONDITION) for tree in trees][-len(statements) :]
+
+    def _replacement(self, part: Term, statement: Term) -> Replacement:
+        variables: list[Variable] = []
+        while isinstance(statement, Over | Quantified):
+            variables.append(fresh_variable(statement, {*self._taken, *names_in(variables)}))
+            statement = body_at(statement, variables[-1])
+        value = statement.operands[0]
+        if isinstance(part, Classifier) and part.count:
+            count = self._counts.get(part.count, part.count)
+            return Replacement(Classifier(part.name, count, *variables), value)
+        return Replacement(part.with_operands(variables), value)
 
 
 def _as_head(part: Term) -> str:

@@ -19,6 +19,8 @@ def listed(entries: Any) -> list[Any]:
 
 def declared(function: Any) -> Name:
     """The name of one entry, which is text or one of SymPy's undefined functions."""
+    if isinstance(function, Name):  # A file's own are read once for all its claims.
+        return function
     spelt = getattr(function, "name", None) if is_from_sympy(function) else function
     if not isinstance(spelt, str):
         raise TypeError(
@@ -36,4 +38,6 @@ def declared(function: Any) -> Name:
 
 def is_from_sympy(value: object) -> bool:
     """Asking SymPy itself would load it, for a value that cannot be SymPy's unless it is loaded."""
-    return any(str(kind.__module__).startswith("sympy.") for kind in type(value).__mro__)
+    return not isinstance(value, str | Name) and any(
+        str(kind.__module__).startswith("sympy.") for kind in type(value).__mro__
+    )

@@ -38,6 +38,7 @@ BRITISH = {"maximise": "maximize", "minimise": "minimize"}
 DECISIVE = frozenset({"given", "steps", "show", "expect", "maximize", "minimize"})
 DESCRIPTIVE = frozenset({"name", "title", "comment", "let"})
 LISTS = frozenset({"functions", "uses"})  # As text, each is still a name that an entry may have.
+A_NAME = r" *[^\W\d][\w-]* *"  # Of a function, or in the catalogue.
 
 
 def read_file(
@@ -93,7 +94,7 @@ def _problems(top: dict[str, Any], stem: str, claim_type: type[PlainClaim]) -> l
     _refuse_swallowed_lists(top.get("let"))
     _refuse_swallowed_names(top)
     shared = Reader(top.get("let")).definitions
-    functions = [declared(each).spelt for each in listed(top.get("functions"))]
+    functions = [declared(each) for each in listed(top.get("functions"))]
     problems: list[Problem] = []
     for kind, make in (("claim", claim_type), ("bound", Bound)):
         tables = top.get(kind, [])
@@ -151,21 +152,29 @@ def _refuse_swallowed_lists(entries: Any, table: str = "let") -> None:
 
 
 def _refuse_swallowed_names(top: dict[str, Any]) -> None:
-    """``functions = "phi"`` is a let only if some formula speaks of ``functions``."""
+    """Given as text, ``functions`` and ``uses`` could pass for a let or a statement."""
     tables = [each for kind in KEYS for each in listed(top.get(kind)) if isinstance(each, Mapping)]
-    own = [value for table in tables for key, value in table.items() if _key(key) == "let"]
-    names = [value for table in tables for key, value in table.items() if _key(key) == "name"]
-    suspects = {
-        head: None
-        for let in (top.get("let"), *own)
-        if isinstance(let, Mapping)
-        for head, body in let.items()
-        if _key(head) in LISTS and isinstance(body, str)
-        if body in names or re.fullmatch(r"[^\W\d][\w-]*", body.strip())
-    }
-    if suspects:
-        words = {word for text in _texts(top) for word in re.findall(r"\w+", text)}
-        _refuse_swallowed([head for head in suspects if head.strip() not in words], "let", LISTS)
+
+    def under(wanted: str) -> list[Any]:
+        return [
+            value for table in (top, *tables) for key, value in table.items() if _key(key) == wanted
+        ]
+
+    names = under("name")
+    lets = {head.strip() for let in under("let") if isinstance(let, Mapping) for head in let}
+    for table in ("let", "given", "steps"):
+        for entries in (each for each in under(table) if isinstance(each, Mapping)):
+            for key, body in entries.items():
+                if _key(key) not in LISTS or not isinstance(body, str):
+                    continue
+                if table == "let":
+                    is_meant = any(key.strip() in re.findall(r"\w+", each) for each in _texts(top))
+                    is_a_name = body in names or re.fullmatch(A_NAME, body)
+                else:
+                    is_meant = body.strip() in (*lets, "True", "False") or not body.isascii()
+                    is_a_name = re.fullmatch(A_NAME, body)
+                if is_a_name and not is_meant:
+                    _refuse_swallowed([key], table, LISTS)
 
 
 def _texts(value: Any) -> Iterator[str]:
