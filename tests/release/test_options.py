@@ -40,6 +40,10 @@ def test_a_command_line_keeps_its_meaning(command):
         assert wanted.items() <= vars(parse(line)).items()
 
 
+def test_check_keeps_its_folder_for_plots():
+    assert parse(["check", "--plots", "out"]).plots == Path("out")
+
+
 def test_the_experiments_keep_their_names():
     released = {"consistency", "mixture", "digits", "benchmarks", "noise-rates", "scarce-data"}
     assert released <= set(NAMES)

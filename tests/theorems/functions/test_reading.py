@@ -49,6 +49,17 @@ def term(expanded):
             "m(d)",
             "all(f(y)*f(x) > 0 for y in instances)",
         ),
+        # A let that is passed keeps the quantifier of that place, and an E draws apart from it.
+        (
+            {"m(h)": "h(y)", "d(z)": "f(z)*f(x)"},
+            "all(m(d) > 0 for x in instances)",
+            "all(f(y)*f(z) > 0 for z in instances)",
+        ),
+        (
+            {"m(u)": "E(u*g(x))"},
+            "all(m(f(x)) > g(x) for x in instances)",
+            "all(E(f(y)*g(z)) > g(x) for x in instances)",
+        ),
         ({"m(u)": "any(t > u for t in reals)"}, "m(t)", "any(v > t for v in reals)"),
         ({"t": "2"}, "all(t > 0 for t in reals) or t > 0", "all(v > 0 for v in reals) or 2 > 0"),
         # The predefined conditions capture none of a, b and t.

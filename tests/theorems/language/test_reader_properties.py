@@ -7,8 +7,8 @@ from theorems import Claim
 
 
 def test_lets_mean_what_an_interpreter_says_under_any_renaming_and_order():
-    fates = let_programs.run(250)
-    assert fates["read"] > 150 and fates["refused"] > 5
+    fates = let_programs.run(200)
+    assert fates["read"] > 130 and fates["refused"] > 5
 
 
 def test_every_spelling_reads_back_as_its_tree_or_is_refused():

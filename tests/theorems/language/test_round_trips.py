@@ -15,7 +15,7 @@ from theorems import Bound, Claim, catalogue, notation
 from theorems.kernel.evaluate import World
 from theorems.kernel.formats.format_2 import classes_in
 from theorems.kernel.formats.formulas import read
-from theorems.kernel.terms import Sort, symbols
+from theorems.kernel.terms import Sort, symbols, unknowns
 from theorems.language.printer import as_written, text
 
 IN_SYMPY = {
@@ -69,9 +69,11 @@ def test_the_catalogue_is_printed_as_the_kernel_reads_it():
     for claim in catalogue.values():
         terms = claim.conjecture.terms
         classes = {name: read(count, None) for name, count in classes_in(terms).items()}
-        taken = {*classes, *(name for names in symbols(terms) for name in names)}
+        functions = unknowns(terms)
+        taken = {*classes, *functions, *(name for names in symbols(terms) for name in names)}
         for term in terms:
-            assert read(text(as_written(term, taken)), classes=classes) == term
+            printed = text(as_written(term, taken))
+            assert read(printed, classes=classes, functions=functions) == term
 
 
 @pytest.mark.parametrize(
