@@ -28,25 +28,23 @@ def collect(path: str) -> Iterator[dict[str, Any]]:
         return
     claims = {}
     taken: dict[str, int] = {}
+    packed: dict[PlainClaim, Packed] = {}
     for claim in problems:
         if isinstance(claim, PlainClaim):
             # pytest would read "::" in a test's name as a step down into it.
             name = printable(claim.name).replace("::", ": :") or "claim"
-            claims[distinct(name, taken)] = _packed(claim)
+            claims[distinct(name, taken)] = _packed(claim, packed)
     yield {"claims": claims, "error": ""}
 
 
-def _packed(claim: PlainClaim) -> Packed:
-    statements = (claim.conjecture.given, claim.conjecture.steps, claim.conjecture.show)
-    lemmas = [_packed(use.claim) for use in claim.uses]
-    identity = repr(
-        (
-            statements,
-            [use.citation.replacements for use in claim.uses],
-            [key for key, _, _ in lemmas],
-        )
-    )
-    return sha256(identity.encode()).hexdigest(), pickle.dumps(claim), lemmas
+def _packed(claim: PlainClaim, done: dict[PlainClaim, Packed]) -> Packed:
+    if claim not in done:
+        lemmas = [_packed(use.claim, done) for use in claim.uses]
+        replacements = [use.citation.replacements for use in claim.uses]
+        statements = (claim.conjecture.given, claim.conjecture.steps, claim.conjecture.show)
+        identity = repr((statements, replacements, [key for key, _, _ in lemmas]))
+        done[claim] = sha256(identity.encode()).hexdigest(), pickle.dumps(claim), lemmas
+    return done[claim]
 
 
 def check(

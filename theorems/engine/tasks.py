@@ -39,10 +39,14 @@ def _checked(
     conjecture: Conjecture, proofs: Sequence[Proof | None], solver: Solver
 ) -> Iterator[tuple[int, Theorem]]:
     """A theorem cannot travel between processes, so the kernel follows its proof again."""
+    checked: dict[Conjecture, Theorem] = {}
     for number, (citation, proof) in enumerate(zip(conjecture.uses, proofs, strict=False), 1):
         if proof:
             with suppress(Rejected, OutOfTime):
-                yield number, kernel.check(citation.lemma, proof, solver.refutes_again)
+                lemma = citation.lemma
+                if lemma not in checked:
+                    checked[lemma] = kernel.check(lemma, proof, solver.refutes_again, checked)
+                yield number, checked[lemma]
 
 
 def bound(

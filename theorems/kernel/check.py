@@ -91,26 +91,25 @@ def goals(conjecture: Conjecture, *, written_out: bool = False) -> dict[Label, T
     return {label: write_out(goal) for label, goal in found.items()} if written_out else found
 
 
-def check(conjecture: Conjecture, proof: Proof, oracle: Oracle | None = None) -> Theorem:
-    """The theorem that the proof shows. Without an ``oracle``, no solver's word counts."""
-    return _check(conjecture, proof, oracle, {})
-
-
-def _check(
+def check(
     conjecture: Conjecture,
     proof: Proof,
-    oracle: Oracle | None,
-    checked: dict[tuple[Conjecture, int], Theorem],
+    oracle: Oracle | None = None,
+    checked: dict[Conjecture, Theorem] | None = None,
 ) -> Theorem:
-    """``checked`` holds the lemmas so far, as several others may rest on one."""
+    """The theorem that the proof shows. Without an ``oracle``, no solver's word counts.
+
+    Each lemma is added to those that are ``checked``, as several others may rest on it.
+    """
+    checked = {} if checked is None else checked
     checker = Checker(
         conjecture, oracle, proof.identities, vacuous=proof.vacuous, written_out=proof.written_out
     )
     for number, (citation, its_proof) in proof.lemmas.items():
         try:
-            if (key := (citation.lemma, id(its_proof))) not in checked:
-                checked[key] = _check(citation.lemma, its_proof, oracle, checked)
-            checker.cite(number, citation, checked[key])
+            if citation.lemma not in checked:
+                checked[citation.lemma] = check(citation.lemma, its_proof, oracle, checked)
+            checker.cite(number, citation, checked[citation.lemma])
         except Rejected as error:
             raise Rejected(f"in 'lemma {number}': {error}") from None
     for goal, block in proof.blocks.items():

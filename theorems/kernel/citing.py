@@ -25,7 +25,7 @@ from theorems.kernel.terms import (
     is_whole,
     subterms,
 )
-from theorems.kernel.writing_out import with_counts
+from theorems.kernel.writing_out import joined, with_counts
 
 
 def cited(citation: Citation) -> Term:
@@ -36,7 +36,7 @@ def cited(citation: Citation) -> Term:
     *statements, conclusion = replaced_statements(citation)
     guards = filter(TRUE.__ne__, map(_is_defined, citation.replacements))
     premises = [*guards, *statements[: len(citation.lemma.given)]]
-    return Apply("implies", Apply("and", *premises), conclusion) if premises else conclusion
+    return Apply("implies", joined("and", premises), conclusion) if premises else conclusion
 
 
 def require_whole_counts(citation: Citation, counts: Collection[Term]) -> None:

@@ -25,10 +25,13 @@ MODULES = ["rules", "check", "cases", "algebra", "terms", "binding", "logic", "d
 MODULES += ["witness", "evaluate", "reals", "certificate", "formats.formulas", "formats.roles"]
 MODULES += ["class_rules", "existence", "normal_form", "writing_out", "formats.format_2"]
 MODULES += ["calculus", "signs", "analysis_rules", "quotients", "boxes"]
+MODULES += ["quantifier_rules", "citing", "specialising", "formats.format_4"]
 TESTS = ["rules", "check", "cases", "terms", "evaluate", "certificate"]
 TESTS += ["class_rules", "normal_form", "writing_out", "analysis_rules", "analysis_at_random"]
+TESTS += ["quantifier_rules", "citing", "formulas_in_witnesses"]
 # The tests that are likeliest to kill a module's mutants go first.
-NEAREST = {"reals": "evaluate"} | dict.fromkeys(MODULES[-5:], "analysis")
+NEAREST = {"reals": "evaluate"} | dict.fromkeys(MODULES[-9:-4], "analysis")
+NEAREST |= {"existence": "quantifier", "specialising": "formulas", "formats.format_4": "formulas"}
 OPERATORS = {
     **{ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Add], ast.Div: [ast.Mult]},
     **{ast.FloorDiv: [ast.Mult], ast.Pow: [ast.Mult], ast.BitOr: [ast.BitAnd]},

@@ -28,7 +28,7 @@ def test_a_stored_certificate_is_accepted_and_names_its_claim(name):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (changed("parabola", format=4), "^format 4 needs a newer noiseproof"),
+        (changed("parabola", format=5), "^format 5 needs a newer noiseproof"),
         (changed("parabola", verdict="tested"), "^'tested' is not a verdict with evidence"),
         (changed("parabola", verdict="vacuous"), "^'show' is not an open goal"),
         (changed("parabola", verdict="refuted"), "^malformed"),

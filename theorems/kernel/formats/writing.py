@@ -89,8 +89,8 @@ def write(contents: Contents, spell: Spell) -> Json:
         or proof.lemmas
         or any(map(_needs_format_4, blocks))
     ):
-        lemmas: list[Json] = []
-        return _in_format_4(contents, spell, lemmas) | {"lemmas": lemmas}
+        lemmas: dict[Conjecture, Json] = {}
+        return _in_format_4(contents, spell, lemmas) | {"lemmas": list(lemmas.values())}
     if any(map(_needs_format_3, blocks)):
         oldest = 3
     elif has_classes(contents.conjecture.terms) or _needs_format_2(blocks, contents.conjecture):
@@ -100,21 +100,21 @@ def write(contents: Contents, spell: Spell) -> Json:
     return file | {"format": oldest, "classes": speller.classes, "written_out": proof.written_out}
 
 
-def _in_format_4(contents: Contents, spell: Spell, lemmas: list[Json]) -> Json:
-    """Each lemma is added to the list once, after those that it rests on."""
+def _in_format_4(contents: Contents, spell: Spell, lemmas: dict[Conjecture, Json]) -> Json:
+    """Each lemma is added to the others once, after those that it rests on."""
     speller = _Speller(spell, contents.conjecture.terms)
     file = _keys(contents, speller)
     proof = contents.evidence if isinstance(contents.evidence, Proof) else Proof({})
     uses = []
     for number, (citation, its_proof) in proof.lemmas.items():
-        lemma = _in_format_4(Contents(citation.name, citation.lemma, its_proof), spell, lemmas)
-        if lemma not in lemmas:
-            lemmas.append(lemma)
+        if (lemma := citation.lemma) not in lemmas:
+            written = _in_format_4(Contents(citation.name, lemma, its_proof), spell, lemmas)
+            lemmas[lemma] = written
         replacements = []
         for head, body in citation.replacements:
             own = _Speller(spell, ())  # A head is in the lemma's names.
             replacements.append({"replace": own(head), **own.tables, "by": speller(body)})
-        uses.append({"number": number, "lemma": lemmas.index(lemma), "with": replacements})
+        uses.append({"number": number, "lemma": list(lemmas).index(lemma), "with": replacements})
     return file | {"format": 4, **speller.tables, "written_out": proof.written_out, "uses": uses}
 
 
