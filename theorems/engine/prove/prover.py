@@ -6,13 +6,14 @@ from types import MappingProxyType
 
 from theorems.engine.polarity import has_quantifier, speaks_of_reals
 from theorems.engine.prove.facts import facts_of
+from theorems.engine.prove.quantifiers.search import QuantifierSearch
 from theorems.engine.prove.subgoal import Tactic
 from theorems.engine.prove.tactician import Depth as Depth
 from theorems.engine.prove.tactician import Tactician
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.check import Checker, Theorem
 from theorems.kernel.logic import negation
-from theorems.kernel.proof import SUPPOSITION, Block, Conjecture, Label
+from theorems.kernel.proof import SUPPOSITION, Block, Conjecture, Fact, Label
 from theorems.kernel.rejection import Rejected
 
 Lemmas = Mapping[int, Theorem]  # By the number of their citation, from 1.
@@ -31,7 +32,6 @@ class Prover:
         written_out: bool = False,
         lemmas: Lemmas = NO_LEMMAS,
     ) -> None:
-        self._solver = solver
         self._checker = Checker(
             conjecture, solver.refutes, vacuous=vacuous, written_out=written_out
         )
@@ -43,7 +43,8 @@ class Prover:
                 self.refused[number] = str(why)
         self._tactician = Tactician(self._checker, solver)
         terms = conjecture.terms
-        self._is_plain = not (lemmas or has_quantifier(*terms) or speaks_of_reals(*terms))
+        is_plain = not (lemmas or has_quantifier(*terms) or speaks_of_reals(*terms))
+        self._by_quantifiers = None if is_plain else QuantifierSearch(self._checker, solver)
 
     @property
     def obstacles(self) -> list[list[dict[str, Fraction]]]:
@@ -57,17 +58,15 @@ class Prover:
         return None if self.open_goals else self._checker.theorem()
 
     def prove(self, goal: Label, depth: Depth) -> bool:
-        supposed = negation(self._checker.open_goals[goal])
-        if self._is_plain:
-            return self._shows(goal, self._tactician.refute(facts_of(SUPPOSITION, supposed), depth))
-        from theorems.engine.prove.quantifiers.search import QuantifierSearch
+        if self._by_quantifiers:
+            return self._shows(goal, self._by_quantifiers.refute(goal, depth))
+        return self._shows(goal, self._tactician.refute(self._supposed(goal), depth))
 
-        search = QuantifierSearch(self._checker, self._solver)
-        return self._shows(goal, search.refute(SUPPOSITION, supposed, depth))
+    def _supposed(self, goal: Label) -> list[Fact]:
+        return facts_of(SUPPOSITION, negation(self._checker.open_goals[goal]))
 
     def prove_with(self, goal: Label, tactics: Sequence[Tactic]) -> bool:
-        supposed = facts_of(SUPPOSITION, negation(self._checker.open_goals[goal]))
-        return self._shows(goal, self._tactician.refute_with(supposed, tactics))
+        return self._shows(goal, self._tactician.refute_with(self._supposed(goal), tactics))
 
     def _shows(self, goal: Label, block: Block | None) -> bool:
         if block:

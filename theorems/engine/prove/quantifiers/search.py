@@ -3,21 +3,18 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import product
 
 from theorems.engine.polarity import (
     all_of,
     alternatives,
     asserted_parts,
     has_quantifier,
-    occurrences,
+    speaks_of_reals,
 )
 from theorems.engine.prove.facts import facts_of, instances_in
-from theorems.engine.prove.quantifiers.arguments import Arguments
-from theorems.engine.prove.quantifiers.candidates import Universal
 from theorems.engine.prove.quantifiers.grounding import Grounding
-from theorems.engine.prove.quantifiers.ledger import Entry, Ledger, Names, used
-from theorems.engine.prove.quantifiers.places import Generic
+from theorems.engine.prove.quantifiers.groundwork import Groundwork
+from theorems.engine.prove.quantifiers.ledger import Entry, Ledger, Names
 from theorems.engine.prove.quantifiers.plans import Plan
 from theorems.engine.prove.quantifiers.supporting_line import through_the_averages
 from theorems.engine.prove.standpoint import Standpoint, View
@@ -28,31 +25,25 @@ from theorems.engine.pruning import pruned
 from theorems.engine.rewriting import averages
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.algebra import TooLargeToExpand
-from theorems.kernel.binding import free_variables
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import (
+    SUPPOSITION,
     Block,
     Conjecture,
     Fact,
-    Generalise,
     Have,
     Label,
     Part,
     SolverSaidSo,
     Support,
 )
-from theorems.kernel.quantifier_rules import convexity
 from theorems.kernel.terms import (
-    TRUE,
     ZERO,
     Apply,
     Over,
     Quantified,
     Term,
-    Unknown,
-    Variable,
     names_in,
-    unknowns,
 )
 
 FEW_GUESSES, MOST_GUESSES = 8, 24
@@ -87,72 +78,50 @@ class _DoesNotFollow(Exception):
 class QuantifierSearch:
     def __init__(self, standpoint: Standpoint, solver: Solver) -> None:
         self._standpoint, self._solver = standpoint, solver
+        terms = standpoint.conjecture.terms
+        self._is_plain = not (has_quantifier(*terms) or speaks_of_reals(*terms))
+        self._groundwork: Groundwork | None = None
+        self._laid_with: object = None
 
-    def refute(self, name: str, supposed: Term, depth: Depth) -> Block | None:
-        """A block for the fact with this name."""
-        known = self._standpoint.known
-        names = Names(names_in([*self._standpoint.conjecture.terms, *known.values(), supposed]))
+    def refute(self, goal: Label, depth: Depth) -> Block | None:
+        """A block for the supposition that the goal is false."""
+        known, supposed = self._standpoint.known, negation(self._standpoint.open_goals[goal])
         with suppress(TooLargeToExpand, _DoesNotFollow):
-            ledger = self._with_lemmas_applied(names, min(depth, Depth.COMBINATIONS))
-            self._recognise_convexity(ledger)
-            if block := self._refute(names, ledger.known, name, supposed, depth):
+            if goal.definedness and depth is Depth.FIRST_LOOK:  # That seldom takes a lemma.
+                ledger = Ledger(self._new_names(), {})
+            else:
+                ledger = self._laid(min(depth, Depth.COMBINATIONS)).ledger
+            at_hand = {label: s for label, s in known.items() if label.part is not Part.LEMMA}
+            names = ledger.names.copy()
+            if block := self._refute(names, at_hand | ledger.known, SUPPOSITION, supposed, depth):
                 return pruned(block.after(*ledger.moves), self._core)
         return None
 
-    def _with_lemmas_applied(self, names: Names, depth: Depth) -> Ledger:
-        """Each hypothesis of a lemma is a goal of its own. Those that are proved are dropped."""
-        known = self._standpoint.known
-        lemmas = {label: each for label, each in known.items() if label.part is Part.LEMMA}
-        ledger = Ledger(names, {label: s for label, s in known.items() if label not in lemmas})
-        generic = Generic(names)
-        for label, statement in lemmas.items():
-            lemma = used(label, statement, generic.renaming(statement))
-            is_implication = lemma.statement.op == "implies"
-            premise, conclusion = lemma.statement.operands if is_implication else (TRUE, TRUE)
-            parts = dict.fromkeys(asserted_parts(premise))
-            shown = {part: self._shown(ledger, part, depth) for part in parts}
-            if left := [part for part, entry in shown.items() if not entry]:
-                conclusion = Apply("implies", all_of(left), conclusion)
-            if len(left) == len(parts):
-                ledger.known[label] = statement
-                continue
-            premises = [lemma, *filter(None, shown.values())]
-            ledger.derive(conclusion, premises, is_general=True, from_the_goal=False)
-        return ledger
-
-    def _recognise_convexity(self, ledger: Ledger) -> None:
-        """A writer may have spelt it out in another way than the kernel does."""
-        found = (
-            each for s in ledger.known.values() for each in occurrences(s) if each.is_universal
+    def _new_names(self) -> Names:
+        whole = self._standpoint
+        return Names(
+            names_in([*whole.conjecture.terms, *whole.known.values(), *whole.open_goals.values()])
         )
-        for universal in [Universal(each, Arguments()) for each in found if each.is_over_reals]:
-            if len(universal.numbers) != 3 or universal.as_convexity():
-                continue
-            point = Variable("#point")
-            values = [
-                Unknown(name, point) for name, n in unknowns([universal.body]).items() if n == 1
-            ]
-            intervals = dict.fromkeys(universal.limits(each, point) for each in universal.numbers)
-            for limits, value, is_convex in product(
-                sorted(intervals, key=len), values, (True, False)
-            ):
-                statement = convexity(value, point, is_convex, limits)
-                if entry := self._shown(ledger, statement, Depth.FIRST_LOOK):
-                    ledger.derive(statement, [entry], is_general=True, from_the_goal=False)
-                    break
 
-    def _shown(self, ledger: Ledger, statement: Term, depth: Depth) -> Entry | None:
-        label = Label(Part.GENERAL, ledger.names.number())
-        proof = self._refute(ledger.names, ledger.known, str(label), negation(statement), depth)
-        if proof is None:
-            return None
-        # It is not made known, as it would only repeat what the hypotheses say.
-        ledger.moves.append(Generalise(label.number, statement, proof))
-        return used(label, statement, {each: each for each in free_variables(statement)})
+    def _laid(self, depth: Depth) -> Groundwork:
+        """It is done again only if more may come of it."""
+        means = (depth, self._solver.effort, len(self._standpoint.known))
+        if not self._groundwork or not (self._groundwork.is_complete or means == self._laid_with):
+            self._groundwork = Groundwork(
+                self._new_names(), self._standpoint.known, self._refute, depth
+            )
+            self._laid_with = means
+        return self._groundwork
 
     def _refute(
         self, names: Names, known: Mapping[Label, Term], name: str, supposed: Term, depth: Depth
     ) -> Block | None:
+        statements = [supposed, *known.values()]
+        if not (has_quantifier(*statements) or speaks_of_reals(*statements)):
+            ledger = Ledger(names, known)
+            ledger.local.append(Entry(supposed, False, True, (), tuple(facts_of(name, supposed))))
+            view, facts = self._for_the_tactics(ledger)
+            return Tactician(view, self._solver).refute(facts, depth)
         parts = list(asserted_parts(supposed))
         for part in filter(has_quantifier, parts):
             if 1 < len(cases := alternatives(part)) <= MOST_CASES and len(parts) <= MOST_PARTS:
@@ -242,7 +211,7 @@ class QuantifierSearch:
         facts = block.closing.facts
         if not self._solver.refutes(fact.term for fact in facts):
             raise _DoesNotFollow
-        if len(facts) <= FEW_FACTS:
+        if len(facts) <= FEW_FACTS or self._is_plain:
             return facts
         needed = self._solver.core([fact.term for fact in facts])
         return tuple(fact for fact in facts if fact.term in needed)
