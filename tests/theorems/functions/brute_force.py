@@ -11,7 +11,15 @@ from functools import lru_cache, partial, reduce
 from itertools import product
 from math import prod
 
-from tests.theorems.functions.reading import ONE, ZERO, free_classes, free_instances, parts, tree_of
+from tests.theorems.functions.reading import (
+    ONE,
+    ZERO,
+    free_classes,
+    free_instances,
+    free_names,
+    parts,
+    tree_of,
+)
 from tests.theorems.functions.real_arithmetic import Undecided, applied, has_solution, quantified
 from tests.theorems.soundness.brute_force import COMPARE, MP, NoValue, inexact
 
@@ -82,9 +90,10 @@ class World:
 def outline(text):
     """Its names, whether it ignores instances and classes, and the free ones of those."""
     tree = tree_of(text)
-    named = [part for part in parts(tree) if part[0] in ("name", "call", "at", "entry")]
-    is_about_numbers = not any(part[0] in ("at", "entry") for part in named) and "range" not in text
-    names = sorted({part[1] for part in named})
+    is_about_numbers = (
+        not any(part[0] in ("at", "entry") for part in parts(tree)) and "range" not in text
+    )
+    names = sorted(free_names(tree) - free_classes(tree))
     return names, is_about_numbers, sorted(free_instances(tree)), sorted(free_classes(tree))
 
 

@@ -24,7 +24,7 @@ UNIVERSAL = [
 
 class Derivations(Formulas):
     def curved(self, chord, curve):
-        word = self.pick(["convex", "convex", "concave"])
+        word = self.pick(["convex", "concave"])
         self.assume_that(word)
         return (curve, "<=", chord) if word == "convex" else (chord, "<=", curve)
 

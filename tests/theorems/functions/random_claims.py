@@ -25,8 +25,8 @@ from tests.theorems.functions.reading import FUNCTIONS, free_instances, tree_of
 
 SHAPES = {"derived": 36, "prefix": 9, "polarity": 10, "anchors": 9, "tails": 6, "properties": 7}
 SHAPES |= {"definedness": 5, "lemma": 17, "beyond": 1}
-SWAPS = [("convex", "concave"), ("increasing", "decreasing"), ("convex", "increasing")]
-SWAPS += [("all", "any"), ("phi", "psi"), ("<=", ">="), ("<=", "<"), (">=", ">"), ("==", "<=")]
+OPPOSITES = [("convex", "concave"), ("increasing", "decreasing"), ("all", "any"), ("<=", ">=")]
+SWAPS = [("convex", "increasing"), ("phi", "psi"), ("<=", "<"), (">=", ">"), ("==", "<=")]
 SWAPS += [("a", "b"), ("f", "g"), ("min", "max"), ("and", "or"), ("0", "1"), ("+", "-")]
 LEMMAS = [
     (["convex(phi)"], "phi(E(f(x))) <= E(phi(f(x)))"),
@@ -140,7 +140,7 @@ class Generator(Derivations, quantifiers.Quantifiers):
         changes = [
             text[: token.start()] + new + text[token.end() :]
             for token in tokens
-            for pair in SWAPS
+            for pair in OPPOSITES * 5 + SWAPS
             for old, new in (pair, pair[::-1])
             if token[0] == old
         ]

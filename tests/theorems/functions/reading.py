@@ -35,6 +35,16 @@ def parts(tree):
             yield from parts(operand)
 
 
+def free_names(tree):
+    """The constants, arrays, functions and free classes."""
+    if type(tree) is not tuple:
+        return set()
+    found = set().union(*map(free_names, tree[1:]))
+    if tree[0] in ("name", "call", "at", "entry"):
+        found.add(tree[1])
+    return found - set(tree[3]) if tree[0] == "loop" else found
+
+
 def free_instances(tree):
     if type(tree) is not tuple or tree[0] == "E":
         return set()

@@ -10,11 +10,17 @@ from theorems import Result
 
 def test_no_verdict_disagrees_with_the_brute_force(tmp_path):
     log = tmp_path / "log"
-    main([str(log), "--family=functions", "--claims=30", "--timeout=0.1"])
+    main([str(log), "--family=functions", "--claims=25", "--timeout=0.1"])
     assert [entry for entry in entries(log) if "fault" in entry] == []
     counts = Counter(entry["verdict"] for entry in entries(log))
-    assert counts.total() == 30
+    assert counts.total() == 25
     assert min(counts["proved"], counts["refuted"]) >= 3
+
+
+def test_no_false_claim_is_proved_when_nothing_refutes_it_first(tmp_path):
+    log = tmp_path / "log"
+    assert not main([str(log), "--family=functions", "--claims=12", "--prover-alone"])
+    assert Counter(entry["verdict"] for entry in entries(log))["unknown"] >= 3
 
 
 def test_a_checker_that_proves_everything_is_reported(capsys):

@@ -38,7 +38,6 @@ LIBRARY["ell"] = tuple((("s", "t"), formula) for formula in OF_TWO)
 ANYWHERE = [Fraction(n) for n in ["0", "0", "1", "1", "1/2", "1/4", "2", "-1", "-1/2", "-2", "3"]]
 IN_THE_UNIT = [Fraction(n) for n in ["0", "1", "1/2", "1/4", "3/4"] * 4 + ["-1", "2"]]
 FITTED = ("C", "S", "L", "B")
-BOUND_NAMES = {"_u", "_v", "u", "v", "k", "j"}
 
 
 @cache
@@ -120,7 +119,7 @@ class Walk:
             failing = (text for text in self.given if False in self.world.outcomes(text))
             if (text := next(failing, None)) is None:
                 return True
-            if names := [name for name in outline(text)[0] if name not in BOUND_NAMES]:
+            if names := outline(text)[0]:
                 self.redraw(self.random.choice(names))
         return False
 
@@ -128,7 +127,7 @@ class Walk:
 @cache
 def _speaks_only_of(text, function):
     names, is_about_numbers, *_ = outline(text)
-    allowed = {function, *BOUND_NAMES, *(FITTED if function == "phi" else ())}
+    allowed = {function, *(FITTED if function == "phi" else ())}
     return is_about_numbers and function in names and set(names) <= allowed
 
 

@@ -10,7 +10,17 @@ from fractions import Fraction
 
 from tests.theorems.mutation.hints import LEMMAS, SPECIAL_CASES
 from theorems import Claim, catalogue
-from theorems.kernel.terms import SIGNS, ZERO, Apply, Function, Number, Sort, Variable, subterms
+from theorems.kernel.terms import (
+    SIGNS,
+    ZERO,
+    Apply,
+    Function,
+    Number,
+    Sort,
+    Unknown,
+    Variable,
+    subterms,
+)
 from theorems.language.printer import text
 from theorems.language.syntax import Call, Operator
 
@@ -43,7 +53,8 @@ class Mutant:
         more = tuple(Claim(let=self.original.let, show=lemma).show.term for lemma in lemmas)
         mirrored = tuple(map(with_names_swapped, kept)) if self.kind == "swap" else changed
         for terms in dict.fromkeys([kept + more, mirrored, changed, ()]):
-            yield self.claim({}, steps=[text(term) for term in terms])
+            claim = self.claim({}, steps=[text(term) for term in terms])
+            yield claim.revised(uses=self.original.uses)
 
     @property
     def special_case(self):
@@ -51,7 +62,8 @@ class Mutant:
 
     def claim(self, more_given, **parts):
         given = {hypothesis.name: text(hypothesis.term) for hypothesis in self.original.given}
-        return Claim(name=self.name, given=given | more_given, show=text(self.show), **parts)
+        parts |= {"functions": sorted(self.original.sorts.functions), "show": text(self.show)}
+        return Claim(name=self.name, given=given | more_given, **parts)
 
 
 def proved_entries():
@@ -127,7 +139,7 @@ def swapped(claim):
 
 
 def with_names_swapped(term):
-    if isinstance(term, Variable | Function) and term.sort is Sort.NUMBER:
+    if isinstance(term, Variable | Function | Unknown) and term.sort is Sort.NUMBER:
         name = re.sub(r"(?<![a-z])(neg|pos)(?![a-z])", lambda m: OTHER_CLASS[m[0]], term.name)
         return type(term)(name, *term.operands)
     return term.with_operands(list(map(with_names_swapped, term.operands)))

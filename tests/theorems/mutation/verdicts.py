@@ -5,11 +5,13 @@ from fractions import Fraction
 from functools import reduce
 
 from tests.theorems.classes.brute_force import as_point
+from tests.theorems.functions.judge import as_world
+from tests.theorems.functions.reading import FUNCTIONS
 from tests.theorems.soundness.brute_force import MP, Point
 from tests.theorems.soundness.reading import tree_of
 from theorems import recheck
 from theorems.kernel.formats.format_2 import classes_in
-from theorems.kernel.terms import has_classes
+from theorems.kernel.terms import Quantified, Unknown, has_classes, subterms
 from theorems.language.printer import text
 from theorems.plain import UNDECIDED
 
@@ -52,7 +54,10 @@ def is_certified(engine, claim, timeout):
 def witness_stands(mutant, verdict, witness):
     """Whether the witness is a distribution that meets the hypotheses and breaks the mutant."""
     sought = {"refuted": "counterexample", "ill-defined": "undefined"}[verdict]
-    if has_classes(terms := mutant.original.conjecture.terms):
+    terms = mutant.original.conjecture.terms
+    if any(isinstance(part, Quantified | Unknown) for term in terms for part in subterms(term)):
+        return stands_with_functions(mutant, sought, witness)
+    if has_classes(terms):
         at = as_point(witness, classes_in(terms))
         given = [text(hypothesis.term) for hypothesis in mutant.original.given]
         is_distribution = sum(at.weights) == 1 and min(at.weights) >= 0
@@ -69,6 +74,28 @@ def witness_stands(mutant, verdict, witness):
     given = [tree(hypothesis.term) for hypothesis in mutant.original.given]
     found = point.findings(given, [], tree(mutant.show))
     return is_distribution and {"example", sought} <= found
+
+
+def stands_with_functions(mutant, sought, witness):
+    world, written = with_known_names(as_world(witness.to_dict()))
+    given = [written(hypothesis.term) for hypothesis in mutant.original.given]
+    is_distribution = sum(world.weights) == 1 and min(world.weights) >= 0
+    found = world.findings(given, [], written(mutant.show))
+    return is_distribution and {"example", sought} <= found
+
+
+def with_known_names(world):
+    """The world and a printer of terms, with the names that the brute force has for functions."""
+    names = dict(zip(world.functions, FUNCTIONS, strict=False))
+
+    def renamed(term):
+        operands = list(map(renamed, term.operands))
+        if isinstance(term, Unknown):
+            return Unknown(names[term.name], *operands)
+        return term.with_operands(operands)
+
+    functions = {names[name]: formula for name, formula in world.functions.items()}
+    return replace(world, functions=functions), lambda term: text(renamed(term))
 
 
 def number(value):

@@ -96,10 +96,14 @@ def _outcome(family, drawn, checker, certify, **settings):
     return entry | {"fault": next(filter(None, faults), None)}
 
 
+def family_of(seed):
+    shares = [each.share for each in FAMILIES.values()]
+    return Random(f"family of {seed}").choices(list(FAMILIES), shares)[0]
+
+
 def record(seed, timeout, checker, only=None, share_certified=SHARE_CERTIFIED):
-    random, started = Random(f"family of {seed}"), time.process_time()
-    (name,) = random.choices(list(FAMILIES), [each.share for each in FAMILIES.values()])
-    name, certify = only or name, random.random() < share_certified
+    name, started = only or family_of(seed), time.process_time()
+    certify = Random(f"certificate of {seed}").random() < share_certified
     family = FAMILIES[name]
     drawn = family.draw(seed)
     seconds = timeout * family.patience * (2 if certify else 1)

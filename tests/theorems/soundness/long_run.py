@@ -13,11 +13,12 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
+from tests.theorems.soundness import prover_alone
 from tests.theorems.soundness.families import FAMILIES, SHARE_CERTIFIED, record
 from tests.theorems.soundness.resuming import entries, run
 
 VERDICTS = ("proved", "refuted", "vacuous", "ill-defined", "tested", "unknown")
-VERDICTS += ("refused", "crashed")
+VERDICTS += ("refused", "crashed", "skipped")
 
 
 def _column(done):
@@ -68,13 +69,15 @@ def main(arguments=None):
     parser.add_argument("--family", choices=FAMILIES, help="draw every claim from this one")
     parser.add_argument("--timeout", type=float, default=0.05, help="CPU time, if general")
     parser.add_argument("--certify", type=float, default=SHARE_CERTIFIED, help="a share of them")
+    parser.add_argument("--prover-alone", action="store_true", help="on false claims only")
     parser.add_argument("--report", action="store_true", help="only sum up the logs")
     options = parser.parse_args(arguments)
     if not options.report:
         if len(options.logs) > 1:
             parser.error("a run writes one log")
         seeds = range(options.first_seed, options.first_seed + options.claims)[options.shard]
-        one = partial(record, only=options.family, share_certified=options.certify)
+        one = prover_alone.record if options.prover_alone else record
+        one = partial(one, only=options.family, share_certified=options.certify)
         run(options.logs[0], seeds, options.timeout, one)
     return report([entry for log in options.logs for entry in entries(log)])
 
