@@ -19,6 +19,7 @@ from theorems.language.errors import ClaimError
 SHARE_CERTIFIED = 0.05
 TIME_FOR_A_LEMMA = 0.5
 ALARMING_NOTES = ("internal error", "cannot follow")
+IRRATIONAL_TIE = "in the witness: interval arithmetic cannot separate"  # It has no certificate.
 
 
 class Family(NamedTuple):
@@ -86,7 +87,8 @@ def _outcome(family, drawn, checker, certify, **settings):
         may_be_refused = getattr(drawn, "may_be_refused", False)
         return {"verdict": "refused", "fault": None if may_be_refused else str(error)}
     entry = {"verdict": result.verdict}
-    faults = [note for note in result.notes if any(word in note for word in ALARMING_NOTES)]
+    notes = [note for note in result.notes if IRRATIONAL_TIE not in note]
+    faults = [note for note in notes if any(word in note for word in ALARMING_NOTES)]
     if not faults and result.verdict not in ("tested", "unknown"):
         fault, entry["judged"] = family.assess(drawn, result)
         faults = [fault, result.certified and _certificate_fault(result)]
