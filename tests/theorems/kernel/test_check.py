@@ -12,6 +12,7 @@ from tests.theorems.soundness.reading import tree_of
 from theorems.kernel.binding import average_over
 from theorems.kernel.check import Checker, Theorem, check
 from theorems.kernel.evaluate import World
+from theorems.kernel.existence import Existing
 from theorems.kernel.formats.formulas import read
 from theorems.kernel.logic import conjuncts, negation, normal
 from theorems.kernel.proof import (
@@ -90,9 +91,9 @@ def test_a_conjecture_is_made_of_whole_conditions(show):
 def test_an_average_with_a_free_instance_is_not_lifted():
     average = average_over(["y"], read("f(x) - f(y)", Sort.NUMBER))
     with pytest.raises(Rejected, match="depends on a free instance"):
-        lift([(Summand(ONE, (Factor(average, ("x",)),)),)], False, [], {average})
+        lift([(Summand(ONE, (Factor(average, ("x",)),)),)], False, [], Existing([average]))
     with pytest.raises(Rejected, match="has no sum"):
-        lift([], False, [], set())
+        lift([], False, [], Existing([]))
 
 
 @pytest.mark.parametrize(

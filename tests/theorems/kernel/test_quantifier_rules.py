@@ -134,6 +134,7 @@ def test_equal_arguments_give_equal_values():
     same = axiom("equal arguments", "phi(a)", "phi(b)")
     assert is_accepted(certificate("implies(a == b, phi(a) == phi(b))", same))
     assert_rejected(certificate("phi(a) == phi(b)", same), "no contradiction")
+    assert_rejected(certificate("implies(phi(a) == phi(b), a == b)", same), "no contradiction")
     pair = axiom("equal arguments", "psi(a, c)", "psi(b, e)")
     assert_rejected(
         certificate("implies(a == b, psi(a, c) == psi(b, e))", pair), "no contradiction"
@@ -149,6 +150,10 @@ def test_the_values_are_of_one_function(other):
 def test_only_an_indicator_is_zero_or_one():
     truth = f"ind({ALL_NUMBERS})"
     assert is_accepted(certificate(f"{truth} == 0 or {truth} == 1", axiom("indicator", truth)))
+    for value in "01":
+        assert_rejected(
+            certificate(f"{truth} == {value}", axiom("indicator", truth)), "no contradiction"
+        )
     assert_rejected(certificate("a == 0 or a == 1", axiom("indicator", "a")), "not an axiom")
 
 

@@ -20,6 +20,7 @@ from tests.theorems.soundness.brute_force import Point, inexact
 from tests.theorems.soundness.reading import tree_of
 from theorems.kernel.certificate import recheck
 from theorems.kernel.evaluate import World
+from theorems.kernel.existence import Existing
 from theorems.kernel.formats.formulas import read
 from theorems.kernel.proof import Factor, Summand
 from theorems.kernel.rejection import Rejected
@@ -92,7 +93,7 @@ def test_anything_else_is_no_axiom(arguments):
 def test_lifting_is_a_lexicographic_order_and_holds_on_two_atoms(names, strict):
     averages = [read(f"E({name}(x))", Sort.NUMBER) for name in names]
     sums = [(Summand(ONE, (Factor(average, ("z",)),)),) for average in averages]
-    premise, conclusion = lift(sums, strict, [], set(averages))
+    premise, conclusion = lift(sums, strict, [], Existing(averages))
     rows, zero = list(product((-1, 0, 1), repeat=len(names))), (0,) * len(names)
     for atoms in product(rows, rows[:: len(names) ** 2]):
         values = [dict(zip(names, row, strict=True)) for row in atoms]
@@ -107,7 +108,7 @@ def test_a_product_of_averages_is_lifted_at_separate_instances():
     mean, pair = read(MEAN, Sort.NUMBER), read("E(g(x)*f(y))", Sort.NUMBER)
     factors = Factor(mean, ("u",)), Factor(pair, ("v", "w"))
     sums = [(Summand(read("a", Sort.NUMBER), factors), Summand(Number(-1), ()))]
-    assert lift(sums, False, [], {mean, pair}) == (
+    assert lift(sums, False, [], Existing([mean, pair])) == (
         read("0 + a*f(u)*(g(v)*f(w)) + -1 >= 0"),
         read("0 + a*E(f(x))*E(g(x)*f(y)) + -1 >= 0"),
     )

@@ -27,7 +27,7 @@ from theorems.kernel.proof import (
     Use,
 )
 from theorems.kernel.rules import lift
-from theorems.kernel.terms import SIGNS, Term, Variable, names_in, subterms
+from theorems.kernel.terms import SIGNS, Average, Term, Variable, names_in, subterms
 from theorems.language.printer import text
 
 MOST_PLACEMENTS = 256
@@ -155,6 +155,11 @@ class Deduction:
     def entails(self, facts: Sequence[Fact], statement: Term) -> bool:
         return self.close([*facts, *facts_of("supposed", negation(statement))]) is not None
 
+    def can_lift(self, named: Iterable[Average]) -> bool:
+        """A quantifier may have brought in one that need not exist."""
+        existing = self.checker.averages
+        return all(not each.instances and existing.condition_for(each) for each in named)
+
     def try_lifting(
         self,
         facts: Sequence[Fact],
@@ -165,9 +170,8 @@ class Deduction:
         for_model: bool = True,
     ) -> Derived | Model | None:
         """The lifting move if its premise holds, or else any point where that is seen to fail."""
-        named = {factor.average for one in sums for each in one for factor in each.factors}
-        if any(each.instances or not self.checker.averages.condition_for(each) for each in named):
-            return None  # A quantifier has brought in an average that may not exist.
+        if not self.can_lift({f.average for one in sums for each in one for f in each.factors}):
+            return None
         premise, conclusion = lift(sums, strict, (f.term for f in facts), self.checker.averages)
         name = self.name("lift")
         supposed = [*facts, *facts_of(name, negation(premise))]

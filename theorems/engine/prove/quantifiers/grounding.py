@@ -50,6 +50,8 @@ class Grounding:
         self._unplaced: list[tuple[Entry, Occurrence]] = []  # They wait for instances or classes.
         self._generations: dict[Term, int] = {}  # Of the names: how many others each depends on.
         self._has_averages = self._has_guessed = False
+        self._arbitrary: list[Term] = []
+        self.needs_fresh_places = False  # Whether something exists at every instance or class.
 
     def run(self, name: str, supposed: Term) -> None:
         """Fill the ledger. ``supposed`` is at hand as the fact with this name."""
@@ -152,10 +154,15 @@ class Grounding:
             for place in (each for each in places if can_stand_for(each, variable)):
                 self._add(self._steps.taken_at(entry, occurrence, [place], is_general=False))
             return
+        self.needs_fresh_places = True
+        if not places and not self._arbitrary:  # Then any instance or class is as good as another.
+            self._arbitrary = [
+                self.ledger.names.like(each) for each in free_variables(entry.statement)
+            ]
         (use,) = entry.moves
         assert isinstance(use, Use)
         renamed = {**{instance(a): instance(b) for a, b in use.at.items()}, **use.classes}
-        for at in placements(entry.statement, places):
+        for at in placements(entry.statement, places or self._arbitrary):
             values = {old: substitute(new, at) for old, new in renamed.items()}
             placed = used(use.source, self.ledger.known[use.source], values)
             statement = substitute(entry.statement, at)

@@ -25,7 +25,7 @@ class Groundwork:
     def __init__(
         self, names: Names, known: Mapping[Label, Term], refute: Refute, depth: Depth
     ) -> None:
-        self._refute, self._generic = refute, Generic(names)
+        self.rests_on, self._refute, self._generic = known, refute, Generic(names)
         lemmas = {label: each for label, each in known.items() if label.part is Part.LEMMA}
         self.ledger = Ledger(names, {label: s for label, s in known.items() if label not in lemmas})
         self.is_complete = True  # Whether no lemma is left with a hypothesis.

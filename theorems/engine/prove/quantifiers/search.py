@@ -11,10 +11,12 @@ from theorems.engine.polarity import (
     has_quantifier,
     speaks_of_reals,
 )
-from theorems.engine.prove.facts import facts_of, instances_in
+from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.quantifiers.grounding import Grounding
 from theorems.engine.prove.quantifiers.groundwork import Groundwork
+from theorems.engine.prove.quantifiers.handover import for_the_tactics
 from theorems.engine.prove.quantifiers.ledger import Entry, Ledger, Names
+from theorems.engine.prove.quantifiers.lifting import with_new_names
 from theorems.engine.prove.quantifiers.plans import Plan
 from theorems.engine.prove.quantifiers.supporting_line import through_the_averages
 from theorems.engine.prove.standpoint import Standpoint, View
@@ -25,11 +27,10 @@ from theorems.engine.pruning import pruned
 from theorems.engine.rewriting import averages
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.algebra import TooLargeToExpand
-from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.logic import negation
 from theorems.kernel.proof import (
     SUPPOSITION,
     Block,
-    Conjecture,
     Fact,
     Have,
     Label,
@@ -38,10 +39,6 @@ from theorems.kernel.proof import (
     Support,
 )
 from theorems.kernel.terms import (
-    ZERO,
-    Apply,
-    Over,
-    Quantified,
     Term,
     names_in,
 )
@@ -104,14 +101,14 @@ class QuantifierSearch:
         )
 
     def _laid(self, depth: Depth) -> Groundwork:
-        """It is done again only if more may come of it."""
-        means = (depth, self._solver.effort, len(self._standpoint.known))
-        if not self._groundwork or not (self._groundwork.is_complete or means == self._laid_with):
-            self._groundwork = Groundwork(
-                self._new_names(), self._standpoint.known, self._refute, depth
-            )
-            self._laid_with = means
-        return self._groundwork
+        """It is done again only if more may come of it, or what it rests on has been restated."""
+        known, done = dict(self._standpoint.known), self._groundwork
+        means = (depth, self._solver.effort, len(known))
+        stands = done and done.rests_on.items() <= known.items()
+        if not (done and stands and (done.is_complete or means == self._laid_with)):
+            done = Groundwork(self._new_names(), known, self._refute, depth)
+            self._groundwork, self._laid_with = done, means
+        return done
 
     def _refute(
         self, names: Names, known: Mapping[Label, Term], name: str, supposed: Term, depth: Depth
@@ -120,19 +117,14 @@ class QuantifierSearch:
         if not (has_quantifier(*statements) or speaks_of_reals(*statements)):
             ledger = Ledger(names, known)
             ledger.local.append(Entry(supposed, False, True, (), tuple(facts_of(name, supposed))))
-            view, facts = self._for_the_tactics(ledger)
+            view, facts = for_the_tactics(ledger, self._standpoint)
             return Tactician(view, self._solver).refute(facts, depth)
         parts = list(asserted_parts(supposed))
         for part in filter(has_quantifier, parts):
             if 1 < len(cases := alternatives(part)) <= MOST_CASES and len(parts) <= MOST_PARTS:
                 others = [each for each in parts if each != part]
-                return self._by_cases(
-                    names,
-                    known,
-                    facts_of(name, supposed),
-                    [all_of([*others, each]) for each in cases],
-                    depth,
-                )
+                cases = [all_of([*others, each]) for each in cases]
+                return self._by_cases(names, known, facts_of(name, supposed), cases, depth)
         return self._by_plans(names, known, name, supposed, depth)
 
     def _by_cases(
@@ -161,12 +153,17 @@ class QuantifierSearch:
             own_names = names.copy()  # So that two plans with one outcome are seen to have it.
             grounding = Grounding(own_names, known, self._solver, plan)
             grounding.run(name, supposed)
-            view, facts = self._for_the_tactics(grounding.ledger)
+            view, facts = for_the_tactics(grounding.ledger, self._standpoint)
             said = frozenset([*view.known.values(), *(fact.term for fact in facts)])
             if (said, how_deep) in tried:
                 continue
             tried.add((said, how_deep))
-            if block := self._by_tactics(view, facts, grounding.numbers.slopes, how_deep):
+            block = self._by_tactics(view, facts, grounding.numbers.slopes, how_deep)
+            if not block and grounding.needs_fresh_places and how_deep is Depth.COMBINATIONS:
+                inside = partial(self._refute, own_names, known, depth=Depth.FIRST_LOOK)
+                tactic = partial(with_new_names, inside)
+                block = Tactician(view, self._solver).refute_with(facts, [tactic])
+            if block:
                 names.take_over(own_names)
                 return block.after(*grounding.ledger.moves)
         return None
@@ -179,32 +176,10 @@ class QuantifierSearch:
         if block := tactician.refute_with(facts, first) or tactician.refute(facts, depth):
             return block
         # What holds at each instance and speaks of an average is there to be averaged.
-        is_begging = any(each.instances and averages(each) for each in view.known.values())
-        if is_begging and depth is Depth.FIRST_LOOK:
+        has_such = any(each.instances and averages(each) for each in view.known.values())
+        if has_such and depth is Depth.FIRST_LOOK:
             return tactician.refute_with(facts, [by_summed_hypotheses])
         return None
-
-    def _for_the_tactics(self, ledger: Ledger) -> tuple[View, list[Fact]]:
-        """Without what only says that a quantified statement holds, unless more hangs on that."""
-        facts = list(dict.fromkeys(fact for entry in ledger.local for fact in entry.facts))
-        parts = {label: conjuncts(statement) for label, statement in ledger.known.items()}
-        every = [*(fact.term for fact in facts), *(p for each in parts.values() for p in each)]
-        is_needed = any(has_quantifier(each) and not _is_bare(each) for each in every)
-        known = dict(ledger.known)
-        if not is_needed:
-            plain = [fact for fact in facts if not _is_bare(fact.term)]
-            # A lifting must keep clear of the goal's instances, so they must stay in sight.
-            facts = plain if instances_in(plain) == instances_in(facts) else facts
-            known = {label: s for label, s in known.items() if not all(map(_is_bare, parts[label]))}
-        whole, show = self._standpoint, negation(all_of([fact.term for fact in facts]))
-        # The other statements are there so that their names count as taken.
-        others = (
-            *whole.conjecture.terms,
-            *ledger.known.values(),
-            *(each.statement for each in ledger.local),
-        )
-        conjecture = Conjecture(tuple(known.values()), others, show)
-        return View(conjecture, known, {}, whole.averages, whole.counts), facts
 
     def _core(self, block: Block) -> tuple[Fact, ...]:
         assert isinstance(block.closing, SolverSaidSo)
@@ -215,13 +190,3 @@ class QuantifierSearch:
             return facts
         needed = self._solver.core([fact.term for fact in facts])
         return tuple(fact for fact in facts if fact.term in needed)
-
-
-def _is_bare(conjunct: Term) -> bool:
-    """Whether it only says that a quantified statement holds, or that it fails."""
-    match conjunct:
-        case Apply(
-            ">" | "<=", (Apply("ind", (Quantified(),)) | Over("min" | "max", _, Apply("ind")), zero)
-        ):
-            return zero == ZERO and has_quantifier(conjunct)
-    return False
