@@ -9,12 +9,18 @@ from types import MappingProxyType
 from theorems.claims import Claim
 from theorems.language.errors import unknown
 from theorems.statements import (
+    anchors,
     any_classes,
+    any_function,
     classification,
+    convexity,
     corruption,
     information,
+    margin_condition,
+    margin_losses,
     noise_matrix,
     order,
+    positive_unlabelled,
     ranking,
     robust_losses,
     sharper,
@@ -30,6 +36,7 @@ TOPICS = MappingProxyType(
         "Order": order.ENTRIES,
         "Ranking": ranking.ENTRIES,
         "Single-index models": single_index.ENTRIES,
+        "Any loss and any link": any_function.ENTRIES,
         "Sharper bounds": sharper.ENTRIES,
         "The noise matrix": noise_matrix.ENTRIES,
         "Any number of classes": any_classes.ENTRIES,
@@ -37,6 +44,11 @@ TOPICS = MappingProxyType(
         "Corrected losses": robust_losses.CORRECTIONS,
         "Divergence and cross entropy": information.ENTRIES,
         "Noisy validation": validation.ENTRIES,
+        "Margin losses": margin_losses.ENTRIES,
+        "Positive and unlabelled examples": positive_unlabelled.ENTRIES,
+        "Anchor points": anchors.ENTRIES,
+        "The margin condition": margin_condition.ENTRIES,
+        "Inequalities on means": convexity.ENTRIES,
     }
 )
 not_checked = MappingProxyType({statement.name: statement for statement in unchecked.ENTRIES})

@@ -9,12 +9,10 @@ from sympy import (
     Eq,
     Equivalent,
     Function,
-    Implies,
     Le,
     Max,
     Min,
     Symbol,
-    log,
     sqrt,
     symbols,
 )
@@ -31,6 +29,7 @@ from theorems.notation import (
     zero_one_regret,
     zero_one_risk,
 )
+from theorems.statements.convexity import GEOMETRIC_MEAN
 from theorems.statements.setting import (
     BOTH_CLASSES,
     CCN,
@@ -92,6 +91,10 @@ def _balanced_error(score: Expr) -> Expr:
     return misses / 2 + E((1 - eta(x)) * zero_one_loss(-1, score)) / (1 - pi) / 2
 
 
+def _below_both(value: str) -> dict[str, Any]:
+    return {"claim": GEOMETRIC_MEAN, "r": value, "a": "worst", "b": "average"}
+
+
 def _by_half_the_square(regret: Callable[..., Expr]) -> dict[str, Any]:
     """Eq. 8 for a loss whose Psi is at least half the square."""
     cost, surrogate = zero_one_regret(eta_bar(x), s(x)), regret(eta_bar(x), s(x))
@@ -106,6 +109,18 @@ def _by_half_the_square(regret: Callable[..., Expr]) -> dict[str, Any]:
         "comment": "With the inverse of Psi, as in equation-8.",
     }
 
+
+ENDS_OF_EQUATION_7 = entry(
+    "equation-7-ends",
+    "The regret is below both the worst-rate and the mean-rate bound",
+    at="Theorem 1, Eq. 7",
+    noise=PIN,
+    given=SYMMETRIC_LOSS,
+    let=TWO_BOUNDS,
+    steps=SHRINKS | {"the loss bounds the excess risk": excess(x) <= B},
+    show="0 <= reg <= worst and reg <= B <= average",
+    comment="This is Eq. 7 at alpha = 0 and at alpha = 1.",
+)
 
 ENTRIES = (
     entry(
@@ -186,6 +201,7 @@ ENTRIES = (
         show=reg_01 <= reg_01_bar / (1 - 2 * rho_max),
         expect="refuted",
     ),
+    ENDS_OF_EQUATION_7,
     entry(
         "equation-7",
         "The regret is at most a geometric mean of the worst-rate and the mean-rate bound",
@@ -193,18 +209,9 @@ ENTRIES = (
         noise=PIN,
         given=SYMMETRIC_LOSS | MEAN,
         let=TWO_BOUNDS,
-        steps={
-            **SHRINKS,
-            "the loss bounds the excess risk": excess(x) <= B,
-            "Eq. 6": between(0, reg, worst),
-            "the weights are at least 1": reg <= average,
-            "take logarithms": Implies(
-                reg > 0, log(reg) <= (1 - alpha) * log(worst) + alpha * log(average)
-            ),
-        },
+        uses=[ENDS_OF_EQUATION_7, _below_both("reg")],
         show=reg <= worst ** (1 - alpha) * average**alpha,
-        comment="Proved for every alpha strictly between 0 and 1. The two ends are the steps "
-        "'Eq. 6' and 'the weights are at least 1'.",
+        comment="Proved for every alpha strictly between 0 and 1. equation-7-ends has 0 and 1.",
     ),
     entry(
         "equation-7-no-gain",
@@ -212,15 +219,7 @@ ENTRIES = (
         noise=PIN,
         given=SYMMETRIC_LOSS | MEAN,
         let=TWO_BOUNDS | {"least": Min(worst, B)},
-        steps={
-            **SHRINKS,
-            "Eq. 6 is non-negative": worst >= 0,
-            "the weights are at least 1": between(0, B, average),
-            "take logarithms": Implies(
-                Symbol("least") > 0,
-                log(Symbol("least")) <= (1 - alpha) * log(worst) + alpha * log(average),
-            ),
-        },
+        uses=[ENDS_OF_EQUATION_7, _below_both("least")],
         show=Symbol("least") <= worst ** (1 - alpha) * average**alpha,
         comment="So no choice of alpha lets the mean noise rate improve on the worst. "
         "sharp-bound does that.",

@@ -47,7 +47,15 @@ def _gap(pick: Expr) -> Expr:
     return Implies(z(x) <= z(x2), eta_bar(x) - eta_bar(x2) <= bound)
 
 
-GAP = _gap(Min)
+LEMMA_5 = entry(
+    "lemma-5",
+    "Boundary-consistent noise shrinks a gap by no more than the worse of its two ends",
+    at="Lemma 5",
+    noise=BCN,
+    show=And(_gap(Min), Implies(Eq(z(x), z(x2)), Eq(eta_bar(x), eta_bar(x2)))),
+    is_reconstructed=True,
+    comment=RECONSTRUCTED,
+)
 
 
 def _swapped_link(left_factor: Expr) -> Expr:
@@ -62,7 +70,8 @@ ENTRIES = (
         at="Lemma 2",
         given={"order is kept": PRESERVES},
         show=CONTRAPOSITIVE,
-        comment="Equal g gives equal f, so the conclusion defines the function on the range of g.",
+        comment="Equal g gives equal f, so the conclusion defines the function on the range of g. "
+        "lemma-2-function writes it down.",
     ),
     entry(
         "corollary-2",
@@ -78,15 +87,7 @@ ENTRIES = (
         given={"order is kept": PRESERVES},
         show=IS_A_FUNCTION,
     ),
-    entry(
-        "lemma-5",
-        "Boundary-consistent noise shrinks a gap by no more than the worse of its two ends",
-        at="Lemma 5",
-        noise=BCN,
-        show=And(GAP, Implies(Eq(z(x), z(x2)), Eq(eta_bar(x), eta_bar(x2)))),
-        is_reconstructed=True,
-        comment=RECONSTRUCTED,
-    ),
+    LEMMA_5,
     entry(
         "lemma-5-as-printed",
         "Lemma 5 with max in place of min",
@@ -104,7 +105,7 @@ ENTRIES = (
         "Under boundary-consistent noise, the noisy probability is monotone in the score",
         at="Corollary 3",
         noise=BCN,
-        steps={"Lemma 5": GAP},
+        uses=LEMMA_5,
         show=Implies(z(x) <= z(x2), eta_bar(x) <= eta_bar(x2)),
     ),
     entry(
@@ -112,7 +113,7 @@ ENTRIES = (
         "Boundary-consistent noise keeps the order of class probabilities",
         at="Proposition 1",
         noise=BCN,
-        steps={"Lemma 5": GAP},
+        uses=LEMMA_5,
         show=KEEPS_ORDER,
         is_reconstructed=True,
         comment=RECONSTRUCTED,

@@ -1,9 +1,9 @@
 """Ranking regret under noise: Theorem 2 and the statements around it."""
 
-from sympy import Abs, And, Eq, Equivalent, Implies
+from sympy import Abs, And, Eq, Equivalent, Implies, symbols
 
 from theorems.notation import E, pair_regret, pair_risk
-from theorems.statements.order import GAP
+from theorems.statements.order import LEMMA_5
 from theorems.statements.setting import (
     BCN,
     BOTH_CLASSES,
@@ -34,10 +34,10 @@ from theorems.statements.setting import (
     x2,
 )
 
+a, b, a_bar, b_bar, swapped = symbols("a b a_bar b_bar swapped")
 clean_pair, noisy_pair = (pair_regret(e(x), e(x2), s(x) - s(x2)) for e in (eta, eta_bar))
 BOTH_NOISY_CLASSES = {"both noisy classes occur": inside(0, pi_bar, 1)}
 GAPS_SHRINK = {
-    "Lemma 5": GAP,
     "gaps shrink by at most 1 - 2 rho_max": Implies(
         eta(x) < eta(x2), (1 - 2 * rho_max) * (eta(x2) - eta(x)) <= eta_bar(x2) - eta_bar(x)
     ),
@@ -83,6 +83,7 @@ ENTRIES = (
         at="Theorem 2",
         noise=BCN,
         given=WORST_RATE | BOTH_CLASSES,
+        uses=LEMMA_5,
         steps=BOTH_NOISY_CLASSES | GAPS_SHRINK,
         show=reg_rank <= Q * reg_rank_bar / (1 - 2 * rho_max),
         is_reconstructed=True,
@@ -105,8 +106,41 @@ ENTRIES = (
             And(eta(x) < eta(x2), eta_bar(x) < eta_bar(x2)),
             equal(clean_pair, (eta(x2) - eta(x)) / (eta_bar(x2) - eta_bar(x)) * noisy_pair),
         ),
-        comment="So the largest such ratio serves as C in Theorem 2. On a finite distribution it "
-        "is reached between neighbours, and a scorer that swaps only those attains it.",
+        comment="So the largest such ratio serves as C in Theorem 2. "
+        "theorem-2-least-constant shows that no smaller one does.",
+    ),
+    entry(
+        "theorem-2-least-constant",
+        "A scorer that swaps two neighbours meets Eq. 12 only if C is at least their ratio of gaps",
+        given={
+            "Eq. 10": "implies(eta(x) < eta(x2), eta_bar(x) < eta_bar(x2))",
+            "neighbours": "a_bar < b_bar and not a_bar < eta_bar(x) < b_bar",
+            "their clean probabilities": "implies(eta_bar(x) == a_bar, eta(x) == a)"
+            " and implies(eta_bar(x) == b_bar, eta(x) == b)",
+            "both occur": "P(eta_bar(x) == a_bar) > 0 and P(eta_bar(x) == b_bar) > 0",
+            **BOTH_CLASSES,
+            **BOTH_NOISY_CLASSES,
+        },
+        let={
+            "s(x)": "b_bar if eta_bar(x) == a_bar"
+            " else a_bar if eta_bar(x) == b_bar else eta_bar(x)",
+            "swapped": "P(eta_bar(x) == a_bar)*P(eta_bar(x) == b_bar)",
+        },
+        steps={
+            "clean regret": equal(E(clean_pair), (b - a) * swapped),
+            "noisy regret": equal(E(noisy_pair), (b_bar - a_bar) * swapped),
+        },
+        show="iff(reg_rank <= C*Q*reg_rank_bar, C >= (b - a)/(b_bar - a_bar))",
+        comment="s ranks by the noisy probability, but swaps its two values a_bar and b_bar. On a "
+        "finite distribution, the largest ratio is that of two neighbours, by "
+        "theorem-2-neighbours. It is therefore the least C that serves for every scorer.",
+    ),
+    entry(
+        "theorem-2-neighbours",
+        "The ratio of gaps across three probabilities is at most that of one of the two parts",
+        let={"ratio(x, x2)": "(eta(x2) - eta(x))/(eta_bar(x2) - eta_bar(x))"},
+        show="implies(eta_bar(x) < eta_bar(x2) < eta_bar(x3),"
+        " ratio(x, x3) <= max(ratio(x, x2), ratio(x2, x3)))",
     ),
     entry(
         "section-4-3",
@@ -114,6 +148,7 @@ ENTRIES = (
         at="Section 4.3",
         noise=BCN,
         given=WORST_RATE | BOTH_CLASSES,
+        uses=LEMMA_5,
         steps=BOTH_NOISY_CLASSES | GAPS_SHRINK,
         show=Implies(Eq(reg_rank_bar, 0), Eq(reg_rank, 0)),
     ),

@@ -94,7 +94,16 @@ SYMMETRIC_LOSSES = (
             "bounded sum": "within(L) and within(M)",
             "better under noise": "risk(eta_bar, L) <= risk(eta_bar, M)",
         },
-        let={"within(loss)": "lo <= sum(loss[k](x) for k in range(K)) <= hi"},
+        let={
+            "within(loss)": "lo <= sum(loss[k](x) for k in range(K)) <= hi",
+            "total(loss)": "E(sum(loss[k](x) for k in range(K)))",
+            "affine(loss)": "(K - 1)*risk(eta_bar, loss)"
+            " == r*total(loss) + (K - 1 - r*K)*risk(eta, loss)",
+        },
+        steps={
+            "noise mixes in the sum over the labels": "affine(L) and affine(M)",
+            "those sums are close": "total(M) - total(L) <= hi - lo",
+        },
         show="risk(eta, L) - risk(eta, M) <= r*(hi - lo)/(K - 1 - r*K)",
     ),
 )

@@ -10,6 +10,7 @@ from theorems.statements.setting import (
     SYMMETRIC_LOSS,
     B,
     Expr,
+    Noise,
     between,
     entry,
     eta,
@@ -60,6 +61,22 @@ ENTRIES = (
         noise=PIN,
         show=reg_01 <= reg_01_bar + 2 * E(rho(x)),
         comment="The sharp bound at t = 1.",
+    ),
+    entry(
+        "sharp-bound-every-level",
+        "For every marginal, flip function and t, the sharp bound for zero-one loss is attained",
+        noise=Noise(PIN.let, {"admissible": "0 <= rho(x) < 1/2"}),
+        given={"level": "t > 0", "share": "0 <= w <= 1"},
+        let={
+            "lost(x)": "ind(k(x) < t) + w*ind(k(x) == t)",
+            "eta(x)": "(1 + lost(x))/2",
+            "s(x)": -1,
+        },
+        show="0 <= eta(x) <= 1 and reg_01 == reg_01_bar/t + E(max(0, 1 - k(x)/t))"
+        " and reg_01_bar == E(k(x)*ind(k(x) < t)) + w*E(k(x)*ind(k(x) == t))",
+        comment="The scorer is wrong where the noise is highest. As w runs from 0 to 1, the noisy "
+        "regret takes every value at which this t is the best. For a symmetric loss with lo above "
+        "0, B exceeds the greatest excess risk, and the bound has slack.",
     ),
     entry(
         "sharp-bound-square",

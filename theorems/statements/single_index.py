@@ -16,7 +16,7 @@ from sympy import (
 )
 
 from theorems.notation import E, ind, pair_regret, sigmoid, zero_one_regret
-from theorems.statements.order import GAP
+from theorems.statements.order import LEMMA_5
 from theorems.statements.ranking import BOTH_NOISY_CLASSES, GAPS_SHRINK, noisy_pair
 from theorems.statements.setting import (
     BCN,
@@ -142,7 +142,8 @@ ENTRIES = (
         at="Proposition 2",
         noise=BCN,
         given=LIPSCHITZ,
-        steps={"Lemma 5": GAP, **TRIANGLE},
+        uses=LEMMA_5,
+        steps=TRIANGLE,
         show=And(
             Implies(z(x) <= z(x2), eta_bar(x) <= eta_bar(x2)),
             change <= (L + L_neg + L_pos) * distance,
@@ -215,6 +216,7 @@ ENTRIES = (
         noise=BCN,
         given=WORST_RATE | BOTH_CLASSES,
         let=SQUARE,
+        uses=LEMMA_5,
         steps={
             **GAPS_SHRINK,
             **MISRANKED,

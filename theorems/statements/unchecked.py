@@ -31,7 +31,8 @@ ENTRIES = (
         "theorem-5",
         "A bound on the noisy risk for linear-odd losses",
         f"{MENON}, Theorem 5",
-        "Its conclusion is missing from our copy of the paper.",
+        "Its conclusion is missing from our copy of the paper. The linear-odd-* entries are about "
+        "the same losses.",
     ),
     NotChecked(
         "proposition-6",
@@ -42,9 +43,10 @@ ENTRIES = (
     ),
     NotChecked(
         "sharp-bound-best-level",
-        "At its best t, the sharp bound is attained for every noise model",
+        "At its best t, the sharp bound for zero-one loss is attained for every noise model",
         "",
-        "It says that a distribution exists, which a claim cannot express. sharp-bound-attained "
-        "finds one for an example.",
+        "sharp-bound-every-level proves that the bound is attained at each t. What remains is that "
+        "every possible noisy regret has a best t. That is a quantile of 1 - 2 rho, and the kernel "
+        "has no rule for the supremum that gives one.",
     ),
 )
