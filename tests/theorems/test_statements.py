@@ -30,6 +30,7 @@ def test_statement(engine, name):
     assert not result.notes
     if name in CERTIFIED:
         assert recheck(result.certificate).verdict == "proved"
+        assert ('"lemma 1"' in result.certificate) == bool(claim.uses)
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,13 @@ def test_a_misprint_has_a_true_form_and_an_explanation(name):
     assert catalogue[name].expect == "refuted"
     assert catalogue[name].comment
     assert catalogue[catalogue[name].true_form].expect == "proved"
+
+
+@pytest.mark.parametrize("name", [name for name in catalogue if catalogue[name].uses])
+def test_a_lemma_is_a_proved_entry(name):
+    for use in catalogue[name].uses:
+        assert catalogue[use.claim.name] is use.claim
+        assert use.claim.expect == "proved"
 
 
 def test_every_numbered_statement_is_accounted_for():

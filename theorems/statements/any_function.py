@@ -6,6 +6,7 @@ Each of those is an unknown function of numbers, as it is in the paper.
 from theorems.statements.convexity import CONVEX_FROM_0_TO_1, JENSEN_FOR_A_BOUND, RISING_FROM_0_TO_1
 from theorems.statements.function_setting import PIN, entry
 from theorems.statements.order import RECONSTRUCTED
+from theorems.statements.single_index import changes_add_up
 
 LOSS = {
     "cost(e, v)": "e*loss(1, v) + (1 - e)*loss(-1, v)",
@@ -21,9 +22,8 @@ NOISY_LINK = {
     "peaked(f)": "all(implies(a <= b <= z_0, f(a) <= f(b)) and implies(z_0 <= a <= b, f(a) >= f(b))"
     " for a in reals for b in reals)",
 }
-RANGES = {
-    "link": "all(0 <= u(v) <= 1 for v in reals)",
-    "admissible": "all(f_neg(v) >= 0 and f_pos(v) >= 0 and f_neg(v) + f_pos(v) < 1 for v in reals)",
+ADMISSIBLE = {
+    "admissible": "all(f_neg(v) >= 0 and f_pos(v) >= 0 and f_neg(v) + f_pos(v) < 1 for v in reals)"
 }
 
 ENTRIES = (
@@ -104,7 +104,7 @@ ENTRIES = (
         "For any link and boundary-consistent flip functions, the noisy link is non-decreasing",
         at="Proposition 2",
         functions=LINKS,
-        given=RANGES
+        given=ADMISSIBLE
         | {
             "monotone link": "increasing(u)",
             "boundary": "all(implies(u(v) < 1/2, v <= z_0) and implies(u(v) > 1/2, v >= z_0)"
@@ -122,17 +122,14 @@ ENTRIES = (
         "Any Lipschitz link and flip functions give an (L + L_neg + L_pos)-Lipschitz noisy link",
         at="Proposition 2",
         functions=LINKS,
-        given=RANGES
+        given=ADMISSIBLE
         | {
+            "link": "all(0 <= u(v) <= 1 for v in reals)",
             "Lipschitz link": "lipschitz(u, L)",
             "Lipschitz flip functions": "lipschitz(f_neg, L_neg) and lipschitz(f_pos, L_pos)",
         },
-        let=NOISY_LINK | {"mixed": "noisy(u(a), neg=f_neg(b), pos=f_pos(b))"},
-        steps={
-            "change the flip probabilities": "abs(u_bar(a) - mixed)"
-            " <= abs(f_neg(a) - f_neg(b)) + abs(f_pos(a) - f_pos(b))",
-            "then the clean one": "abs(mixed - u_bar(b)) <= abs(u(a) - u(b))",
-        },
+        let=NOISY_LINK,
+        uses=changes_add_up(*LINKS, at=("a", "b"), distance="abs(a - b)"),
         show="abs(u_bar(a) - u_bar(b)) <= (L + L_neg + L_pos)*abs(a - b)",
         comment="This half of the proposition does not need the noise to be boundary-consistent.",
     ),

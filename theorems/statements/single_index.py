@@ -1,5 +1,7 @@
 """Single-index models under noise: links, and the inequalities behind Theorem 3."""
 
+from typing import Any
+
 from sympy import (
     Abs,
     And,
@@ -80,6 +82,37 @@ SCALE = (
     "the mean squared error that Proposition 6 defines."
 )
 
+CHANGES_ADD_UP = entry(
+    "lemma-4-bound",
+    "The noisy probability moves no further than the clean one and the two rates together",
+    given={
+        "probability": "0 <= e <= 1",
+        "rates": "neg2 >= 0 and pos2 >= 0 and neg2 + pos2 <= 1",
+        "change of probability": "-d <= e - e2 <= d",
+        "change of rates": "-d_neg <= neg - neg2 <= d_neg and -d_pos <= pos - pos2 <= d_pos",
+    },
+    let={
+        "change": "noisy(e, neg=neg, pos=pos) - noisy(e2, neg=neg2, pos=pos2)",
+        "total": "d + d_neg + d_pos",
+    },
+    steps={
+        "the rates' terms in Lemma 4": "-d_neg <= (1 - e)*(neg - neg2) <= d_neg"
+        " and -d_pos <= e*(pos - pos2) <= d_pos",
+        "the probability's term": "-d <= (1 - neg2 - pos2)*(e - e2) <= d",
+    },
+    show="-total <= change <= total",
+)
+
+
+def changes_add_up(
+    link: str, neg: str, pos: str, *, at: tuple[str, str], distance: str
+) -> dict[str, Any]:
+    """Cites that bound for three Lipschitz functions, at two places."""
+    use: dict[str, Any] = {"claim": CHANGES_ADD_UP}
+    for name, function in (("e", link), ("neg", neg), ("pos", pos)):
+        use |= {name: f"{function}({at[0]})", f"{name}2": f"{function}({at[1]})"}
+    return use | {f"d{end}": f"L{end}*{distance}" for end in ("", "_neg", "_pos")}
+
 
 def _slope_of_noisy_link() -> Expr:
     """Differentiates Eq. 14, and names the values and slopes of its three functions at a point."""
@@ -136,14 +169,19 @@ ENTRIES = (
         show=And(equal(eta_bar(x), sigmoid(z(x))), Equivalent(rho(x) < half, Ne(z(x), 0))),
         comment="The flip probability touches 1/2 on the boundary, so it is not admissible.",
     ),
+    CHANGES_ADD_UP,
     entry(
         "proposition-2",
         "The noisy link is monotone and (L + L_neg + L_pos)-Lipschitz",
         at="Proposition 2",
         noise=BCN,
         given=LIPSCHITZ,
-        uses=LEMMA_5,
-        steps=TRIANGLE,
+        uses=[
+            LEMMA_5,
+            changes_add_up(
+                "eta", "rho_neg", "rho_pos", at=("x", "x'"), distance="abs(z(x) - z(x'))"
+            ),
+        ],
         show=And(
             Implies(z(x) <= z(x2), eta_bar(x) <= eta_bar(x2)),
             change <= (L + L_neg + L_pos) * distance,

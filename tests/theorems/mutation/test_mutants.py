@@ -35,6 +35,7 @@ def test_a_mutant_is_refuted_or_true_as_well(engine, name):
         "theorem-1/tighten-1",  # A constant rate attains the bound.
         "theorem-2/flip-1",
         "example-9/swap-6",  # This is Example 8.
+        "positive-unlabelled-symmetric/constant-1",  # Its witness has a formula for the loss.
     ],
 )
 def test_a_mutant_known_to_be_false_is_refuted(engine, name):
