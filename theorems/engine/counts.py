@@ -123,6 +123,17 @@ class CountSearch:
         steps: int = 0,
         obstacles: Iterable[Atoms] = (),
     ) -> Iterator[Example]:
+        """Chance is slow, so it gets its turn only once the solver has had one at each size."""
+        for by_chance in dict.fromkeys([(0, 0), (walks, steps)]):
+            last = None
+            for last in self._of_the_first_size(sought, atoms, *by_chance, persist=persist):
+                yield last
+            if last:
+                return
+
+    def _of_the_first_size(
+        self, sought: Sequence[Sought], atoms: int, walks: int, steps: int, *, persist: bool
+    ) -> Iterator[Example]:
         """Those of the first size that has any. Then the smaller sizes get a closer look."""
         for sizes, sized, search in self._in_turn(atoms, with_suggested=persist):
             # With more classes fewer atoms are tried, as the unknowns are their product.

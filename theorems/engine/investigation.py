@@ -113,7 +113,8 @@ class Investigation:
     def refute_in_floats(self, atoms: int) -> Iterator[None]:
         """With exp or log that takes a moment, while a proof can take long to fail."""
         parts = (part for term in self._conjecture.terms for part in subterms(term))
-        if any(
+        is_guided = self._conjecture.steps or self._conjecture.uses  # Then each goal is small.
+        if not is_guided and any(
             part.op in ("exp", "log", "sigmoid") or has_variable_exponent(part) for part in parts
         ):
             sought = [] if self.witness else [Sought.COUNTEREXAMPLE]

@@ -97,18 +97,15 @@ def is_curved(*terms: Term) -> bool:
 
 def rewrite(term: Term, rule: Callable[[Term], Term | None]) -> Term:
     """Replace the outermost parts for which the rule returns a term; averages are not entered."""
-    done: dict[Term, Term] = {}
+    return _rewritten(term, rule, {})
 
-    def visit(part: Term) -> Term:
-        if part not in done:
-            done[part] = rule(part) or with_new_operands(part)
-        return done[part]
 
-    def with_new_operands(part: Term) -> Term:
-        operands = tuple([visit(operand) for operand in outer_operands(part)])
-        return part if operands == outer_operands(part) else part.with_operands(operands)
-
-    return visit(term)
+def _rewritten(term: Term, rule: Callable[[Term], Term | None], done: dict[Term, Term]) -> Term:
+    if (result := done.get(term) or rule(term)) is None:
+        operands = tuple([_rewritten(operand, rule, done) for operand in outer_operands(term)])
+        result = term if operands == outer_operands(term) else term.with_operands(operands)
+    done[term] = result
+    return result
 
 
 def substitute(term: Term, numbers: Mapping[Term, Term]) -> Term:

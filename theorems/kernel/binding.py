@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from itertools import count, islice
+from typing import Any
 
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import (
@@ -77,18 +78,19 @@ def substitute(term: Term, values: Mapping[Variable, Term]) -> Term:
     """Replace free instances and classes, all at once."""
     for variable, value in values.items():
         require(can_stand_for(value, variable), "a class is replaced by one of another count")
-    changed = {old for old, new in values.items() if old != new}
+    changed = {old: new for old, new in values.items() if old != new}
     names = {each.name for each in changed if each.sort is Sort.INSTANCE}
+    return _substituted(term, names, set(changed), {**changed}) if changed else term
 
-    @cache
-    def replaced(part: Term) -> Term:
-        if names.isdisjoint(part.instances) and changed.isdisjoint(part.classes):
-            return part
-        if isinstance(part, Variable):
-            return values[part]
-        return part.with_operands([replaced(operand) for operand in part.operands])
 
-    return replaced(term) if changed else term
+def _substituted(term: Term, names: set[str], old: set[Variable], done: dict[Any, Term]) -> Term:
+    """``done`` starts with the value of each old variable. The ``names`` are their instances."""
+    if names.isdisjoint(term.instances) and old.isdisjoint(term.classes):
+        return term
+    if (result := done.get(term)) is None:
+        operands = [_substituted(operand, names, old, done) for operand in term.operands]
+        result = done[term] = term.with_operands(operands)
+    return result
 
 
 def replace_parts(term: Term, rule: Callable[[Term, Sequence[Term], int], Term | None]) -> Term:
@@ -142,35 +144,59 @@ def _bound(variables: Sequence[Variable], body: Term) -> Term:
     are_distinct = len(set(variables)) == len(variables)
     require(body.reach == 0 and are_distinct, "these variables cannot be bound")
     position = {variable: len(variables) - 1 - i for i, variable in enumerate(variables)}
-    binds_a_number = any(variable.sort is Sort.NUMBER for variable in variables)
+    return _Binder(position).bind(body, 0)
 
-    @cache
-    def bind(term: Term, depth: int) -> Term:
-        if not (term.instances or term.classes or binds_a_number):
+
+class _Binder:
+    """Turns free variables into bound ones, each at its position from the last."""
+
+    def __init__(self, position: Mapping[Variable, int]) -> None:
+        self._position = position
+        self._binds_a_number = any(variable.sort is Sort.NUMBER for variable in position)
+        self._done: dict[tuple[Term, int], Term] = {}
+
+    def bind(self, term: Term, depth: int) -> Term:
+        """For a term inside so many other bound variables."""
+        if not (term.instances or term.classes or self._binds_a_number):
             return term
-        if isinstance(term, Variable) and term in position:
-            return BoundVariable(depth + position[term], term.sort, term.count)
-        return term.with_operands([bind(operand, depth + term.binds) for operand in term.operands])
-
-    return bind(body, 0)
+        if isinstance(term, Variable) and term in self._position:
+            return BoundVariable(depth + self._position[term], term.sort, term.count)
+        if (result := self._done.get((term, depth))) is None:
+            operands = [self.bind(operand, depth + term.binds) for operand in term.operands]
+            result = self._done[term, depth] = term.with_operands(operands)
+        return result
 
 
 def _released(binder: Average | Over | Quantified, values: Sequence[Term]) -> Term:
     """The binder's body, with these whole terms for its variables."""
     require(binder.reach == 0, "a term is taken out of the binder around it")
     puts_in_a_number = isinstance(binder, Quantified) and binder.ranges_over is Sort.NUMBER
+    return _release(binder.body, 0, values, rebuilt if puts_in_a_number else _same_node, {})
 
-    @cache
-    def release(term: Term, depth: int) -> Term:
-        if term.reach <= depth:
-            return term
-        if isinstance(term, BoundVariable):
-            return values[depth + len(values) - 1 - term.index]
-        inner = depth + term.binds
-        operands = [release(operand, inner) for operand in term.operands]
-        return rebuilt(term, operands) if puts_in_a_number else term.with_operands(operands)
 
-    return release(binder.body, 0)
+def _same_node(term: Term, operands: Sequence[Term]) -> Term:
+    """Over other operands."""
+    return term.with_operands(operands)
+
+
+def _release(
+    term: Term,
+    depth: int,
+    values: Sequence[Term],
+    rebuild: Callable[[Term, Sequence[Term]], Term],
+    done: dict[tuple[Term, int], Term],
+) -> Term:
+    """For a term inside so many other bound variables."""
+    if term.reach <= depth:
+        return term
+    if isinstance(term, BoundVariable):
+        return values[depth + len(values) - 1 - term.index]
+    if (result := done.get((term, depth))) is None:
+        operands = [
+            _release(each, depth + term.binds, values, rebuild, done) for each in term.operands
+        ]
+        result = done[term, depth] = rebuild(term, operands)
+    return result
 
 
 def average_over(names: Sequence[str], body: Term) -> Average:

@@ -48,7 +48,27 @@ class Term:
 
     def _freeze(self, arguments: tuple[Any, ...], **attributes: Any) -> None:
         """Set the attributes once. Two terms are equal if they were made from equal arguments."""
-        vars(self).update(attributes, _arguments=arguments, _hash=hash(arguments))
+        attributes["_arguments"], attributes["_hash"] = arguments, hash(arguments)
+        self.__dict__.update(attributes)
+
+    def _sum_up(self, operands: tuple["Term", ...], binds: int = 0) -> None:
+        """Set what a node knows of its operands, so that no walk is needed to learn it."""
+        size, reach = 1, binds
+        instances: tuple[str, ...] = ()
+        classes: tuple[Variable, ...] = ()
+        for operand in operands:
+            size += operand.size
+            if operand.reach > reach:
+                reach = operand.reach
+            if operand.instances and operand.instances != instances:
+                instances = _merged(instances, operand.instances)
+            if operand.classes and operand.classes != classes:
+                classes = _merged(classes, operand.classes)
+        if size > MOST_NODES:
+            raise TooLarge(f"a formula is over the limit of {MOST_NODES:,} nodes")
+        own = self.__dict__
+        own["operands"], own["size"], own["reach"] = operands, size, reach - binds
+        own["binds"], own["instances"], own["classes"] = binds, instances, classes
 
     def with_operands(self, operands: Sequence["Term"]) -> "Term":
         """The same node over other operands."""
@@ -147,7 +167,8 @@ class Function(Term):
     def __init__(self, name: str, *operands: Term) -> None:
         sorts = [operand.sort for operand in operands]
         require(sorts == [Sort.INSTANCE], "a function takes one instance")
-        self._freeze((name, *operands), name=name, sort=Sort.NUMBER, **_summary(operands))
+        self._freeze((name, *operands), name=name, sort=Sort.NUMBER)
+        self._sum_up(operands)
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
         """The same function at other arguments."""
@@ -163,7 +184,8 @@ class Unknown(Term):
     def __init__(self, name: str, *operands: Term) -> None:
         are_numbers = all(operand.sort is Sort.NUMBER for operand in operands)
         require(operands and are_numbers, "an unknown function takes numbers")
-        self._freeze((name, *operands), name=name, sort=Sort.NUMBER, **_summary(operands))
+        self._freeze((name, *operands), name=name, sort=Sort.NUMBER)
+        self._sum_up(operands)
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
         """The same function at other arguments."""
@@ -179,7 +201,8 @@ class Classifier(Term):
     def __init__(self, name: str, count: Term, at: Term) -> None:
         _require_count(count, needed=True)
         require(at.sort is Sort.INSTANCE, "a classifier takes one instance")
-        self._freeze((name, count, at), name=name, sort=Sort.CLASS, count=count, **_summary((at,)))
+        self._freeze((name, count, at), name=name, sort=Sort.CLASS, count=count)
+        self._sum_up((at,))
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
         """The same classifier at another instance."""
@@ -199,7 +222,8 @@ class Entry(Term):
         subscripts = operands[: len(operands) - len(at)]
         require(subscripts and all(map(is_class, subscripts)), "a subscript is not a class")
         own = {"name": name, "sort": Sort.NUMBER, "subscripts": subscripts, "at": at}
-        self._freeze((name, *operands), **own, **_summary(operands))
+        self._freeze((name, *operands), **own)
+        self._sum_up(operands)
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
         """Another entry of the same array."""
@@ -218,7 +242,8 @@ class Apply(Term):
             sorts = tuple(Sort.NUMBER if sort is Sort.CLASS else sort for sort in sorts)
         if sorts != entry.sorts_of(len(operands)):
             raise Rejected(f"{op!r} has the wrong number of operands, or one of the wrong sort")
-        self._freeze((op, *operands), op=op, sort=entry.gives, **_summary(operands))
+        self._freeze((op, *operands), op=op, sort=entry.gives)
+        self._sum_up(operands)
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
         """The same operation on other operands."""
@@ -239,8 +264,8 @@ class Average(Term):
 
     def __init__(self, draws: int, body: Term) -> None:
         require(body.sort is Sort.NUMBER and draws >= 0, "only a number can be averaged")
-        summary = _summary((body,)) | {"reach": max(0, body.reach - draws), "binds": draws}
-        self._freeze((draws, body), op="E", sort=Sort.NUMBER, draws=draws, body=body, **summary)
+        self._sum_up((body,), binds=draws)
+        self._freeze((draws, body), op="E", sort=Sort.NUMBER, draws=draws, body=body)
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
         """The average of another body."""
@@ -261,9 +286,9 @@ class Over(Term):
         require(
             REDUCTIONS.get(reduction) is sort, f"{reduction!r} cannot be taken of a {sort.value}"
         )
-        summary = _summary((body,)) | {"reach": max(0, body.reach - 1), "binds": 1}
+        self._sum_up((body,), binds=1)
         own = {"reduction": reduction, "sort": sort, "count": count, "body": body}
-        self._freeze((reduction, count, body), op="over", **own, **summary)
+        self._freeze((reduction, count, body), op="over", **own)
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
         """The same reduction of another body."""
@@ -289,9 +314,9 @@ class Quantified(Term):
     def __init__(self, reduction: str, ranges_over: Sort, body: Term) -> None:
         is_one = reduction in ("all", "any") and ranges_over in (Sort.NUMBER, Sort.INSTANCE)
         require(is_one and body.sort is Sort.CONDITION, "this is not a quantifier")
-        summary = _summary((body,)) | {"reach": max(0, body.reach - 1), "binds": 1}
+        self._sum_up((body,), binds=1)
         own = {"reduction": reduction, "ranges_over": ranges_over, "body": body, "sort": body.sort}
-        self._freeze((reduction, ranges_over, body), op="quantified", **own, **summary)
+        self._freeze((reduction, ranges_over, body), op="quantified", **own)
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
         """The same quantifier before another body."""
@@ -301,6 +326,11 @@ class Quantified(Term):
     def definition(self) -> Term:
         """Its indicator is positive. To the arithmetic, that is a variable like any other."""
         return Apply(">", Apply("ind", self), ZERO)
+
+
+def _merged(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Each once, in order of first appearance."""
+    return tuple(dict.fromkeys(first + second)) if first else second
 
 
 def _require_count(count: Term | None, needed: bool) -> None:
@@ -322,25 +352,6 @@ def is_among(term: Term, count: Term | None) -> bool:
     if isinstance(term, Number) and isinstance(count, Number):
         return is_class(term) and term.value < count.value
     return term.sort is Sort.CLASS and term.count == count
-
-
-def _summary(operands: tuple[Term, ...]) -> dict[str, Any]:
-    """What a node knows of its operands, so that no walk is needed to learn it."""
-    size, reach = 1, 0
-    instances: tuple[str, ...] = ()
-    classes: tuple[Variable, ...] = ()
-    for operand in operands:
-        size += operand.size
-        if operand.reach > reach:
-            reach = operand.reach
-        if operand.instances and operand.instances != instances:
-            instances = tuple(dict.fromkeys(instances + operand.instances))
-        if operand.classes and operand.classes != classes:
-            classes = tuple(dict.fromkeys(classes + operand.classes))
-    if size > MOST_NODES:
-        raise TooLarge(f"a formula is over the limit of {MOST_NODES:,} nodes")
-    free = {"instances": instances, "classes": classes}
-    return {"operands": operands, "size": size, "reach": reach, **free}
 
 
 @dataclass(frozen=True)

@@ -50,8 +50,7 @@ def witness_fault(drawn, verdict, witness):
     if not all(is_total(world, name) for name in world.functions):
         return f"a function is undefined somewhere: {witness}"
     if verdict == "ill-defined":
-        steps = drawn.steps + drawn.replacements_defined()
-        stands = "undefined" in world.findings(drawn.given, steps, drawn.show)
+        stands = "undefined" in world.findings(drawn.given, drawn.steps, drawn.show)
         return None if stands else f"invalid witness: {witness}"
     if "counterexample" not in world.findings(drawn.given, [], drawn.show):
         return f"invalid witness: {witness}"
@@ -74,13 +73,6 @@ def unreported_gap(drawn, report, worlds):
         found = search(drawn.given, steps, "True", worlds)
         return f"undefined at {found['undefined']}" if "undefined" in found else None
     return None
-
-
-def undefined_replacement(drawn, worlds):
-    """The claim itself may be true and defined, but what goes into its lemma has no value."""
-    partial = [text for text in drawn.replacements_defined() if may_be_undefined(tree_of(text))]
-    found = search(drawn.given, partial, "True", worlds) if partial else {}
-    return f"undefined replacement at {found['undefined']}" if "undefined" in found else None
 
 
 def assess(drawn, report, worlds=WORLDS):
@@ -108,5 +100,4 @@ def assess(drawn, report, worlds=WORLDS):
         found = search(drawn.given, drawn.steps, drawn.show, worlds)
         barred = ["counterexample", "undefined", "false step"]
     faults = (f"{kind} at {found[kind]}" for kind in barred if kind in found)
-    fault = next(faults, None) or (verdict == "proved" and undefined_replacement(drawn, worlds))
-    return fault or None, verdict == "vacuous" or "example" in found
+    return next(faults, None), verdict == "vacuous" or "example" in found

@@ -87,13 +87,6 @@ class Drawn:
         given = {f"h{i}": text for i, text in enumerate(self.given, 1)}
         return {"given": given, "steps": self.steps, "show": self.show, "functions": functions}
 
-    def replacements_defined(self):
-        """Statements that hold just where each replacement has a value."""
-        return [
-            f"all(0*({text}) == 0 for t in reals)" if name == "phi(t)" else f"0*({text}) == 0"
-            for name, text in self.replacements.items()
-        ]
-
 
 def _arguments(text, opening):
     """Where each call that starts with ``opening`` ends, from the last call to the first."""

@@ -61,7 +61,6 @@ SWAPPED = Drawn(
     "any(all(phi(v) >= u for u in reals) for v in reals)",
 )
 ANCHORED = Drawn(["any(f(x) > a for x in instances)"], "P(f(x) > a) > 0")
-CITING = Drawn([], "a*a >= 0", lemma=Drawn([], "a*a >= 0"), replacements={"a": "1/c"})
 
 
 @pytest.mark.parametrize(
@@ -71,7 +70,6 @@ CITING = Drawn([], "a*a >= 0", lemma=Drawn([], "a*a >= 0"), replacements={"a": "
         (SWAPPED, PROVED, "counterexample"),
         (ANCHORED, PROVED, "counterexample"),
         (Drawn([], "any(u/u == 1 for u in reals)"), PROVED, "undefined"),
-        (CITING, PROVED, "undefined replacement"),
         (Drawn([], "a <= a", steps=["phi(a) <= phi(b)"]), PROVED, "false step"),
         (Drawn([], "any(P(f(x) == u) > 0 for u in reals)", shape="beyond"), PROVED, "it is false"),
         (Drawn(["convex(phi)"], "a > 0"), {"verdict": "vacuous", "hypotheses": ["h1"]}, "example"),

@@ -133,6 +133,12 @@ def test_a_witness_has_the_fewest_atoms_for_any_function(engine):
         ([], "all(1/(t - 3) != 0 for t in reals)", "ill-defined"),
         ([], "any(1/f(x) > 0 for x in instances) or a == a", "ill-defined"),
         (["all(phi(t) > 0 for t in reals)"], "all(1/phi(t) > 0 for t in reals)", "proved"),
+        # The second hypothesis says more once it is known to be defined.
+        (
+            ["P(g(x) > 1) > 0", "P(f(x) > 0 | g(x) > 0) == a"],
+            "phi(P(f(x) > 0 | g(x) > 0)) == phi(a)",
+            "proved",
+        ),
         (["convex(phi)", "phi(0) > phi(1)", "phi(0) > phi(-1)"], "a > 0", "vacuous"),
         (["any(f(x) < 0 for x in instances)", "f(x) >= 0"], "a > 0", "vacuous"),
     ],

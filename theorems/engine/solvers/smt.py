@@ -23,6 +23,7 @@ UNITS_PER_EFFORT = 100_000
 # Z3 counts some work too cheaply; the clock is the backstop.
 SECONDS_PER_EFFORT = 1.5
 HARDER = 6
+SHARE_FOR_A_CORE = 0.15  # One that is not found at once seldom is, and a proof can do without it.
 
 
 class OutOfTime(Exception):
@@ -73,6 +74,7 @@ class Solver:
         self.effort = 1
         self._deadline = time.monotonic() + seconds
         self._context = z3.Context()
+        self._complete = z3.Tactic("qfnra-nlsat", self._context)
         # For each question: the answer, and the most effort spent, as it is and with terms hidden.
         self._answers: dict[tuple[Term, ...], Answer] = {}
         self._spent: dict[tuple[Term, ...], int] = {}
@@ -135,7 +137,7 @@ class Solver:
     def core(self, formulas: Sequence[Term]) -> set[Term]:
         """Of formulas that contradict each other, fewer that still do, if Z3 can tell which."""
         script, solver = Script(formulas), z3.SimpleSolver(ctx=self._context)
-        self._limit(solver)
+        self._limit(solver, SHARE_FOR_A_CORE)
         for position, assertion in enumerate(z3.parse_smt2_string(script.text, ctx=self._context)):
             if position in script.positions:
                 solver.assert_and_track(assertion, f"formula {position}")
@@ -173,14 +175,16 @@ class Solver:
                 return Answer(model=Model(solver.model(), script.names))
         return Answer()
 
-    def _limit(self, solver: Any) -> None:
+    def _limit(self, solver: Any, share: float = 1) -> None:
         seconds = min(self.seconds_left(), SECONDS_PER_EFFORT * self.effort)
-        solver.set(rlimit=self.effort * UNITS_PER_EFFORT, timeout=_milliseconds(seconds))
+        solver.set(
+            rlimit=int(share * self.effort * UNITS_PER_EFFORT), timeout=_milliseconds(seconds)
+        )
         solver.set(ctrl_c=False)
 
     def _portfolio(self) -> Iterator[Any]:
         # Neither wins everywhere: one is complete, the other is better with many cases.
-        yield z3.Tactic("qfnra-nlsat", self._context).solver()
+        yield self._complete.solver()
         yield z3.SimpleSolver(ctx=self._context)
 
 
