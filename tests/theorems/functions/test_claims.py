@@ -2,8 +2,10 @@
 
 import pytest
 
+from tests.theorems.functions.changed_certificates import STORED, confirm
 from tests.theorems.functions.judge import witness_fault
 from tests.theorems.functions.random_claims import Drawn
+from tests.theorems.soundness.changed_certificates import changed, trial
 from theorems import Bound, Claim, recheck
 
 PATIENT = 300
@@ -160,3 +162,7 @@ def test_weaken_tells_which_properties_are_needed(engine):
         True,
         False,
     ]
+
+
+def test_no_alteration_of_a_certificate_passes_a_false_claim():
+    assert trial(changed, 80, STORED, confirm)["rejected"] > 40

@@ -99,7 +99,7 @@ def confirm(file):
     assert result.verdict in (verdict, "vacuous"), file
 
 
-def trial(alter, count, stored=STORED):
+def trial(alter, count, stored=STORED, confirm=confirm):
     """How many altered certificates met each fate. Anything but Rejected is a crash."""
     random, fates, confirmed = Random(0), Counter(), set()
     while fates.total() < count:

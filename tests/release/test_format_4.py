@@ -1,0 +1,36 @@
+"""Claims with functions, quantifiers and lemmas still load, and their certificates recheck."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from theorems import catalogue, load, recheck
+from theorems.kernel.quantifier_rules import QUANTIFIER_AXIOMS
+
+KEPT = Path(__file__).with_name("format-4")
+REPORTS = {each["name"]: each for each in json.loads((KEPT / "report.json").read_text())["results"]}
+
+
+@pytest.mark.parametrize("claim", load(KEPT / "functions.toml"), ids=lambda claim: claim.name)
+def test_a_kept_claim_and_its_certificate_keep_their_verdict(engine, claim):
+    content = (KEPT / "certificates" / f"{claim.name}.json").read_bytes()
+    found, file = recheck(content), json.loads(content)
+    assert (file["format"], found.verdict, found.show) == (4, claim.expect, file["claim"]["show"])
+    report, kept = engine.check(claim).to_dict(), REPORTS[claim.name]
+    assert report["verdict"] == claim.expect
+    assert report.get("witness", {}).keys() >= kept.get("witness", {}).keys()
+
+
+def test_the_certificates_cover_every_new_move_and_axiom():
+    tables = []
+    for path in KEPT.glob("certificates/*.json"):
+        json.loads(path.read_bytes(), object_hook=lambda table: tables.append(table) or table)
+    assert {table.get("axiom") for table in tables} >= QUANTIFIER_AXIOMS
+    keys = {key for table in tables for key in table}
+    assert keys >= {"instantiate", "choose", "general", "support", "replace", "holds", "point"}
+
+
+def test_the_catalogue_keeps_these_names_and_verdicts():
+    for name, verdict in map(str.split, (KEPT / "catalogue.txt").read_text().splitlines()):
+        assert catalogue[name].expect == verdict
