@@ -1,4 +1,4 @@
-"""``check``, ``bound``, ``weaken`` and ``explain``, and the ``Engine`` that carries them out."""
+"""``check``, ``bound``, ``when``, ``weaken`` and ``explain``, and the ``Engine`` behind them."""
 
 import math
 from dataclasses import replace
@@ -8,16 +8,18 @@ from typing import Self, TypeVar
 
 from _noiseproof.workers import Outcome, Workers
 from theorems.claims import Claim
-from theorems.engine.findings import Finding, WorstCase
-from theorems.interpret import as_bound_result, as_result
+from theorems.engine.findings import Answer, Finding, WorstCase
+from theorems.interpret import as_bound_result, as_formula_result, as_result, as_when_result
 from theorems.language.claim import Bound
 from theorems.language.errors import ClaimError, quote
+from theorems.language.reader import Names
 from theorems.lemmas import Outcomes
 from theorems.plain import UNDECIDED, Need
 from theorems.report.explanation import Explanation
-from theorems.results import BoundResult, Result, Weakening
+from theorems.results import BoundResult, Result, Weakening, WhenResult
 
-AnyResult = TypeVar("AnyResult", Result, BoundResult)
+AnyResult = TypeVar("AnyResult", Result, BoundResult, WhenResult)
+Answered = TypeVar("Answered", BoundResult, WhenResult)
 NO_COUNT = "without it the count is not fixed, and the claim cannot be read"
 
 
@@ -60,14 +62,67 @@ class Engine:
         run = partial(self._run, lemma, seconds, seed, None)
         return self._outcomes.of_a_lemma(key, run).last or Finding()
 
-    def bound(self, problem: Bound, *, timeout: float = 30, seed: int = 0) -> BoundResult:
+    def bound(
+        self, problem: Bound, *, timeout: float = 30, seed: int = 0, certify: bool = False
+    ) -> BoundResult:
         """As :func:`bound`."""
         _require(problem, Bound, "Bound(given=..., maximize=...)")
         seconds, seed = _settings(timeout, seed)
         given = tuple(hypothesis.term for hypothesis in problem.given)
-        arguments = (given, problem.objective.term, problem.direction == "maximize", seconds, seed)
-        outcome = self._workers.run("theorems.engine.tasks:bound", *arguments, seconds=seconds)
-        return _timed(as_bound_result(problem, outcome.last or WorstCase()), outcome)
+        question = (given, problem.objective.term, problem.direction == "maximize")
+        run = partial(self._workers.run, seconds=seconds)
+        if problem.in_terms_of:
+            outcome = run(
+                "theorems.engine.tasks:formula", *question, problem.in_terms_of, seconds, seed
+            )
+            result = as_formula_result(problem, outcome.last or Answer())
+        else:
+            outcome = run("theorems.engine.tasks:bound", *question, seconds, seed)
+            result = as_bound_result(problem, outcome.last or WorstCase())
+        result = _timed(result, outcome)
+        return self._certified(result, seconds, seed) if certify else result
+
+    def when(
+        self,
+        claim: Claim,
+        solve_for: Names = None,
+        in_terms_of: Names = None,
+        *,
+        timeout: float = 30,
+        seed: int = 0,
+        certify: bool = False,
+    ) -> WhenResult:
+        """As :func:`when`."""
+        _require(claim, Claim, "Claim(given=..., show=..., solve_for=...)")
+        seconds, seed = _settings(timeout, seed)
+        claim = claim.asking(solve_for, in_terms_of)
+        if claim.solve_for is None:
+            raise ClaimError(
+                f'{quote(claim.name)} names no constant to solve for; set solve_for, as in solve_for="c"'
+            )
+        proofs = [self._lemma(use.claim, seconds, seed).lemma_proof for use in claim.uses]
+        arguments = (claim.conjecture, (claim.solve_for, *claim.in_terms_of), seconds, seed, proofs)
+        outcome = self._workers.run("theorems.engine.tasks:when", *arguments, seconds=seconds)
+        result = _timed(as_when_result(claim, outcome.last or Answer()), outcome)
+        return self._certified(result, seconds, seed) if certify else result
+
+    def _certified(self, result: Answered, seconds: float, seed: int) -> Answered:
+        """The claims are checked again, as anyone would check them who had only their text."""
+        solution, notes = result.solution, result.notes
+        certificates = []
+        for claim, what in ((solution.theorem, "the answer"), (solution.converse, "its converse")):
+            found = (
+                self.check(claim, timeout=seconds, seed=seed, certify=True)
+                if isinstance(claim, Claim)
+                else None
+            )
+            certificates.append(found.certificate if found and found.verdict == "proved" else None)
+            if found and not certificates[-1]:
+                notes += (f"no certificate was found for {what}, which rests on Z3",)
+        solution = replace(
+            solution, certificate=certificates[0], converse_certificate=certificates[1]
+        )
+        return replace(result, solution=solution, notes=notes)
 
     def weaken(self, claim: Claim, *, timeout: float = 30, seed: int = 0) -> Weakening:
         """As :func:`weaken`."""
@@ -87,7 +142,10 @@ class Engine:
                 with_steps = self.check(weaker, timeout=timeout, seed=seed)
                 if with_steps.verdict == "proved":
                     result = with_steps
-            needs.append(Need(hypothesis, result))
+            where_defined = None
+            if result.verdict == "ill-defined":
+                where_defined = self.check(weaker.where_defined(), timeout=timeout, seed=seed)
+            needs.append(Need(hypothesis, result, where_defined))
         return Weakening(whole, tuple(needs))
 
     def explain(self, claim: Claim, *, timeout: float = 30, seed: int = 0) -> Explanation:
@@ -120,10 +178,43 @@ def check(claim: Claim, *, timeout: float = 30, seed: int = 0, certify: bool = F
         return engine.check(claim, timeout=timeout, seed=seed, certify=certify)
 
 
-def bound(problem: Bound, *, timeout: float = 30, seed: int = 0) -> BoundResult:
-    """The worst case over all distributions: a proved bound, and a distribution that nears it."""
+def bound(
+    problem: Bound, *, timeout: float = 30, seed: int = 0, certify: bool = False
+) -> BoundResult:
+    """The worst case over all distributions: a proved bound, and a distribution that nears it.
+
+    If the problem has ``in_terms_of``, both are formulas in those constants. The other parameters
+    are as for ``check``, and each certificate has as long again.
+    """
     with Engine() as engine:
-        return engine.bound(problem, timeout=timeout, seed=seed)
+        return engine.bound(problem, timeout=timeout, seed=seed, certify=certify)
+
+
+def when(
+    claim: Claim,
+    solve_for: Names = None,
+    in_terms_of: Names = None,
+    *,
+    timeout: float = 30,
+    seed: int = 0,
+    certify: bool = False,
+) -> WhenResult:
+    """The values of a constant for which the claim holds, with a counterexample for all others.
+
+    Parameters
+    ----------
+    solve_for
+        The constant. By default, the claim's own ``solve_for``.
+    in_terms_of
+        Up to two others that the condition may mention. By default, the claim's own. The claim must
+        hold for all values of any further constant.
+    timeout, seed, certify
+        As for ``bound``.
+    """
+    with Engine() as engine:
+        return engine.when(
+            claim, solve_for, in_terms_of, timeout=timeout, seed=seed, certify=certify
+        )
 
 
 def weaken(claim: Claim, *, timeout: float = 30, seed: int = 0) -> Weakening:

@@ -36,6 +36,9 @@ class Claim(PlainClaim):
         Text for readers. It has no effect on the verdict.
     expect
         The verdict that counts as success.
+    solve_for, in_terms_of
+        For ``when``: the constant on which a condition is sought, and up to two others that the
+        condition may mention. They have no effect on the verdict.
 
     Raises
     ------

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from theorems.engine.findings import Caveat, Example, Finding, WorstCase
+from theorems.engine.findings import Answer, Caveat, Example, Finding, WorstCase
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.errors import quote
-from theorems.plain import Atom
-from theorems.results import BoundResult, Result, Witness
+from theorems.plain import Atom, Solution
+from theorems.results import BoundResult, Result, WhenResult, Witness
+from theorems.solutions import as_claim, as_solution, notes_on
 
 NO_EXAMPLE = "no distribution that satisfies the hypotheses was found"
 CAVEATS = {
@@ -76,22 +77,40 @@ def as_bound_result(bound: Bound, found: WorstCase) -> BoundResult:
     if bound.direction == "minimize":
         lower, upper = upper, lower
     witness = _witness(found.witness or found.sense.witness, bound)
-    return BoundResult(bound, lower, upper, witness, (*bound.remarks, *_bound_notes(bound, found)))
+    notes = [*bound.remarks, *_on_sense(bound, found.sense)]
+    if found.sense.verdict == "proved" and found.proved is None:
+        notes.append("no bound was proved; there may be none")
+    if found.sense.verdict == "proved" and found.witness is None:
+        notes.append(NO_EXAMPLE)
+    solution = Solution(theorem=found.claim and as_claim(bound, found.claim, bound.name))
+    return BoundResult(bound, lower, upper, witness, tuple(notes), solution=solution)
 
 
-def _bound_notes(bound: Bound, found: WorstCase) -> Iterator[str]:
-    if found.sense.verdict == "vacuous":
-        names = "; ".join(_contradictory(bound, found.sense))
-        yield f"these hypotheses contradict each other: {names}"
-    elif found.sense.verdict == "ill-defined":
+def as_formula_result(bound: Bound, answer: Answer) -> BoundResult:
+    return BoundResult(
+        bound,
+        witness=_witness(answer.sense.witness, bound),
+        notes=(*bound.remarks, *_on_sense(bound, answer.sense), *notes_on(answer)),
+        solution=as_solution(bound, answer),
+    )
+
+
+def as_when_result(claim: PlainClaim, answer: Answer) -> WhenResult:
+    return WhenResult(
+        claim,
+        witness=_witness(answer.sense.witness, claim),
+        notes=(*claim.remarks, *_on_sense(claim, answer.sense), *notes_on(answer)),
+        solution=as_solution(claim, answer),
+    )
+
+
+def _on_sense(problem: Problem, sense: Finding) -> Iterator[str]:
+    if sense.verdict == "vacuous":
+        yield f"these hypotheses contradict each other: {'; '.join(_contradictory(problem, sense))}"
+    elif sense.verdict == "ill-defined":
         yield "a term is undefined at the point shown"
-    elif found.sense.verdict != "proved":
+    elif sense.verdict != "proved":
         yield "no proof was found that every term is defined"
-    else:
-        if found.proved is None:
-            yield "no bound was proved; there may be none"
-        if found.witness is None:
-            yield NO_EXAMPLE
 
 
 def _contradictory(problem: Problem, finding: Finding) -> tuple[str, ...]:

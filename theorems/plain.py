@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from theorems.kernel.evaluate import OnReals
 from theorems.kernel.formats.writing import named_formula
 from theorems.kernel.proof import Proof
-from theorems.kernel.terms import Term, unknowns
+from theorems.kernel.terms import TRUE, Term, unknowns
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.exact import ExactWorld
+from theorems.language.families import Case
 from theorems.language.printer import text
 from theorems.language.reader import Statement
 
@@ -77,6 +79,30 @@ class PlainResult:
 
 
 @dataclass(frozen=True)
+class Solution:
+    """A formula for a worst case or a condition for a claim, and how much is proved of it."""
+
+    guess: Term | None = None
+    is_proved: bool = False
+    is_sharp: bool = False
+    theorem: PlainClaim | None = None
+    converse: PlainClaim | None = None
+    cases: tuple[Case, ...] = ()
+    certificate: str | None = None
+    converse_certificate: str | None = None
+    allowed: Term = TRUE
+    spans: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)
+
+    @property
+    def answer(self) -> str | None:
+        return text(self.guess) if self.guess and self.is_proved else None
+
+    @property
+    def unproved(self) -> str | None:
+        return text(self.guess) if self.guess and not self.is_proved else None
+
+
+@dataclass(frozen=True)
 class PlainBoundResult:
     bound: Bound
     lower: Any = None
@@ -84,18 +110,56 @@ class PlainBoundResult:
     witness: PlainWitness | None = None
     notes: tuple[str, ...] = ()
     seconds: float = 0.0
+    solution: Solution = field(default_factory=Solution, repr=False)
 
     @property
     def closed(self) -> bool:
-        return self.lower is not None and self.lower == self.upper
+        return self.solution.is_sharp or (self.lower is not None and self.lower == self.upper)
+
+    @property
+    def formula(self) -> str | None:
+        return self.solution.answer
+
+    @property
+    def attained(self) -> bool:
+        return self.closed
+
+
+@dataclass(frozen=True)
+class PlainWhenResult:
+    claim: PlainClaim
+    witness: PlainWitness | None = None  # Where a hypothesis is undefined.
+    notes: tuple[str, ...] = ()
+    seconds: float = 0.0
+    solution: Solution = field(default_factory=Solution, repr=False)
+
+    @property
+    def condition(self) -> str | None:
+        return self.solution.answer
+
+    @property
+    def exact(self) -> bool:
+        return self.solution.is_sharp
 
 
 @dataclass(frozen=True)
 class Need:
-    """Whether a hypothesis is needed (None if undecided), and the result without it."""
+    """Whether a hypothesis is needed (None if undecided), and the result without it.
+
+    If that result is ill-defined, ``where_defined`` is the one for just those distributions on
+    which every term has a value. ``needed_for`` is then "conclusion" if it is refuted, "definedness"
+    if it is proved, and otherwise None.
+    """
 
     hypothesis: Statement
     result: PlainResult
+    where_defined: PlainResult | None = None
+
+    @property
+    def needed_for(self) -> str | None:
+        if self.where_defined and self.where_defined.verdict in ("proved", "vacuous"):
+            return "definedness"
+        return "conclusion" if (self.where_defined or self.result).verdict == "refuted" else None
 
     @property
     def name(self) -> str:

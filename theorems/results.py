@@ -2,12 +2,24 @@
 
 from typing import TYPE_CHECKING, Any
 
+from theorems.language.claim import PlainClaim
 from theorems.plain import Atom as Atom
 from theorems.plain import Need as Need
-from theorems.plain import PlainBoundResult, PlainResult, PlainWeakening, PlainWitness
+from theorems.plain import (
+    PlainBoundResult,
+    PlainResult,
+    PlainWeakening,
+    PlainWhenResult,
+    PlainWitness,
+    Solution,
+)
+from theorems.report.answer_plot import plot_condition, plot_formula
 from theorems.report.as_json import to_dict
+from theorems.report.as_toml import as_toml
 from theorems.report.html import as_html
+from theorems.report.latex_document import as_latex, document
 from theorems.report.plot import plot
+from theorems.report.statement import statement_lines
 from theorems.report.terminal import as_text
 from theorems.report.verdicts import content
 
@@ -81,12 +93,74 @@ class Result(PlainResult, Shown):
     """
 
 
-class BoundResult(PlainBoundResult, Shown):
+class Answered(Shown):
+    """What a worst case and a condition have in common."""
+
+    solution: Solution
+
+    @property
+    def theorem(self) -> PlainClaim | None:
+        """What was proved, as a ``Claim`` with the steps that it took."""
+        return self.solution.theorem
+
+    @property
+    def converse(self) -> PlainClaim | None:
+        """The ``Claim`` that shows that a formula is attained, or that a condition is exact."""
+        return self.solution.converse
+
+    @property
+    def guess(self) -> str | None:
+        """The formula or the condition, if one was found and could not be proved."""
+        return self.solution.unproved
+
+    @property
+    def certificate(self) -> str | None:
+        """That of ``theorem``, if one was asked for and found."""
+        return self.solution.certificate
+
+    @property
+    def converse_certificate(self) -> str | None:
+        """The same for ``converse``."""
+        return self.solution.converse_certificate
+
+    def toml(self) -> str:
+        """``theorem`` as a table for a claim file. Raises ValueError if nothing was proved."""
+        if self.theorem is None:
+            raise ValueError("nothing was proved, so there is no claim to write; see the notes")
+        return as_toml(self.theorem)
+
+    def latex(self, *, standalone: bool = True) -> str:
+        """A document for ``pdflatex``, or else its body alone, which needs amsmath and amssymb."""
+        statement = statement_lines(self.theorem) if self.theorem else []
+        body = as_latex([*statement, *content(self)])
+        return document(body) if standalone else body
+
+
+class BoundResult(PlainBoundResult, Answered):
     """The worst case lies between ``lower`` and ``upper``; None stands for no bound.
 
     For ``maximize``, ``upper`` is proved and ``witness`` attains ``lower``. For ``minimize`` it
     is the other way round.
+
+    With ``in_terms_of``, both are None. ``formula`` is then a bound that is proved for every allowed
+    value of those constants, or None. It is ``attained`` if a family of distributions is proved to
+    reach it at every such value.
     """
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Plot the ``formula`` on ``ax`` or on a new figure. Raises ValueError if there is none."""
+        return plot_formula(self, ax)
+
+
+class WhenResult(PlainWhenResult, Answered):
+    """The ``claim`` is proved under ``condition``, which is None if none was found.
+
+    It is ``exact`` if the claim is also proved to fail for every other allowed value.
+    """
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Plot where the claim holds. Raises ValueError if there is no ``condition``."""
+        return plot_condition(self, ax)
 
 
 class Weakening(PlainWeakening, Shown):

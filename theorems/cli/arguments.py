@@ -30,7 +30,9 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     defaults = Namespace(json=False, timeout=DEFAULT_SECONDS, seed=0, jobs=cores or 1)
     arguments, rest = parser.parse_known_args(argv, defaults)
     if arguments.command is None and not rest:
-        parser.error("name a command: check, list, explain, weaken, bound, recheck, reproduce")
+        parser.error(
+            "name a command: check, list, explain, weaken, bound, when, recheck, reproduce"
+        )
     # argparse leaves over the targets that follow an option.
     for extra in rest:
         if extra.startswith("-") or not hasattr(arguments, "targets"):
@@ -96,7 +98,18 @@ def _parser() -> ArgumentParser:
         "--latex", action="store_true", help="print a LaTeX document"
     )
     solving("weaken", "drop each hypothesis in turn", "+", "NAME|FILE", CLAIMS)
-    solving("bound", "find worst cases over all distributions", "+", "FILE", BOUNDS)
+    bound = solving("bound", "find worst cases over all distributions", "+", "FILE", BOUNDS)
+    summary = "find the values of a constant for which a claim holds"
+    when = solving("when", summary, "+", "NAME|FILE", CLAIMS)
+    when.add_argument("--solve-for", metavar="NAME", help="the constant (default: the claim's own)")
+    when.add_argument(
+        "--in-terms-of", action="append", metavar="NAME", help="another that the answer may mention"
+    )
+    for each in (bound, when):
+        add = each.add_argument
+        add("--certificates", type=Path, metavar="DIR", help="also write certificates")
+        add("--plots", type=Path, metavar="DIR", help="also plot each answer")
+        add("--latex", action="store_true", help="print a LaTeX document")
     summary = "check certificates without Z3 or SymPy"
     command("recheck", "theorems.cli.rechecking:run", summary).add_argument(
         "targets", nargs="+", metavar="CERTIFICATE", help=CERTIFICATES

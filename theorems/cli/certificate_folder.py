@@ -20,25 +20,28 @@ class CertificateFolder:
         self._files = files_for(claims, path, ".json", "--certificates")
 
     def save(self, result: PlainResult) -> PlainResult:
-        """Write the result's certificate. Without one, remove that of another claim, and say so."""
-        file = self._files[result.claim]
-        if result.certificate is not None:
-            write_whole(file, result.certificate.encode())
-        elif _certifies_another(file, result.claim):
-            file.unlink()
-            note = f"the stale certificate {file} was removed: it was for another claim"
-            return replace(result, notes=(*result.notes, note))
-        return result
+        notes = save_certificate(self._files[result.claim], result.claim, result.certificate)
+        return replace(result, notes=(*result.notes, *notes))
 
 
-def _certifies_another(file: Path, claim: PlainClaim) -> bool:
+def save_certificate(file: Path, claim: PlainClaim | None, certificate: str | None) -> list[str]:
+    """Without one, remove that of another claim, and return a note that says so."""
+    if certificate is not None:
+        write_whole(file, certificate.encode())
+    elif _certifies_another(file, claim):
+        file.unlink()
+        return [f"the stale certificate {file} was removed: it was for another claim"]
+    return []
+
+
+def _certifies_another(file: Path, claim: PlainClaim | None) -> bool:
     try:
         content = json.loads(file.read_bytes())
         held, counts = content["claim"], dict(content.get("classes", {}))
         classes = {name: formulas.read(count, Sort.NUMBER) for name, count in counts.items()}
         read = partial(formulas.read, classes=classes, functions=content.get("functions", ()))
         given, steps = (tuple(map(read, held[key])) for key in ("given", "steps"))
-        return Conjecture(given, steps, read(held["show"])) != claim.conjecture
+        return Conjecture(given, steps, read(held["show"])) != (claim and claim.conjecture)
     except (
         OSError,
         ValueError,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from theorems.language.claim import PlainClaim
+from theorems.language.claim import Problem
 from theorems.report.lines import distinct
 
 LONGEST_NAME = 80
@@ -13,8 +13,8 @@ DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # Not files
 
 
 def files_for(
-    claims: Iterable[PlainClaim], folder: Path, suffix: str, option: str
-) -> dict[PlainClaim, Path]:
+    claims: Iterable[Problem], folder: Path, suffix: str, option: str
+) -> dict[Problem, Path]:
     """Safe and distinct, whatever a claim's name and whichever of them are checked."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -27,7 +27,7 @@ def files_for(
     by_content: dict[object, Path] = {}
     taken: dict[str, int] = {}
     for claim in claims:
-        content = (claim.name, claim.conjecture)
+        content = (claim.name, claim.content)
         if content not in by_content:
             by_content[content] = folder / f"{distinct(_stem(claim.name), taken)}{suffix}"
         files[claim] = by_content[content]

@@ -12,7 +12,7 @@ from theorems.report.terminal import as_text, line_text
 
 FORMAT = 1
 COLOURS = {
-    **dict.fromkeys(["proved", "closed", "accepted"], "green"),
+    **dict.fromkeys(["proved", "closed", "exact", "accepted"], "green"),
     **dict.fromkeys(["refuted", "vacuous", "ill-defined", "rejected"], "red"),
     **dict.fromkeys(["tested", "unknown", "open", "undecided"], "yellow"),
 }

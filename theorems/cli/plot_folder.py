@@ -1,13 +1,15 @@
 """The folder that ``check --plots`` writes to."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 from theorems.cli.claim_files import files_for
 from theorems.language.claim import PlainClaim
-from theorems.plain import PlainResult, PlainWitness
+from theorems.plain import PlainResult
 from theorems.report.files import write_whole
 from theorems.report.plot import plot
 
@@ -19,21 +21,25 @@ class PlotFolder:
         self._files = files_for(claims, path, ".png", "--plots")
 
     def save(self, result: PlainResult) -> PlainResult:
-        """Plot the witness's functions. Without any, remove an earlier plot, and say so."""
-        file = self._files[result.claim]
-        if result.witness and result.witness.formulas:
-            write_whole(file, _image(result.witness))
-        elif file.is_file() and MARK.encode() in file.read_bytes():
-            file.unlink()
-            note = f"the stale plot {file} was removed: there is no function to plot now"
-            return replace(result, notes=(*result.notes, note))
-        return result
+        witness = result.witness
+        draw = partial(plot, witness) if witness and witness.formulas else None
+        return replace(result, notes=(*result.notes, *save_plot(self._files[result.claim], draw)))
 
 
-def _image(witness: PlainWitness) -> bytes:
+def save_plot(file: Path, draw: Callable[[Any], object] | None) -> list[str]:
+    """With nothing to draw, remove an earlier plot, and return a note that says so."""
+    if draw:
+        write_whole(file, _image(draw))
+    elif file.is_file() and MARK.encode() in file.read_bytes():
+        file.unlink()
+        return [f"the stale plot {file} was removed: there is no function to plot now"]
+    return []
+
+
+def _image(draw: Callable[[Any], object]) -> bytes:
     from matplotlib.figure import Figure  # Unlike pyplot, it needs no display.
 
     figure, image = Figure(layout="constrained"), BytesIO()
-    plot(witness, figure.subplots())
+    draw(figure.subplots())
     figure.savefig(image, format="png", dpi=150, metadata={"Software": MARK})
     return image.getvalue()

@@ -1,4 +1,4 @@
-"""The subcommands that run the engine: ``check``, ``explain``, ``weaken`` and ``bound``."""
+"""The subcommands that run the engine: ``check``, ``explain``, ``weaken``, ``bound``, ``when``."""
 
 from argparse import Namespace
 from collections import Counter
@@ -11,18 +11,20 @@ from typing import Any
 from _noiseproof.workers import Workers
 from theorems.api import Engine, engine_on
 from theorems.claims import Claim
+from theorems.cli.answer_folders import AnswerFolders
 from theorems.cli.certificate_folder import CertificateFolder
 from theorems.cli.output import Status, show, show_json
 from theorems.cli.plot_folder import PlotFolder
 from theorems.cli.progress import with_progress
-from theorems.cli.targets import read_bounds, read_claims
-from theorems.language.claim import VERDICTS
+from theorems.cli.targets import Selection, read_bounds, read_claims
+from theorems.language.claim import VERDICTS, Problem
+from theorems.language.errors import quote
 from theorems.plain import UNDECIDED, PlainResult
 from theorems.report.as_json import to_dict
 from theorems.report.latex_document import document
 from theorems.report.lines import Line, counted
-from theorems.report.verdicts import content, surprise
-from theorems.results import Weakening
+from theorems.report.verdicts import as_a_claim, content, surprise
+from theorems.results import WhenResult
 
 
 class Tally:
@@ -85,7 +87,7 @@ def check(arguments: Namespace, workers: Workers) -> Status:
 
 
 def explain(arguments: Namespace, workers: Workers) -> Status:
-    with _solved(Engine.explain, _checkable(arguments), arguments, workers) as results:
+    with _solved(Engine.explain, _checkable(arguments).chosen, arguments, workers) as results:
         explanations = list(results)
     if arguments.json:
         latex = arguments.latex
@@ -101,36 +103,71 @@ def explain(arguments: Namespace, workers: Workers) -> Status:
 
 
 def weaken(arguments: Namespace, workers: Workers) -> Status:
-    def is_decided(weakening: Weakening) -> bool:
-        needs = [need.needed for need in weakening.hypotheses]
-        return weakening.result.verdict not in UNDECIDED and None not in needs
-
-    return _report(Engine.weaken, _checkable(arguments), arguments, workers, is_decided)
+    status, rows = Status.AS_EXPECTED, []
+    with _solved(Engine.weaken, _checkable(arguments).chosen, arguments, workers) as weakenings:
+        for weakening in weakenings:
+            needs = [need.needed for need in weakening.hypotheses]
+            if weakening.result.verdict in UNDECIDED or None in needs:
+                status = Status.UNDECIDED
+            if arguments.json:
+                rows.append(to_dict(weakening))
+            else:
+                show(content(weakening))
+    if arguments.json:
+        show_json(rows)
+    return status
 
 
 def bound(arguments: Namespace, workers: Workers) -> Status:
-    bounds = read_bounds(arguments.targets, arguments.patterns).chosen
-    return _report(Engine.bound, bounds, arguments, workers, lambda result: result.closed)
+    bounds, every, _ = read_bounds(arguments.targets, arguments.patterns)
+    return _answer(Engine.bound, bounds, every, arguments, workers)
 
 
-def _report(
+def when(arguments: Namespace, workers: Workers) -> Status:
+    """Without ``--solve-for``, it skips the claims that have no such key."""
+    chosen, every, _ = _checkable(arguments)
+    asked = {}
+    for claim in chosen:
+        if claim.solve_for or arguments.solve_for is not None:
+            try:
+                asked[claim] = claim.asking(arguments.solve_for, arguments.in_terms_of)
+            except ValueError as error:
+                raise ValueError(f"{quote(claim.name)}: {error}") from None
+    if not asked:
+        raise ValueError(
+            'no claim has a constant to solve for; add solve_for = "c", or pass --solve-for'
+        )
+    every = [asked.get(claim, claim) for claim in every]
+    return _answer(Engine.when, list(asked.values()), every, arguments, workers)
+
+
+def _answer(
     method: Callable[..., Any],
-    problems: Sequence[Any],
+    problems: Sequence[Problem],
+    every: Sequence[Problem],
     arguments: Namespace,
     workers: Workers,
-    is_decided: Callable[[Any], bool],
 ) -> Status:
-    status, rows = Status.AS_EXPECTED, []
+    folders = AnswerFolders(arguments, every)
+    method = partial(method, certify=bool(arguments.certificates))
+    status, rows, bodies = Status.AS_EXPECTED, [], []
     with _solved(method, problems, arguments, workers) as results:
-        for result in results:
-            if not is_decided(result):
+        for problem, found in zip(problems, results, strict=True):
+            result = folders.save(problem, found)
+            if not (result.exact if isinstance(result, WhenResult) else result.closed):
                 status = Status.UNDECIDED
             if arguments.json:
-                rows.append(to_dict(result))
+                rows.append(
+                    to_dict(result) | ({"latex": result.latex()} if arguments.latex else {})
+                )
+            elif arguments.latex:
+                bodies.append(result.latex(standalone=False))
             else:
-                show(content(result))
+                show([*content(result), *as_a_claim(result.solution)])
     if arguments.json:
         show_json(rows)
+    elif arguments.latex:
+        print(document("\n".join(bodies)), end="")
     return status
 
 
@@ -145,11 +182,11 @@ def _solved(
         yield with_progress(threads.map(solve, problems), len(problems))
 
 
-def _checkable(arguments: Namespace) -> list[Claim]:
-    claims, _, unchecked = read_claims(arguments.targets, arguments.patterns)
-    if unchecked:
-        raise ValueError(f"{unchecked[0].name} is listed but not checked: {unchecked[0].reason}")
-    return claims
+def _checkable(arguments: Namespace) -> Selection[Claim]:
+    selection = read_claims(arguments.targets, arguments.patterns)
+    for entry in selection.unchecked:
+        raise ValueError(f"{entry.name} is listed but not checked: {entry.reason}")
+    return selection
 
 
 def _unchecked_row(entry: Any) -> dict[str, Any]:

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from fractions import Fraction
 
 from theorems.kernel.evaluate import OnReals
-from theorems.kernel.proof import Label, Proof
-from theorems.kernel.terms import Term
+from theorems.kernel.proof import Conjecture, Label, Proof
+from theorems.kernel.terms import TRUE, Term
 from theorems.language.exact import Exact, ExactWorld
+from theorems.language.families import Case
 
 
 @dataclass(frozen=True)
@@ -78,3 +80,31 @@ class WorstCase:
     proved: Exact | None = None
     attained: Exact | None = None
     witness: Example | None = None
+    claim: Conjecture | None = None  # What is proved, with the steps that it took.
+
+
+class Obstacle(Enum):
+    UNKNOWN_FUNCTIONS = auto()
+    UNBOUNDED = auto()
+    NO_GUESS = auto()
+    REFUTED = auto()
+    NOT_PROVED = auto()
+    ONLY_A_LIMIT = auto()
+    NO_CONVERSE = auto()
+    OUT_OF_TIME = auto()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What is known so far of a formula for a worst case, or of a condition for a claim."""
+
+    sense: Finding = Finding("proved")  # On the claim that every term is defined.
+    guess: Term | None = None
+    claim: Conjecture | None = None  # That the guess is safe, if it is proved.
+    is_sharp: bool = False
+    cases: tuple[Case, ...] = ()
+    converse: Conjecture | None = None  # That the cases show it to be sharp, if it is proved.
+    obstacle: Obstacle | None = None
+    # For a plot: the values of the constants that are allowed, and a range of each to look at.
+    allowed: Term = TRUE
+    spans: Mapping[str, tuple[Fraction, Fraction]] = field(default_factory=dict)

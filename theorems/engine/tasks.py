@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from theorems.engine import schedule
-from theorems.engine.findings import Finding, WorstCase
+from theorems.engine.findings import Answer, Finding, WorstCase
 from theorems.engine.investigation import Investigation
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel import check as kernel
@@ -52,6 +52,39 @@ def _checked(
 def bound(
     given: tuple[Term, ...], objective: Term, maximize: bool, seconds: float, seed: int
 ) -> Iterator[WorstCase]:
-    from theorems.engine.explore.bound import Objective, worst_case
+    from theorems.engine.explore.bound import worst_case
+    from theorems.engine.explore.objective import Objective
 
     return worst_case(Objective(given, objective, 1 if maximize else -1), Solver(seconds), seed)
+
+
+def formula(
+    given: tuple[Term, ...],
+    objective: Term,
+    maximize: bool,
+    names: Sequence[str],
+    seconds: float,
+    seed: int,
+) -> Iterator[Answer]:
+    """The worst case in terms of the constants with these ``names``."""
+    solver = Solver(seconds)
+    from theorems.engine.explore.formula import FormulaSearch
+    from theorems.engine.explore.objective import Objective
+
+    problem = Objective(given, objective, 1 if maximize else -1)
+    return FormulaSearch(problem, names, solver, seed).answers()
+
+
+def when(
+    conjecture: Conjecture,
+    names: Sequence[str],
+    seconds: float,
+    seed: int,
+    lemmas: Sequence[Proof | None] = (),
+) -> Iterator[Answer]:
+    """A condition on the first of these constants, in terms of the others."""
+    solver = Solver(seconds)
+    from theorems.engine.explore.threshold import ThresholdSearch
+
+    theorems = dict(_checked(conjecture, lemmas, solver))
+    return ThresholdSearch(conjecture, names, solver, seed, theorems).answers()

@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from theorems.kernel.definedness import defined
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import Sort, Term
+from theorems.kernel.terms import TRUE, Sort, Term
 from theorems.language.citations import Cited, Uses, read_uses
 from theorems.language.definitions import Definition, used_by
 from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import ClaimError, quote, unknown
+from theorems.language.printer import as_written, text
+from theorems.language.questions import read_in_terms_of, read_solve_for
 from theorems.language.reader import Formula, Formulas, Names, Reader, Statement
 from theorems.language.sorts import Sorts, fixed_counts
 from theorems.language.syntax import Syntax
@@ -31,6 +34,11 @@ class Problem:
     @property
     def statements(self) -> tuple[Statement, ...]:
         return self.given
+
+    @property
+    def content(self) -> object:
+        """Equal for two problems just if they ask the same."""
+        raise NotImplementedError
 
     def expand(self, written: Syntax, sort: Sort | None = None) -> Term:
         """The kernel's term for a part of one of the statements."""
@@ -57,6 +65,8 @@ class PlainClaim(Problem):
     source: str
     comment: str
     uses: tuple[Cited, ...]
+    solve_for: str | None = None
+    in_terms_of: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -72,6 +82,8 @@ class PlainClaim(Problem):
         comment: str = "",
         functions: Names = (),
         uses: Uses = (),
+        solve_for: Names = None,
+        in_terms_of: Names = (),
     ) -> None:
         texts = _texts(name=name, expect=expect, title=title, source=source, comment=comment)
         texts["expect"] = expect.strip().lower()
@@ -90,10 +102,29 @@ class PlainClaim(Problem):
         vars(self).update(
             uses=cited, let=used_by(written + replacing, reader.definitions), remarks=remarks
         )
+        vars(self).update(self._question(solve_for, in_terms_of))
+
+    def _question(self, solve_for: Names, in_terms_of: Names) -> dict[str, Any]:
+        terms, lets = [each.term for each in (*self.given, self.show)], list(self.let)
+        unknown = read_solve_for(solve_for, terms, lets)
+        others = read_in_terms_of(in_terms_of, terms, lets, unknown)
+        return {"solve_for": unknown, "in_terms_of": others}
+
+    def asking(self, solve_for: Names = None, in_terms_of: Names = None) -> Self:
+        """A copy with these two keys replaced, where they are given."""
+        if in_terms_of is None:
+            unknown = self._question(solve_for, ())["solve_for"]
+            in_terms_of = [name for name in self.in_terms_of if name != unknown]
+        solve_for = self.solve_for if solve_for is None else solve_for
+        return self.revised(**self._question(solve_for, in_terms_of))
 
     @property
     def statements(self) -> tuple[Statement, ...]:
         return (*self.given, *self.steps, self.show)
+
+    @property
+    def content(self) -> object:
+        return self.conjecture, self.solve_for, self.in_terms_of
 
     def without(self, position: int) -> Self:
         """The claim with one hypothesis dropped. Its names keep their sorts.
@@ -117,6 +148,13 @@ class PlainClaim(Problem):
         )
         return weaker.revised(given=given, steps=steps, show=show, remarks=())
 
+    def where_defined(self) -> Self:
+        """The claim for just those distributions on which each of its terms has a value."""
+        needs = (defined(each.term) for each in (*self.given, self.show))
+        written = ((need, as_written(need)) for need in dict.fromkeys(needs) if need != TRUE)
+        guards = tuple(Statement(text(tree), tree, need) for need, tree in written)
+        return self.revised(given=(*guards, *self.given), steps=())
+
     @property
     def conjecture(self) -> Conjecture:
         """The claim as the kernel and the engine see it."""
@@ -129,12 +167,14 @@ class PlainClaim(Problem):
 class Bound(Problem):
     """The worst case of a number over all distributions that satisfy ``given``.
 
-    Pass exactly one of ``maximize`` and ``minimize``. The other parameters are as for
+    Pass exactly one of ``maximize`` and ``minimize``. ``in_terms_of`` names one or two constants,
+    and asks for the worst case as a formula in them. The other parameters are as for
     :class:`Claim`.
     """
 
     direction: str
     objective: Statement
+    in_terms_of: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -145,6 +185,7 @@ class Bound(Problem):
         let: Mapping[str, Formula] | None = None,
         name: str = "bound",
         functions: Names = (),
+        in_terms_of: Names = (),
     ) -> None:
         if (maximize is None) == (minimize is None):
             raise ClaimError("a bound needs exactly one of 'maximize' and 'minimize'")
@@ -154,10 +195,16 @@ class Bound(Problem):
         draft = reader.statement(formula, direction, sort=Sort.NUMBER)
         shared, (objective,) = reader.finish(given, [draft])
         vars(self).update(_texts(name=name), direction=direction, objective=objective, **shared)
+        terms = [each.term for each in self.statements]
+        vars(self).update(in_terms_of=read_in_terms_of(in_terms_of, terms, list(self.let)))
 
     @property
     def statements(self) -> tuple[Statement, ...]:
         return (*self.given, self.objective)
+
+    @property
+    def content(self) -> object:
+        return tuple(each.term for each in self.statements), self.direction, self.in_terms_of
 
 
 def _texts(**arguments: object) -> dict[str, str]:

@@ -28,8 +28,10 @@ KEYS = {
         "expect",
         "functions",
         "uses",
+        "solve_for",
+        "in_terms_of",
     ),
-    "bound": ("name", "let", "given", "maximize", "minimize", "functions"),
+    "bound": ("name", "let", "given", "maximize", "minimize", "functions", "in_terms_of"),
 }
 TOP_KEYS = ("format", "functions", "let", "claim", "bound")
 BRITISH = {"maximise": "maximize", "minimise": "minimize"}
@@ -37,7 +39,8 @@ BRITISH = {"maximise": "maximize", "minimise": "minimize"}
 # the first would change the claim, and each of the second could become a statement.
 DECISIVE = frozenset({"given", "steps", "show", "expect", "maximize", "minimize"})
 DESCRIPTIVE = frozenset({"name", "title", "comment", "let"})
-LISTS = frozenset({"functions", "uses"})  # As text, each is still a name that an entry may have.
+# These take names. As text, each is still a name that an entry may have.
+LISTS = frozenset({"functions", "uses", "solve_for", "in_terms_of"})
 A_NAME = r" *[^\W\d][\w-]* *"  # Of a function, or in the catalogue.
 
 
@@ -152,7 +155,7 @@ def _refuse_swallowed_lists(entries: Any, table: str = "let") -> None:
 
 
 def _refuse_swallowed_names(top: dict[str, Any]) -> None:
-    """Given as text, ``functions`` and ``uses`` could pass for a let or a statement."""
+    """Given as text, a key that takes names could pass for a let or a statement."""
     tables = [each for kind in KEYS for each in listed(top.get(kind)) if isinstance(each, Mapping)]
 
     def under(wanted: str) -> list[Any]:

@@ -5,7 +5,16 @@ from typing import Any
 
 from theorems.language.exact import number_text
 from theorems.language.printer import text
-from theorems.plain import PlainBoundResult, PlainResult, PlainWeakening, PlainWitness
+from theorems.plain import (
+    PlainBoundResult,
+    PlainResult,
+    PlainWeakening,
+    PlainWhenResult,
+    PlainWitness,
+    Solution,
+)
+from theorems.report.answers import family_dict
+from theorems.report.as_toml import as_toml
 from theorems.report.notes import notes
 
 
@@ -46,6 +55,22 @@ def to_dict(value: object) -> dict[str, Any]:
                 "witness": _witness(value.witness),
                 "seconds": round(value.seconds, 4),
                 **_present(notes=list(value.notes)),
+                **(
+                    {"formula": value.formula, "attained": value.attained}
+                    if value.bound.in_terms_of
+                    else {}
+                ),
+                **_solution(value.solution),
+            }
+        case PlainWhenResult():
+            return {
+                "name": value.claim.name,
+                "solve_for": value.claim.solve_for,
+                "condition": value.condition,
+                "exact": value.exact,
+                "seconds": round(value.seconds, 4),
+                **_present(witness=_witness(value.witness), notes=list(value.notes)),
+                **_solution(value.solution),
             }
         case PlainWeakening():
             hypotheses = [
@@ -54,6 +79,8 @@ def to_dict(value: object) -> dict[str, Any]:
                     "needed": need.needed,
                     "witness": _witness(need.witness),
                     "verdict": need.result.verdict,
+                    "needed_for": need.needed_for,
+                    **_present(where_defined=need.where_defined and _outcome(need.where_defined)),
                 }
                 for need in value.hypotheses
             ]
@@ -61,6 +88,18 @@ def to_dict(value: object) -> dict[str, Any]:
             found = {"name": whole.claim.name, "verdict": whole.verdict, "hypotheses": hypotheses}
             return found | _present(notes=notes(whole))
     raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+def _outcome(result: PlainResult) -> dict[str, Any]:
+    return {"verdict": result.verdict, "witness": _witness(result.witness)}
+
+
+def _solution(solution: Solution) -> dict[str, Any]:
+    return {"certified": solution.certificate is not None} | _present(
+        guess=solution.unproved,
+        claim=solution.theorem and as_toml(solution.theorem),
+        families=[family_dict(*case) for case in solution.cases],
+    )
 
 
 def _numbers(values: Mapping[str, Any]) -> dict[str, str]:

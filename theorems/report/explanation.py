@@ -11,7 +11,7 @@ from theorems.report.latex_document import as_latex, document
 from theorems.report.lines import Line
 from theorems.report.statement import section, statement_lines
 from theorems.report.terminal import as_text
-from theorems.report.verdicts import content
+from theorems.report.verdicts import verdict_lines
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Explanation:
     def lines(self) -> list[Line]:
         proof = derivation_lines(self.result)
         claim = statement_lines(self.result.claim, with_steps=not proof)
-        return [*claim, *section("Proof", proof), *content(self.result)]
+        return [*claim, *section("Proof", proof), *verdict_lines(self.result)]
 
     def latex(self, *, standalone: bool = True) -> str:
         """A document for ``pdflatex``, or else its body alone, which needs amsmath and amssymb."""

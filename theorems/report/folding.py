@@ -22,6 +22,7 @@ from theorems.kernel.terms import (
 )
 from theorems.language.claim import Problem
 from theorems.language.printer import as_written, binder_over, node_over, text
+from theorems.language.reader import Statement
 from theorems.language.syntax import Literal, Name, Operator, Reduction, Syntax, joined
 from theorems.report.written import named_parts
 
@@ -48,6 +49,10 @@ class Folder:
             if isinstance(term, Apply | Average | Over | Quantified) and term.operands:
                 known = self._names.setdefault(term, part)
                 self._names[term] = min(known, part, key=lambda name: len(text(name)))
+
+    def name(self, statement: Statement) -> None:
+        """From now on its term is written as the statement is."""
+        self._names[statement.term] = statement.written
 
     def named(self, term: Term) -> Syntax:
         """The term with each part that has a name replaced by it."""

@@ -31,23 +31,26 @@ def plot(witness: PlainWitness, ax: "Axes | None" = None) -> "Axes":
             f"the witness to {witness.problem.name!r} has no function of numbers to plot; "
             "its claim declares none under 'functions', so print it instead"
         )
-    if ax is None:
-        from matplotlib import pyplot
-
-        _, ax = pyplot.subplots()
+    ax = ax or new_axes()
     curves = list(_curves(witness))
     low, high = _span([t for curve in curves for t in (*curve.marked, *curve.breaks)])
     handles = []
     for curve in curves:
         (line,) = ax.plot(*curve.graph(low, high))
-        marked = [*map(_float, curve.marked)], [curve.height(t) for t in curve.marked]
+        marked = [*map(as_float, curve.marked)], [curve.height(t) for t in curve.marked]
         ax.plot(*marked, linestyle="", marker="o", color=line.get_color())
         handles.append(line)
-    ax.legend(handles, [_short(curve.label) for curve in curves])
+    ax.legend(handles, [short(curve.label) for curve in curves])
     ax.set_xlabel("t   (the claim evaluates the function at the dots)")
-    ax.set_title(_short(witness.problem.name), parse_math=False)
+    ax.set_title(short(witness.problem.name), parse_math=False)
     ax.grid(color="0.9")
     return ax
+
+
+def new_axes() -> "Axes":
+    from matplotlib import pyplot
+
+    return pyplot.subplots()[1]
 
 
 class _Curve:
@@ -75,7 +78,7 @@ class _Curve:
 
     def height(self, t: Fraction) -> float:
         try:
-            return _float(self._at(self._formula, t))
+            return as_float(self._at(self._formula, t))
         except (Undefined, Undecided):
             return nan
 
@@ -87,7 +90,7 @@ class _Curve:
             steps, margin = int((end - start) / step) + 1, (end - start) / 10**6
             inside = [start + (end - start) * i / steps for i in range(1, steps)]
             piece = [start + margin, *inside, end - margin]
-            ts += [*map(_float, piece), nan]
+            ts += [*map(as_float, piece), nan]
             heights += [*map(self.height, piece), nan]
         return ts, heights
 
@@ -143,13 +146,13 @@ def _span(points: Sequence[Fraction]) -> tuple[Fraction, Fraction]:
     return low - margin, high + margin
 
 
-def _float(value: Fraction) -> float:
+def as_float(value: Fraction) -> float:
     try:
         return float(value)
     except OverflowError:
         return nan
 
 
-def _short(label: str) -> str:
+def short(label: str) -> str:
     label = printable(label)
     return label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 3]}..."

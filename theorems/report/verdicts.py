@@ -1,23 +1,45 @@
 """What there is to say about each kind of result."""
 
 from theorems.kernel.terms import free_counts, unknowns
-from theorems.plain import Need, PlainBoundResult, PlainResult, PlainWeakening, PlainWitness
+from theorems.language.questions import constants_in
+from theorems.plain import (
+    Need,
+    PlainBoundResult,
+    PlainResult,
+    PlainWeakening,
+    PlainWhenResult,
+    PlainWitness,
+    Solution,
+)
+from theorems.report.answers import condition_lines, formula_lines
+from theorems.report.as_toml import as_toml
 from theorems.report.lines import Line, Phrase, Sign, counted, indented
 from theorems.report.notes import notes
 from theorems.report.values import with_decimals
 from theorems.report.working import mentioned, working
 
 NEEDS = {True: "needed", False: "not needed", None: "undecided"}
+PAST_UNDEFINED = {
+    "definedness": "only that term needs it: wherever all terms are defined, the claim is proved",
+    "conclusion": "the conclusion needs it too: it fails here, where all terms are defined",
+    None: "whether the conclusion needs it too is undecided",
+}
 
 
 def content(value: object) -> list[Line]:
     match value:
         case PlainResult():
-            return _verdict(value)
+            return [*verdict_lines(value), *_pointer_to_when(value)]
         case PlainWitness():
             return working(value)
+        case PlainBoundResult() if value.bound.in_terms_of:
+            label = "closed" if value.closed else "open"
+            return _answer(value, Line([value.bound.name], label=label), formula_lines(value))
         case PlainBoundResult():
             return _bound(value)
+        case PlainWhenResult():
+            label = "exact" if value.exact else "open"
+            return _answer(value, Line([value.claim.name], label=label), condition_lines(value))
         case PlainWeakening():
             return _weakening(value)
     raise TypeError(f"{type(value).__name__} has no report; pass the result of a check")
@@ -61,7 +83,34 @@ def remarks(texts: list[str]) -> list[Line]:
     return [Line([f"note: {text}"]) for text in texts]
 
 
-def _verdict(result: PlainResult) -> list[Line]:
+def as_a_claim(solution: Solution) -> list[Line]:
+    """What is proved, to be pasted into a file."""
+    if not solution.answer or not solution.theorem:
+        return []
+    table = as_toml(solution.theorem).splitlines()
+    return [Line(["as a claim:"], 1), *(Line([line], 2) for line in table)]
+
+
+def _pointer_to_when(result: PlainResult) -> list[Line]:
+    claim = result.claim
+    terms = [each.term for each in (*claim.given, claim.show)]
+    names = [claim.solve_for] if claim.solve_for else constants_in(terms)
+    if result.verdict != "refuted" or not names or unknowns(terms):
+        return []
+    which = names[0] if len(names) == 1 else "NAME"
+    flag = "" if claim.solve_for else f" --solve-for {which}"
+    values = f"the values of {which}" if len(names) == 1 else "the values of a constant"
+    return [Line([f"'noiseproof when{flag}' looks for {values} for which it holds"], 1)]
+
+
+def _answer(
+    result: PlainBoundResult | PlainWhenResult, heading: Line, lines: list[Line]
+) -> list[Line]:
+    undefined = working(result.witness) if result.witness else []
+    return [heading, *indented([*lines, *undefined, *remarks(list(result.notes))])]
+
+
+def verdict_lines(result: PlainResult) -> list[Line]:
     terms = result.claim.conjecture.terms
     names = [*(count.name for count in free_counts(terms)), *unknowns(terms)]
     every = f" and every {', '.join(names)}" if names else ""
@@ -98,7 +147,7 @@ def _weakening(weakening: PlainWeakening) -> list[Line]:
     needs = [line for need in weakening.hypotheses for line in _need(need)]
     why = "as the claim does not stand" if weakening.result.claim.given else "as there is none"
     nothing = [Line([f"no hypothesis is dropped, {why}"])]
-    return [*_verdict(weakening.result), *indented(needs or nothing)]
+    return [*verdict_lines(weakening.result), *indented(needs or nothing)]
 
 
 def _need(need: Need) -> list[Line]:
@@ -106,4 +155,8 @@ def _need(need: Need) -> list[Line]:
     scope = " for all distributions" if verdict == "proved" else ""
     outcome = f"   (without it: {verdict}{scope})"
     heading = Line([mentioned(need.hypothesis), outcome], label=NEEDS[need.needed])
-    return [heading, *indented([*evidence(need.result), *remarks(list(need.result.notes))])]
+    lines = [*evidence(need.result), *remarks(list(need.result.notes))]
+    if need.where_defined:
+        lines.append(Line([PAST_UNDEFINED[need.needed_for]]))
+        lines += indented(evidence(need.where_defined) if need.needed_for != "definedness" else [])
+    return [heading, *indented(lines)]

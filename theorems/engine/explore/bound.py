@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from theorems.engine import schedule
 from theorems.engine.explore.levels import next_level
+from theorems.engine.explore.mixtures import best_mixture
+from theorems.engine.explore.objective import Objective, numbers_compared_with
 from theorems.engine.findings import Example, Finding, WorstCase
 from theorems.engine.investigation import Investigation, provers_for, search_for
 from theorems.engine.polarity import speaks_of_reals
@@ -16,64 +18,53 @@ from theorems.engine.refute.by_solver import Atoms, AtomSearch, pinned_values
 from theorems.engine.refute.layout import Layout, Point
 from theorems.engine.refute.shrinking import ever_simpler
 from theorems.engine.refute.target import Sought, Target
-from theorems.engine.rewriting import estimate, substitute
+from theorems.engine.rewriting import substitute
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.logic import conjuncts
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import (
-    SIGNS,
     Apply,
     Number,
     Term,
     TooLarge,
     Variable,
     has_classes,
-    symbols,
 )
-from theorems.language.exact import Exact, is_rational, just_below, tidy
+from theorems.language.exact import is_rational
 
 NARROW = Fraction(1, 10**6)
 # Once a witness passes the first, the search goes on only if the second can be proved.
 SUSPICIOUSLY_LARGE, LAST_RESORT = 10**9, Fraction(10**3000)
 EFFORTS = (1, 6)
 TURNS = 80
+TURNS_BEFORE_CLIMBING = 8  # That loads SciPy and SymPy, and most bounds are closed before.
+ROUND = 16  # A denominator.
 WALKS = 10
 
 
-@dataclass(frozen=True)
-class Objective:
-    """A *height* is ``sign * term``, so that it is always a maximum that is sought."""
-
-    given: tuple[Term, ...]
-    term: Term
-    sign: int
-
-    def stays_below(self, height: Fraction, *, strictly: bool = False) -> Conjecture:
-        op = "<" if self.sign > 0 else ">"
-        show = Apply(op if strictly else f"{op}=", self.term, Number(self.sign * height))
-        return Conjecture(self.given, (), show)
-
-    def value(self, witness: Example) -> Exact:
-        return tidy(witness.world().value(self.term, witness.at))
-
-    def height(self, witness: Example) -> Fraction:
-        return just_below(self.sign * self.value(witness))
+def making_sense(
+    given: tuple[Term, ...], term: Term, solver: Solver, seed: int
+) -> tuple[Finding, Example | None]:
+    """Whether the hypotheses can hold and all is defined there, with a distribution that shows it."""
+    investigation = Investigation(Conjecture(given, (), Apply("==", term, term)), solver, seed)
+    *_, sense = schedule.run(investigation, solver)
+    solver.effort = 1
+    return sense, investigation.example
 
 
 def worst_case(objective: Objective, solver: Solver, seed: int) -> Iterator[WorstCase]:
     """What is known so far, again and again. The last is the answer."""
-    # This is true wherever it makes sense, so its verdict says whether the bound does.
-    tautology = Conjecture(objective.given, (), Apply("==", objective.term, objective.term))
-    investigation = Investigation(tautology, solver, seed)
-    *_, sense = schedule.run(investigation, solver)
+    sense, example = making_sense(objective.given, objective.term, solver, seed)
     if sense.verdict != "proved":
         yield WorstCase(sense)
         return
-    is_plain = not (has_classes(tautology.terms) or speaks_of_reals(*tautology.terms))
+    terms = (*objective.given, objective.term)
+    is_plain = not (has_classes(terms) or speaks_of_reals(*terms))
     bracket = (_Bracket if is_plain else _BracketByClaims)(objective, solver, seed)
     with suppress(OutOfTime, TooLarge):
-        if investigation.example:
-            bracket.start_from(investigation.example)
+        if example and bracket.start_from(example):
+            yield bracket.known()
+            return
         for effort in EFFORTS:
             solver.effort = effort
             yield from bracket.narrow()
@@ -88,21 +79,37 @@ class _Bracket:
         self._objective, self._solver, self._seed = objective, solver, seed
         self._witness: Example | None = None
         self._proved: Fraction | None = None
+        self._claim: Conjecture | None = None  # The last that was proved.
+        self._is_at_the_top = False  # The witness's own height is proved, and may be irrational.
+        self._has_climbed = False
 
     def known(self) -> WorstCase:
         proved = None if self._proved is None else self._objective.sign * self._proved
         attained = self._objective.value(self._witness) if self._witness else None
-        return WorstCase(Finding("proved"), proved, attained, self._witness)
+        if self._is_at_the_top:
+            proved = attained
+        return WorstCase(Finding("proved"), proved, attained, self._witness, self._claim)
 
-    def start_from(self, example: Example) -> None:
-        at = next(example.world().placements(self._objective.term))
-        self._witness = replace(example, at=at)
+    def start_from(self, example: Example) -> bool:
+        """True if the linear program settles it."""
+        self._witness = self._objective.placed(example)
+        if optimum := best_mixture(self._objective, self._witness, self._solver):
+            self._keep(optimum.witness)
+            if optimum.reason:
+                self._prove(optimum.height, Depth.COMBINATIONS, steps=(optimum.reason,))
+            if self._proved == self._objective.height(self._witness):
+                return True
         self._move_to_ends(self._witness)
+        return False
 
     def narrow(self) -> Iterator[WorstCase]:
+        if self._is_at_the_top:
+            return
         floor = self._objective.height(self._witness) if self._witness else Fraction(-1)
         for turn in range(TURNS):
             yield self.known()
+            if turn >= TURNS_BEFORE_CLIMBING and self._climb():
+                return
             if self._witness:
                 floor = max(floor, self._objective.height(self._witness))
             if self._proved is None and floor > SUSPICIOUSLY_LARGE:
@@ -117,6 +124,31 @@ class _Bracket:
                 return
             if not self._decide(level):
                 floor = level  # Undecided, so look for a proof further out.
+
+    def _climb(self) -> bool:
+        """Go to a local maximum, exactly. True if its height is then proved to be the greatest."""
+        witness, objective = self._witness, self._objective
+        if self._has_climbed or witness is None or not self._may_have_a_top(witness):
+            return False
+        self._has_climbed = True
+        from theorems.engine.explore.summits import exact_summit
+
+        summit = exact_summit(objective, witness, self._solver, self._seed)
+        if summit is None or not self._keep(summit.witness):
+            return False
+        claim = Conjecture(objective.given, (), objective.within(summit.value))
+        self._is_at_the_top = any(
+            self._prover_of(claim, depth).theorem()
+            for depth in (Depth.COMBINATIONS, Depth.EVERYTHING)
+        )
+        return self._is_at_the_top
+
+    def _may_have_a_top(self, witness: Example) -> bool:
+        """A round number that a strict hypothesis keeps out of reach is most likely the answer."""
+        if self._proved is None or self._proved == self._objective.height(witness):
+            return False
+        parts = (part for each in self._objective.given for part in conjuncts(each))
+        return self._proved.denominator > ROUND or all(part.op not in ("<", ">") for part in parts)
 
     def _is_narrow(self, floor: Fraction) -> bool:
         width = NARROW * max(Fraction(1), abs(floor))
@@ -140,13 +172,20 @@ class _Bracket:
         self._witness = witness
         return True
 
-    def _prove(self, level: Fraction, depth: Depth) -> Prover:
-        for prover in provers_for(self._objective.stays_below(level), self._solver):
+    def _prover_of(self, conjecture: Conjecture, depth: Depth) -> Prover:
+        """The one that has proved it, if any has."""
+        for prover in provers_for(conjecture, self._solver):
             for goal in prover.open_goals:
                 prover.prove(goal, depth)
             if prover.theorem():
-                self._proved = level
+                self._claim = conjecture
                 break
+        return prover
+
+    def _prove(self, level: Fraction, depth: Depth, steps: tuple[Term, ...] = ()) -> Prover:
+        prover = self._prover_of(replace(self._objective.stays_below(level), steps=steps), depth)
+        if prover.theorem():
+            self._proved = level
         return prover
 
     def _decide(self, level: Fraction) -> bool:
@@ -170,7 +209,7 @@ class _Bracket:
     def _move_to_ends(self, witness: Example) -> None:
         """Try each value at the numbers that the hypotheses compare with, however far off."""
         layout = Layout(self._objective.stays_below(Fraction(0)), witness.size)
-        ends = _numbers_compared_with(self._objective.given)
+        ends = numbers_compared_with(self._objective.given)
         for variable in layout.variables:
             for end in ends:
                 self._solver.seconds_left()
@@ -207,8 +246,13 @@ class _Bracket:
 class _BracketByClaims(_Bracket):
     """Over all counts and functions too. Each level is a claim like any other."""
 
-    def _move_to_ends(self, witness: Example) -> None:
+    def start_from(self, example: Example) -> bool:
         """The entries of an array hang together, so none is moved alone."""
+        self._witness = self._objective.placed(example)
+        return False
+
+    def _climb(self) -> bool:
+        return False
 
     def _beyond(self, height: Fraction, atoms: int, *, or_at: bool = False) -> Iterator[Example]:
         conjecture = self._objective.stays_below(height, strictly=or_at)
@@ -231,10 +275,3 @@ class _BracketByClaims(_Bracket):
             for simpler in self._beyond(self._proved, 4, or_at=True):
                 self._witness = simpler
                 yield self.known()
-
-
-def _numbers_compared_with(given: Sequence[Term]) -> list[Fraction]:
-    comparisons = (part for each in given for part in conjuncts(each) if part.op in SIGNS)
-    fixed = (side for each in comparisons for side in each.operands if symbols([side]) == ([], []))
-    values = (estimate(side, lambda _: Fraction(0)) for side in fixed)
-    return list(dict.fromkeys(value for value in values if value is not None))

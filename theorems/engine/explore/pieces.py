@@ -1,0 +1,89 @@
+"""A family of distributions, with its height and the values of the constants at which it is valid."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import sympy
+
+from theorems.engine.explore.algebra import Algebra, Expr, NoFormula, factors, simplified, solutions
+from theorems.engine.explore.ascent import Top
+from theorems.engine.explore.few_classes import FewClasses
+from theorems.engine.explore.generalising import Generalisation
+from theorems.engine.explore.putting_in import every, with_fewer_atoms
+from theorems.engine.explore.regions import Border
+from theorems.engine.polarity import has_quantifier
+from theorems.kernel.definedness import defined
+from theorems.kernel.terms import FALSE, ZERO, Apply, Term, subterms
+from theorems.language.families import Family
+
+
+@dataclass(frozen=True)
+class Piece:
+    setting: FewClasses
+    plain: Family  # For the setting's problem, which has no classes.
+    height: Term
+    valid: Term
+    borders: Sequence[Border]
+    is_a_limit: bool  # It breaks a strict inequality, which its neighbours meet.
+
+    @property
+    def family(self) -> Family:
+        return self.setting.with_classes(self.plain)
+
+
+def piece_of(
+    setting: FewClasses,
+    top: Top,
+    general: Generalisation,
+    constants: Sequence[Term],
+    clearance: Expr = 0,
+) -> Piece:
+    algebra = general.algebra
+    family = general.family(clearance)
+    height = algebra.term(general.formula(top.cell.height, clearance))
+    formulas = [*family.constants.values(), *family.weights, height]
+    formulas += [each for atom in family.values for each in atom.values()]
+    conditions, gaps = [defined(each) for each in formulas], []
+    for wall in top.cell.walls:
+        gap = simplified(general.formula(wall.term, clearance))
+        if gap.free_symbols:
+            comparison = Apply(wall.op, algebra.term(gap), ZERO)
+            conditions += [defined(comparison), comparison]
+            gaps.append(gap)
+        elif gap != 0 and (wall.op == "==" or not gap.is_positive):
+            conditions.append(FALSE)
+    if any(
+        part.op in ("sqrt", "log") or _is_a_root(part) for f in formulas for part in subterms(f)
+    ):
+        # Such a formula was simplified on the assumption that the constants keep their signs.
+        signed = [each for each in constants if algebra.symbols[each].is_positive]
+        conditions += [Apply(">=", each, ZERO) for each in signed]
+        gaps += [algebra.symbols[each] for each in signed]
+    for formula in (general.formula(each, clearance) for each in (*top.point, top.cell.height)):
+        gaps += [each.args[0] for each in sympy.ordered(formula.atoms(sympy.Pow, sympy.log))]
+    if not has_quantifier(*setting.given, setting.subject):
+        family = with_fewer_atoms(family)
+    borders = [each for gap in gaps for each in borders_of(gap, algebra, constants)]
+    is_a_limit = general.needs_clearance and clearance == 0
+    return Piece(setting, family, height, every(*conditions), borders, is_a_limit)
+
+
+def _is_a_root(term: Term) -> bool:
+    return term.op == "**" and getattr(term.operands[1], "value", 0.5) % 1 != 0
+
+
+def borders_of(gap: Expr, algebra: Algebra, constants: Sequence[Term]) -> Iterator[Border]:
+    """Where the gap may change its sign, if possible as a value of the first constant there is."""
+    for factor in factors(gap):
+        present = [each for each in constants if algebra.symbols[each] in factor.free_symbols]
+        if not present:
+            continue
+        parts = sympy.Add.make_args(factor)
+        taken = sympy.Add(*(-each for each in parts if each.could_extract_minus_sign()))
+        with suppress(NoFormula):
+            yield Border(algebra.term(factor + taken), algebra.term(taken))
+        anywhere = sympy.Dummy()  # The constant is taken to keep its sign, and its roots need not.
+        for root in solutions(factor.subs(algebra.symbols[present[0]], anywhere), anywhere):
+            with suppress(NoFormula):
+                yield Border(present[0], algebra.term(root))

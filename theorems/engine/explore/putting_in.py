@@ -1,0 +1,207 @@
+"""Statements with a family of distributions put in, so that they speak of its constants alone.
+
+The verdicts "attained" and "exact" trust this, as the kernel sees only what comes out.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, product
+
+from theorems.engine.findings import Example
+from theorems.engine.rewriting import plus, times
+from theorems.kernel.binding import (
+    body_at,
+    fresh_variable,
+    instance,
+    integrand,
+    over,
+    rename,
+    replace_parts,
+    substitute,
+    with_values,
+)
+from theorems.kernel.definedness import defined
+from theorems.kernel.evaluate import Undefined, World
+from theorems.kernel.reals import Undecided
+from theorems.kernel.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Apply,
+    Average,
+    Classifier,
+    Entry,
+    Function,
+    Number,
+    Over,
+    Quantified,
+    Sort,
+    Term,
+    Variable,
+    counts_in,
+    rebuilt,
+)
+from theorems.kernel.writing_out import entry_name, with_counts
+from theorems.language.exact import Exact, ExactWorld, tidy
+from theorems.language.families import Family
+
+
+def every(*conditions: Term) -> Term:
+    flat = (part for each in conditions for part in (each.operands if each.op == "and" else [each]))
+    kept = list(dict.fromkeys(flat))
+    return kept[0] if len(kept) == 1 else Apply("and", *kept)
+
+
+def some(*conditions: Term) -> Term:
+    flat = (part for each in conditions for part in (each.operands if each.op == "or" else [each]))
+    kept = list(dict.fromkeys(flat))
+    return kept[0] if len(kept) == 1 else Apply("or", *kept)
+
+
+def implying(condition: Term, statement: Term) -> Term:
+    return statement if condition == TRUE else Apply("implies", condition, statement)
+
+
+def worked_out(term: Term) -> Term:
+    """With what has no variable replaced by its value, where that is defined and rational."""
+
+    def rule(part: Term, operands: Sequence[Term], _: int) -> Term | None:
+        if not isinstance(part, Apply):
+            return None
+        if part.op == "if" and operands[0] in (TRUE, FALSE):
+            return operands[1 if operands[0] == TRUE else 2]
+        if part.op == "implies" and operands[0] in (TRUE, FALSE):
+            return operands[1] if operands[0] == TRUE else TRUE
+        if part.op == "and":
+            return every(*operands)
+        if part.op == "or":
+            return TRUE if operands and operands[0] == TRUE else some(*operands)
+        if all(isinstance(each, Number) or each in (TRUE, FALSE) for each in operands):
+            with suppress(Undefined, Undecided):
+                value = World({}, [], []).value(rebuilt(part, operands), {})
+                if part.sort is Sort.CONDITION:
+                    return TRUE if value else FALSE
+                return Number(value) if isinstance(value, Fraction | int) else None
+        if part.op in ("+", "-", "*", "/") and operands[1] == (ZERO if part.op in "+-" else ONE):
+            return operands[0]
+        if part.op in ("+", "*") and operands[0] == (ZERO if part.op == "+" else ONE):
+            return operands[1]
+        return None
+
+    return replace_parts(term, rule)
+
+
+def with_numbers(term: Term, values: Mapping[str, Fraction]) -> Term:
+    pins: dict[Term, Term] = {Variable(name): Number(value) for name, value in values.items()}
+    return worked_out(with_values(term, pins))
+
+
+def is_witness(family: Family, given: Sequence[Term], statement: Term) -> Term:
+    """That the family is a distribution which meets the hypotheses, and the statement at its place."""
+    counts = [each for each in counts_in([*given, statement]) if isinstance(each, Variable)]
+    sizes: dict[Term, Term] = {
+        c: family.constants[c.name] for c in counts if c.name in family.constants
+    }
+    put_in = _PuttingIn(family)
+    formulas = [*family.constants.values(), *(v for atom in family.values for v in atom.values())]
+    parts = [defined(each) for each in (*formulas, *family.weights)]
+    parts += [Apply(">=", weight, ZERO) for weight in family.weights]
+    parts.append(Apply("==", plus(family.weights), ONE))
+    for hypothesis in (with_counts(each, sizes) for each in given):
+        for atoms in product(
+            map(str, range(len(family.weights))), repeat=len(hypothesis.instances)
+        ):
+            parts.append(
+                put_in(rename(hypothesis, dict(zip(hypothesis.instances, atoms, strict=True))))
+            )
+    statement = with_counts(statement, sizes)
+    statement = substitute(
+        statement, {each: family.constants[each.name] for each in statement.classes}
+    )
+    parts.append(
+        put_in(rename(statement, {name: str(family.at[name]) for name in statement.instances}))
+    )
+    apart = (Apply("!=", a, b) for group in family.named_classes for a, b in combinations(group, 2))
+    exist = (Apply(">=", g[0].count, Number(len(g))) for g in family.named_classes if g[0].count)
+    return every(*exist, implying(every(*apart), worked_out(every(*parts))))
+
+
+class _PuttingIn:
+    """For a term whose free instances are the numbers of atoms."""
+
+    def __init__(self, family: Family) -> None:
+        self._family = family
+        self._atoms = [str(i) for i in range(len(family.weights))]
+        self._put_in = cache(self._anew)
+
+    def __call__(self, term: Term) -> Term:
+        return self._put_in(term)
+
+    def _anew(self, term: Term) -> Term:
+        family = self._family
+        match term:
+            case Variable(name, Sort.NUMBER):
+                return family.constants.get(name, term)
+            case Function(name) | Classifier(name):
+                return family.values[int(term.instances[0])][name]
+            case Entry(name):
+                formulas = (
+                    family.values[int(term.at[0].instances[0])] if term.at else family.constants
+                )
+                chosen = map(self, term.subscripts)
+                return substitute(
+                    formulas[name], dict(zip(family.subscripts[name], chosen, strict=True))
+                )
+            case Average(draws):
+                return plus(
+                    times(*(family.weights[int(i)] for i in at), self(integrand(term, at)))
+                    for at in product(self._atoms, repeat=draws)
+                )
+            case Over(reduction):
+                variable = fresh_variable(term, [c.name for g in family.named_classes for c in g])
+                return over(reduction, variable, self(body_at(term, variable)))
+            case Quantified(reduction, Sort.INSTANCE):
+                bodies = [self(body_at(term, instance(atom))) for atom in self._atoms]
+                return every(*bodies) if reduction == "all" else some(*bodies)
+            case Apply():
+                return rebuilt(term, [self(each) for each in term.operands])
+        return term
+
+
+def member(family: Family, constants: Mapping[str, Exact]) -> Example:
+    """The distribution at these values. Named classes are the first ones. May raise Undefined."""
+    world = ExactWorld(constants, [], [])
+    named = {c.name: i for group in family.named_classes for i, c in enumerate(group)}
+
+    def evaluated(formulas: Mapping[str, Term]) -> dict[str, Exact]:
+        found = {}
+        for name, formula in formulas.items():
+            subscripts = family.subscripts.get(name, ())
+            for chosen in product(
+                *(world.classes(each.count) for each in subscripts if each.count)
+            ):
+                at = named | {each.name: int(i) for each, i in zip(subscripts, chosen, strict=True)}
+                found[entry_name(name, chosen) if subscripts else name] = tidy(
+                    world.value(formula, at)
+                )
+        return found
+
+    weights = [tidy(world.value(weight, {})) for weight in family.weights]
+    values = [evaluated(atom) for atom in family.values]
+    return Example({**constants, **evaluated(family.constants)}, weights, values, family.at)
+
+
+def with_fewer_atoms(family: Family) -> Family:
+    """Without those of weight zero on which no instance stands."""
+    kept = [
+        i for i, weight in enumerate(family.weights) if weight != ZERO or i in family.at.values()
+    ]
+    return Family(
+        family.constants,
+        tuple(family.weights[i] for i in kept),
+        tuple(family.values[i] for i in kept),
+        {name: kept.index(atom) for name, atom in family.at.items()},
+    )

@@ -1,0 +1,138 @@
+"""The values of a constant for which a claim holds: all but those with a family of counterexamples."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from typing import TypeGuard
+
+import sympy
+
+from theorems.engine.explore.algebra import NoFormula
+from theorems.engine.explore.answers import Answering
+from theorems.engine.explore.ascent import Top, top_of
+from theorems.engine.explore.cells import Cell, Wall, deciding
+from theorems.engine.explore.levels import simplest
+from theorems.engine.explore.objective import Objective
+from theorems.engine.explore.peaks import Unbounded, fence, reach_of
+from theorems.engine.explore.pieces import Piece, piece_of
+from theorems.engine.explore.putting_in import every, some
+from theorems.engine.explore.regions import Stuck, holds_at
+from theorems.engine.explore.survey import Sample, Show, Survey
+from theorems.engine.prove.prover import Lemmas
+from theorems.engine.solvers.smt import Solver
+from theorems.kernel.binding import body_at, fresh_variable
+from theorems.kernel.definedness import defined
+from theorems.kernel.logic import negation
+from theorems.kernel.proof import Conjecture
+from theorems.kernel.terms import TRUE, ZERO, Apply, Number, Quantified, Sort, Term, names_in
+from theorems.language.exact import ExactWorld, just_below
+
+RETREATS = (Fraction(1, 50), Fraction(1, 4), Fraction(1))
+SHARES = (sympy.Rational(1, 4), sympy.Rational(1, 32), sympy.Rational(1, 1000))
+
+
+class ThresholdSearch(Answering):
+    """Where a claim fails by most, it fails for the widest range of the constants."""
+
+    def __init__(
+        self,
+        conjecture: Conjecture,
+        names: Sequence[str],
+        solver: Solver,
+        seed: int,
+        lemmas: Lemmas,
+    ) -> None:
+        self._conjecture, self._show = conjecture, conjecture.show
+        while _is_about_all_numbers(self._show):  # A counterexample chooses those numbers too.
+            self._show = body_at(
+                self._show, fresh_variable(self._show, names_in([*conjecture.terms, self._show]))
+            )
+        self._is_creeping = False  # Some counterexample could not be made the worst of its kind.
+        self._failure = negation(every(defined(self._show), self._show))
+        super().__init__(Survey(conjecture.given, self._failure, names, solver, seed, lemmas))
+
+    def guess(self) -> Term:
+        unrefuted = negation(some(*(piece.valid for piece in self.survey.pieces)))
+        return self.survey.regions.between(unrefuted, unrefuted)
+
+    def claim(self, guess: Term) -> Conjecture:
+        given = self.survey.given if guess == TRUE else (*self.survey.given, guess)
+        return replace(self._conjecture, given=given)
+
+    def counterexample(self, guess: Term) -> tuple[Term, Show]:
+        return guess, negation
+
+    def safer_guesses(self, guess: Term) -> Iterator[Term]:
+        """A threshold that is only crept up on is moved to a round number beyond."""
+        is_a_threshold = guess.op in ("<", "<=", ">", ">=") and not names_in(guess.operands[1:])
+        if is_a_threshold and self._is_creeping:
+            unknown, threshold = guess.operands
+            near = just_below(ExactWorld({}, [], []).value(threshold, {}))
+            beyond = (
+                max(1, abs(near)) * each * (-1 if "<" in guess.op else 1) for each in RETREATS
+            )
+            for end in dict.fromkeys(simplest(*sorted([near, near + step])) for step in beyond):
+                yield Apply(guess.op[0] + "=", unknown, Number(end))
+
+    def converse(self, guess: Term) -> tuple[Term, Term]:
+        return negation(guess), self._failure
+
+    def regions_of_the_converse(self, guess: Term) -> list[Term]:
+        return [piece.valid for piece in self.survey.pieces]
+
+    def learn_from(self, sample: Sample) -> None:
+        setting, example = sample
+        walls = list(deciding(setting.subject, example.world(), example.at))
+        margin = next((wall.term for wall in reversed(walls) if wall.op != "=="), ZERO)
+        objective = Objective(setting.given, margin, 1, every(*(wall.condition for wall in walls)))
+        here = {name: example.constants[name] for name in self.survey.names}
+        is_learnt = False
+        for top in self._tops(objective, sample):
+            if is_learnt and not top.is_climbed:
+                return
+            self._is_creeping |= not top.is_climbed
+            with suppress(NoFormula):
+                for piece in self._pieces(sample, top):
+                    self.survey.add(piece)
+                    is_learnt |= holds_at(piece.valid, here)
+        if not is_learnt:
+            raise Stuck
+
+    def _tops(self, objective: Objective, sample: Sample) -> Iterator[Top]:
+        """The last resort is the sample as it is."""
+        constants, cell = self.survey.constants, Cell(objective, sample.example)
+        try:
+            yield from filter(None, [self.survey.peak(objective, sample)])
+        except Unbounded:
+            yield top_of(cell, constants, fence(cell, constants, reach_of(cell, but=constants)))
+            enough = Number(int(objective.height(sample.example)) + 1)
+            yield top_of(cell, constants, [Wall(enough - cell.height, ">=")])
+        yield top_of(cell, constants, climb=False)
+
+    def _pieces(self, sample: Sample, top: Top) -> Iterator[Piece]:
+        survey = self.survey
+        general = survey.generalised(top)
+        limit = piece_of(sample.setting, top, general, survey.constants)
+        # Short of the walls, the claim fails only if it does so with something to spare at them.
+        spare = Apply(">", limit.height, ZERO) if limit.is_a_limit else TRUE
+        limit = replace(limit, valid=every(limit.valid, spare))
+        yield limit
+        show = self._show
+        if show.op in ("<", "<=", ">", ">=") and top.is_climbed:
+            smaller, greater = show.operands[:: 1 if "<" in show.op else -1]
+            survey.add_hint(smaller - greater, limit, top, general)
+        if limit.is_a_limit:  # Stop short of the walls by less than the margin that is to spare.
+            margin = general.formula(top.cell.height)
+            for share in SHARES:
+                piece = piece_of(sample.setting, top, general, survey.constants, share * margin)
+                yield piece
+                if survey.regions.is_empty(limit.valid, negation(piece.valid)):
+                    return
+
+
+def _is_about_all_numbers(term: Term) -> TypeGuard[Quantified]:
+    return isinstance(term, Quantified) and (term.reduction, term.ranges_over) == (
+        "all",
+        Sort.NUMBER,
+    )

@@ -1,0 +1,42 @@
+"""A claim as a table that can be pasted into a claim file."""
+
+from collections.abc import Sequence
+
+from theorems.kernel.terms import unknowns
+from theorems.language.citations import Cited
+from theorems.language.claim import PlainClaim
+from theorems.language.printer import text
+from theorems.language.reader import Statement
+
+
+def as_toml(claim: PlainClaim) -> str:
+    lines = ["[[claim]]", f"name = {_string(claim.name)}"]
+    if functions := unknowns(claim.conjecture.terms):
+        lines.append(f"functions = [{', '.join(map(_string, functions))}]")
+    lines += [f"let.{_key(text(d.head))} = {_string(text(d.body))}" for d in claim.let.values()]
+    lines += _statements("given", claim.given)
+    if claim.uses:
+        lines.append(f"uses = [{', '.join(map(_use, claim.uses))}]")
+    lines += [*_statements("steps", claim.steps), f"show = {_string(str(claim.show))}"]
+    return "\n".join(lines) + "\n"
+
+
+def _statements(key: str, statements: Sequence[Statement]) -> list[str]:
+    names = [each.name for each in statements]
+    if any(each.named for each in statements) and len(set(names)) == len(names):
+        return [f"{key}.{_key(each.name)} = {_string(str(each))}" for each in statements]
+    return [f"{key} = [{', '.join(_string(str(s)) for s in statements)}]"] if statements else []
+
+
+def _use(use: Cited) -> str:
+    replaced = (f"{_key(text(each.head))} = {_string(text(each.body))}" for each in use.written)
+    return f"{{ {', '.join([f'claim = {_string(use.claim.name)}', *replaced])} }}"
+
+
+def _key(name: str) -> str:
+    return name if name.isascii() and name.isidentifier() else _string(name)
+
+
+def _string(content: str) -> str:
+    escaped = content.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'
