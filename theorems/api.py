@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 
 from _noiseproof.workers import Outcome, Workers
 from theorems.claims import Claim
-from theorems.engine.findings import Answer, Finding, WorstCase
+from theorems.engine.findings import Finding, Resolution, WorstCase
 from theorems.interpret import as_bound_result, as_formula_result, as_result, as_when_result
 from theorems.language.claim import Bound
 from theorems.language.errors import ClaimError, quote
@@ -75,7 +75,7 @@ class Engine:
             outcome = run(
                 "theorems.engine.tasks:formula", *question, problem.in_terms_of, seconds, seed
             )
-            result = as_formula_result(problem, outcome.last or Answer())
+            result = as_formula_result(problem, outcome.last or Resolution())
         else:
             outcome = run("theorems.engine.tasks:bound", *question, seconds, seed)
             result = as_bound_result(problem, outcome.last or WorstCase())
@@ -98,12 +98,12 @@ class Engine:
         claim = claim.asking(solve_for, in_terms_of)
         if claim.solve_for is None:
             raise ClaimError(
-                f'{quote(claim.name)} names no constant to solve for; set solve_for, as in solve_for="c"'
+                f'{quote(claim.name)} has no constant to solve for; pass solve_for="c"'
             )
         proofs = [self._lemma(use.claim, seconds, seed).lemma_proof for use in claim.uses]
         arguments = (claim.conjecture, (claim.solve_for, *claim.in_terms_of), seconds, seed, proofs)
         outcome = self._workers.run("theorems.engine.tasks:when", *arguments, seconds=seconds)
-        result = _timed(as_when_result(claim, outcome.last or Answer()), outcome)
+        result = _timed(as_when_result(claim, outcome.last or Resolution()), outcome)
         return self._certified(result, seconds, seed) if certify else result
 
     def _certified(self, result: Answered, seconds: float, seed: int) -> Answered:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from theorems.engine.findings import Answer, Caveat, Example, Finding, WorstCase
+from theorems.engine.findings import Caveat, Example, Finding, Resolution, WorstCase
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.errors import quote
 from theorems.plain import Atom, Solution
@@ -82,11 +82,11 @@ def as_bound_result(bound: Bound, found: WorstCase) -> BoundResult:
         notes.append("no bound was proved; there may be none")
     if found.sense.verdict == "proved" and found.witness is None:
         notes.append(NO_EXAMPLE)
-    solution = Solution(theorem=found.claim and as_claim(bound, found.claim, bound.name))
+    solution = Solution(theorem=as_claim(bound, found.claim, bound.name) if found.claim else None)
     return BoundResult(bound, lower, upper, witness, tuple(notes), solution=solution)
 
 
-def as_formula_result(bound: Bound, answer: Answer) -> BoundResult:
+def as_formula_result(bound: Bound, answer: Resolution) -> BoundResult:
     return BoundResult(
         bound,
         witness=_witness(answer.sense.witness, bound),
@@ -95,7 +95,7 @@ def as_formula_result(bound: Bound, answer: Answer) -> BoundResult:
     )
 
 
-def as_when_result(claim: PlainClaim, answer: Answer) -> WhenResult:
+def as_when_result(claim: PlainClaim, answer: Resolution) -> WhenResult:
     return WhenResult(
         claim,
         witness=_witness(answer.sense.witness, claim),

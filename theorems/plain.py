@@ -11,7 +11,7 @@ from theorems.kernel.proof import Proof
 from theorems.kernel.terms import TRUE, Term, unknowns
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.exact import ExactWorld
-from theorems.language.families import Case
+from theorems.language.families import FamilyCase
 from theorems.language.printer import text
 from theorems.language.reader import Statement
 
@@ -87,7 +87,7 @@ class Solution:
     is_sharp: bool = False
     theorem: PlainClaim | None = None
     converse: PlainClaim | None = None
-    cases: tuple[Case, ...] = ()
+    cases: tuple[FamilyCase, ...] = ()
     certificate: str | None = None
     converse_certificate: str | None = None
     allowed: Term = TRUE
@@ -147,8 +147,8 @@ class Need:
     """Whether a hypothesis is needed (None if undecided), and the result without it.
 
     If that result is ill-defined, ``where_defined`` is the one for just those distributions on
-    which every term has a value. ``needed_for`` is then "conclusion" if it is refuted, "definedness"
-    if it is proved, and otherwise None.
+    which every term has a value. ``needed_for`` is "conclusion" if either is refuted,
+    "definedness" if the second is proved, and otherwise None.
     """
 
     hypothesis: Statement

@@ -142,9 +142,9 @@ class BoundResult(PlainBoundResult, Answered):
     For ``maximize``, ``upper`` is proved and ``witness`` attains ``lower``. For ``minimize`` it
     is the other way round.
 
-    With ``in_terms_of``, both are None. ``formula`` is then a bound that is proved for every allowed
-    value of those constants, or None. It is ``attained`` if a family of distributions is proved to
-    reach it at every such value.
+    With ``in_terms_of``, both are None. ``formula`` is then a bound that is proved for every
+    allowed value of those constants, or None. It is ``attained`` if a family of distributions is
+    proved to reach it at every such value.
     """
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":

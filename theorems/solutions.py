@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from theorems.claims import Claim
-from theorems.engine.findings import Answer, Obstacle
+from theorems.engine.findings import Obstacle, Resolution
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import FALSE, Term
 from theorems.language.claim import PlainClaim, Problem
@@ -14,12 +14,12 @@ from theorems.plain import Solution
 from theorems.report.folding import Folder
 
 OBSTACLES = {
-    Obstacle.UNKNOWN_FUNCTIONS: "the search does not take unknown functions, or hypotheses about all real numbers",
+    Obstacle.UNKNOWN_FUNCTIONS: "the search takes no unknown function, and no hypothesis on reals",
     Obstacle.UNBOUNDED: "for some values of the constants there seems to be no bound",
     Obstacle.NO_GUESS: "no family of distributions was found that serves for all allowed values",
     Obstacle.REFUTED: "the last guess was refuted, and no better one was found",
     Obstacle.NOT_PROVED: "no proof of the guess was found, and no counterexample",
-    Obstacle.ONLY_A_LIMIT: "the distributions that were found only come near it, as a hypothesis is strict",
+    Obstacle.ONLY_A_LIMIT: "the distributions found only come near it, as an inequality is strict",
     Obstacle.NO_CONVERSE: "no proof was found that it cannot be improved",
     Obstacle.OUT_OF_TIME: "the time ran out",
 }
@@ -50,7 +50,7 @@ def as_claim(problem: Problem, conjecture: Conjecture, name: str) -> Claim:
     )
 
 
-def as_solution(problem: Problem, answer: Answer) -> Solution:
+def as_solution(problem: Problem, answer: Resolution) -> Solution:
     theorem = converse = None
     if answer.claim and answer.guess != FALSE:
         theorem = as_claim(problem, answer.claim, problem.name)
@@ -68,6 +68,6 @@ def as_solution(problem: Problem, answer: Answer) -> Solution:
     )
 
 
-def notes_on(answer: Answer) -> Iterator[str]:
+def notes_on(answer: Resolution) -> Iterator[str]:
     if answer.obstacle:
         yield OBSTACLES[answer.obstacle]

@@ -9,7 +9,7 @@ from theorems.kernel.evaluate import OnReals
 from theorems.kernel.proof import Conjecture, Label, Proof
 from theorems.kernel.terms import TRUE, Term
 from theorems.language.exact import Exact, ExactWorld
-from theorems.language.families import Case
+from theorems.language.families import FamilyCase
 
 
 @dataclass(frozen=True)
@@ -95,14 +95,14 @@ class Obstacle(Enum):
 
 
 @dataclass(frozen=True)
-class Answer:
+class Resolution:
     """What is known so far of a formula for a worst case, or of a condition for a claim."""
 
     sense: Finding = Finding("proved")  # On the claim that every term is defined.
     guess: Term | None = None
     claim: Conjecture | None = None  # That the guess is safe, if it is proved.
     is_sharp: bool = False
-    cases: tuple[Case, ...] = ()
+    cases: tuple[FamilyCase, ...] = ()
     converse: Conjecture | None = None  # That the cases show it to be sharp, if it is proved.
     obstacle: Obstacle | None = None
     # For a plot: the values of the constants that are allowed, and a range of each to look at.

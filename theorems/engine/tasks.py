@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from theorems.engine import schedule
-from theorems.engine.findings import Answer, Finding, WorstCase
+from theorems.engine.findings import Finding, Resolution, WorstCase
 from theorems.engine.investigation import Investigation
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel import check as kernel
@@ -65,14 +65,14 @@ def formula(
     names: Sequence[str],
     seconds: float,
     seed: int,
-) -> Iterator[Answer]:
+) -> Iterator[Resolution]:
     """The worst case in terms of the constants with these ``names``."""
     solver = Solver(seconds)
-    from theorems.engine.explore.formula import FormulaSearch
     from theorems.engine.explore.objective import Objective
+    from theorems.engine.explore.questions.formula import BestFormula
 
     problem = Objective(given, objective, 1 if maximize else -1)
-    return FormulaSearch(problem, names, solver, seed).answers()
+    return BestFormula(problem, names, solver, seed).answers()
 
 
 def when(
@@ -81,10 +81,10 @@ def when(
     seconds: float,
     seed: int,
     lemmas: Sequence[Proof | None] = (),
-) -> Iterator[Answer]:
+) -> Iterator[Resolution]:
     """A condition on the first of these constants, in terms of the others."""
     solver = Solver(seconds)
-    from theorems.engine.explore.threshold import ThresholdSearch
+    from theorems.engine.explore.questions.threshold import WidestCondition
 
     theorems = dict(_checked(conjecture, lemmas, solver))
-    return ThresholdSearch(conjecture, names, solver, seed, theorems).answers()
+    return WidestCondition(conjecture, names, solver, seed, theorems).answers()

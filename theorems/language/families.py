@@ -21,7 +21,7 @@ class Family:
     named_classes: tuple[tuple[Variable, ...], ...] = ()
 
 
-class Case(NamedTuple):
+class FamilyCase(NamedTuple):
     """The family to take where the condition holds, and that of no earlier case does."""
 
     condition: Term

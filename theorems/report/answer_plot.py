@@ -52,7 +52,7 @@ def plot_formula(result: PlainBoundResult, ax: "Axes | None" = None) -> "Axes":
 
 
 def plot_condition(result: PlainWhenResult, ax: "Axes | None" = None) -> "Axes":
-    """Against the first constant of ``in_terms_of``. A second is held in the middle of its range."""
+    """Against the first constant of ``in_terms_of``. A second is held at its middle."""
     from matplotlib.colors import ListedColormap
     from matplotlib.patches import Patch
 

@@ -45,7 +45,7 @@ WALKS = 10
 def making_sense(
     given: tuple[Term, ...], term: Term, solver: Solver, seed: int
 ) -> tuple[Finding, Example | None]:
-    """Whether the hypotheses can hold and all is defined there, with a distribution that shows it."""
+    """Whether the hypotheses can hold and all is defined there, with an example of them."""
     investigation = Investigation(Conjecture(given, (), Apply("==", term, term)), solver, seed)
     *_, sense = schedule.run(investigation, solver)
     solver.effort = 1
@@ -131,7 +131,7 @@ class _Bracket:
         if self._has_climbed or witness is None or not self._may_have_a_top(witness):
             return False
         self._has_climbed = True
-        from theorems.engine.explore.summits import exact_summit
+        from theorems.engine.explore.climbing.summits import exact_summit
 
         summit = exact_summit(objective, witness, self._solver, self._seed)
         if summit is None or not self._keep(summit.witness):

@@ -1,7 +1,7 @@
 """The worst case as a linear program, whose unknowns are the weights of all possible atoms.
 
 That is what it is when the hypotheses are linear in averages over one instance, and the objective
-is a ratio of two such terms. The dual program on the atoms known so far puts a price on each budget.
+is a ratio of two such terms. The dual program on the known atoms puts a price on each budget.
 The solver then finds an atom that is worth adding at those prices, or shows that there is none.
 """
 

@@ -4,11 +4,10 @@ The verdicts "attained" and "exact" trust this, as the kernel sees only what com
 """
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 
+from theorems.engine.explore.conditions import every, implying, some, worked_out
 from theorems.engine.findings import Example
 from theorems.engine.rewriting import plus, times
 from theorems.kernel.binding import (
@@ -18,15 +17,11 @@ from theorems.kernel.binding import (
     integrand,
     over,
     rename,
-    replace_parts,
     substitute,
-    with_values,
 )
 from theorems.kernel.definedness import defined
-from theorems.kernel.evaluate import Undefined, World
-from theorems.kernel.reals import Undecided
+from theorems.kernel.logic import negation
 from theorems.kernel.terms import (
-    FALSE,
     ONE,
     TRUE,
     ZERO,
@@ -46,61 +41,21 @@ from theorems.kernel.terms import (
 )
 from theorems.kernel.writing_out import entry_name, with_counts
 from theorems.language.exact import Exact, ExactWorld, tidy
-from theorems.language.families import Family
+from theorems.language.families import Family, FamilyCase
 
 
-def every(*conditions: Term) -> Term:
-    flat = (part for each in conditions for part in (each.operands if each.op == "and" else [each]))
-    kept = list(dict.fromkeys(flat))
-    return kept[0] if len(kept) == 1 else Apply("and", *kept)
-
-
-def some(*conditions: Term) -> Term:
-    flat = (part for each in conditions for part in (each.operands if each.op == "or" else [each]))
-    kept = list(dict.fromkeys(flat))
-    return kept[0] if len(kept) == 1 else Apply("or", *kept)
-
-
-def implying(condition: Term, statement: Term) -> Term:
-    return statement if condition == TRUE else Apply("implies", condition, statement)
-
-
-def worked_out(term: Term) -> Term:
-    """With what has no variable replaced by its value, where that is defined and rational."""
-
-    def rule(part: Term, operands: Sequence[Term], _: int) -> Term | None:
-        if not isinstance(part, Apply):
-            return None
-        if part.op == "if" and operands[0] in (TRUE, FALSE):
-            return operands[1 if operands[0] == TRUE else 2]
-        if part.op == "implies" and operands[0] in (TRUE, FALSE):
-            return operands[1] if operands[0] == TRUE else TRUE
-        if part.op == "and":
-            return every(*operands)
-        if part.op == "or":
-            return TRUE if operands and operands[0] == TRUE else some(*operands)
-        if all(isinstance(each, Number) or each in (TRUE, FALSE) for each in operands):
-            with suppress(Undefined, Undecided):
-                value = World({}, [], []).value(rebuilt(part, operands), {})
-                if part.sort is Sort.CONDITION:
-                    return TRUE if value else FALSE
-                return Number(value) if isinstance(value, Fraction | int) else None
-        if part.op in ("+", "-", "*", "/") and operands[1] == (ZERO if part.op in "+-" else ONE):
-            return operands[0]
-        if part.op in ("+", "*") and operands[0] == (ZERO if part.op == "+" else ONE):
-            return operands[1]
-        return None
-
-    return replace_parts(term, rule)
-
-
-def with_numbers(term: Term, values: Mapping[str, Fraction]) -> Term:
-    pins: dict[Term, Term] = {Variable(name): Number(value) for name, value in values.items()}
-    return worked_out(with_values(term, pins))
+def are_witnesses(cases: Sequence[FamilyCase], given: Sequence[Term], statement: Term) -> Term:
+    """``is_witness`` of the first case that applies. The last is taken wherever no other does."""
+    parts, earlier = [], list[Term]()
+    for number, (condition, family) in enumerate(cases, 1):
+        applies = every(*map(negation, earlier), TRUE if number == len(cases) else condition)
+        parts.append(implying(applies, is_witness(family, given, statement)))
+        earlier.append(condition)
+    return every(*parts)
 
 
 def is_witness(family: Family, given: Sequence[Term], statement: Term) -> Term:
-    """That the family is a distribution which meets the hypotheses, and the statement at its place."""
+    """That the family is a distribution which meets the hypotheses, and then the statement."""
     counts = [each for each in counts_in([*given, statement]) if isinstance(each, Variable)]
     sizes: dict[Term, Term] = {
         c: family.constants[c.name] for c in counts if c.name in family.constants

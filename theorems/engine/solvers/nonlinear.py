@@ -39,9 +39,10 @@ def local_maximum(
 
     slopes = with_slopes(tuple(start))[1]
     equations: list[int] = []
-    for row in np.flatnonzero([False, *is_equation]):  # SLSQP fails on one that others imply.
+    for row in (row for row, is_one in enumerate(is_equation, 1) if is_one):
+        # SLSQP fails on an equation that others imply.
         if np.linalg.matrix_rank(slopes[[*equations, row]], tol=1e-7) > len(equations):
-            equations.append(int(row))
+            equations.append(row)
     others = [row for row, is_one in enumerate(is_equation, 1) if not is_one]
     scale = np.linalg.norm(slopes[0]) or 1
     with warnings.catch_warnings(action="ignore"):

@@ -1,17 +1,18 @@
 """The best distribution that can be found with some constants fixed. Nothing is proved here."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
-from theorems.engine.explore.ascent import Top, top_of
-from theorems.engine.explore.cells import Cell, Wall
+from theorems.engine.explore.climbing.ascent import Top, top_of
+from theorems.engine.explore.climbing.cells import Cell, Wall
+from theorems.engine.explore.conditions import with_numbers
 from theorems.engine.explore.levels import simplest
 from theorems.engine.explore.mixtures import best_mixture
 from theorems.engine.explore.objective import Objective
-from theorems.engine.explore.putting_in import with_numbers
 from theorems.engine.findings import Example
 from theorems.engine.refute.by_floats import FloatSearch
 from theorems.engine.refute.by_solver import AtomSearch
@@ -41,7 +42,7 @@ def fence(cell: Cell, fixed: Sequence[Term], reach: int) -> list[Wall]:
 def reach_of(cell: Cell, but: Sequence[Term] = ()) -> int:
     """A whole number that no value of the cell's witness exceeds in size."""
     sizes = (abs(just_below(value)) for each, value in cell.point.items() if each not in but)
-    return max([1, *(-(-size // 1) for size in sizes)])
+    return max([1, *(math.ceil(size) for size in sizes)])
 
 
 class Peaks:

@@ -22,10 +22,6 @@ class Wall(NamedTuple):
     term: Term
     op: str
 
-    @property
-    def condition(self) -> Term:
-        return Apply(self.op, self.term, ZERO)
-
 
 def deciding(condition: Term, world: World, at: At) -> Iterator[Wall]:
     """Comparisons that hold in this world, and that imply the condition. It must hold there."""

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, permutations, product
 
-from theorems.engine.explore.algebra import Algebra
-from theorems.engine.explore.answers import Answering
+from theorems.engine.explore.climbing.algebra import Algebra
+from theorems.engine.explore.climbing.peaks import Unbounded
+from theorems.engine.explore.conditions import every, some
 from theorems.engine.explore.objective import Objective
-from theorems.engine.explore.peaks import Unbounded
-from theorems.engine.explore.pieces import borders_of, piece_of
-from theorems.engine.explore.putting_in import every, some
-from theorems.engine.explore.regions import Stuck
-from theorems.engine.explore.survey import Sample, Show, Survey
+from theorems.engine.explore.questions.answering import Answering
+from theorems.engine.explore.questions.pieces import borders_of, piece_of
+from theorems.engine.explore.questions.regions import Stuck
+from theorems.engine.explore.questions.samples import Sample, Show
 from theorems.engine.findings import Obstacle
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.logic import negation
@@ -22,11 +22,11 @@ from theorems.kernel.terms import TRUE, Apply, Term
 MOST_IN_ONE_FORMULA = 4
 
 
-class FormulaSearch(Answering):
+class BestFormula(Answering):
     def __init__(
         self, objective: Objective, names: Sequence[str], solver: Solver, seed: int
     ) -> None:
-        super().__init__(Survey(objective.given, objective.term, names, solver, seed))
+        super().__init__(objective.given, objective.term, names, solver, seed)
         self._objective = objective
         self._values: dict[Term, Term] = {}  # For each height, the objective's own value.
         self._algebra: Algebra
@@ -35,28 +35,30 @@ class FormulaSearch(Answering):
         """First every allowed value of the constants must have a family."""
         survey = self.survey
         for _ in self.turns():
-            bare = negation(some(*(piece.valid for piece in survey.pieces)))
-            if survey.regions.is_empty(bare):
+            bare = negation(self.survey.covered)
+            if self.regions.is_empty(bare):
                 return self._joined()
-            sample = survey.sample(bare, lambda term: Apply("!=", term, term), atoms=2)
+            sample = self.samples.find(bare, lambda term: Apply("!=", term, term), atoms=2)
             if sample is None and survey.pieces:
                 with suppress(Stuck):
-                    survey.narrow_away_from(bare)
+                    self.proofs.narrow_away_from(bare)
                     continue
-            sample = sample or survey.sample(bare, lambda term: Apply("!=", term, term), atoms=3)
+            sample = sample or self.samples.find(
+                bare, lambda term: Apply("!=", term, term), atoms=3
+            )
             if sample is None:
                 break
             self.learn_from(sample)
         raise Stuck
 
     def allowed(self) -> Term:
-        return every(self.survey.allowed, some(*(piece.valid for piece in self.survey.pieces)))
+        return every(self.regions.allowed, self.survey.covered)
 
     def partial_guess(self) -> Term | None:
         return next(iter(self._values.values()), None)
 
     def claim(self, guess: Term) -> Conjecture:
-        return Conjecture(self.survey.given, (), self._objective.within(guess))
+        return Conjecture(self.given, (), self._objective.within(guess))
 
     def counterexample(self, guess: Term) -> tuple[Term, Show]:
         return TRUE, lambda term: replace(self._objective, term=term).within(guess)
@@ -77,7 +79,7 @@ class FormulaSearch(Answering):
         value = general.algebra.term(objective.sign * general.formula(top.cell.height))
         self._values.setdefault(piece.height, value)
         survey.add(piece)
-        survey.add_hint(self._objective.height_term, piece, top, general)
+        self.proofs.add_hint(self._objective.height_term, piece, top, general)
 
     def regions_of_the_converse(self, guess: Term) -> list[Term]:
         return [
@@ -90,7 +92,7 @@ class FormulaSearch(Answering):
 
     def _joined(self) -> Term:
         """A plain formula for the greatest height of the families that are valid."""
-        regions, pieces = self.survey.regions, self.survey.pieces
+        regions, pieces = self.regions, self.survey.pieces
         heights = list(self._values)
         for one, other in combinations(heights, 2):
             gap = self._algebra.expression(one - other)

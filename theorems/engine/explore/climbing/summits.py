@@ -3,10 +3,10 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from theorems.engine.explore.algebra import NoFormula
-from theorems.engine.explore.generalising import Generalisation
+from theorems.engine.explore.climbing.algebra import NoFormula
+from theorems.engine.explore.climbing.generalising import Generalisation
+from theorems.engine.explore.climbing.peaks import Peaks, Unbounded
 from theorems.engine.explore.objective import Objective
-from theorems.engine.explore.peaks import Peaks, Unbounded
 from theorems.engine.explore.putting_in import member, with_fewer_atoms
 from theorems.engine.findings import Example
 from theorems.engine.solvers.smt import Solver

@@ -5,8 +5,8 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
+from theorems.engine.explore.conditions import every, some
 from theorems.engine.explore.objective import numbers_compared_with
-from theorems.engine.explore.putting_in import every, some
 from theorems.engine.minimal import minimal
 from theorems.engine.polarity import has_quantifier
 from theorems.engine.rewriting import averages
@@ -17,6 +17,7 @@ from theorems.kernel.evaluate import Undefined
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import (
+    SIGNS,
     TRUE,
     Apply,
     Number,
@@ -24,6 +25,7 @@ from theorems.kernel.terms import (
     Variable,
     free_counts,
     has_classes,
+    names_in,
 )
 from theorems.language.exact import Exact, ExactWorld
 from theorems.language.printer import text
@@ -48,19 +50,23 @@ class Border(NamedTuple):
 
 
 class Regions:
-    def __init__(self, given: Sequence[Term], constants: Sequence[str], solver: Solver) -> None:
-        self._constants, self._solver = constants, solver
+    def __init__(
+        self, given: Sequence[Term], subject: Term, constants: Sequence[str], solver: Solver
+    ) -> None:
+        self.constants, self._solver = constants, solver
         parts = (part for each in given for part in conjuncts(each))
         self.facts = [
             p for p in parts if not (averages(p) or has_classes([p]) or has_quantifier(p))
         ]
-        for count in free_counts(given):
-            self.counts_classes(count)
+        for count in free_counts([*given, subject]):
+            small = (Apply("==", count, Number(i)) for i in range(1, COUNTED_ONE_BY_ONE))
+            self.facts.append(some(*small, Apply(">=", count, Number(COUNTED_ONE_BY_ONE))))
         self.borders: dict[Border, None] = {}
 
-    def counts_classes(self, count: Term) -> None:
-        small = (Apply("==", count, Number(i)) for i in range(1, COUNTED_ONE_BY_ONE))
-        self.facts.append(some(*small, Apply(">=", count, Number(COUNTED_ONE_BY_ONE))))
+    @property
+    def allowed(self) -> Term:
+        """What is plainly known of the constants, and of nothing else."""
+        return every(*(each for each in self.facts if names_in([each]) <= set(self.constants)))
 
     def _ask(self, *conditions: Term) -> Answer:
         return solve_with_axioms([*self.facts, *conditions], self._solver.decide)[0]
@@ -77,12 +83,12 @@ class Regions:
         if answer.is_unknown:
             raise Stuck
         model = answer.model
-        return {name: model.exact(Variable(name)) for name in self._constants} if model else None
+        return {name: model.exact(Variable(name)) for name in self.constants} if model else None
 
     def spans(self) -> dict[str, tuple[Fraction, Fraction]]:
         """For each constant, a range that shows what happens: its own, as far as it has ends."""
         spans = {}
-        for name in self._constants:
+        for name in self.constants:
             marks = [each for each in self.borders if each.left == Variable(name)]
             comparisons = [*self.facts, *(Apply("==", *each) for each in marks)]
             numbers = {Fraction(0), Fraction(1), *numbers_compared_with(comparisons)}
@@ -109,8 +115,9 @@ class Regions:
             key=lambda each: each.op != "!=" and self.is_empty(least, negation(each)),
         )
         alternatives: list[Term] = []
-        while (point := self.point(least, negation(some(*alternatives)))) is not None:
-            kept = [each for each in comparisons if holds_at(each, point)]
+        while not self.is_empty(left := every(least, negation(some(*alternatives)))):
+            signs = self._signs_in(left, comparisons)
+            kept = [each for each in comparisons if signs[each.operands] in SIGNS[each.op]]
             if len(alternatives) == MOST_ALTERNATIVES or not self.is_empty(*kept, negation(most)):
                 raise Stuck
             for comparison in list(kept):
@@ -121,6 +128,17 @@ class Regions:
         return some(
             *minimal(alternatives, lambda rest: self.is_empty(least, negation(some(*rest))))
         )
+
+    def _signs_in(self, region: Term, comparisons: Sequence[Term]) -> dict[tuple[Term, ...], int]:
+        """For each pair of sides, the sign of their difference at one point of the region."""
+        signs, chosen = {}, [region]
+        for sides in dict.fromkeys(each.operands for each in comparisons):
+            for sign, op in ((-1, "<"), (1, ">"), (0, "==")):
+                if not sign or not self.is_empty(*chosen, Apply(op, *sides)):
+                    signs[sides] = sign
+                    chosen.append(Apply(op, *sides))
+                    break
+        return signs
 
     def cases(self, regions: Sequence[Term]) -> list[tuple[int, Term]]:
         """Few of the regions that cover everything, each with a condition that lies within it.

@@ -12,9 +12,16 @@ from itertools import combinations
 import numpy as np
 import sympy
 
-from theorems.engine.explore.algebra import Algebra, Expr, NoFormula, factors, simplified, solutions
-from theorems.engine.explore.ascent import Top
-from theorems.engine.explore.cells import Wall
+from theorems.engine.explore.climbing.algebra import (
+    Algebra,
+    Expr,
+    NoFormula,
+    factors,
+    simplified,
+    solutions,
+)
+from theorems.engine.explore.climbing.ascent import Top
+from theorems.engine.explore.climbing.cells import Wall
 from theorems.engine.refute.layout import value_at
 from theorems.kernel.terms import Term, Variable
 from theorems.language.families import Family
@@ -36,12 +43,11 @@ class Generalisation:
         self._free = [symbols[each] for each in top.point if each not in trials]
         self._solved: dict[Expr, Expr] = {}
         self._pivots: dict[Wall, Expr] = {}  # The unknown that each wall was solved for.
+        free = set(self._free)
         for wall in sorted(
-            top.touched, key=lambda wall: len(self.at(wall.term).free_symbols & {*self._free})
+            top.touched, key=lambda wall: len(self.at(wall.term).free_symbols & free)
         ):
-            gap = self._clearance if wall.op == ">" else 0
-            if unknown := self._impose(self.at(wall.term) - gap):
-                self._pivots[wall] = unknown
+            self._keep_to(wall)
         for unknown in list(self._free) if top.is_climbed else ():
             if unknown in self._free:
                 self._impose(self.at(top.cell.height).diff(unknown))
@@ -76,7 +82,7 @@ class Generalisation:
         )
 
     def prices(self, height: Term, budgets: Sequence[Term]) -> list[Expr]:
-        """How much the height would gain from a little more of each budget: Lagrange's multipliers."""
+        """What the height would gain from a little more of each budget: Lagrange's multipliers."""
         spent = [each for each in budgets if simplified(self.at(each)) == 0]
         owned = [wall.term for wall in self._pivots]
         walls = list(dict.fromkeys([*(each for each in owned if each not in spent), *spent]))
@@ -97,6 +103,16 @@ class Generalisation:
             found = dict(zip(walls[::-1], solution.subs(dict.fromkeys(order, 0)), strict=True))
             return [found.get(each, sympy.S.Zero) for each in budgets]
         return [sympy.S.Zero] * len(budgets)
+
+    def _keep_to(self, wall: Wall) -> None:
+        """Unless that would leave no clearance from a wall that must not be touched."""
+        before = self._solved, list(self._free)
+        unknown = self._impose(self.at(wall.term) - (self._clearance if wall.op == ">" else 0))
+        strict = (each.term for each in self._top.touched if each.op == ">")
+        if unknown and wall.op == ">=" and any(simplified(self.at(each)) == 0 for each in strict):
+            self._solved, self._free = before
+        elif unknown:
+            self._pivots[wall] = unknown
 
     def _put(self, unknown: Expr, formula: Expr) -> None:
         self._solved = {

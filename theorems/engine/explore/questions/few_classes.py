@@ -1,13 +1,13 @@
 """A problem about any number of classes, on the distributions that treat all but a few alike.
 
 What is left has no classes, and its count is a constant like any other. It only guides the search.
-A class is a number here: first the named ones, and then as many of the others as must be told apart.
+A class is a number here: first the named ones, and then those others that must be told apart.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import count as from_on
 
-from theorems.engine.explore.putting_in import every, implying, some, worked_out
+from theorems.engine.explore.conditions import every, implying, some, worked_out
 from theorems.kernel.binding import (
     average_over,
     body_at,
@@ -68,8 +68,7 @@ class FewClasses:
 
     def _on_classes(self) -> list[Term]:
         """There are enough of them, and a classifier or a free class is a named one."""
-        chosen = {Variable(each.name): each.count for each in self._placed}
-        ranges: dict[Term, Term | None] = {**chosen}
+        ranges: dict[Term, Term | None] = {Variable(each.name): each.count for each in self._placed}
         for part in self._parts:
             if isinstance(part, Classifier):
                 ranges[Function(part.name, instance("x"))] = part.count

@@ -1,4 +1,4 @@
-"""A family of distributions, with its height and the values of the constants at which it is valid."""
+"""A family of distributions, with its height and the constants for which it is valid."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -6,12 +6,20 @@ from dataclasses import dataclass
 
 import sympy
 
-from theorems.engine.explore.algebra import Algebra, Expr, NoFormula, factors, simplified, solutions
-from theorems.engine.explore.ascent import Top
-from theorems.engine.explore.few_classes import FewClasses
-from theorems.engine.explore.generalising import Generalisation
-from theorems.engine.explore.putting_in import every, with_fewer_atoms
-from theorems.engine.explore.regions import Border
+from theorems.engine.explore.climbing.algebra import (
+    Algebra,
+    Expr,
+    NoFormula,
+    factors,
+    simplified,
+    solutions,
+)
+from theorems.engine.explore.climbing.ascent import Top
+from theorems.engine.explore.climbing.generalising import Generalisation
+from theorems.engine.explore.conditions import every
+from theorems.engine.explore.putting_in import with_fewer_atoms
+from theorems.engine.explore.questions.few_classes import FewClasses
+from theorems.engine.explore.questions.regions import Border
 from theorems.engine.polarity import has_quantifier
 from theorems.kernel.definedness import defined
 from theorems.kernel.terms import FALSE, ZERO, Apply, Term, subterms
@@ -39,7 +47,7 @@ def piece_of(
     constants: Sequence[Term],
     clearance: Expr = 0,
 ) -> Piece:
-    algebra = general.algebra
+    algebra, is_a_limit = general.algebra, general.needs_clearance and clearance == 0
     family = general.family(clearance)
     height = algebra.term(general.formula(top.cell.height, clearance))
     formulas = [*family.constants.values(), *family.weights, height]
@@ -51,7 +59,7 @@ def piece_of(
             comparison = Apply(wall.op, algebra.term(gap), ZERO)
             conditions += [defined(comparison), comparison]
             gaps.append(gap)
-        elif gap != 0 and (wall.op == "==" or not gap.is_positive):
+        elif not (_holds(wall.op, gap) or (is_a_limit and gap == 0)):
             conditions.append(FALSE)
     if any(
         part.op in ("sqrt", "log") or _is_a_root(part) for f in formulas for part in subterms(f)
@@ -65,8 +73,11 @@ def piece_of(
     if not has_quantifier(*setting.given, setting.subject):
         family = with_fewer_atoms(family)
     borders = [each for gap in gaps for each in borders_of(gap, algebra, constants)]
-    is_a_limit = general.needs_clearance and clearance == 0
     return Piece(setting, family, height, every(*conditions), borders, is_a_limit)
+
+
+def _holds(op: str, gap: Expr) -> bool:
+    return bool((gap == 0 and op != ">") or (gap.is_positive and op != "=="))
 
 
 def _is_a_root(term: Term) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from theorems.engine.explore.cells import Cell, Wall
+from theorems.engine.explore.climbing.cells import Cell, Wall
 from theorems.engine.numeric.cloud import Array, Cloud, exactly, unknowns
 from theorems.engine.solvers.nonlinear import local_maximum
 from theorems.kernel.terms import Term

@@ -1,38 +1,37 @@
-"""The values of a constant for which a claim holds: all but those with a family of counterexamples."""
+"""The values of a constant for which a claim holds: all that no family of witnesses rules out."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 from typing import TypeGuard
 
-import sympy
-
-from theorems.engine.explore.algebra import NoFormula
-from theorems.engine.explore.answers import Answering
-from theorems.engine.explore.ascent import Top, top_of
-from theorems.engine.explore.cells import Cell, Wall, deciding
+from theorems.engine.explore.climbing.algebra import NoFormula
+from theorems.engine.explore.climbing.ascent import Top, top_of
+from theorems.engine.explore.climbing.cells import Cell, Wall, deciding
+from theorems.engine.explore.climbing.peaks import Unbounded, fence, reach_of
+from theorems.engine.explore.conditions import every
 from theorems.engine.explore.levels import simplest
 from theorems.engine.explore.objective import Objective
-from theorems.engine.explore.peaks import Unbounded, fence, reach_of
-from theorems.engine.explore.pieces import Piece, piece_of
-from theorems.engine.explore.putting_in import every, some
-from theorems.engine.explore.regions import Stuck, holds_at
-from theorems.engine.explore.survey import Sample, Show, Survey
+from theorems.engine.explore.questions.answering import Answering
+from theorems.engine.explore.questions.pieces import Piece, piece_of
+from theorems.engine.explore.questions.regions import Stuck, holds_at
+from theorems.engine.explore.questions.samples import Sample, Show
 from theorems.engine.prove.prover import Lemmas
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import body_at, fresh_variable
 from theorems.kernel.definedness import defined
-from theorems.kernel.logic import negation
+from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import TRUE, ZERO, Apply, Number, Quantified, Sort, Term, names_in
 from theorems.language.exact import ExactWorld, just_below
 
 RETREATS = (Fraction(1, 50), Fraction(1, 4), Fraction(1))
-SHARES = (sympy.Rational(1, 4), sympy.Rational(1, 32), sympy.Rational(1, 1000))
+CAUTIONS = (4, 32, 1000)
 
 
-class ThresholdSearch(Answering):
+class WidestCondition(Answering):
     """Where a claim fails by most, it fails for the widest range of the constants."""
 
     def __init__(
@@ -50,14 +49,14 @@ class ThresholdSearch(Answering):
             )
         self._is_creeping = False  # Some counterexample could not be made the worst of its kind.
         self._failure = negation(every(defined(self._show), self._show))
-        super().__init__(Survey(conjecture.given, self._failure, names, solver, seed, lemmas))
+        super().__init__(conjecture.given, self._failure, names, solver, seed, lemmas)
 
     def guess(self) -> Term:
-        unrefuted = negation(some(*(piece.valid for piece in self.survey.pieces)))
-        return self.survey.regions.between(unrefuted, unrefuted)
+        unrefuted = negation(self.survey.covered)
+        return self.regions.between(unrefuted, unrefuted)
 
     def claim(self, guess: Term) -> Conjecture:
-        given = self.survey.given if guess == TRUE else (*self.survey.given, guess)
+        given = self.given if guess == TRUE else (*self.given, guess)
         return replace(self._conjecture, given=given)
 
     def counterexample(self, guess: Term) -> tuple[Term, Show]:
@@ -65,15 +64,13 @@ class ThresholdSearch(Answering):
 
     def safer_guesses(self, guess: Term) -> Iterator[Term]:
         """A threshold that is only crept up on is moved to a round number beyond."""
-        is_a_threshold = guess.op in ("<", "<=", ">", ">=") and not names_in(guess.operands[1:])
-        if is_a_threshold and self._is_creeping:
-            unknown, threshold = guess.operands
-            near = just_below(ExactWorld({}, [], []).value(threshold, {}))
-            beyond = (
-                max(1, abs(near)) * each * (-1 if "<" in guess.op else 1) for each in RETREATS
-            )
-            for end in dict.fromkeys(simplest(*sorted([near, near + step])) for step in beyond):
-                yield Apply(guess.op[0] + "=", unknown, Number(end))
+        parts = conjuncts(guess) if self._is_creeping else ()
+        if not parts or not all(map(_is_a_threshold, parts)):
+            return
+        for share in RETREATS:
+            moved = [_moved_inwards(each, share) for each in parts]
+            for chosen in list(product(*zip(parts, moved, strict=True)))[1:]:
+                yield every(*chosen)
 
     def converse(self, guess: Term) -> tuple[Term, Term]:
         return negation(guess), self._failure
@@ -85,8 +82,8 @@ class ThresholdSearch(Answering):
         setting, example = sample
         walls = list(deciding(setting.subject, example.world(), example.at))
         margin = next((wall.term for wall in reversed(walls) if wall.op != "=="), ZERO)
-        objective = Objective(setting.given, margin, 1, every(*(wall.condition for wall in walls)))
-        here = {name: example.constants[name] for name in self.survey.names}
+        objective = Objective(setting.given, margin, 1, setting.subject)
+        here = {name: example.constants[name] for name in self.regions.constants}
         is_learnt = False
         for top in self._tops(objective, sample):
             if is_learnt and not top.is_climbed:
@@ -105,6 +102,7 @@ class ThresholdSearch(Answering):
         try:
             yield from filter(None, [self.survey.peak(objective, sample)])
         except Unbounded:
+            self._is_creeping = True
             yield top_of(cell, constants, fence(cell, constants, reach_of(cell, but=constants)))
             enough = Number(int(objective.height(sample.example)) + 1)
             yield top_of(cell, constants, [Wall(enough - cell.height, ">=")])
@@ -121,13 +119,13 @@ class ThresholdSearch(Answering):
         show = self._show
         if show.op in ("<", "<=", ">", ">=") and top.is_climbed:
             smaller, greater = show.operands[:: 1 if "<" in show.op else -1]
-            survey.add_hint(smaller - greater, limit, top, general)
+            self.proofs.add_hint(smaller - greater, limit, top, general)
         if limit.is_a_limit:  # Stop short of the walls by less than the margin that is to spare.
             margin = general.formula(top.cell.height)
-            for share in SHARES:
-                piece = piece_of(sample.setting, top, general, survey.constants, share * margin)
+            for clearance in (margin / 4, *(margin / (1 + margin) / each for each in CAUTIONS)):
+                piece = piece_of(sample.setting, top, general, survey.constants, clearance)
                 yield piece
-                if survey.regions.is_empty(limit.valid, negation(piece.valid)):
+                if self.regions.is_empty(limit.valid, negation(piece.valid)):
                     return
 
 
@@ -136,3 +134,19 @@ def _is_about_all_numbers(term: Term) -> TypeGuard[Quantified]:
         "all",
         Sort.NUMBER,
     )
+
+
+def _is_a_threshold(condition: Term) -> bool:
+    is_an_order = condition.op in ("<", "<=", ">", ">=")
+    return is_an_order and sum(not names_in([side]) for side in condition.operands) == 1
+
+
+def _moved_inwards(threshold: Term, share: Fraction) -> Term:
+    """By at most this share of its size, to the roundest number there is."""
+    sides = list(threshold.operands)
+    position = 1 if names_in(sides[:1]) else 0
+    near = just_below(ExactWorld({}, [], []).value(sides[position], {}))
+    is_an_upper_limit = ("<" in threshold.op) == (position == 1)
+    step = max(Fraction(1), abs(near)) * (-share if is_an_upper_limit else share)
+    sides[position] = Number(simplest(*sorted([near, near + step])))
+    return Apply(threshold.op[0] + "=", *sides)

@@ -1,4 +1,4 @@
-"""Smooth terms as SymPy's expressions near one point, and back again as a reader would write them."""
+"""Smooth terms as SymPy's expressions near one point, and back as a reader would write them."""
 
 import math
 import operator
@@ -19,8 +19,14 @@ MOST_OPERATIONS = 25  # In an equation that is no polynomial.
 MUCH = 4  # In characters.
 IN_SYMPY: Mapping[str, Callable[..., Expr]] = MappingProxyType(
     {
-        **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
-        **{"**": operator.pow, "neg": operator.neg, "exp": sympy.exp, "log": sympy.log},
+        "+": operator.add,
+        "-": operator.sub,
+        "*": operator.mul,
+        "/": operator.truediv,
+        "**": operator.pow,
+        "neg": operator.neg,
+        "exp": sympy.exp,
+        "log": sympy.log,
     }
 )
 FROM_SYMPY = MappingProxyType({sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs"})

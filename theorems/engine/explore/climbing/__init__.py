@@ -1,0 +1,1 @@
+"""Local maxima: found in floating point, and then solved for exactly."""

@@ -1,0 +1,139 @@
+"""The proofs that a question needs, with the steps that its families suggest."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from theorems.engine import schedule
+from theorems.engine.explore import budgets
+from theorems.engine.explore.bound import making_sense
+from theorems.engine.explore.climbing.algebra import NoFormula
+from theorems.engine.explore.climbing.ascent import Top
+from theorems.engine.explore.climbing.generalising import Generalisation
+from theorems.engine.explore.conditions import implying
+from theorems.engine.explore.questions.pieces import Piece
+from theorems.engine.explore.questions.regions import Regions, Stuck, holds_at
+from theorems.engine.findings import Finding
+from theorems.engine.investigation import Investigation, provers_for
+from theorems.engine.minimal import minimal
+from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas
+from theorems.engine.solvers.smt import Solver
+from theorems.kernel.binding import with_values
+from theorems.kernel.proof import Conjecture
+from theorems.kernel.terms import (
+    ZERO,
+    Apply,
+    Term,
+    Variable,
+)
+
+
+class Proofs:
+    def __init__(
+        self, given: tuple[Term, ...], regions: Regions, solver: Solver, seed: int, lemmas: Lemmas
+    ) -> None:
+        self._given, self._regions = given, regions
+        self._solver, self._seed, self._lemmas = solver, seed, lemmas
+        self.ranges: list[Term] = []  # What the hypotheses on averages say of the constants.
+        # For a piece: steps of which any one may help, and where they should hold.
+        self._hints: dict[tuple[Term, ...], Term] = {}
+
+    def sense(self, term: Term) -> Finding:
+        return making_sense(self._given, term, self._solver, self._seed)[0]
+
+    def add_hint(self, height: Term, piece: Piece, top: Top, general: Generalisation) -> None:
+        """That the piece's height is not passed, at its prices for the budgets.
+
+        ``height`` is in the question's own terms.
+        """
+        setting, world = piece.setting, top.cell.witness.world()
+
+        def signed(term: Term) -> budgets.Quotient:
+            above, below = budgets.as_quotient(term)
+            is_negative = world.sign(world.value(setting.term(below), {})) < 0
+            return (
+                budgets.Quotient(-above, -below) if is_negative else budgets.Quotient(above, below)
+            )
+
+        gaps = filter(None, map(budgets.difference, budgets.on_averages(self._given)))
+        lefts = [signed(gap).above for gap in gaps]
+        steps: list[Term] = [Apply("<=", height, piece.height)]
+        if lefts and not (height.instances or height.classes):
+            quotient = signed(height)
+            level = quotient.above - piece.height * quotient.below
+            gain, *written = (top.cell.term(setting.term(each)) for each in (level, *lefts))
+            with suppress(NoFormula):
+                prices = [general.algebra.term(each) for each in general.prices(gain, written)]
+                if any(price != ZERO for price in prices):
+                    paid = list(zip(prices, lefts, strict=True))
+                    steps.insert(0, budgets.priced(quotient, piece.height, paid))
+        # A constant that only names an average may hide from the prover that it is one.
+        equations = (e.operands for e in budgets.on_averages(self._given) if e.op == "==")
+        named: dict[Term, Term] = {
+            c: mean
+            for sides in equations
+            for c, mean in (sides, sides[::-1])
+            if isinstance(c, Variable) and c.name in self._regions.constants
+        }
+        steps.append(Apply("<=", height, with_values(piece.height, named)))
+        self._hints[tuple(dict.fromkeys(steps))] = piece.valid
+
+    def follows(self, conjecture: Conjecture, depth: Depth) -> bool:
+        lemmas = self._lemmas if conjecture.uses else NO_LEMMAS
+        for prover in provers_for(conjecture, self._solver, lemmas=lemmas):
+            for each in (each for each in Depth if each <= depth):
+                if all(prover.prove(goal, each) for goal in prover.open_goals):
+                    return prover.theorem() is not None
+        return False
+
+    def narrow_away_from(self, region: Term) -> None:
+        """Prove that the hypotheses rule out some of a region in which no sample was found."""
+        point = self._regions.point(region)
+        candidates = [c for c in self._regions.comparisons()[::-1] if c.op not in ("==", "!=")]
+        for candidate in (c for c in candidates if point and not holds_at(c, point)):
+            claim = Conjecture(self._given, tuple(self.ranges), candidate)
+            if not self._regions.is_empty(candidate) and self.follows(claim, Depth.COMBINATIONS):
+                self.ranges.append(candidate)
+                self._regions.facts.append(candidate)
+                return
+        raise Stuck
+
+    def proved_at_once(self, claim: Conjecture) -> Conjecture | None:
+        bare = replace(claim, steps=())
+        return bare if self.follows(bare, Depth.FIRST_LOOK) else None
+
+    def proved_with_hints(self, claim: Conjecture) -> Conjecture | None:
+        """With the steps that it takes."""
+
+        def suffice(steps: Sequence[Term]) -> bool:
+            return self.follows(replace(claim, steps=tuple(steps)), Depth.FIRST_LOOK)
+
+        hints = list(filter(None, (self._step(claim.given, *each) for each in self._hints.items())))
+        steps = [*self.ranges, *hints]
+        if steps and suffice(steps):
+            return replace(claim, steps=tuple(minimal(steps, suffice)))
+        if hints and self.follows(replace(claim, steps=tuple(steps)), Depth.COMBINATIONS):
+            return replace(claim, steps=tuple(steps))
+        return None
+
+    def _step(self, given: tuple[Term, ...], steps: Sequence[Term], valid: Term) -> Term | None:
+        def holds(step: Term) -> bool:
+            return self.follows(Conjecture(given, tuple(self.ranges), step), Depth.FIRST_LOOK)
+
+        def holds_in_the_end(step: Term) -> bool:
+            return self.follows(Conjecture(given, tuple(self.ranges), step), Depth.COMBINATIONS)
+
+        with suppress(Stuck):
+            where = self._regions.between(valid, valid)
+            steps = list(dict.fromkeys([*steps, *(implying(where, step) for step in steps)]))
+        return next(filter(holds, steps), None) or next(filter(holds_in_the_end, steps), None)
+
+    def decided(self, conjecture: Conjecture) -> Finding:
+        """As ``check`` would, except that the first witness will do."""
+        lemmas = self._lemmas if conjecture.uses else NO_LEMMAS
+        investigation = Investigation(conjecture, self._solver, self._seed, lemmas)
+        for finding in schedule.run(investigation, self._solver):
+            if finding.witness:
+                break
+        self._solver.effort = 1
+        return finding
