@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from theorems.engine.explore.climbing.algebra import NoFormula
-from theorems.engine.explore.conditions import implying, some
-from theorems.engine.explore.putting_in import are_witnesses
+from theorems.engine.explore.conditions import every, implying, some
+from theorems.engine.explore.putting_in import are_witnesses, is_witness
+from theorems.engine.explore.questions.pieces import Piece
 from theorems.engine.explore.questions.proofs import Proofs
 from theorems.engine.explore.questions.regions import Regions, Stuck
 from theorems.engine.explore.questions.samples import Sample, Samples, Show
@@ -15,6 +16,7 @@ from theorems.engine.findings import Obstacle, Resolution
 from theorems.engine.polarity import speaks_of_reals
 from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas
 from theorems.engine.solvers.smt import OutOfTime, Solver
+from theorems.kernel.definedness import defined
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
@@ -75,9 +77,18 @@ class Answering(ABC):
     def partial_guess(self) -> Term | None:
         return None
 
+    def is_valid_throughout(self, piece: Piece, statement: Term) -> bool:
+        """Whether its family, in whatever cell, is a witness wherever the piece claims to be."""
+        witness = is_witness(piece.plain, piece.setting.given, statement)
+        return self.regions.is_empty(piece.valid, negation(every(defined(witness), witness)))
+
     def turns(self) -> Iterator[int]:
         """Every loop draws on the same few."""
         return self._turns
+
+    def probe(self, guess: Term) -> Sample | None:
+        """A counterexample, if there is a quick way to one."""
+        return None
 
     def safer_guesses(self, guess: Term) -> Iterator[Term]:
         """Answers that claim less, to fall back on if one guess after another is refuted."""
@@ -136,6 +147,7 @@ class Answering(ABC):
         claim = self.claim(guess)
         return (
             self.proofs.proved_at_once(claim)
+            or self.probe(guess)
             or self.samples.find(*self.counterexample(guess), atoms=2)
             or self.proofs.proved_with_hints(claim)
         )
@@ -195,4 +207,5 @@ class Answering(ABC):
                 self.obstacle = Obstacle.ONLY_A_LIMIT
             raise Stuck
         chosen = self.regions.cases([some(negation(elsewhere), each) for each in usable])
-        return tuple(FamilyCase(condition, pieces[number].family) for number, condition in chosen)
+        cases = [FamilyCase(condition, pieces[number].family) for number, condition in chosen]
+        return (*cases[:-1], *(last._replace(condition=TRUE) for last in cases[-1:]))

@@ -8,10 +8,12 @@ from itertools import combinations, permutations, product
 from theorems.engine.explore.climbing.algebra import Algebra
 from theorems.engine.explore.climbing.peaks import Unbounded
 from theorems.engine.explore.conditions import every, some
+from theorems.engine.explore.mixtures import best_mixture
 from theorems.engine.explore.objective import Objective
+from theorems.engine.explore.putting_in import member
 from theorems.engine.explore.questions.answering import Answering
 from theorems.engine.explore.questions.pieces import borders_of, piece_of
-from theorems.engine.explore.questions.regions import Stuck
+from theorems.engine.explore.questions.regions import Stuck, holds_at
 from theorems.engine.explore.questions.samples import Sample, Show
 from theorems.engine.findings import Obstacle
 from theorems.engine.solvers.smt import Solver
@@ -27,7 +29,7 @@ class BestFormula(Answering):
         self, objective: Objective, names: Sequence[str], solver: Solver, seed: int
     ) -> None:
         super().__init__(objective.given, objective.term, names, solver, seed)
-        self._objective = objective
+        self._objective, self._solver = objective, solver
         self._values: dict[Term, Term] = {}  # For each height, the objective's own value.
         self._algebra: Algebra
 
@@ -63,6 +65,19 @@ class BestFormula(Answering):
     def counterexample(self, guess: Term) -> tuple[Term, Show]:
         return TRUE, lambda term: replace(self._objective, term=term).within(guess)
 
+    def probe(self, guess: Term) -> Sample | None:
+        """With the constants fixed it may be a linear program, where the solver would stall."""
+        for point in self.regions.spread():
+            piece = next((each for each in self.survey.pieces if holds_at(each.valid, point)), None)
+            if piece is None or piece.is_a_limit:
+                continue
+            objective = Objective(piece.setting.given, piece.setting.subject, self._objective.sign)
+            optimum = best_mixture(objective, member(piece.plain, point), self._solver)
+            best = optimum.witness if optimum else None
+            if best and not best.world().value(objective.within(guess), {}):
+                return Sample(piece.setting, best)
+        return None
+
     def learn_from(self, sample: Sample) -> None:
         survey, setting = self.survey, sample.setting
         objective = Objective(setting.given, setting.subject, self._objective.sign)
@@ -78,6 +93,9 @@ class BestFormula(Answering):
         self._algebra = general.algebra
         value = general.algebra.term(objective.sign * general.formula(top.cell.height))
         self._values.setdefault(piece.height, value)
+        is_reached = Apply("==", setting.subject, value)
+        if piece.is_a_limit and self.is_valid_throughout(piece, is_reached):
+            piece = replace(piece, is_a_limit=False)
         survey.add(piece)
         self.proofs.add_hint(self._objective.height_term, piece, top, general)
 
@@ -103,6 +121,7 @@ class BestFormula(Answering):
             own = some(*(each.valid for each in pieces if each.height == height))
             best.append(every(own, negation(some(*higher))))
         cases = regions.cases(best)
+        self.proofs.reigns = {heights[number]: condition for number, condition in cases}
         values = [self._values[heights[number]] for number, _ in cases]
         for candidate in _combinations(values):
             agrees = (

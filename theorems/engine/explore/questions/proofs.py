@@ -1,6 +1,6 @@
 """The proofs that a question needs, with the steps that its families suggest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -19,8 +19,10 @@ from theorems.engine.minimal import minimal
 from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import with_values
+from theorems.kernel.logic import negation
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import (
+    TRUE,
     ZERO,
     Apply,
     Term,
@@ -35,8 +37,8 @@ class Proofs:
         self._given, self._regions = given, regions
         self._solver, self._seed, self._lemmas = solver, seed, lemmas
         self.ranges: list[Term] = []  # What the hypotheses on averages say of the constants.
-        # For a piece: steps of which any one may help, and where they should hold.
-        self._hints: dict[tuple[Term, ...], Term] = {}
+        self.reigns: dict[Term, Term] = {}  # For each height in a guess, where it is the greatest.
+        self._hints: dict[Term, dict[Term, None]] = {}  # For a height, steps of which one may do.
 
     def sense(self, term: Term) -> Finding:
         return making_sense(self._given, term, self._solver, self._seed)[0]
@@ -76,7 +78,7 @@ class Proofs:
             if isinstance(c, Variable) and c.name in self._regions.constants
         }
         steps.append(Apply("<=", height, with_values(piece.height, named)))
-        self._hints[tuple(dict.fromkeys(steps))] = piece.valid
+        self._hints[piece.height] = dict.fromkeys(steps) | self._hints.get(piece.height, {})
 
     def follows(self, conjecture: Conjecture, depth: Depth) -> bool:
         lemmas = self._lemmas if conjecture.uses else NO_LEMMAS
@@ -88,15 +90,27 @@ class Proofs:
 
     def narrow_away_from(self, region: Term) -> None:
         """Prove that the hypotheses rule out some of a region in which no sample was found."""
-        point = self._regions.point(region)
-        candidates = [c for c in self._regions.comparisons()[::-1] if c.op not in ("==", "!=")]
-        for candidate in (c for c in candidates if point and not holds_at(c, point)):
-            claim = Conjecture(self._given, tuple(self.ranges), candidate)
-            if not self._regions.is_empty(candidate) and self.follows(claim, Depth.COMBINATIONS):
+        for candidate in self._ranges_without(region):
+            if self.follows(
+                Conjecture(self._given, tuple(self.ranges), candidate), Depth.COMBINATIONS
+            ):
                 self.ranges.append(candidate)
                 self._regions.facts.append(candidate)
                 return
         raise Stuck
+
+    def _ranges_without(self, region: Term) -> Iterator[Term]:
+        """One comparison is the easiest to prove. Failing that, all the rest is tried."""
+        point = self._regions.point(region)
+        for each in self._regions.comparisons()[::-1] if point else ():
+            is_an_order = each.op not in ("==", "!=")
+            if (
+                is_an_order
+                and point
+                and not (holds_at(each, point) or self._regions.is_empty(each))
+            ):
+                yield each
+        yield self._regions.between(negation(region), negation(region))
 
     def proved_at_once(self, claim: Conjecture) -> Conjecture | None:
         bare = replace(claim, steps=())
@@ -108,7 +122,8 @@ class Proofs:
         def suffice(steps: Sequence[Term]) -> bool:
             return self.follows(replace(claim, steps=tuple(steps)), Depth.FIRST_LOOK)
 
-        hints = list(filter(None, (self._step(claim.given, *each) for each in self._hints.items())))
+        heights = self.reigns or self._hints
+        hints = list(filter(None, (self._step(claim.given, each) for each in heights)))
         steps = [*self.ranges, *hints]
         if steps and suffice(steps):
             return replace(claim, steps=tuple(minimal(steps, suffice)))
@@ -116,16 +131,15 @@ class Proofs:
             return replace(claim, steps=tuple(steps))
         return None
 
-    def _step(self, given: tuple[Term, ...], steps: Sequence[Term], valid: Term) -> Term | None:
+    def _step(self, given: tuple[Term, ...], height: Term) -> Term | None:
         def holds(step: Term) -> bool:
             return self.follows(Conjecture(given, tuple(self.ranges), step), Depth.FIRST_LOOK)
 
         def holds_in_the_end(step: Term) -> bool:
             return self.follows(Conjecture(given, tuple(self.ranges), step), Depth.COMBINATIONS)
 
-        with suppress(Stuck):
-            where = self._regions.between(valid, valid)
-            steps = list(dict.fromkeys([*steps, *(implying(where, step) for step in steps)]))
+        wheres = dict.fromkeys([TRUE, self.reigns.get(height, TRUE)])
+        steps = [implying(where, step) for step in self._hints[height] for where in wheres]
         return next(filter(holds, steps), None) or next(filter(holds_in_the_end, steps), None)
 
     def decided(self, conjecture: Conjecture) -> Finding:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from theorems.engine.explore.conditions import every, some
@@ -32,6 +33,7 @@ from theorems.language.printer import text
 
 COUNTED_ONE_BY_ONE = 12
 MOST_ALTERNATIVES = 6
+PARTS = (17, 23)  # Of the span of each constant.
 STRONGEST_FIRST = ("==", "!=", "<", ">", "<=", ">=")
 
 
@@ -58,7 +60,8 @@ class Regions:
         self.facts = [
             p for p in parts if not (averages(p) or has_classes([p]) or has_quantifier(p))
         ]
-        for count in free_counts([*given, subject]):
+        self._counts = free_counts([*given, subject])
+        for count in self._counts:
             small = (Apply("==", count, Number(i)) for i in range(1, COUNTED_ONE_BY_ONE))
             self.facts.append(some(*small, Apply(">=", count, Number(COUNTED_ONE_BY_ONE))))
         self.borders: dict[Border, None] = {}
@@ -99,6 +102,16 @@ class Regions:
             low, high = max(lows, default=-reach), min(highs, default=reach)
             spans[name] = low, high if high > low else low + 1
         return spans
+
+    def spread(self) -> Iterator[dict[str, Fraction]]:
+        """Allowed points all over the spans, with no round numbers unless they must be whole."""
+        axes = []
+        for (name, (low, high)), parts in zip(self.spans().items(), PARTS, strict=False):
+            values = [low + (high - low) * Fraction(i, parts) for i in range(1, parts, 3)]
+            is_whole = Variable(name) in self._counts
+            axes.append([Fraction(round(each)) for each in values] if is_whole else values)
+        points = (dict(zip(self.constants, p, strict=True)) for p in dict.fromkeys(product(*axes)))
+        return (point for point in points if holds_at(self.allowed, point))
 
     def comparisons(self) -> list[Term]:
         """The plainest last. One that is solved for a constant is plainer than one that is not."""
@@ -143,7 +156,7 @@ class Regions:
     def cases(self, regions: Sequence[Term]) -> list[tuple[int, Term]]:
         """Few of the regions that cover everything, each with a condition that lies within it.
 
-        The longest condition comes last, and is replaced by "true".
+        The conditions cover everything too, so the last and longest need not be shown.
         """
 
         def joined(numbers: Sequence[int]) -> Term:
@@ -156,8 +169,7 @@ class Regions:
         for position, number in enumerate(needed):
             others = some(*(condition for _, condition in cases), joined(needed[position + 1 :]))
             cases.append((number, self.between(negation(others), regions[number])))
-        *first, (last, _) = sorted(cases, key=lambda case: len(text(case[1])))
-        return [*first, (last, TRUE)]
+        return sorted(cases, key=lambda case: len(text(case[1])))
 
 
 def holds_at(condition: Term, point: dict[str, Exact]) -> bool:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import product
 from typing import TypeGuard
 
+from theorems.engine.explore.budgets import difference
 from theorems.engine.explore.climbing.algebra import NoFormula
 from theorems.engine.explore.climbing.ascent import Top, top_of
 from theorems.engine.explore.climbing.cells import Cell, Wall, deciding
@@ -108,25 +109,23 @@ class WidestCondition(Answering):
             yield top_of(cell, constants, [Wall(enough - cell.height, ">=")])
         yield top_of(cell, constants, climb=False)
 
-    def _pieces(self, sample: Sample, top: Top) -> Iterator[Piece]:
-        survey = self.survey
-        general = survey.generalised(top)
-        limit = piece_of(sample.setting, top, general, survey.constants)
+    def _pieces(self, sample: Sample, top: Top) -> list[Piece]:
+        general, constants = self.survey.generalised(top), self.survey.constants
+        found = piece_of(sample.setting, top, general, constants)
+        if top.is_climbed and (gap := difference(self._show)) and self._show.op != "==":
+            self.proofs.add_hint(-gap, found, top, general)
+        if not found.is_a_limit:
+            return [found]
         # Short of the walls, the claim fails only if it does so with something to spare at them.
-        spare = Apply(">", limit.height, ZERO) if limit.is_a_limit else TRUE
-        limit = replace(limit, valid=every(limit.valid, spare))
-        yield limit
-        show = self._show
-        if show.op in ("<", "<=", ">", ">=") and top.is_climbed:
-            smaller, greater = show.operands[:: 1 if "<" in show.op else -1]
-            self.proofs.add_hint(smaller - greater, limit, top, general)
-        if limit.is_a_limit:  # Stop short of the walls by less than the margin that is to spare.
-            margin = general.formula(top.cell.height)
-            for clearance in (margin / 4, *(margin / (1 + margin) / each for each in CAUTIONS)):
-                piece = piece_of(sample.setting, top, general, survey.constants, clearance)
-                yield piece
-                if self.regions.is_empty(limit.valid, negation(piece.valid)):
-                    return
+        limit = replace(found, valid=every(found.valid, Apply(">", found.height, ZERO)))
+        margin, partial = general.formula(top.cell.height), []
+        for clearance in (0, margin / 4, *(margin / (1 + margin) / each for each in CAUTIONS)):
+            near = replace(limit, plain=general.family(clearance), is_a_limit=False)
+            if self.is_valid_throughout(near, sample.setting.subject):
+                return [near]
+            if clearance != 0 and len(partial) < 2:
+                partial.append(piece_of(sample.setting, top, general, constants, clearance))
+        return [limit, *partial]
 
 
 def _is_about_all_numbers(term: Term) -> TypeGuard[Quantified]:
