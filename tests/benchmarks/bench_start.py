@@ -2,7 +2,7 @@
 
 python tests/benchmarks/bench_start.py [--against CHECKOUT] [--repeats N]
 
-With ``--against``, the entries of the first release are also timed in another checkout.
+With ``--against``, the catalogue is also timed beside that of the first release, in a checkout.
 """
 
 import argparse
@@ -28,20 +28,30 @@ assert check(Claim(given="0 <= eta <= 1", show="eta*(1 - eta) <= 1/4")).verdict 
 """
 
 
-def compare(runs, repeats):
-    """``runs`` holds a folder and Python's arguments for each name. The first is the peer."""
-    times = {name: [] for name in runs}
+def compiled(*checkouts):
+    """As installing them would."""
+    for checkout in checkouts:
+        for package in ("theorems", "_noiseproof"):
+            compileall.compile_dir(checkout / package, quiet=2)
+
+
+def medians(runs, repeats, statuses=(0,)):
+    """Each run is a folder and Python's arguments."""
+    times = [[] for _ in runs]
     for _ in range(repeats):
-        for name, (folder, *arguments) in runs.items():
+        for seconds, (folder, *arguments) in zip(times, runs, strict=True):
             started = time.perf_counter()
-            subprocess.run(
-                [sys.executable, *arguments], cwd=folder, check=True, capture_output=True
-            )
-            times[name].append(time.perf_counter() - started)
-    peer = statistics.median(next(iter(times.values())))
-    for name, seconds in times.items():
-        median = statistics.median(seconds)
-        print(f"| {name} | {median:.2f} s | {median / peer:.2f} |", flush=True)
+            done = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True)
+            seconds.append(time.perf_counter() - started)
+            assert done.returncode in statuses, done.stderr
+    return list(map(statistics.median, times))
+
+
+def compare(runs, repeats):
+    """The first of the named runs is the peer."""
+    found = medians(runs.values(), repeats)
+    for name, median in zip(runs, found, strict=True):
+        print(f"| {name} | {median:.2f} s | {median / found[0]:.2f} |", flush=True)
 
 
 if __name__ == "__main__":
@@ -49,9 +59,7 @@ if __name__ == "__main__":
     parser.add_argument("--against", type=Path)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    for checkout in filter(None, (ROOT, options.against)):
-        for package in ("theorems", "_noiseproof"):  # As installing them would.
-            compileall.compile_dir(checkout / package, quiet=2)
+    compiled(*filter(None, (ROOT, options.against)))
     with tempfile.TemporaryDirectory() as scratch:
         (path := Path(scratch, "easy.toml")).write_text(CLAIM)
         easy = {
@@ -63,6 +71,9 @@ if __name__ == "__main__":
     if options.against:
         lines = (ROOT / "tests/release/catalogue.txt").read_text().splitlines()
         command = ("-m", "theorems", "check", *(line.split()[0] for line in lines))
-        compare(
-            {"the other": (options.against, *command), "this": (ROOT, *command)}, options.repeats
-        )
+        checks = {
+            "the other's catalogue": (options.against, *command[:3]),
+            "the same entries here": (ROOT, *command),
+            "this catalogue": (ROOT, *command[:3]),
+        }
+        compare(checks, options.repeats)

@@ -102,6 +102,10 @@ FALSE = theorems.Claim(given="a >= 0", show="a > 0")
 NOISE = samplers.SIN([1], neg=0.1, pos=0.2)
 ISOTONIC = "classes_ coef_ link_ n_features_in_ n_iter_ noise_rates_ threshold_"
 MATRIX = "classes_ n_features_in_ noise_matrix_ prior_ wrong_label_proba_"
+ANSWERED = (
+    "guess theorem converse certificate converse_certificate toml() latex(*,standalone=True) "
+    "plot(ax=None)"
+)
 # How to get each object, and what users read from it.
 HANDED_OUT = {
     "Claim": (lambda: FALSE, "name title source comment let given steps show expect"),
@@ -116,12 +120,16 @@ HANDED_OUT = {
     "Atom": (lambda: theorems.check(FALSE).witness.atoms[0], "weight values"),
     "BoundResult": (
         lambda: theorems.bound(theorems.Bound(given="a <= 1", maximize="a")),
-        "bound lower upper closed witness notes seconds to_dict()",
+        f"bound lower upper closed witness notes seconds to_dict() formula attained {ANSWERED}",
+    ),
+    "WhenResult": (
+        lambda: theorems.when(theorems.Claim(show="a*a >= c"), "c"),
+        f"claim condition exact notes seconds to_dict() {ANSWERED}",
     ),
     "Weakening": (lambda: theorems.weaken(FALSE), "result hypotheses to_dict()"),
     "Need": (
         lambda: theorems.weaken(theorems.Claim(given="a > 0", show="a >= 0")).hypotheses[0],
-        "hypothesis name needed result witness",
+        "hypothesis name needed result witness needed_for where_defined",
     ),
     "Explanation": (lambda: theorems.explain(FALSE), "result latex(*,standalone=True) to_dict()"),
     "Rechecked": (

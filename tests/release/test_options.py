@@ -20,6 +20,21 @@ COMMANDS = {
     "explain a b --latex": {"targets": ["a", "b"], "latex": True},
     "weaken a b": {"targets": ["a", "b"]},
     "bound a b": {"targets": ["a", "b"]},
+    "bound a --certificates c --plots p --latex": {
+        "certificates": Path("c"),
+        "plots": Path("p"),
+        "latex": True,
+    },
+    "when a": {"solve_for": None, "in_terms_of": None, "certificates": None, "latex": False},
+    "when a --solve-for c --in-terms-of R --in-terms-of K": {
+        "solve_for": "c",
+        "in_terms_of": ["R", "K"],
+    },
+    "when a --certificates c --plots p --latex": {
+        "certificates": Path("c"),
+        "plots": Path("p"),
+        "latex": True,
+    },
     "recheck a b": {"targets": ["a", "b"]},
     "reproduce": {"targets": [], "quick": False, "data": None, "out": Path("results")},
     "reproduce a b --quick --data in --out out": {

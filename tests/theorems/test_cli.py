@@ -1,45 +1,19 @@
 import io
 import json
 import sys
-from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
-from types import SimpleNamespace
 
 import pytest
 
-from _noiseproof.workers import Workers
 from tests.theorems.kernel.writing import against, goal, proof, split
 from theorems import Engine, catalogue
-from theorems.cli import main
 from theorems.results import BoundResult, Result
 from theorems.statements import not_checked
 
 TRUE = '[[claim]]\nname = "true"\ngiven = "0 <= a <= 1"\nshow = "a*a <= a"\n'
 FALSE = '[[claim]]\nname = "false"\ngiven = "0 <= a <= 1"\nshow = "a < 1"\n'
 BOUND = '[[bound]]\nname = "top"\ngiven = "0 <= f(x) <= 1/3"\nmaximize = "E(f(x))"\n'
-
-
-@pytest.fixture(scope="module")
-def workers():
-    """Spares each command the start of a solver. ``test_processes.py`` tests that start."""
-    with Workers() as shared:
-        yield SimpleNamespace(run=shared.run, start=lambda *_, **__: None, close=lambda: None)
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys, workers):
-    """Runs the command in a folder whose ``mine.toml`` holds ``claims``."""
-    monkeypatch.chdir(tmp_path)
-    for module in ("starting", "rechecking"):
-        monkeypatch.setattr(f"theorems.cli.{module}.Workers", lambda: nullcontext(workers))
-
-    def command(*arguments, claims=TRUE):
-        (tmp_path / "mine.toml").write_text(claims, encoding="utf-8")
-        status = main(arguments)
-        return status, *capsys.readouterr()
-
-    return command
 
 
 @pytest.fixture
@@ -65,6 +39,7 @@ def test_check_prints_each_verdict_and_a_tally(run):
         "refuted  false\n"
         "  a = 1   satisfies 0 <= a <= 1\n"
         "  a = 1   is not <   1\n"
+        "  'noiseproof when --solve-for a' looks for the values of a for which it holds\n"
         "  expected: proved\n"
         "2 claims: 1 proved, 1 refuted; 1 not as expected\n",
         "",

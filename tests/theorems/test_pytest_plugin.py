@@ -54,7 +54,7 @@ def test_the_options_reach_the_engine_and_an_undecided_claim_fails(run, monkeypa
     seen, real = [], Workers.run
 
     def spy(self, task, *arguments, seconds):
-        seen.append((*arguments[1:3], seconds))
+        seen.append((*arguments[-2:], seconds))
         return real(self, task, *arguments, seconds=seconds)
 
     monkeypatch.setattr(Workers, "run", spy)

@@ -18,7 +18,7 @@ from theorems.report.plot import as_float, new_axes, short
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-POINTS, POINTS_A_SIDE = 400, 90
+POINTS, POINTS_A_SIDE = 400, 150
 CURVES = 5
 MOST_CLASSES = 12
 STEEP = 4  # Near a pole, the axis ends at so many times the typical spread.

@@ -1,5 +1,7 @@
 """What there is to say about each kind of result."""
 
+from collections.abc import Sequence
+
 from theorems.kernel.terms import free_counts, unknowns
 from theorems.language.questions import constants_in
 from theorems.plain import (
@@ -29,7 +31,7 @@ PAST_UNDEFINED = {
 def content(value: object) -> list[Line]:
     match value:
         case PlainResult():
-            return [*verdict_lines(value), *_pointer_to_when(value)]
+            return verdict_lines(value, advice=_pointer_to_when(value))
         case PlainWitness():
             return working(value)
         case PlainBoundResult() if value.bound.in_terms_of:
@@ -100,7 +102,7 @@ def _pointer_to_when(result: PlainResult) -> list[Line]:
     which = names[0] if len(names) == 1 else "NAME"
     flag = "" if claim.solve_for else f" --solve-for {which}"
     values = f"the values of {which}" if len(names) == 1 else "the values of a constant"
-    return [Line([f"'noiseproof when{flag}' looks for {values} for which it holds"], 1)]
+    return [Line([f"'noiseproof when{flag}' looks for {values} for which it holds"])]
 
 
 def _answer(
@@ -110,7 +112,7 @@ def _answer(
     return [heading, *indented([*lines, *undefined, *remarks(list(result.notes))])]
 
 
-def verdict_lines(result: PlainResult) -> list[Line]:
+def verdict_lines(result: PlainResult, advice: Sequence[Line] = ()) -> list[Line]:
     terms = result.claim.conjecture.terms
     names = [*(count.name for count in free_counts(terms)), *unknowns(terms)]
     every = f" and every {', '.join(names)}" if names else ""
@@ -118,7 +120,7 @@ def verdict_lines(result: PlainResult) -> list[Line]:
         f"   (for all distributions{every}; {trust(result)})" if result.verdict == "proved" else ""
     )
     heading = Line([result.claim.name + scope], label=result.verdict)
-    return [heading, *indented([*evidence(result), *remarks(notes(result))])]
+    return [heading, *indented([*evidence(result), *advice, *remarks(notes(result))])]
 
 
 def _bound(result: PlainBoundResult) -> list[Line]:

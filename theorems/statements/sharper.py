@@ -124,6 +124,21 @@ ENTRIES = (
         ),
     ),
     entry(
+        "wrong-positives",
+        "The share of positive labels that are wrong, from the base rate and the worst flip rate",
+        noise=PIN,
+        given={"positives occur": "pi > 0"},
+        steps={
+            "the base rate is a probability": "pi <= 1",
+            "wrong positives": "E((1 - eta(x))*rho(x)) <= rho_max*(1 - pi)",
+            "right positives": "pi_bar - E((1 - eta(x))*rho(x)) >= (1 - rho_max)*pi",
+        },
+        show="E((1 - eta(x))*rho(x))/pi_bar"
+        " <= rho_max*(1 - pi)/noisy(pi, neg=rho_max, pos=rho_max)",
+        comment="Found by bound, which also shows that a constant rate attains it. "
+        "With 1% positives and rates up to 10%, 11 of 12 positive labels can be wrong.",
+    ),
+    entry(
         "many-classes",
         "Symmetric noise on K classes keeps their order if and only if r < (K - 1)/K",
         given={"classes": K >= 2, "rate": between(0, r, 1), "two class probabilities": p < q},

@@ -34,7 +34,8 @@ def test_a_refutation_can_be_checked_with_a_pencil():
     assert str(refuted(claim, {"a": HALF, "b": F(1)})) == (
         "refuted  noise of half the probability keeps order\n"
         "  a = 1/2, b = 1   satisfies 0 <= a < b <= 1\n"
-        "  corrupt(a, a/2, a/2) = 1/2   is not <   corrupt(b, b/2, b/2) = 1/2"
+        "  corrupt(a, a/2, a/2) = 1/2   is not <   corrupt(b, b/2, b/2) = 1/2\n"
+        "  'noiseproof when --solve-for NAME' looks for the values of a constant for which it holds"
     )
 
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from theorems.engine import schedule
 from theorems.engine.explore.levels import next_level
 from theorems.engine.explore.mixtures import best_mixture
 from theorems.engine.explore.objective import Objective, numbers_compared_with
+from theorems.engine.explore.sense import making_sense
 from theorems.engine.findings import Example, Finding, WorstCase
-from theorems.engine.investigation import Investigation, provers_for, search_for
+from theorems.engine.investigation import provers_for, search_for
 from theorems.engine.polarity import speaks_of_reals
 from theorems.engine.prove.prover import Depth, Prover
 from theorems.engine.refute.by_hypothesis import RandomSearch
@@ -40,16 +40,6 @@ TURNS = 80
 TURNS_BEFORE_CLIMBING = 8  # That loads SciPy and SymPy, and most bounds are closed before.
 ROUND = 16  # A denominator.
 WALKS = 10
-
-
-def making_sense(
-    given: tuple[Term, ...], term: Term, solver: Solver, seed: int
-) -> tuple[Finding, Example | None]:
-    """Whether the hypotheses can hold and all is defined there, with an example of them."""
-    investigation = Investigation(Conjecture(given, (), Apply("==", term, term)), solver, seed)
-    *_, sense = schedule.run(investigation, solver)
-    solver.effort = 1
-    return sense, investigation.example
 
 
 def worst_case(objective: Objective, solver: Solver, seed: int) -> Iterator[WorstCase]:
@@ -91,13 +81,15 @@ class _Bracket:
         return WorstCase(Finding("proved"), proved, attained, self._witness, self._claim)
 
     def start_from(self, example: Example) -> bool:
-        """True if the linear program settles it."""
+        """True if that settles it."""
         self._witness = self._objective.placed(example)
         if optimum := best_mixture(self._objective, self._witness, self._solver):
             self._keep(optimum.witness)
             if optimum.reason:
                 self._prove(optimum.height, Depth.COMBINATIONS, steps=(optimum.reason,))
             if self._proved == self._objective.height(self._witness):
+                return True
+            if not optimum.reason and self._climb():  # The best atoms are no corners.
                 return True
         self._move_to_ends(self._witness)
         return False
@@ -108,7 +100,7 @@ class _Bracket:
         floor = self._objective.height(self._witness) if self._witness else Fraction(-1)
         for turn in range(TURNS):
             yield self.known()
-            if turn >= TURNS_BEFORE_CLIMBING and self._climb():
+            if turn >= TURNS_BEFORE_CLIMBING and self._may_have_a_top() and self._climb():
                 return
             if self._witness:
                 floor = max(floor, self._objective.height(self._witness))
@@ -127,25 +119,21 @@ class _Bracket:
 
     def _climb(self) -> bool:
         """Go to a local maximum, exactly. True if its height is then proved to be the greatest."""
-        witness, objective = self._witness, self._objective
-        if self._has_climbed or witness is None or not self._may_have_a_top(witness):
+        if self._has_climbed:
             return False
         self._has_climbed = True
-        from theorems.engine.explore.climbing.summits import exact_summit
+        from theorems.engine.explore.questions.summit import summit
 
-        summit = exact_summit(objective, witness, self._solver, self._seed)
-        if summit is None or not self._keep(summit.witness):
-            return False
-        claim = Conjecture(objective.given, (), objective.within(summit.value))
-        self._is_at_the_top = any(
-            self._prover_of(claim, depth).theorem()
-            for depth in (Depth.COMBINATIONS, Depth.EVERYTHING)
-        )
+        witness, claim = summit(self._objective, self._witness, self._solver, self._seed)
+        if self._keep(witness) and claim:
+            self._claim, self._is_at_the_top = claim, True
         return self._is_at_the_top
 
-    def _may_have_a_top(self, witness: Example) -> bool:
+    def _may_have_a_top(self) -> bool:
         """A round number that a strict hypothesis keeps out of reach is most likely the answer."""
-        if self._proved is None or self._proved == self._objective.height(witness):
+        if self._proved is None or not self._witness:
+            return False
+        if self._proved == self._objective.height(self._witness):
             return False
         parts = (part for each in self._objective.given for part in conjuncts(each))
         return self._proved.denominator > ROUND or all(part.op not in ("<", ">") for part in parts)
@@ -249,10 +237,8 @@ class _BracketByClaims(_Bracket):
     def start_from(self, example: Example) -> bool:
         """The entries of an array hang together, so none is moved alone."""
         self._witness = self._objective.placed(example)
-        return False
-
-    def _climb(self) -> bool:
-        return False
+        self._has_climbed = speaks_of_reals(*self._objective.given, self._objective.term)
+        return self._climb()
 
     def _beyond(self, height: Fraction, atoms: int, *, or_at: bool = False) -> Iterator[Example]:
         conjecture = self._objective.stays_below(height, strictly=or_at)

@@ -135,13 +135,11 @@ def member(family: Family, constants: Mapping[str, Exact]) -> Example:
         found = {}
         for name, formula in formulas.items():
             subscripts = family.subscripts.get(name, ())
-            for chosen in product(
-                *(world.classes(each.count) for each in subscripts if each.count)
-            ):
-                at = named | {each.name: int(i) for each, i in zip(subscripts, chosen, strict=True)}
-                found[entry_name(name, chosen) if subscripts else name] = tidy(
-                    world.value(formula, at)
-                )
+            counts = (world.classes(each.count) for each in subscripts)
+            for chosen in product(*counts):
+                at = named | {each.name: i for each, i in zip(subscripts, chosen, strict=True)}
+                key = entry_name(name, chosen) if subscripts else name
+                found[key] = tidy(world.value(formula, at))
         return found
 
     weights = [tidy(world.value(weight, {})) for weight in family.weights]

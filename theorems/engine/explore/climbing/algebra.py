@@ -94,6 +94,10 @@ class Algebra:
         factored, expanded = map(self._written, (expression, sympy.expand(expression)))
         return expanded if len(text(expanded)) + MUCH < len(text(factored)) else factored
 
+    def signed_term(self, expression: Expr) -> Term:
+        """With a minus sign in front if it is negative at the point."""
+        return -self.term(-expression) if self.value(expression) < 0 else self.term(expression)
+
     def _written(self, expression: Expr) -> Term:
         if expression.is_Rational:
             return Number(expression.p, expression.q)

@@ -125,7 +125,7 @@ class Answering(ABC):
             guess = self.guess()
             self.obstacle = Obstacle.NOT_PROVED
             yield Resolution(guess=guess, obstacle=Obstacle.OUT_OF_TIME)
-            outcome = self._tried_quickly(guess)
+            outcome = self.tried_quickly(guess)
             is_due = outcome is None or turn % TURNS_BEFORE_RETREAT == TURNS_BEFORE_RETREAT - 1
             if is_due and not isinstance(outcome, Conjecture) and (safe := self._retreat(guess)):
                 yield safe
@@ -142,7 +142,7 @@ class Answering(ABC):
             self.learn_from(outcome)
         raise Stuck
 
-    def _tried_quickly(self, guess: Term) -> Conjecture | Sample | None:
+    def tried_quickly(self, guess: Term) -> Conjecture | Sample | None:
         """The claim if it is proved, or a sample that refutes it."""
         claim = self.claim(guess)
         return (
@@ -186,7 +186,7 @@ class Answering(ABC):
         if answer.guess != FALSE:  # Unless it is exact, that would be no answer at all.
             yield answer
         elsewhere, wanted = self.converse(answer.guess)
-        cases = self._cases(answer.guess, elsewhere)
+        cases = self._cases(answer.guess, elsewhere, wanted)
         ranges, converse = tuple(self.proofs.ranges), None
         if cases:
             given = self.given if elsewhere == TRUE else (*self.given, elsewhere)
@@ -196,7 +196,7 @@ class Answering(ABC):
             raise Stuck
         yield replace(answer, cases=cases, converse=converse, is_sharp=True, obstacle=None)
 
-    def _cases(self, guess: Term, elsewhere: Term) -> tuple[FamilyCase, ...]:
+    def _cases(self, guess: Term, elsewhere: Term, wanted: Term) -> tuple[FamilyCase, ...]:
         pieces, regions = self.survey.pieces, self.regions_of_the_converse(guess)
         usable = [
             FALSE if piece.is_a_limit else region
@@ -207,5 +207,10 @@ class Answering(ABC):
                 self.obstacle = Obstacle.ONLY_A_LIMIT
             raise Stuck
         chosen = self.regions.cases([some(negation(elsewhere), each) for each in usable])
+        for piece in (pieces[number] for number, _ in chosen if len(chosen) > 1):
+            if self.is_valid_throughout(
+                replace(piece, valid=elsewhere), piece.setting.term(wanted)
+            ):
+                return (FamilyCase(TRUE, piece.family),)
         cases = [FamilyCase(condition, pieces[number].family) for number, condition in chosen]
         return (*cases[:-1], *(last._replace(condition=TRUE) for last in cases[-1:]))

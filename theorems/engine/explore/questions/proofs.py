@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from theorems.engine import schedule
 from theorems.engine.explore import budgets
-from theorems.engine.explore.bound import making_sense
 from theorems.engine.explore.climbing.algebra import NoFormula
 from theorems.engine.explore.climbing.ascent import Top
 from theorems.engine.explore.climbing.generalising import Generalisation
 from theorems.engine.explore.conditions import implying
 from theorems.engine.explore.questions.pieces import Piece
 from theorems.engine.explore.questions.regions import Regions, Stuck, holds_at
+from theorems.engine.explore.sense import making_sense
 from theorems.engine.findings import Finding
 from theorems.engine.investigation import Investigation, provers_for
 from theorems.engine.minimal import minimal
@@ -65,7 +65,9 @@ class Proofs:
             level = quotient.above - piece.height * quotient.below
             gain, *written = (top.cell.term(setting.term(each)) for each in (level, *lefts))
             with suppress(NoFormula):
-                prices = [general.algebra.term(each) for each in general.prices(gain, written)]
+                prices = [
+                    general.algebra.signed_term(each) for each in general.prices(gain, written)
+                ]
                 if any(price != ZERO for price in prices):
                     paid = list(zip(prices, lefts, strict=True))
                     steps.insert(0, budgets.priced(quotient, piece.height, paid))

@@ -96,6 +96,7 @@ class Regions:
             comparisons = [*self.facts, *(Apply("==", *each) for each in marks)]
             numbers = {Fraction(0), Fraction(1), *numbers_compared_with(comparisons)}
             reach = 2 * max(Fraction(2), *map(abs, numbers))
+            reach = max(reach, Fraction(10)) if Variable(name) in self._counts else reach
             ends = sorted([*numbers, -reach, reach])
             lows = (e for e in ends if self.is_empty(Apply("<", Variable(name), Number(e))))
             highs = (e for e in ends if self.is_empty(Apply(">", Variable(name), Number(e))))

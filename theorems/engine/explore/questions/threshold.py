@@ -118,7 +118,7 @@ class WidestCondition(Answering):
             return [found]
         # Short of the walls, the claim fails only if it does so with something to spare at them.
         limit = replace(found, valid=every(found.valid, Apply(">", found.height, ZERO)))
-        margin, partial = general.formula(top.cell.height), []
+        margin, partial = general.formula(top.cell.height), list[Piece]()
         for clearance in (0, margin / 4, *(margin / (1 + margin) / each for each in CAUTIONS)):
             near = replace(limit, plain=general.family(clearance), is_a_limit=False)
             if self.is_valid_throughout(near, sample.setting.subject):
