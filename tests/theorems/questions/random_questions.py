@@ -112,6 +112,37 @@ def condition(engine, seed, timeout=20):
     return outcome(result, result.condition, result.exact)
 
 
+def classes(engine, seed, timeout=20):
+    """A quadratic in a probability vector and one of its entries, for every count."""
+    random = Random(seed)
+    summand = polynomial(random, ["p**2", "p*q", "p", "q/K", "p*(1 - p)/K"], 2)
+    alone, sign = polynomial(random, ["q", "q**2", "q/K", "1"], 2), random.choice([1, -1])
+    objective = f"sum({summand} for k in range(K)) + {alone}"
+    problem = Bound(
+        given=["K >= 2", "simplex(v)"],
+        in_terms_of="K",
+        **{
+            "maximize" if sign > 0 else "minimize": objective.replace("p", "v[k]").replace(
+                "q", "v[j]"
+            )
+        },
+    )
+    result = engine.bound(problem, timeout=timeout)
+    for count in (2, 3, 4, 7) if result.formula else ():
+        # Beside q, a sum of squares is extreme with the rest level, or all in one place.
+        q = np.linspace(0, 1, 2001)
+        level = [q, *[(1 - q) / (count - 1)] * (count - 1)]
+        heaped = [q, 1 - q, *[0 * q] * (count - 2)]
+        heights = [
+            sign
+            * (sum(value(summand, p=p, q=q, K=count) for p in each) + value(alone, q=q, K=count))
+            for each in (level, heaped)
+        ]
+        slack = sign * value(result.formula, K=count) - np.max(heights)
+        assert -TINY < slack < 1e-5, (seed, count)
+    return outcome(result, result.formula, result.attained)
+
+
 def outcome(result, answer, is_sharp):
     assert not any("internal error" in note for note in result.notes), result.notes
     if any("contradict each other" in note for note in result.notes):
@@ -132,6 +163,6 @@ def reported(kind, engine, seed):
 if __name__ == "__main__":
     how_many, first = [*map(int, sys.argv[1:]), 0][:2] if sys.argv[1:] else (500, 0)
     with Engine() as shared, ThreadPoolExecutor(2) as threads:
-        for each in (worst_case, condition):
+        for each in (worst_case, condition, classes):
             seeds = range(first, first + how_many)
             print(each.__name__, Counter(threads.map(partial(reported, each, shared), seeds)))

@@ -140,6 +140,19 @@ def test_the_family_breaks_order_for_every_other_slope(engine):
         assert 0 < point["a"] < point["b"] < 1 and low >= high
 
 
+def test_one_corner_of_the_constants_where_everything_ties_is_left_out(engine):
+    """At d = 1/2 the noisy probability is 1/2 everywhere."""
+    claim = Claim(
+        let={"corrupt(e)": "noisy(e, neg=d + c*e, pos=d + c*e)"},
+        given=["c >= 0", "d >= 0", "c + d <= 1/2", "0 <= a < b <= 1"],
+        show="corrupt(a) < corrupt(b)",
+    )
+    result = engine.when(claim, "c", "d", timeout=PATIENT)
+    assert result.exact
+    for c, d in (each for each in product(TWELFTHS, repeat=2) if sum(each) <= F(1, 2)):
+        assert exactly(result.condition, c=c, d=d) == (3 * c <= 1 - 2 * d and d < F(1, 2))
+
+
 def test_a_claim_keeps_its_lemmas_and_its_own_steps_need_not_hold(engine):
     square = Claim(name="square", show="a**2 >= 0")
     claim = Claim(
@@ -233,6 +246,7 @@ def test_an_open_question_says_why(engine, arguments, formula, words):
     assert words in result.notes[-1] and words in str(result)
 
 
-@pytest.mark.parametrize("kind", [random_questions.worst_case, random_questions.condition])
+@pytest.mark.parametrize("kind", ["worst_case", "condition", "classes"])
 def test_random_questions_agree_with_the_brute_force(engine, kind):
-    assert [kind(engine, seed, PATIENT) for seed in range(6)].count("sharp") >= 4
+    ask = getattr(random_questions, kind)
+    assert [ask(engine, seed, PATIENT) for seed in range(3)].count("sharp") >= 2

@@ -26,7 +26,7 @@ from theorems.engine.refute.layout import value_at
 from theorems.kernel.terms import Term, Variable
 from theorems.language.families import Family
 
-NEAR = 1e-3
+NEAR, FLAT = 1e-3, 1e-12
 DENOMINATORS = (1, 2, 4, 10, 100, 10**4, 10**7)
 MOST_ENDS = 4
 CLEARANCE = Variable("the clearance")  # From each wall that is touched but must not be.
@@ -130,6 +130,8 @@ class Generalisation:
             return None
         factor = min(vanishing, key=self._smallness)
         unknowns = [each for each in self._free if each in factor.free_symbols]
+        if all(abs(self.algebra.value(factor.diff(each))) < FLAT for each in unknowns):
+            return None  # It holds by a coincidence among the fixed constants.
         for unknown in sorted(unknowns, key=lambda each: _difficulty(factor, each)):
             here = self.algebra.value(unknown)
             roots = {abs(self.algebra.value(r) - here): r for r in self._roots(factor, unknown)}
