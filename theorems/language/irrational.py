@@ -13,6 +13,7 @@ from theorems.language.from_sympy import Converter
 from theorems.language.printer import text
 
 ROOT_WIDTH = Fraction(1, 10**40)
+HIGHEST_POWER = 20
 
 
 def tidy(value: sympy.Expr) -> Any:
@@ -64,12 +65,23 @@ def enclose(value: sympy.Expr) -> Real:
 
 def is_zero(value: sympy.Expr) -> bool:
     """Whether algebra shows that the number is zero."""
-    if sympy.expand(sympy.numer(sympy.together(value))) == 0:
+    if _cancels(value):
         return True
+    if value.has(sympy.log) and _has_small_coefficients(value):  # A sum of logs becomes a product.
+        return _cancels(sympy.expand(sympy.exp(sympy.expand(value))) - 1)
     if value.has(sympy.exp, sympy.log, sympy.E) or not value.is_algebraic:
         return False
     variable = sympy.Dummy()
     return bool(sympy.minimal_polynomial(value, variable) == variable)
+
+
+def _cancels(value: sympy.Expr) -> bool:
+    return bool(sympy.expand(sympy.numer(sympy.together(value))) == 0)
+
+
+def _has_small_coefficients(value: sympy.Expr) -> bool:
+    coefficients = sympy.expand(value).as_coefficients_dict().values()
+    return all(max(abs(each.p), each.q) <= HIGHEST_POWER for each in coefficients)
 
 
 def formula(value: sympy.Expr) -> str:

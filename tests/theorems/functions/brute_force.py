@@ -21,7 +21,7 @@ from tests.theorems.functions.reading import (
     tree_of,
 )
 from tests.theorems.functions.real_arithmetic import Undecided, applied, has_solution, quantified
-from tests.theorems.soundness.brute_force import COMPARE, MP, NoValue, inexact
+from tests.theorems.soundness.brute_force import COMPARE, MP, NoValue, findings, inexact
 
 TIE = Fraction(1, 10**80)
 TOTAL = {"+": operator.add, "-": operator.sub, "*": operator.mul, "min": min, "max": max}
@@ -70,20 +70,7 @@ class World:
                 found.add(None)
         return found
 
-    def findings(self, given, steps, show):
-        """What this world shows about the claim."""
-        hypotheses = set()
-        for hypothesis in given:
-            hypotheses |= self.outcomes(hypothesis)
-            if False in hypotheses:
-                return set()
-        in_steps, shown = set().union(*map(self.outcomes, steps)), self.outcomes(show)
-        found = {"undefined"} if None in hypotheses | in_steps | shown else set()
-        if None not in hypotheses:
-            found.add("example")
-            found |= {"counterexample"} if False in shown else set()
-            found |= {"false step"} if False in in_steps else set()
-        return found
+    findings = findings
 
 
 @lru_cache(maxsize=4096)

@@ -28,7 +28,8 @@ MODULES += ["calculus", "signs", "analysis_rules", "quotients", "boxes"]
 MODULES += ["quantifier_rules", "citing", "specialising", "formats.format_4"]
 TESTS = ["rules", "check", "cases", "terms", "evaluate", "certificate"]
 TESTS += ["class_rules", "normal_form", "writing_out", "analysis_rules", "analysis_at_random"]
-TESTS += ["quantifier_rules", "citing", "formulas_in_witnesses"]
+QUANTIFIED = ["quantifier_rules", "citing", "formulas_in_witnesses"]  # Reach the last 4 modules.
+TESTS += QUANTIFIED
 # The tests that are likeliest to kill a module's mutants go first.
 NEAREST = {"reals": "evaluate"} | dict.fromkeys(MODULES[-9:-4], "analysis")
 NEAREST |= {"existence": "quantifier", "specialising": "formulas", "formats.format_4": "formulas"}
@@ -99,7 +100,8 @@ def run_tests(module, path, tree):
         mutant.__file__ = str(path)
         exec(compile(ast.fix_missing_locations(tree), path, "exec"), vars(mutant))
         nearest = NEAREST.get(module, module)
-        for file in sorted(TESTS, key=lambda file: not file.startswith(nearest)):
+        files = QUANTIFIED if module in MODULES[-4:] else TESTS
+        for file in sorted(files, key=lambda file: not file.startswith(nearest)):
             for title, test in vars(importlib.import_module(f"{__package__}.test_{file}")).items():
                 if title.startswith("test_"):
                     for arguments in calls(test):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.theorems.kernel.writing import assert_rejected
 from tests.theorems.kernel.writing_4 import by_logic, choose, claim
-from theorems import recheck
+from theorems import Claim, recheck
 from theorems.kernel.evaluate import OnReals, World
 from theorems.kernel.formats import formulas
 from theorems.kernel.reals import Undecided
@@ -136,3 +136,14 @@ def test_an_irrational_value_is_not_rounded():
     world = World({"a": 2**0.5}, [Fraction(1)], [{}])
     with pytest.raises(Undecided):
         specialised(read("all(t*t >= a for t in reals)"), world, {}, ())
+
+
+def test_nested_numbers_and_a_formula_s_arguments_keep_their_places():
+    def term(text):
+        return Claim(functions="phi", show=text).show.term
+
+    first, second, third = (BoundVariable(index, Sort.NUMBER) for index in (2, 1, 0))
+    world = World({}, [1], [{}], OnReals({"phi": first - second / third}))
+    loops = "for t in reals for u in reals for v in reals"
+    found = specialised(term(f"all(phi(v, t, 2) <= u {loops})"), world, {}, ())
+    assert found == term(f"all(v - t/2 <= u {loops})")

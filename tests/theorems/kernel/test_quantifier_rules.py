@@ -5,6 +5,8 @@ import pytest
 from tests.theorems.kernel.writing import assert_rejected, summand
 from tests.theorems.kernel.writing_4 import by_logic, certificate, choose, general, instantiate, use
 from theorems import recheck
+from theorems.kernel.quantifier_rules import convexity
+from theorems.kernel.terms import Variable, names_in
 
 ALL_NUMBERS, ANY_NUMBER = "all(phi(t) > 0 for t in reals)", "any(phi(t) > 0 for t in reals)"
 ALL_INSTANCES = "all(f(x) > 0 for x in instances)"
@@ -303,3 +305,15 @@ def test_a_quantifier_needs_its_body_defined_at_every_value(quantifier):
 )
 def test_a_name_in_the_claim_has_one_meaning(given):
     assert_rejected(certificate("exp(a) > 0", given=[given]), "two meanings")
+
+
+def test_the_variables_of_convexity_capture_no_name():
+    point = Variable("p")
+    names = [letter * length for letter in "abtv" for length in (1, 2, 3)]
+    function = point
+    for name in names:
+        function = function * Variable(name)
+    for name in names:
+        alone = convexity(point * Variable(name), point, True)
+        assert names_in([alone]) == {name}
+    assert names_in([convexity(function, point, True)]) == set(names)

@@ -6,7 +6,7 @@ import sympy
 from theorems import Bound
 from theorems.kernel.formats.formulas import read
 from theorems.kernel.reals import Undecided
-from theorems.language.exact import ExactWorld, number_text
+from theorems.language.exact import ExactWorld, irrational, number_text
 
 t = sympy.Symbol("t")
 
@@ -34,3 +34,18 @@ def test_a_tiny_gap_is_not_taken_for_zero():
 def test_a_value_is_written_in_the_claim_language(value):
     term = Bound(maximize=number_text(value)).objective.term
     assert ExactWorld({}, [], []).value(term, {}) == value
+
+
+@pytest.mark.parametrize(
+    ("number", "expected"),
+    [
+        (sympy.log(1 + sympy.E) - sympy.log(1 + 1 / sympy.E) - 1, True),
+        (2 * sympy.log(1 + sympy.E) - sympy.log(1 + 2 * sympy.E + sympy.E**2), True),
+        (sympy.log(1 + sympy.E) - sympy.log(1 + 1 / sympy.E), False),
+        (sympy.log(1 + sympy.exp(-200)), False),
+        (10**9 * sympy.log(2) - sympy.log(3), False),
+    ],
+)
+def test_a_sum_of_logarithms_is_zero_just_if_it_is(number, expected):
+    assert (abs(number.evalf(300)) < 1e-200) == expected
+    assert irrational().is_zero(number) == expected

@@ -50,6 +50,22 @@ def inexact(number):
     return MP.mpf(number.numerator) / number.denominator if type(number) is Fraction else number
 
 
+def findings(point, given, steps, show):
+    """What a point shows about the claim."""
+    hypotheses = set()
+    for hypothesis in given:
+        hypotheses |= point.outcomes(hypothesis)
+        if False in hypotheses:
+            return set()
+    in_steps, shown = set().union(*map(point.outcomes, steps)), point.outcomes(show)
+    found = {"undefined"} if None in hypotheses | in_steps | shown else set()
+    if None not in hypotheses:
+        found.add("example")
+        found |= {"counterexample"} if False in shown else set()
+        found |= {"false step"} if False in in_steps else set()
+    return found
+
+
 @dataclass
 class Point:
     """Constants, weights, and each function's list of values."""
@@ -167,20 +183,7 @@ class Point:
                 found.add(None)
         return found
 
-    def findings(self, given, steps, show):
-        """What this point shows about the claim."""
-        hypotheses = set()
-        for hypothesis in given:
-            hypotheses |= self.outcomes(hypothesis)
-            if False in hypotheses:
-                return set()
-        in_steps, shown = set().union(*map(self.outcomes, steps)), self.outcomes(show)
-        found = {"undefined"} if None in hypotheses | in_steps | shown else set()
-        if None not in hypotheses:
-            found.add("example")
-            found |= {"counterexample"} if False in shown else set()
-            found |= {"false step"} if False in in_steps else set()
-        return found
+    findings = findings
 
 
 def points(statements, ranges, random, sizes):
