@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from theorems import catalogue, load, recheck
+from theorems import catalogue, load, load_bounds, recheck
 from theorems.kernel.quantifier_rules import QUANTIFIER_AXIOMS
 
 KEPT = Path(__file__).with_name("format-4")
@@ -34,3 +34,15 @@ def test_the_certificates_cover_every_new_move_and_axiom():
 def test_the_catalogue_keeps_these_names_and_verdicts():
     for name, verdict in map(str.split, (KEPT / "catalogue.txt").read_text().splitlines()):
         assert catalogue[name].expect == verdict
+
+
+def test_a_kept_question_keeps_its_answer_and_its_keys(engine):
+    (problem,), (claim,) = load_bounds(KEPT / "questions.toml"), load(KEPT / "questions.toml")
+    for command, result in (("bound", engine.bound(problem)), ("when", engine.when(claim))):
+        (kept,), report = (
+            json.loads((KEPT / f"{command}.json").read_text())["results"],
+            result.to_dict(),
+        )
+        assert report.keys() >= kept.keys()
+        assert report["families"][0].keys() >= kept["families"][0].keys()
+        assert report.get("attained") or report.get("exact")

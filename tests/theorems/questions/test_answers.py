@@ -49,6 +49,11 @@ FORMULAS = {
         {"c": SHARES},
         lambda c: c**0.5,
     ),
+    "a root or a cap": (
+        {"given": ["a*a <= c", "a <= 1/2"], "maximize": "a"},
+        {"c": SHARES},
+        lambda c: min(c**0.5, 0.5),
+    ),
     "a variance": (
         {"given": ["0 <= f(x) <= 1", "E(f(x)) == m"], "maximize": "E(f(x)**2) - E(f(x))**2"},
         {"m": SHARES},

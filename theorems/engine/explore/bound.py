@@ -34,7 +34,8 @@ from theorems.language.exact import is_rational
 
 NARROW = Fraction(1, 10**6)
 # Once a witness passes the first, the search goes on only if the second can be proved.
-SUSPICIOUSLY_LARGE, LAST_RESORT = 10**9, Fraction(10**3000)
+# A proof may square it, and Python writes no number of over 4,300 digits.
+SUSPICIOUSLY_LARGE, LAST_RESORT = 10**9, Fraction(10**2000)
 EFFORTS = (1, 6)
 TURNS = 80
 TURNS_BEFORE_CLIMBING = 8  # That loads SciPy and SymPy, and most bounds are closed before.

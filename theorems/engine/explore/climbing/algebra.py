@@ -27,6 +27,8 @@ IN_SYMPY: Mapping[str, Callable[..., Expr]] = MappingProxyType(
         "neg": operator.neg,
         "exp": sympy.exp,
         "log": sympy.log,
+        "sqrt": sympy.sqrt,
+        "abs": sympy.Abs,
     }
 )
 FROM_SYMPY = MappingProxyType({sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs"})

@@ -14,7 +14,7 @@ from theorems.engine.explore.putting_in import member
 from theorems.engine.explore.questions.answering import Answering
 from theorems.engine.explore.questions.pieces import borders_of, piece_of
 from theorems.engine.explore.questions.regions import Stuck, holds_at
-from theorems.engine.explore.questions.samples import Sample, Show
+from theorems.engine.explore.questions.samples import Sample, Show, nothing
 from theorems.engine.findings import Obstacle
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.logic import negation
@@ -35,19 +35,16 @@ class BestFormula(Answering):
 
     def guess(self) -> Term:
         """First every allowed value of the constants must have a family."""
-        survey = self.survey
         for _ in self.turns():
             bare = negation(self.survey.covered)
             if self.regions.is_empty(bare):
                 return self._joined()
-            sample = self.samples.find(bare, lambda term: Apply("!=", term, term), atoms=2)
-            if sample is None and survey.pieces:
+            sample = self.samples.find(bare, nothing, atoms=2)
+            if sample is None and self.survey.pieces:
                 with suppress(Stuck):
                     self.proofs.narrow_away_from(bare)
                     continue
-            sample = sample or self.samples.find(
-                bare, lambda term: Apply("!=", term, term), atoms=3
-            )
+            sample = sample or self.samples.find(bare, nothing, atoms=3)
             if sample is None:
                 break
             self.learn_from(sample)
@@ -120,7 +117,8 @@ class BestFormula(Answering):
             higher = (every(each.valid, Apply(">", each.height, height)) for each in pieces)
             own = some(*(each.valid for each in pieces if each.height == height))
             best.append(every(own, negation(some(*higher))))
-        cases = regions.cases(best)
+        if not (cases := regions.cases(best)):  # No whole count is allowed.
+            raise Stuck
         self.proofs.reigns = {heights[number]: condition for number, condition in cases}
         values = [self._values[heights[number]] for number, _ in cases]
         for candidate in _combinations(values):

@@ -34,6 +34,11 @@ NUDGES = tuple(
 Show = Callable[[Term], Term]  # From the subject, a statement that a sample is to refute.
 
 
+def nothing(subject: Term) -> Term:
+    """What every sample refutes."""
+    return Apply("!=", subject, subject)
+
+
 class Sample(NamedTuple):
     setting: FewClasses
     example: Example  # For the setting's problem.

@@ -8,6 +8,7 @@ from theorems.engine.explore.objective import Objective
 from theorems.engine.explore.putting_in import member
 from theorems.engine.explore.questions.formula import BestFormula
 from theorems.engine.explore.questions.regions import Stuck
+from theorems.engine.explore.questions.samples import nothing
 from theorems.engine.findings import Example
 from theorems.engine.prove.prover import Depth
 from theorems.engine.solvers.smt import Solver
@@ -25,7 +26,7 @@ def summit(
     """A distribution at a local maximum, and the claim that none is higher if that is proved."""
     search, witness = BestFormula(objective, (), solver, seed), None
     with suppress(Stuck, NoFormula, Undefined, Undecided):
-        outcome = search.samples.find(TRUE, lambda term: Apply("!=", term, term), 2, start)
+        outcome = search.samples.find(TRUE, nothing, 2, start)
         for _ in range(MOST_GUESSES):
             if not outcome:
                 break

@@ -129,10 +129,9 @@ class WidestCondition(Answering):
 
 
 def _is_about_all_numbers(term: Term) -> TypeGuard[Quantified]:
-    return isinstance(term, Quantified) and (term.reduction, term.ranges_over) == (
-        "all",
-        Sort.NUMBER,
-    )
+    if not isinstance(term, Quantified):
+        return False
+    return term.reduction == "all" and term.ranges_over is Sort.NUMBER
 
 
 def _is_a_threshold(condition: Term) -> bool:
