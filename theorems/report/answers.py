@@ -9,6 +9,8 @@ from theorems.language.syntax import Call, Name, Operator, Syntax
 from theorems.plain import PlainBoundResult, PlainWhenResult, Solution
 from theorems.report.lines import EQUALS, Line, Phrase, indented, joined
 
+A_GUESS = "a guess, which is not proved:  "
+
 
 def head(family: Family, name: str) -> Syntax:
     subscripts = tuple(Name(each.name) for each in family.subscripts.get(name, ()))
@@ -17,43 +19,37 @@ def head(family: Family, name: str) -> Syntax:
 
 def formula_lines(result: PlainBoundResult) -> list[Line]:
     problem, solution = result.bound, result.solution
-    names = " and ".join(problem.in_terms_of)
+    names = joined(([Name(name)] for name in problem.in_terms_of), " and ")
     if solution.guess is None:
-        return [Line([f"no formula in {names} was found"])]
+        return [Line(["no formula in ", *names, " was found"])]
     op, extreme = ("<=", "maximum") if problem.direction == "maximize" else (">=", "minimum")
     statement = Operator(op, (problem.objective.written, as_written(solution.guess)))
-    if solution.theorem is None:
-        return [Line(["a guess, which is not proved:  ", statement])]
-    lines = [Line([statement, f"   for all distributions and every {names}; {_trust(solution)}"])]
-    if solution.is_sharp:
-        lines += [
-            Line([f"this is the {extreme} for every {names}, attained at:"]),
-            *_cases(solution),
-        ]
-    return lines
+    if not solution.is_proved:
+        return [Line([A_GUESS, statement])]
+    scope = ["   for all distributions and every ", *names, f"; {_trust(solution)}"]
+    if not solution.is_sharp:
+        return [Line([statement, *scope])]
+    attained = Line([f"this is the {extreme} for every ", *names, ", attained at:"])
+    return [Line([statement, *scope]), attained, *_cases(solution)]
 
 
 def condition_lines(result: PlainWhenResult) -> list[Line]:
-    solution, name = result.solution, result.claim.solve_for
+    solution, name = result.solution, Name(str(result.claim.solve_for))
     if solution.guess is None:
-        return [Line([f"no condition on {name} was found"])]
+        return [Line(["no condition on ", name, " was found"])]
     condition = as_written(solution.guess)
     if not solution.is_proved:
-        return [Line(["a guess, which is not proved:  ", condition])]
+        return [Line([A_GUESS, condition])]
+    scope = f"   (for all distributions; {_trust(solution)})"
     if solution.guess == TRUE:
-        return [
-            Line(
-                [f"it holds for every allowed {name}   (for all distributions; {_trust(solution)})"]
-            )
-        ]
+        return [Line(["it holds for every allowed ", name, scope])]
     if solution.guess == FALSE:
-        return [Line([f"it fails for every allowed {name}, at:"]), *_cases(solution)]
-    how = "if and only if" if solution.is_sharp else "if"
+        return [Line(["it fails for every allowed ", name, ", at:"]), *_cases(solution)]
     lines = [
-        Line([f"it holds {how}  ", condition, f"   (for all distributions; {_trust(solution)})"])
+        Line([f"it holds {'if and only if' if solution.is_sharp else 'if'}  ", condition, scope])
     ]
     if solution.cases:
-        lines += [Line([f"for every other allowed {name} it fails at:"]), *_cases(solution)]
+        lines += [Line(["for every other allowed ", name, " it fails at:"]), *_cases(solution)]
     return lines
 
 
