@@ -85,9 +85,10 @@ class Point:
         if type(a) is Fraction and type(b) is Fraction:
             return COMPARE[op](a, b)
         gap = inexact(a) - inexact(b)
-        if abs(gap) < TIE and not self.ties_are_equal:
+        is_tie = abs(gap) < TIE * max(1, abs(inexact(a)))  # Rounding grows with the numbers.
+        if is_tie and not self.ties_are_equal:
             raise TooClose
-        return COMPARE[op](0 if abs(gap) < TIE else gap, 0)
+        return COMPARE[op](0 if is_tie else gap, 0)
 
     def arithmetic(self, op, a, b):
         if op == "/" and self.compare("==", b):

@@ -1,5 +1,6 @@
 """One random claim of one of four families: drawn, checked, and held against its brute force."""
 
+import re
 import time
 from collections.abc import Callable
 from functools import cache
@@ -19,7 +20,10 @@ from theorems.language.errors import ClaimError
 SHARE_CERTIFIED = 0.05
 TIME_FOR_A_LEMMA = 0.5
 ALARMING_NOTES = ("internal error", "cannot follow")
-IRRATIONAL_TIE = "in the witness: interval arithmetic cannot separate"  # It has no certificate.
+# A witness with an irrational tie or an irrational value has no certificate.
+IRRATIONAL = re.compile(
+    "in the witness: (interval arithmetic cannot separate|.* is not a fraction)"
+)
 
 
 class Family(NamedTuple):
@@ -87,7 +91,7 @@ def _outcome(family, drawn, checker, certify, **settings):
         may_be_refused = getattr(drawn, "may_be_refused", False)
         return {"verdict": "refused", "fault": None if may_be_refused else str(error)}
     entry = {"verdict": result.verdict}
-    notes = [note for note in result.notes if IRRATIONAL_TIE not in note]
+    notes = [note for note in result.notes if not IRRATIONAL.search(note)]
     faults = [note for note in notes if any(word in note for word in ALARMING_NOTES)]
     if not faults and result.verdict not in ("tested", "unknown"):
         fault, entry["judged"] = family.assess(drawn, result)
