@@ -10,7 +10,7 @@ from _noiseproof.workers import Outcome, Workers
 from theorems.claims import Claim
 from theorems.engine.findings import Finding, Resolution, WorstCase
 from theorems.interpret import as_bound_result, as_formula_result, as_result, as_when_result
-from theorems.language.claim import Bound
+from theorems.language.claim import Bound, PlainClaim
 from theorems.language.errors import ClaimError, quote
 from theorems.language.reader import Names
 from theorems.lemmas import Outcomes
@@ -107,22 +107,24 @@ class Engine:
         return self._certified(result, seconds, seed) if certify else result
 
     def _certified(self, result: Answered, seconds: float, seed: int) -> Answered:
-        """The claims are checked again, as anyone would check them who had only their text."""
-        solution, notes = result.solution, result.notes
-        certificates = []
-        for claim, what in ((solution.theorem, "the answer"), (solution.converse, "its converse")):
-            found = (
-                self.check(claim, timeout=seconds, seed=seed, certify=True)
-                if isinstance(claim, Claim)
-                else None
-            )
-            certificates.append(found.certificate if found and found.verdict == "proved" else None)
-            if found and not certificates[-1]:
-                notes += (f"no certificate was found for {what}, which rests on Z3",)
+        """Each claim is checked again, as ``check`` would, for the sake of its certificate."""
+        notes = list(result.notes)
+
+        def certificate(claim: PlainClaim | None, what: str) -> str | None:
+            if not isinstance(claim, Claim):
+                return None
+            found = self.check(claim, timeout=seconds, seed=seed, certify=True)
+            if found.verdict == "proved" and found.certificate:
+                return found.certificate
+            notes.append(f"no certificate was found for {what}, which rests on Z3")
+            return None
+
         solution = replace(
-            solution, certificate=certificates[0], converse_certificate=certificates[1]
+            result.solution,
+            certificate=certificate(result.solution.theorem, "the answer"),
+            converse_certificate=certificate(result.solution.converse, "its converse"),
         )
-        return replace(result, solution=solution, notes=notes)
+        return replace(result, solution=solution, notes=tuple(notes))
 
     def weaken(self, claim: Claim, *, timeout: float = 30, seed: int = 0) -> Weakening:
         """As :func:`weaken`."""

@@ -184,7 +184,8 @@ def _solved(
 
 def _checkable(arguments: Namespace) -> Selection[Claim]:
     selection = read_claims(arguments.targets, arguments.patterns)
-    for entry in selection.unchecked:
+    if selection.unchecked:
+        entry = selection.unchecked[0]
         raise ValueError(f"{entry.name} is listed but not checked: {entry.reason}")
     return selection
 

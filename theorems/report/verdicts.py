@@ -94,10 +94,12 @@ def as_a_claim(solution: Solution) -> list[Line]:
 
 
 def _pointer_to_when(result: PlainResult) -> list[Line]:
+    if result.verdict != "refuted":
+        return []
     claim = result.claim
     terms = [each.term for each in (*claim.given, claim.show)]
     names = [claim.solve_for] if claim.solve_for else constants_in(terms)
-    if result.verdict != "refuted" or not names or unknowns(terms):
+    if not names or unknowns(terms):
         return []
     which = names[0] if len(names) == 1 else "NAME"
     flag = "" if claim.solve_for else f" --solve-for {which}"

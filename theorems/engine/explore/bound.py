@@ -161,20 +161,14 @@ class _Bracket:
         self._witness = witness
         return True
 
-    def _prover_of(self, conjecture: Conjecture, depth: Depth) -> Prover:
-        """The one that has proved it, if any has."""
-        for prover in provers_for(conjecture, self._solver):
+    def _prove(self, level: Fraction, depth: Depth, steps: tuple[Term, ...] = ()) -> Prover:
+        claim = replace(self._objective.stays_below(level), steps=steps)
+        for prover in provers_for(claim, self._solver):
             for goal in prover.open_goals:
                 prover.prove(goal, depth)
             if prover.theorem():
-                self._claim = conjecture
+                self._proved, self._claim = level, claim
                 break
-        return prover
-
-    def _prove(self, level: Fraction, depth: Depth, steps: tuple[Term, ...] = ()) -> Prover:
-        prover = self._prover_of(replace(self._objective.stays_below(level), steps=steps), depth)
-        if prover.theorem():
-            self._proved = level
         return prover
 
     def _decide(self, level: Fraction) -> bool:

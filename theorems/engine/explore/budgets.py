@@ -1,6 +1,6 @@
 """Hypotheses on averages, as budgets that each instance draws on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from theorems.engine.findings import Example
@@ -39,9 +39,12 @@ def as_quotient(term: Term) -> Quotient:
     return Quotient(Apply(term.op, times(a, d), times(c, b)), times(b, d))
 
 
-def with_positive_divisor(term: Term, world: ExactWorld) -> Quotient:
+def with_positive_divisor(
+    term: Term, world: ExactWorld, translated: Callable[[Term], Term] = lambda term: term
+) -> Quotient:
+    """``translated`` puts a term into the world's names, if it has others."""
     above, below = as_quotient(term)
-    is_negative = below != ONE and world.sign(world.value(below, {})) < 0
+    is_negative = below != ONE and world.sign(world.value(translated(below), {})) < 0
     return Quotient(-above, -below) if is_negative else Quotient(above, below)
 
 

@@ -25,15 +25,17 @@ from theorems.kernel.terms import (
 
 
 def every(*conditions: Term) -> Term:
-    flat = (part for each in conditions for part in (each.operands if each.op == "and" else [each]))
-    kept = list(dict.fromkeys(flat))
-    return kept[0] if len(kept) == 1 else Apply("and", *kept)
+    return _joined("and", conditions)
 
 
 def some(*conditions: Term) -> Term:
-    flat = (part for each in conditions for part in (each.operands if each.op == "or" else [each]))
+    return _joined("or", conditions)
+
+
+def _joined(op: str, conditions: Sequence[Term]) -> Term:
+    flat = (part for each in conditions for part in (each.operands if each.op == op else [each]))
     kept = list(dict.fromkeys(flat))
-    return kept[0] if len(kept) == 1 else Apply("or", *kept)
+    return kept[0] if len(kept) == 1 else Apply(op, *kept)
 
 
 def implying(condition: Term, statement: Term) -> Term:

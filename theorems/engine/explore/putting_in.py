@@ -36,7 +36,7 @@ from theorems.kernel.terms import (
     Sort,
     Term,
     Variable,
-    counts_in,
+    free_counts,
     rebuilt,
 )
 from theorems.kernel.writing_out import entry_name, with_counts
@@ -56,7 +56,7 @@ def are_witnesses(cases: Sequence[FamilyCase], given: Sequence[Term], statement:
 
 def is_witness(family: Family, given: Sequence[Term], statement: Term) -> Term:
     """That the family is a distribution which meets the hypotheses, and then the statement."""
-    counts = [each for each in counts_in([*given, statement]) if isinstance(each, Variable)]
+    counts = free_counts([*given, statement])
     sizes: dict[Term, Term] = {
         c: family.constants[c.name] for c in counts if c.name in family.constants
     }

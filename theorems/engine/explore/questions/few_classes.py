@@ -36,7 +36,7 @@ from theorems.kernel.terms import (
     names_in,
     subterms,
 )
-from theorems.kernel.writing_out import entry_name, joined, with_counts
+from theorems.kernel.writing_out import JOINED_BY, entry_name, joined, with_counts
 from theorems.language.families import Family
 
 Places = Mapping[Term, Term]  # The number of each free class.
@@ -148,7 +148,7 @@ class FewClasses:
         around = (places[each] for each in term.classes if each.count == term.count)
         known = dict.fromkeys(Number(i) for i in range(self._size(term.count)))
         known |= dict.fromkeys(each for each in around if isinstance(each, Number))
-        op = {"sum": "+", "all": "and", "any": "or"}.get(term.reduction, term.reduction)
+        op = JOINED_BY[term.reduction]
         found = joined(op, [at(each) for each in known])
         if isinstance(term.count, Number):
             return found

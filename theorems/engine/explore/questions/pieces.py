@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import sympy
 
@@ -21,6 +22,7 @@ from theorems.engine.explore.putting_in import with_fewer_atoms
 from theorems.engine.explore.questions.few_classes import FewClasses
 from theorems.engine.explore.questions.regions import Border
 from theorems.engine.polarity import has_quantifier
+from theorems.engine.rewriting import has_variable_exponent, root_order
 from theorems.kernel.definedness import defined
 from theorems.kernel.terms import FALSE, ZERO, Apply, Term, subterms
 from theorems.language.families import Family
@@ -35,7 +37,7 @@ class Piece:
     borders: Sequence[Border]
     is_a_limit: bool  # It breaks a strict inequality, which its neighbours meet.
 
-    @property
+    @cached_property
     def family(self) -> Family:
         return self.setting.with_classes(self.plain)
 
@@ -61,9 +63,7 @@ def piece_of(
             gaps.append(gap)
         elif not (_holds(wall.op, gap) or (is_a_limit and gap == 0)):
             conditions.append(FALSE)
-    if any(
-        part.op in ("sqrt", "log") or _is_a_root(part) for f in formulas for part in subterms(f)
-    ):
+    if any(_is_a_root_or_log(part) for each in formulas for part in subterms(each)):
         # Such a formula was simplified on the assumption that the constants keep their signs.
         signed = [each for each in constants if algebra.symbols[each].is_positive]
         conditions += [Apply(">=", each, ZERO) for each in signed]
@@ -80,8 +80,8 @@ def _holds(op: str, gap: Expr) -> bool:
     return bool((gap == 0 and op != ">") or (gap.is_positive and op != "=="))
 
 
-def _is_a_root(term: Term) -> bool:
-    return term.op == "**" and getattr(term.operands[1], "value", 0.5) % 1 != 0
+def _is_a_root_or_log(term: Term) -> bool:
+    return term.op in ("sqrt", "log") or root_order(term) > 1 or has_variable_exponent(term)
 
 
 def borders_of(gap: Expr, algebra: Algebra, constants: Sequence[Term]) -> Iterator[Border]:

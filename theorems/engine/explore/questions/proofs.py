@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from theorems.engine import schedule
 from theorems.engine.explore import budgets
@@ -49,14 +50,7 @@ class Proofs:
         ``height`` is in the question's own terms.
         """
         setting, world = piece.setting, top.cell.witness.world()
-
-        def signed(term: Term) -> budgets.Quotient:
-            above, below = budgets.as_quotient(term)
-            is_negative = world.sign(world.value(setting.term(below), {})) < 0
-            return (
-                budgets.Quotient(-above, -below) if is_negative else budgets.Quotient(above, below)
-            )
-
+        signed = partial(budgets.with_positive_divisor, world=world, translated=setting.term)
         gaps = filter(None, map(budgets.difference, budgets.on_averages(self._given)))
         lefts = [signed(gap).above for gap in gaps]
         steps: list[Term] = [Apply("<=", height, piece.height)]
@@ -103,15 +97,9 @@ class Proofs:
 
     def _ranges_without(self, region: Term) -> Iterator[Term]:
         """One comparison is the easiest to prove. Failing that, all the rest is tried."""
-        point = self._regions.point(region)
-        for each in self._regions.comparisons()[::-1] if point else ():
-            is_an_order = each.op not in ("==", "!=")
-            if (
-                is_an_order
-                and point
-                and not (holds_at(each, point) or self._regions.is_empty(each))
-            ):
-                yield each
+        if point := self._regions.point(region):
+            orders = (c for c in self._regions.comparisons()[::-1] if c.op not in ("==", "!="))
+            yield from (c for c in orders if not (holds_at(c, point) or self._regions.is_empty(c)))
         yield self._regions.between(negation(region), negation(region))
 
     def proved_at_once(self, claim: Conjecture) -> Conjecture | None:
@@ -134,15 +122,13 @@ class Proofs:
         return None
 
     def _step(self, given: tuple[Term, ...], height: Term) -> Term | None:
-        def holds(step: Term) -> bool:
-            return self.follows(Conjecture(given, tuple(self.ranges), step), Depth.FIRST_LOOK)
-
-        def holds_in_the_end(step: Term) -> bool:
-            return self.follows(Conjecture(given, tuple(self.ranges), step), Depth.COMBINATIONS)
+        def holds(step: Term, depth: Depth) -> bool:
+            return self.follows(Conjecture(given, tuple(self.ranges), step), depth)
 
         wheres = dict.fromkeys([TRUE, self.reigns.get(height, TRUE)])
         steps = [implying(where, step) for step in self._hints[height] for where in wheres]
-        return next(filter(holds, steps), None) or next(filter(holds_in_the_end, steps), None)
+        depths = (Depth.FIRST_LOOK, Depth.COMBINATIONS)
+        return next((step for depth in depths for step in steps if holds(step, depth)), None)
 
     def decided(self, conjecture: Conjecture) -> Finding:
         """As ``check`` would, except that the first witness will do."""
