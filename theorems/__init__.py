@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from theorems.api import Engine, bound, check, explain, weaken, when
     from theorems.claims import Claim, load, load_bounds
     from theorems.empirical.audit import audit
+    from theorems.empirical.cases import Case
     from theorems.kernel.certificate import recheck
     from theorems.language.claim import Bound
     from theorems.results import Result, Witness
@@ -26,6 +27,7 @@ _HOMES = {
     **dict.fromkeys(["Claim", "load", "load_bounds"], "claims"),
     **dict.fromkeys(["Result", "Witness"], "results"),
     "Bound": "language.claim",
+    "Case": "empirical.cases",
     "audit": "empirical.audit",
     "catalogue": "statements",
     "recheck": "kernel.certificate",
@@ -33,6 +35,7 @@ _HOMES = {
 
 __all__ = [
     "Bound",
+    "Case",
     "Claim",
     "Engine",
     "Result",
