@@ -1,19 +1,31 @@
-"""The catalogue's claims, held against what Isotron learns from the samplers' noisy labels."""
+"""The catalogue's claims, held against what Isotron learns from the samplers' noisy labels.
+
+The bounds of Theorems 1 and 2 hold for every scorer, so that they hold says nothing of a learner.
+Their tests ask for a small noisy regret, and for a bound that a random scorer then misses.
+"""
 
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 
 from learners import Isotron
 from samplers import BCN, SIN, FiniteDistribution
 from samplers.strategies import boundary_consistent_flips, distributions
-from tests.theorems.empirical.inputs import LEARNERS, SEEDS, bcn, halved, pin, symmetric, worst_rate
-from theorems import catalogue
-from theorems.empirical.cases import Case
+from tests.theorems.empirical.inputs import (
+    LEARNERS,
+    ROUNDING,
+    SEEDS,
+    bcn,
+    halved,
+    pin,
+    problems,
+    symmetric,
+)
+from theorems import Case, catalogue
 
 ISOTRONS = [name for name in LEARNERS if name.startswith("Isotron")]
 # With a feature of its own for each atom, a learner can express any order and is told none.
@@ -61,48 +73,45 @@ def fitted_to_counts(learner, positives, totals):
     return clone(learner).fit(X, y, sample_weight=np.append(positives, totals - positives))
 
 
-def learned_scores(learner, clean, flips, size, seed):
-    """Exact scores in [-1, 1]. Few labels and a distracting feature leave some regret to bound."""
-    distraction = np.random.default_rng(seed).normal(size=len(clean))
-    atoms = np.column_stack([clean.X, distraction])
-    X, y = FiniteDistribution(clean.eta, weights=clean.weights, X=atoms).sample(size, seed)
-    labels = SIN([1, 0], neg=flips.neg, pos=flips.pos).corrupt(X, y, seed, classes=[0, 1])
-    assume(0 < labels.sum() < size)
-    scores = clone(LEARNERS[learner]).fit(X, labels).decision_function(atoms)
-    return np.array([Fraction(score) for score in scores])
+# The noisy regret that 4,000 labels must reach. In 200 unseeded draws for each test and learner,
+# the worst was 0.006 with the default solver, and 0.053 with the textbook's unsteady last iterate.
+# The limits are about twice that or more, and a random scorer's clean regret was never under 0.27.
+SMALL_REGRET = {"auto": 0.02, "textbook": 0.1}
 
 
-@pytest.mark.parametrize("learner", ISOTRONS)
-@settings(max_examples=15)
-@given(
-    distributions(min_atoms=3),
-    boundary_consistent_flips(label_independent=True),
-    st.sampled_from([20, 200]),
-    SEEDS,
-)
-def test_theorem_1_bounds_the_learned_scorers(learner, clean, flips, size, seed):
-    scores = learned_scores(learner, clean, flips, size, seed)
-    for loss in ("zero_one", "ramp", "unhinged"):
-        Case(
-            catalogue["theorem-1"],
-            clean.weights,
-            **pin(clean, flips, clean.X[:, 0]),
-            **symmetric(loss, scores),
-            reg=clean.regret(scores, loss),
-            reg_bar=flips.corrupted(clean).regret(scores, loss),
-        ).assert_holds()
+@pytest.mark.parametrize("learner", LEARNERS)
+@settings(max_examples=5)
+@given(problems(label_independent=True))
+def test_theorem_1_turns_the_learned_noisy_regret_into_a_small_clean_one(learner, problem):
+    """None of those 200 draws failed: a false-alarm rate under 1.5% a draw, with 95% confidence."""
+    model = clone(LEARNERS[learner]).fit(*problem.noisy_sample(4_000))
+    clean, noisy = problem.populations(256)
+    scores = model.decision_function(clean.X)
+    noisy_regret = noisy.regret(scores)
+    assert noisy_regret < SMALL_REGRET[model.solver]
+    names = pin(clean, problem.flips, problem.index(clean.X)) | symmetric("zero_one", scores)
+    case = Case(catalogue["theorem-1"], clean.weights, **names, reg_bar=noisy_regret)
+    _, bound = case.sides()
+    regret = clean.regret(2 * model.predict(clean.X) - 1)
+    assert regret - ROUNDING <= bound < clean.regret(problem.random_scores(clean))
 
 
-@pytest.mark.parametrize("learner", ISOTRONS)
-@settings(max_examples=15)
-@given(distributions(min_atoms=3), boundary_consistent_flips(), st.sampled_from([20, 200]), SEEDS)
-def test_theorem_2_bounds_the_learned_scorers(learner, clean, flips, size, seed):
-    scores = learned_scores(learner, clean, flips, size, seed)
-    Case(
-        catalogue["theorem-2-bcn"],
-        clean.weights,
-        **bcn(clean, flips, clean.X[:, 0]),
-        rho_max=worst_rate(flips),
-        reg_rank=clean.ranking_regret(scores),
-        reg_rank_bar=flips.corrupted(clean).ranking_regret(scores),
-    ).assert_holds()
+@pytest.mark.parametrize("learner", LEARNERS)
+@settings(max_examples=5)
+@given(problems(label_independent=False))
+def test_theorem_2_turns_the_learned_noisy_regret_into_a_small_clean_one(learner, problem):
+    """None of those 200 draws failed: a false-alarm rate under 1.5% a draw, with 95% confidence."""
+    model = clone(LEARNERS[learner]).fit(*problem.noisy_sample(4_000))
+    clean, noisy = problem.populations(512)
+    # The probabilities are tied wherever the link is flat, and the scores are not.
+    for scores in (model.decision_function(clean.X), model.predict_proba(clean.X)[:, 1]):
+        assert noisy.ranking_regret(scores) < SMALL_REGRET[model.solver]
+        case = problem.ranking_case(
+            "theorem-2-bcn",
+            pi=clean.base_rate,
+            pi_bar=noisy.base_rate,
+            reg_rank=clean.ranking_regret(scores),
+            reg_rank_bar=noisy.ranking_regret(scores),
+        )
+        regret, bound = case.sides()
+        assert regret - ROUNDING <= bound < clean.ranking_regret(problem.random_scores(clean))

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from samplers import BCN, CCN, LIN, PIN, SIN
+from samplers import BCN, CCN, LIN, PIN, SIN, FiniteDistribution
 from samplers.losses import read_loss
 from samplers.strategies import (
     Flips,
@@ -28,8 +28,7 @@ from tests.theorems.empirical.inputs import (
     symmetric,
     worst_rate,
 )
-from theorems import catalogue
-from theorems.empirical.cases import Case
+from theorems import Case, catalogue
 
 SYMMETRIC = st.sampled_from(["zero_one", "ramp", "unhinged"]) | symmetric_losses()
 ANY_LOSS = SYMMETRIC | st.sampled_from(["hinge", "square"])
@@ -101,35 +100,73 @@ def test_proposition_1_holds_for_the_noisy_probabilities(model, clean, flips):
     ).assert_holds()
 
 
-@given(scored_distributions(), admissible_flips(label_independent=True), SYMMETRIC)
-def test_theorem_1_speaks_of_the_computed_regrets(scored, flips, loss):
-    clean, scores = scored[0], np.array(scored[1])
+LABELS_AN_ATOM = 40_000
+# By Hoeffding, an atom's share of positive labels is further off with chance under 1e-9.
+SAMPLING_ERROR = 0.0164
+with_and_without_ties = pytest.mark.parametrize("tied", [False, True], ids=["any", "tied"])
+
+
+def stated_by(noise, clean):
+    return FiniteDistribution(noise.noisy_eta(clean.X, clean.eta), weights=clean.weights)
+
+
+def drawn_by(noise, clean, seed):
+    """The distribution of the labels that come out of ``corrupt``."""
+    X, eta = (np.repeat(a, LABELS_AN_ATOM, axis=0) for a in (clean.X, clean.eta.astype(float)))
+    y = np.random.default_rng(seed).random(len(eta)) < eta
+    labels = noise.corrupt(X, y, seed).reshape(len(clean), LABELS_AN_ATOM)
+    return FiniteDistribution(labels.mean(axis=1), weights=clean.weights)
+
+
+@with_and_without_ties
+@given(data=st.data(), flips=MODELS["PIN"][0], loss=SYMMETRIC, seed=SEEDS)
+def test_theorem_1_holds_for_the_regrets_under_pin(tied, data, flips, loss, seed):
+    """At most 300 atoms are sampled, so the false-alarm rate is under 1e-6."""
+    clean, scores = data.draw(scored_distributions(tied=tied))
+    scores, noise = np.array(scores), MODELS["PIN"][1](flips)
     names = pin(clean, flips, clean.X[:, 0]) | symmetric(loss, scores)
     case = Case(catalogue["theorem-1"], clean.weights, **names)
+    case.assert_holds()
     case.assert_agrees("reg", clean.regret(scores, loss))
     case.assert_agrees("reg_bar", flips.corrupted(clean).regret(scores, loss))
-    case.assert_holds()
+    case.assert_agrees("reg_bar", stated_by(noise, clean).regret(scores, loss), tolerance=ROUNDING)
+    # An atom's regret changes at most this many times as fast as its class probability.
+    slope = 2 * float(names["hi"] - names["lo"])
+    seen = drawn_by(noise, clean, seed).regret(scores, loss)
+    case.assert_agrees("reg_bar", seen, tolerance=slope * SAMPLING_ERROR + ROUNDING)
 
 
-@given(scored_distributions(), admissible_flips(label_independent=True).map(constant), SYMMETRIC)
-def test_a_constant_rate_attains_theorem_1(scored, flips, loss):
-    clean, scores = scored[0], np.array(scored[1])
+@with_and_without_ties
+@settings(max_examples=12)
+@given(data=st.data(), flips=MODELS["PIN"][0].map(constant), loss=SYMMETRIC)
+def test_theorem_1_is_attained_by_pin_at_a_constant_rate(tied, data, flips, loss):
+    clean, scores = data.draw(scored_distributions(tied=tied))
+    scores, noise = np.array(scores), PIN(float(flips.pos.values[0]))
     names = pin(clean, flips, clean.X[:, 0]) | symmetric(loss, scores)
-    noisy_regret = flips.corrupted(clean).regret(scores, loss)
+    noisy_regret = stated_by(noise, clean).regret(scores, loss)
     case = Case(catalogue["theorem-1"], clean.weights, **names, reg_bar=noisy_regret)
-    assert case.sides()[1] == clean.regret(scores, loss)
+    assert float(case.sides()[1]) == pytest.approx(float(clean.regret(scores, loss)), abs=1e-9)
 
 
-@given(scored_distributions(), boundary_consistent_flips())
-def test_theorem_2_speaks_of_the_computed_ranking_regrets(scored, flips):
-    (clean, scores), noisy = scored, flips.corrupted(scored[0])
+@with_and_without_ties
+@settings(max_examples=15)
+@given(data=st.data(), flips=MODELS["BCN"][0], seed=SEEDS)
+def test_theorem_2_holds_for_the_ranking_regrets_under_bcn(tied, data, flips, seed):
+    """At most 180 atoms are sampled, so the false-alarm rate is under 1e-6."""
+    clean, scores = data.draw(scored_distributions(tied=tied))
+    noise = MODELS["BCN"][1](flips)
     names = bcn(clean, flips, clean.X[:, 0]) | {"s": scores, "rho_max": worst_rate(flips)}
     case = Case(catalogue["theorem-2-bcn"], clean.weights, **names)
-    case.assert_agrees("pi", clean.base_rate)
-    case.assert_agrees("pi_bar", noisy.base_rate)
-    case.assert_agrees("reg_rank", clean.ranking_regret(scores))
-    case.assert_agrees("reg_rank_bar", noisy.ranking_regret(scores))
     case.assert_holds()
+    case.assert_agrees("pi", clean.base_rate)
+    case.assert_agrees("reg_rank", clean.ranking_regret(scores))
+    case.assert_agrees("reg_rank_bar", flips.corrupted(clean).ranking_regret(scores))
+    stated, seen = stated_by(noise, clean), drawn_by(noise, clean, seed)
+    for noisy, error in ((stated, ROUNDING), (seen, SAMPLING_ERROR)):
+        case.assert_agrees("pi_bar", noisy.base_rate, tolerance=error)
+        # Before it is divided by the base rates, a pair's regret is at most half its gap.
+        undivided = noisy.ranking_regret(scores) * noisy.base_rate * (1 - noisy.base_rate)
+        case.assert_agrees("reg_rank_bar*pi_bar*(1 - pi_bar)", undivided, tolerance=error)
 
 
 def without_noise(name, clean, scores):
