@@ -16,7 +16,6 @@ extensions = [
     "sphinx.ext.napoleon",
     "sphinx-mathjax-offline",
     "example_scripts",
-    "language_tables",
     "public_members",
     "statement_pages",
 ]
