@@ -91,3 +91,10 @@ def test_the_api_reference_has_every_module_that_exports_names():
     }
     page = (DOCS / "reference" / "api.md").read_text("utf-8")
     assert set(re.findall(r"automodule:: (\S+)", page)) == exporting
+
+
+@pytest.mark.parametrize("folder", ["benchmarks", "explanation", "how-to", "reference"])
+def test_an_index_links_to_each_page_of_its_folder(folder):
+    """A toctree has no links in the repository."""
+    linked = re.findall(r"\]\(([\w-]+\.md)\)", (DOCS / folder / "index.md").read_text("utf-8"))
+    assert {"index.md", *linked} == {page.name for page in (DOCS / folder).glob("*.md")}
