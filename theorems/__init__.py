@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from theorems.claims import Claim, load, load_bounds
     from theorems.empirical.audit import audit
     from theorems.empirical.cases import Case
+    from theorems.empirical.strategy import cases
     from theorems.kernel.certificate import recheck
     from theorems.language.claim import Bound
     from theorems.results import Result, Witness
@@ -29,6 +30,7 @@ _HOMES = {
     "Bound": "language.claim",
     "Case": "empirical.cases",
     "audit": "empirical.audit",
+    "cases": "empirical.strategy",
     "catalogue": "statements",
     "recheck": "kernel.certificate",
 }
@@ -42,6 +44,7 @@ __all__ = [
     "Witness",
     "audit",
     "bound",
+    "cases",
     "catalogue",
     "check",
     "explain",

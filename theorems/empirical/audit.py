@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from numbers import Real
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from samplers import BCN, LIN
+from samplers import BCN
+from theorems.empirical.audit_inputs import read_noise
 from theorems.empirical.audit_report import Audit, Condition
+from theorems.empirical.audit_theorems import find_guarantees
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -24,8 +25,15 @@ Indices = NDArray[np.intp]
 _ROUNDING = 4e-15
 
 
-def audit(noise: LIN, X: Any, eta: ArrayLike, *, tolerance: float = 1e-9) -> Audit:
-    """Find the guarantees that a binary noise model has on these rows, in O(n log n).
+def audit(
+    noise: Any,
+    X: Any = None,
+    eta: ArrayLike | None = None,
+    *,
+    positive: Any = None,
+    tolerance: float = 1e-9,
+) -> Audit:
+    """Find the guarantees that label noise leaves on these rows, in O(n log n).
 
     The conditions and theorems are those of Menon, van Rooyen and Natarajan, "Learning from binary
     labels with instance-dependent noise". The answers are about the distribution that gives each
@@ -38,11 +46,19 @@ def audit(noise: LIN, X: Any, eta: ArrayLike, *, tolerance: float = 1e-9) -> Aud
 
     Parameters
     ----------
-    noise : LIN, PIN, CCN, BCN or SIN
-        Wrap any other model as ``LIN(neg=..., pos=...)``.
+    noise : noise model, fitted learner, pair of rates or noise matrix
+        A binary model from `samplers`; a fitted learner with ``noise_matrix_`` or
+        ``noise_rates_``, alone or in a pipeline or a search; anything with ``neg`` and ``pos``,
+        such as a dict or the result of `learners.estimate_noise_rates`; or a matrix whose entry
+        ``[j, k]`` is the chance that true class j is given as k, or a ``MatrixNoise``.
     X : array-like, sparse matrix or data frame with n rows
-    eta : array-like of shape (n,)
-        The chance of a positive clean label at each row.
+        Needed for a binary model that depends on the rows, and for a learner without ``eta``.
+    eta : array-like of shape (n,) or (n, K)
+        The chance of a positive clean label at each row or, with a learner or a matrix, of each
+        class. By default, a learner's own estimate.
+    positive : label, optional
+        For a learner or a matrix: the class that is audited against the rest. With two classes it
+        is the second by default. A matrix numbers its classes from 0.
     tolerance : float
         Values of ``eta`` joined by gaps of at most this are tied. Much below the default, rounding
         can make the noisy probabilities of two close rows equal, which reads as broken order.
@@ -51,13 +67,9 @@ def audit(noise: LIN, X: Any, eta: ArrayLike, *, tolerance: float = 1e-9) -> Aud
     -------
     Audit
     """
-    if not isinstance(noise, LIN):
-        raise TypeError(
-            f"noise must be a binary model from samplers, got {noise!r}; "
-            "wrap its flip probabilities as LIN(neg=..., pos=...)"
-        )
     if not (isinstance(tolerance, Real) and 0 <= tolerance < 1):
         raise ValueError(f"tolerance must be a number in [0, 1), got {tolerance!r}")
+    noise, X, eta = read_noise(noise, X, eta, positive)
     rates = noise.rates(X)
     noisy = rates.noisy_eta(eta)
     clean = np.broadcast_to(np.array(eta, dtype=np.float64), noisy.shape)
@@ -86,20 +98,24 @@ def audit(noise: LIN, X: Any, eta: ArrayLike, *, tolerance: float = 1e-9) -> Aud
     boundary_consistent = _either([score_order, peak, gap])
     order_preserving = by_eta.never_falls([noisy], slack=_ROUNDING, strict=True)
 
-    theorems: dict[str, float | None] = {"lemma-1": None}
-    if admissible:
-        theorems["proposition-3"] = None
-        inflation = float(1 / (1 - total.max()))
-        if label_independent:
-            theorems |= {"corollary-1": None, "theorem-1": inflation}
-        if boundary_consistent:
-            theorems["proposition-1"] = None
-        if clean.max() > 0 and clean.min() < 1:
-            balance = float(_variance(noisy) / _variance(clean))
-            if order_preserving:
-                theorems["theorem-2"] = balance * _steepest_ratio(by_eta, clean, noisy)
-            if boundary_consistent:
-                theorems["theorem-2-bcn"] = balance * inflation
+    known = {"eta": clean, "eta_bar": noisy, "rho_neg": rates.neg, "rho_pos": rates.pos}
+    known["rho_max"] = total.max() / 2
+    if label_independent:
+        known["rho"] = total / 2
+    if order_preserving:
+        known["C"] = np.array(_steepest_ratio(by_eta, clean, noisy))
+    guarantees = find_guarantees(
+        known,
+        admissible=bool(admissible),
+        on_pairs={
+            "condition (a)": bool(score_order),
+            "boundary": bool(score_order),  # An ordering score has a place where eta passes 1/2.
+            "condition (b)": bool(peak),
+            "condition (c)": bool(gap),
+            "Eq. 10": bool(order_preserving),
+            "Eq. 11": bool(order_preserving),  # C is the least for which it holds.
+        },
+    )
     return Audit(
         admissible=admissible,
         label_independent=label_independent,
@@ -108,7 +124,7 @@ def audit(noise: LIN, X: Any, eta: ArrayLike, *, tolerance: float = 1e-9) -> Aud
         condition_b=peak,
         condition_c=gap,
         order_preserving=order_preserving,
-        theorems=MappingProxyType(theorems),
+        _guarantees=guarantees,
         has_own_score=isinstance(noise, BCN),
         eta=clean,
         noisy_eta=noisy,
@@ -203,11 +219,6 @@ def _steepest_ratio(by_eta: _Ranking, eta: Floats, noisy: Floats) -> float:
     noisy_gaps = np.minimum.reduceat(ranked, starts)[1:] - np.maximum.reduceat(ranked, starts)[:-1]
     # Without the allowance, the rounding error of the closest pair would decide the maximum.
     return float((clean_gaps / (noisy_gaps + _ROUNDING)).max(initial=0))
-
-
-def _variance(eta: Floats) -> float:
-    """That of the label. Two means keep their digits where the base rate is near 1."""
-    return float(eta.mean() * (1 - eta).mean())
 
 
 def _at_no_row(broken: NDArray[np.bool_]) -> Condition:

@@ -4,24 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from theorems.empirical.audit_theorems import Guarantee
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_POINTS = 5_000
-_MEANINGS = {
-    "lemma-1": "noisy eta = (1 - pos) eta + neg (1 - eta)",
-    "proposition-3": "the clean risk is a reweighted noisy risk",
-    "corollary-1": "a symmetric loss has the same minimisers with and without the noise",
-    "theorem-1": "clean regret <= {:.6g} x noisy regret, for any symmetric loss",
-    "proposition-1": "the noise keeps the order of eta",
-    "theorem-2": "clean ranking regret <= {:.6g} x noisy ranking regret (the best constant)",
-    "theorem-2-bcn": "clean ranking regret <= {:.6g} x noisy ranking regret",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +58,6 @@ class Audit:
         ``pos - neg`` does not rise with the score.
     order_preserving : Condition
         ``eta < eta'`` gives ``noisy_eta < noisy_eta'``.
-    theorems : mapping of str to float or None
-        The catalogue name of each theorem that applies. A regret bound has its constant, the factor
-        from noisy to clean regret; the others have None. Only admissible noise gets a bound.
     has_own_score : bool
         Whether (a), (b) and (c) were judged on the noise model's own score.
     eta, noisy_eta, neg, pos : ndarray of shape (n,)
@@ -80,12 +71,22 @@ class Audit:
     condition_b: Condition
     condition_c: Condition
     order_preserving: Condition
-    theorems: Mapping[str, float | None]
     has_own_score: bool
     eta: NDArray[np.float64]
     noisy_eta: NDArray[np.float64]
     neg: NDArray[np.float64]
     pos: NDArray[np.float64]
+    _guarantees: Mapping[str, Guarantee]
+
+    @property
+    def theorems(self) -> Mapping[str, float | None]:
+        """The catalogue name of each theorem that applies. Only admissible noise gets a bound.
+
+        One that bounds the clean regret by a multiple of the noisy regret has that factor. The
+        others have None, and so has the bound for unequal rates, which adds a term: see `bound`.
+        """
+        found = self._guarantees.items()
+        return MappingProxyType({name: None if g.offset else g.factor for name, g in found})
 
     @property
     def best_constant(self) -> float | None:
@@ -106,16 +107,16 @@ class Audit:
                 f"neg + pos must stay below 1 for any bound, got {self.neg[row]:g} + "
                 f"{self.pos[row]:g} at row {row}; scale the noise down"
             )
-        constant = self.theorems.get(theorem)
-        if constant is None:
-            bounds = [name for name, value in self.theorems.items() if value is not None]
+        found = self._guarantees.get(theorem)
+        if found is None or found.factor is None:
+            bounds = [name for name, each in self._guarantees.items() if each.factor is not None]
             raise ValueError(
                 f"theorem {theorem!r} gives no bound for this noise; those that do: "
                 f"{', '.join(bounds) or 'none'}"
             )
         if not 0 <= noisy_regret < np.inf:
             raise ValueError(f"noisy_regret must be finite and at least 0, got {noisy_regret}")
-        return constant * noisy_regret
+        return found.factor * noisy_regret + found.offset
 
     def __repr__(self) -> str:
         score = "the model's own score" if self.has_own_score else "the most favourable score"
@@ -129,7 +130,8 @@ class Audit:
         lines += self._lines("  (c) pos - neg never rises", self.condition_c)
         lines += self._lines("order-preserving", self.order_preserving)
         lines.append("Theorems that apply")
-        lines += [f"  {name:<15}{_MEANINGS[name].format(c)}" for name, c in self.theorems.items()]
+        width = max(map(len, self._guarantees)) + 2
+        lines += [f"  {name:<{width}}{each.meaning}" for name, each in self._guarantees.items()]
         return "\n".join(lines)
 
     def _lines(self, title: str, condition: Condition) -> list[str]:

@@ -1,56 +1,62 @@
 """A claim, evaluated on numbers that come from real samplers and learners."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
-from functools import lru_cache
-from itertools import count, takewhile
+from functools import cached_property, lru_cache
+from numbers import Real
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theorems.api import check
 from theorems.claims import Claim
-from theorems.kernel.binding import with_values
-from theorems.kernel.evaluate import OnReals, Undefined, World
-from theorems.kernel.formats.writing import named_formula
-from theorems.kernel.reals import Interval, Undecided
-from theorems.kernel.terms import (
-    SIGNS,
-    BoundVariable,
-    Number,
-    Sort,
-    Term,
-    symbols,
-    unknowns,
-)
-from theorems.kernel.terms import names_in as names_in_terms
-from theorems.kernel.writing_out import entry_name
-from theorems.language.elaborate import Elaborator, learn_sorts
-from theorems.language.errors import quote, unknown
+from theorems.empirical.arithmetic import Exactly, InFloats, Truth
+from theorems.empirical.case_data import Array, floats, formula_text, fractions, read_data
+from theorems.engine.refute.sizes import joined_by_and
+from theorems.kernel.evaluate import At
+from theorems.kernel.reals import Undecided
+from theorems.kernel.rejection import Rejected
+from theorems.kernel.terms import SIGNS, Sort, Term, symbols, unknowns
+from theorems.language.elaborate import learn_sorts
+from theorems.language.errors import quote
 from theorems.language.parser import parse
 from theorems.language.printer import text
 from theorems.language.reader import Statement
-from theorems.language.sorts import Position, Sorts
-from theorems.language.syntax import Syntax, names_in
+from theorems.language.syntax import names_in
+
+TRUTHS = MappingProxyType({"proved": True, "refuted": False})
+MOST_NUMBERS_SHOWN = 64
 
 
 class Case:
-    """One finite distribution that satisfies a claim's hypotheses.
+    """One finite distribution that meets a claim's hypotheses.
 
-    A float counts as the rational it is. Results are exact Fractions; an irrational one is
-    rounded to about 50 digits.
+    If some array holds floats and nothing is a Fraction, it computes in float64 with NumPy. A
+    hypothesis or a conclusion may then miss ``<=``, ``>=`` or ``==`` by rounding: by 1e-10, or that
+    share of the larger side. With an array of float32 it is 1e-5.
+
+    Otherwise it is exact. Text such as ``"1/3"`` is a Fraction, and a float counts as the rational
+    that it is. Results are Fractions, and an irrational one is rounded to about 50 digits.
 
     Parameters
     ----------
     claim
     weights
-        One non-negative number an atom. They are scaled to sum to 1.
+        One non-negative number an atom, such as a row of data. They are scaled to sum to 1.
     **named
         A number for each constant, and one number an atom for each function. An array has one
         more axis for each subscript, after that of the atoms, and gives the size of its counts.
+        Classes are numbered from 0.
         Naming one of the claim's lets puts a measured value in the place of its formula.
         An unknown function of numbers is a formula in ``t``, or in ``t1``, ``t2``, ..., as in a
         witness. What the claim says of all real numbers is then proved or refuted, not sampled.
+
+    Attributes
+    ----------
+    claim : Claim
 
     Raises
     ------
@@ -58,25 +64,42 @@ class Case:
         If a hypothesis fails, or a name is missing or is not the claim's.
     """
 
-    def __init__(self, claim: Claim, weights: Sequence[Any], /, **named: Any) -> None:
-        written = [s.written for s in claim.statements] + [d.body for d in claim.let.values()]
-        known = {name for term in written for name in names_in(term)} | set(claim.let)
-        known |= set(symbols(claim.conjecture.terms)[0])  # A count need not be written.
-        if strangers := sorted(named.keys() - known):
-            raise ValueError(f"{claim.name}: {unknown('name', strangers[0], known)}")
-        self._claim = claim.revised(let={n: d for n, d in claim.let.items() if n not in named})
-        self._world = _world(weights, named, claim)
+    def __init__(self, claim: Claim, weights: Any, /, **named: Any) -> None:
+        self._read(claim, weights, named, _truth)
+
+    def _read(self, claim: Claim, weights: Any, named: Mapping[str, Any], truth: Truth) -> None:
+        self.claim, self._names = claim, list(named)
+        self._data = read_data(claim, weights, named)
+        self._measured = claim.revised(let={n: d for n, d in claim.let.items() if n not in named})
+        self._numbers = (Exactly if self._data.exact else InFloats)(self._data, truth)
         for hypothesis in claim.given:
             if failure := self._failure(hypothesis):
                 raise ValueError(f"this is not a case of {claim.name}: the hypothesis {failure}")
 
-    def value(self, formula: str) -> Any:
-        """The value of a let such as ``"reg"`` or ``"eta_bar(x)"``, or of any other number.
+    @cached_property
+    def weights(self) -> NDArray[np.float64]:
+        """The chance of each atom, in floats."""
+        shares = (self._data.weights / self._data.weights.max()).astype(np.float64)
+        return shares / shares.sum()
 
-        It is an array of Fractions with an axis for each free instance and then for each free
-        class, or a Fraction if there is none.
+    @cached_property
+    def arrays(self) -> Mapping[str, Any]:
+        """What was passed for each name, in the form that NumPy code takes.
+
+        Numbers are floats, classes and counts are integers, and a function of numbers is text.
+        `value` gives the exact numbers.
         """
-        claim, written = self._claim, parse(formula, "formula")
+        return MappingProxyType({name: self._for_numpy(name) for name in self._names})
+
+    def value(self, formula: str) -> Any:
+        """The value of a let such as ``"reg"`` or ``"eta_bar(x)"``, or of any other formula.
+
+        It is an array with an axis for each free instance and then for each free class, or a
+        number if there is none. A condition gives booleans, with no allowance for rounding.
+        """
+        if not isinstance(formula, str):
+            raise TypeError(f'formula must be text, such as "E(f(x))", got {quote(formula)}')
+        claim, written = self._measured, parse(formula, "formula")
         others = [(each.written, Sort.CONDITION) for each in (*claim.steps, claim.show)]
         given = [each.written for each in claim.given]
         sorts = learn_sorts(claim.let, given, [*others, (written, None)], claim.sorts.functions)
@@ -85,156 +108,142 @@ class Case:
         names = [each.name for each in term.classes]
         order = [name for name in dict.fromkeys([*names_in(written), *names]) if name in names]
         axes = [*range(len(term.instances)), *(len(term.instances) + names.index(n) for n in order)]
-        return np.transpose(self._table(term), axes) if names else self._table(term)
+        return self._table(term).transpose(axes)[()]
 
     def sides(self) -> tuple[Any, Any]:
         """The `value` of the left and of the right side of the conclusion."""
-        show = self._expanded(self._claim.show.written)
+        show = self._expanded(self.claim.show)
         if show.op not in SIGNS:
             raise ValueError(
-                f"the conclusion of {self._claim.name} is not one comparison; use assert_holds"
+                f"the conclusion of {self.claim.name} is not one comparison; use assert_holds"
             )
         left, right = show.operands
-        return self._table(left), self._table(right)
+        return self._table(left)[()], self._table(right)[()]
 
     def assert_holds(self) -> None:
-        """Assert the conclusion, exactly, wherever its instances stand."""
-        if failure := self._failure(self._claim.show):
-            raise AssertionError(f"{self._claim.name}: the conclusion {failure}")
+        """Assert the conclusion, wherever its instances and classes stand."""
+        __tracebackhide__ = True  # Pytest then points at the caller.
+        if failure := self._failure(self.claim.show):
+            raise AssertionError(f"{self.claim.name}: the conclusion {failure}")
 
     def assert_agrees(self, formula: str, computed: Any, *, tolerance: float = 0) -> None:
-        """Assert that ``computed`` has the formula's shape, and its `value` to ``tolerance``."""
-        stated, found = np.asarray(self.value(formula)), _fractions(computed, "computed")
-        if stated.shape != found.shape or np.max(abs(stated - found)) > tolerance:
-            raise AssertionError(
-                f"{self._claim.name}: {formula} is {stated.astype(float)}, but "
-                f"{found.astype(float)} was computed (tolerance {tolerance:g})"
-            )
+        """Assert that ``computed`` has the formula's shape, and its `value` to ``tolerance``.
 
-    def _expanded(self, written: Syntax) -> Term:
-        return self._checked(self._claim.expand(written, Sort.CONDITION))
+        The tolerance is absolute, and nothing is added to it for rounding.
+        """
+        __tracebackhide__ = True
+        if not (isinstance(tolerance, Real) and tolerance >= 0):
+            raise ValueError(f"tolerance must be a number from 0 up, got {quote(tolerance)}")
+        stated = np.asarray(self.value(formula))
+        found = (fractions if self._data.exact else floats)(computed, "computed")
+        if stated.shape != found.shape:
+            where = f"the shapes are {stated.shape} and {found.shape}"
+        elif np.max(gaps := abs(stated - found)) > tolerance:
+            worst = [int(i) for i in np.unravel_index(np.argmax(gaps), stated.shape)]
+            where = f"they differ by {float(np.max(gaps)):.3g}" + (f" at {worst}" if worst else "")
+            where += f", and the tolerance is {float(tolerance):g}"
+        else:
+            return
+        raise AssertionError(
+            f"{self.claim.name}: {formula} is {stated.astype(float)}, but "
+            f"{found.astype(float)} was computed; {where}"
+        )
+
+    def __repr__(self) -> str:
+        named = (f"{name}={_shown(self._passed(name))}" for name in self._names)
+        numbers = ", ".join([_shown(self._data.weights), *named])
+        return f"Case(<Claim {self.claim.name!r}>, {numbers})"
+
+    def _passed(self, name: str) -> Array | str:
+        data = self._data
+        if name in data.formulas:
+            return formula_text(self.claim, name, data.formulas[name])
+        return data.functions[name] if name in data.functions else data.constants[name]
+
+    def _for_numpy(self, name: str) -> Any:
+        passed = self._passed(name)
+        if isinstance(passed, str):
+            return passed
+        array = passed.astype(int if name in self._data.whole else float)
+        return array if array.ndim else array.item()
+
+    def _expanded(self, statement: Statement) -> Term:
+        if self._measured.let.keys() == self.claim.let.keys():
+            return self._checked(statement.term)
+        return self._checked(self._measured.expand(statement.written, Sort.CONDITION))
 
     def _checked(self, term: Term) -> Term:
         constants, functions = symbols([term])
-        fixed, varying = (
-            {key.partition("[")[0] for key in keys}
-            for keys in (self._world.constants, self._world.values[0])
-        )
-        missing = [name for name in constants if name not in fixed]
-        missing += [f"{name}(x)" for name in functions if name not in varying]
-        missing += [
-            f"{name}(t)" for name in unknowns([term]).keys() - self._world.on_reals.functions.keys()
-        ]
+        missing = [name for name in constants if name not in self._data.constants]
+        missing += [f"{name}(x)" for name in functions if name not in self._data.functions]
+        missing += [f"{name}(t)" for name in unknowns([term]) if name not in self._data.formulas]
         if missing:
             raise ValueError(
-                f"{self._claim.name} needs {', '.join(missing)}; pass a number for a constant, "
+                f"{self.claim.name} needs {', '.join(missing)}; pass a number for a constant, "
                 "one number an atom for a function, and a formula for a function of numbers"
             )
         return term
 
-    def _table(self, term: Term) -> Any:
-        cells = np.array([value for _, value in self._everywhere(term)], dtype=object)
-        classes = [len(self._world.classes(each.count)) for each in term.classes]
-        return cells.reshape([len(self._world.weights)] * len(term.instances) + classes)[()]
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (Undecided, Rejected) as why:
+            raise ValueError(f"{self.claim.name}: in this case, {why}") from None
 
-    def _everywhere(self, term: Term) -> Iterator[tuple[dict[str, int], Any]]:
-        for at in self._world.placements(term):
-            try:
-                value = self._world.value(term, at)
-            except Undefined as error:
-                raise ValueError(
-                    f"{self._claim.name}: {quote(text(error.term))} has no value in this case"
-                ) from None
-            except Undecided as why:
-                raise ValueError(f"{self._claim.name}: in this case, {why}") from None
-            yield at, value.low if isinstance(value, Interval) else value
+    def _table(self, term: Term) -> Array:
+        with self._explaining():
+            table = self._numbers.table(term)
+        return table.astype(bool) if term.sort is Sort.CONDITION else table
 
     def _failure(self, statement: Statement) -> str | None:
-        term = self._expanded(statement.written)
-        for at, holds in self._everywhere(term):
-            if not holds:
-                places = ", ".join(
-                    f"{name} at atom {value}" if name in term.instances else f"{name} = {value}"
-                    for name, value in at.items()
-                )
-                return f"{statement.name!r} fails" + (f" with {places}" if places else "")
+        with self._explaining():
+            for part in joined_by_and(self._expanded(statement)):
+                if (at := self._numbers.first_failure(part)) is not None:
+                    return f"{statement.name!r} fails{_places(part, at)}{self._sides_at(part, at)}"
         return None
 
+    def _sides_at(self, failed: Term, at: At) -> str:
+        while failed.op == "implies":
+            failed = failed.operands[1]
+        if failed.op not in SIGNS:
+            return ""
+        left, right = (_number(self._numbers.value(side, at)) for side in failed.operands)
+        return f", as {left} {failed.op} {right} is false"
 
-class _ProvingWorld(World):
-    """Asks the engine whether a statement about all real numbers holds."""
 
-    def truth_of(self, statement: Term) -> bool | None:
-        return _truth(statement)
+def case_with(truth: Truth, claim: Claim, weights: Any, named: Mapping[str, Any]) -> Case:
+    """A case that asks ``truth`` about the real numbers, and starts no solver of its own."""
+    case = Case.__new__(Case)
+    case._read(claim, weights, named, truth)
+    return case
 
 
 @lru_cache(maxsize=256)
 def _truth(statement: Term) -> bool | None:
-    return {"proved": True, "refuted": False}.get(check(Claim(show=text(statement))).verdict)
+    return TRUTHS.get(check(Claim(show=text(statement))).verdict)
 
 
-def _formula(name: str, arity: int, written: Any) -> Term:
-    head, _ = named_formula(name, arity, Number(0))
-    usage = f"{name} must be text for {text(head)}, got {quote(written)}; use no other name"
-    if not isinstance(written, str):
-        raise ValueError(usage)
-    term = Elaborator({}, Sorts()).term(parse(written, name), Sort.NUMBER)
-    if not names_in_terms([term]) <= names_in_terms(head.operands):
-        raise ValueError(usage)
-    places = (BoundVariable(index, Sort.NUMBER) for index in range(arity))
-    return with_values(term, dict(zip(reversed(head.operands), places, strict=True)))
-
-
-def _world(weights: Sequence[Any], named: dict[str, Any], claim: Claim) -> World:
-    shares = _fractions(weights, "weights")
-    if shares.ndim != 1 or not shares.any() or min(shares) < 0:
-        raise ValueError(f"weights must be non-negative and not all 0, got {quote(weights)}")
-    arities = unknowns(claim.conjecture.terms)
-    formulas = {
-        name: _formula(name, n, named[name]) for name, n in arities.items() if name in named
-    }
-    arrays = {name: _fractions(each, name) for name, each in named.items() if name not in arities}
-    fixed = claim.sorts.fixed.items()
-    constants = {text(name): size.value for name, size in fixed if isinstance(size, Number)}
-    values: list[dict[str, Any]] = [{} for _ in shares]
-    for name, array in sorted(arrays.items(), key=lambda item: item[1].ndim):
-        sizes = _sizes(claim, name, array, constants)
-        if array.shape not in (sizes, (*shares.shape, *sizes)):
-            each = f"an array of shape {sizes}" if sizes else "a number"
-            raise ValueError(
-                f"{name} has shape {array.shape}; pass {each}, or one for each of the "
-                f"{len(shares)} atoms"
-            )
-        if array.shape == sizes:
-            constants |= _by_entry(name, array)
-        else:
-            for atom, entries in zip(values, array, strict=True):
-                atom |= _by_entry(name, entries)
-    return _ProvingWorld(constants, list(shares / shares.sum()), values, OnReals(formulas))
-
-
-def _by_entry(name: str, array: Any) -> dict[str, Any]:
-    return {entry_name(name, at) if at else name: entry for at, entry in np.ndenumerate(array)}
-
-
-def _sizes(claim: Claim, name: str, array: Any, constants: dict[str, Any]) -> tuple[int, ...]:
-    """The counts of the name's subscripts. One that is not known yet is taken from the array."""
-    positions = takewhile(claim.sorts.counts.__contains__, (Position(name, i) for i in count()))
-    counts = [claim.sorts.counts[position] for position in positions]
-    for among, size in zip(reversed(counts), reversed(array.shape), strict=False):
-        if not isinstance(among, Number):
-            constants.setdefault(text(among), Fraction(size))
-    return tuple(
-        int(each.value if isinstance(each, Number) else constants.get(text(each), 1))
-        for each in counts
+def _places(term: Term, at: At) -> str:
+    places = (
+        f"{name} at atom {value}" if name in term.instances else f"{name} = {value}"
+        for name, value in at.items()
     )
+    return f" with {', '.join(places)}" if at else ""
 
 
-def _fractions(values: Any, name: str) -> Any:
-    array = np.asarray(values, dtype=object)
-    # A NumPy integer inside a Fraction would overflow silently.
-    cells = (cell.item() if isinstance(cell, np.generic) else cell for cell in array.flat)
-    try:
-        return np.array([Fraction(cell) for cell in cells], dtype=object).reshape(array.shape)
-    except (TypeError, ValueError, OverflowError):
-        raise ValueError(f"{name} must hold finite numbers, got {quote(values)}") from None
+def _number(value: Fraction | float) -> str:
+    is_long = isinstance(value, Fraction) and value.denominator > 10**6
+    return str(float(value) if is_long else value)
+
+
+def _shown(passed: Array | str) -> str:
+    """As it could be passed again, unless it is large."""
+    if isinstance(passed, str):
+        return repr(passed)
+    if passed.size > MOST_NUMBERS_SHOWN:
+        return f"<{' x '.join(f'{size:,}' for size in passed.shape)} numbers>"
+    if passed.ndim:
+        return f"[{', '.join(_shown(passed[i, ...]) for i in range(len(passed)))}]"
+    number = passed.item()
+    return repr(str(number)) if isinstance(number, Fraction) and number % 1 else str(number)

@@ -8,6 +8,7 @@ from theorems.statements.setting import (
     LIN,
     PIN,
     SYMMETRIC_LOSS,
+    WORST_RATE,
     B,
     Expr,
     Noise,
@@ -23,6 +24,7 @@ from theorems.statements.setting import (
     reg_01_bar,
     reg_bar,
     rho,
+    rho_max,
     rho_neg,
     rho_pos,
     s,
@@ -32,6 +34,7 @@ from theorems.statements.setting import (
 t, K, r, p, q = symbols("t K r p q")
 EXCESS_BOUNDED = {"the loss bounds the excess risk": excess(x) <= B}
 clean_cost, noisy_cost = (zero_one_regret(e(x), s(x)) for e in (eta, eta_bar))
+skew = Abs(rho_pos(x) - rho_neg(x))
 high, percent = Rational(49, 100), Rational(1, 100)
 RARE_NOISE = {
     "two rates": Or(Eq(rho(x), 0), Eq(rho(x), high)),
@@ -113,7 +116,7 @@ ENTRIES = (
         "unequal-rates",
         "Unequal flip probabilities cost at most their difference",
         noise=LIN,
-        show=k(x) * clean_cost <= noisy_cost + Abs(rho_pos(x) - rho_neg(x)),
+        show=k(x) * clean_cost <= noisy_cost + skew,
     ),
     entry(
         "unequal-rates-favourable",
@@ -122,6 +125,14 @@ ENTRIES = (
         show=Implies(
             (rho_neg(x) - rho_pos(x)) * (2 * eta(x) - 1) >= 0, k(x) * clean_cost <= noisy_cost
         ),
+    ),
+    entry(
+        "unequal-rates-regret",
+        "With unequal flip probabilities, Theorem 1 for zero-one loss holds up to their difference",
+        noise=LIN,
+        given=WORST_RATE,
+        show=reg_01 <= reg_01_bar / (1 - 2 * rho_max) + E(skew / k(x)),
+        comment="With equal rates the last term is zero, and this is Eq. 6.",
     ),
     entry(
         "wrong-positives",

@@ -11,10 +11,19 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from scipy import sparse
 from scipy.special import expit
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
+from learners import Isotron, RobustLogisticRegression
+from learners.isotonic.noise_rates import NoiseRateEstimate
 from samplers import BCN, CCN, LIN, PIN, SIN, FiniteDistribution, strategies
+from samplers.multiclass import MatrixNoise
 from samplers.shapes import Gaussian
+from theorems import Case, catalogue, statements
 from theorems.empirical.audit import audit
+from theorems.statements import setting
 
 Z = np.random.default_rng(0).normal(size=20_000)
 X = Z[:, None]
@@ -75,6 +84,7 @@ def test_conditions_agree_with_all_pairs():
             "proposition-3": admissible,
             "corollary-1": admissible and all(neg == pos),
             "theorem-1": admissible and all(neg == pos),
+            "unequal-rates-regret": admissible and any(neg != pos),
             "proposition-1": admissible and is_consistent(expected),
             "theorem-2": admissible and both_classes and not expected["order_preserving"],
             "theorem-2-bcn": admissible and both_classes and is_consistent(expected),
@@ -155,7 +165,12 @@ def test_the_skewed_benchmark_breaks_c_and_keeps_order(eta):
     assert report.condition_b
     assert not report.condition_c
     assert report.order_preserving
-    assert list(report.theorems) == ["lemma-1", "proposition-3", "theorem-2"]
+    assert list(report.theorems) == [
+        "lemma-1",
+        "proposition-3",
+        "unequal-rates-regret",
+        "theorem-2",
+    ]
 
 
 @pytest.mark.parametrize("steepness", [1e-3, 1, 40])
@@ -184,6 +199,116 @@ def test_theorem_1_has_the_constant_of_the_noisiest_row():
             report.bound(theorem, 0.01)
     with pytest.raises(ValueError, match="noisy_regret"):
         report.bound("theorem-1", np.nan)
+
+
+def test_the_catalogue_accepts_the_rows_for_each_theorem_that_the_audit_lists():
+    """The conditions on pairs are settled by sorting there, and on every pair here."""
+    listed = set()
+    for eta, score, neg, pos in small_cases(60, 3):
+        report = audit(BCN(score, neg=neg, pos=pos), score, eta)
+        last_below = max((z for z, e in zip(score, eta, strict=True) if e <= 0.5), default=-1)
+        names = {"eta": eta, "rho_neg": neg, "rho_pos": pos, "z": score}
+        names["z_0"] = Fraction(2 * int(last_below) + 1, 2)
+        for name, more in {
+            "proposition-1": {},
+            "theorem-2-bcn": {"rho_max": max(neg + pos) / 2, "s": -score},
+        }.items():
+            if name in report.theorems:
+                Case(catalogue[name], [1] * len(eta), **names, **more).assert_holds()
+                listed.add((name, len(eta)))
+    assert {("proposition-1", 3), ("theorem-2-bcn", 2)} <= listed
+
+
+def test_a_theorems_hypotheses_and_constant_are_read_from_the_catalogue(monkeypatch):
+    changed = setting.entry(
+        "theorem-1",
+        "",
+        noise=setting.PIN,
+        given={"low": "rho(x) <= 1/4"},
+        show="reg_01 <= 3*reg_01_bar/(1 - 2*rho_max)",
+    )
+    monkeypatch.setattr(statements, "catalogue", {**catalogue, "theorem-1": changed})
+    assert audit(PIN(0.25), eta=[0, 1]).theorems["theorem-1"] == pytest.approx(6)
+    assert "theorem-1" not in audit(PIN(0.3), eta=[0, 1]).theorems
+
+
+def test_nearly_equal_rates_get_a_bound_near_that_of_theorem_1():
+    equal, near = (audit(CCN(neg=0.2, pos=pos), X, expit(Z)) for pos in (0.2, 0.201))
+    assert "unequal-rates-regret" not in equal.theorems
+    assert near.theorems["unequal-rates-regret"] is None  # A factor alone would be no bound.
+    assert near.bound("unequal-rates-regret", 0.05) == pytest.approx((0.05 + 0.001) / 0.599)
+    assert 0 < near.bound("unequal-rates-regret", 0.05) - equal.bound("theorem-1", 0.05) < 0.002
+    assert "<= 1.66945 x noisy zero-one regret + 0.00166945" in str(near)
+    with pytest.raises(ValueError, match="those that do: unequal-rates-regret"):
+        near.bound("theorem-1", 0.05)
+
+
+def test_the_bound_for_unequal_rates_holds_for_every_classifier_and_is_attained():
+    slacks = []
+    for eta, _, neg, pos in small_cases(120, 3):
+        report = audit(LIN(neg=neg, pos=pos), eta, eta)
+        if "unequal-rates-regret" in report.theorems:
+            clean = FiniteDistribution(eta)
+            noisy = clean.corrupted(neg=neg, pos=pos)
+            slacks += [
+                report.bound("unequal-rates-regret", float(noisy.regret(signs)))
+                - float(clean.regret(signs))
+                for signs in product([-1, 1], repeat=len(eta))
+            ]
+    assert min(slacks) == pytest.approx(0, abs=1e-12)
+
+
+MATRIX = [[0.7, 0.3], [0.1, 0.9]]
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        MATRIX,
+        pd.DataFrame(MATRIX, columns=["neg", "pos"]),
+        MatrixNoise(MATRIX),
+        {"neg": 0.3, "pos": 0.1},
+        NoiseRateEstimate(neg=0.3, pos=0.1, neg_interval=(0, 1), pos_interval=(0, 1)),
+    ],
+    ids=lambda noise: type(noise).__name__,
+)
+def test_rates_and_matrices_are_read_the_right_way_round(noise):
+    for report in (audit(noise, eta=[0, 0.5, 1]), audit(noise, ["a", "b", "c"], [0, 0.5, 1])):
+        assert report.noisy_eta == pytest.approx([0.3, 0.6, 0.9])
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [
+        Isotron(noise_rates={"neg": 0.3, "pos": 0.1}),
+        RobustLogisticRegression(C=10.0, class_weight={"no": 1, "yes": 3}),
+        GridSearchCV(make_pipeline(StandardScaler(), Isotron(noise_rates="estimate")), {}, cv=2),
+    ],
+    ids=["isotron", "weighted", "search"],
+)
+def test_a_fitted_learner_gives_its_noise_and_its_class_probabilities(learner):
+    rows = X[:600] + 3
+    labels = np.array(["no", "yes"])[CCN(neg=0.3, pos=0.1).corrupt(None, Z[:600] > 0, 0) * 1]
+    report = audit(learner.fit(rows, labels), rows)
+    inner, seen = learner, rows
+    if isinstance(learner, GridSearchCV):
+        inner, seen = learner.best_estimator_[-1], learner.best_estimator_[0].transform(rows)
+    inside = (report.eta > 0) & (report.eta < 1)  # Elsewhere the correction is clipped.
+    assert inside.sum() > 10
+    assert report.noisy_eta[inside] == pytest.approx(inner.predict_noisy_proba(seen)[inside, 1])
+    assert (report.neg[0], report.pos[0]) == pytest.approx((0.3, 0.1), abs=0.07)
+    assert audit(learner, rows, positive="no").pos == pytest.approx(report.neg)
+    assert audit(learner, eta=[0, 1]).eta.tolist() == [0, 1]
+
+
+def test_one_of_several_classes_is_audited_against_the_rest():
+    rng = np.random.default_rng(0)
+    eta = np.vstack([rng.dirichlet(np.ones(3), 20), np.eye(3)])
+    matrix = np.array([[0.8, 0.15, 0.05], [0.1, 0.7, 0.2], [0.3, 0.1, 0.6]])
+    for k in range(3):
+        report = audit(matrix, eta=eta, positive=k)
+        assert report.noisy_eta == pytest.approx((eta @ matrix)[:, k])
+        assert report.pos == pytest.approx(1 - matrix[k, k])
 
 
 def test_inadmissible_noise_is_reported_and_gets_no_bound():
@@ -237,6 +362,21 @@ def test_the_form_and_order_of_the_rows_do_not_matter():
         ({"X": [1, np.inf]}, "infinity at row 1"),
         ({"X": [], "eta": []}, "no rows"),
         ({"tolerance": -1}, "tolerance"),
+        ({"eta": None}, "eta is missing"),
+        ({"noise": PIN(abs), "X": None}, "X is missing"),
+        ({"positive": 1}, "positive is for a learner or a matrix"),
+        ({"noise": [0.1, 0.2]}, "or a square matrix"),
+        ({"noise": np.transpose(MATRIX)}, "transpose it"),
+        ({"noise": MATRIX, "X": [1, 2, 3]}, "eta must give one number a row"),
+        ({"noise": MATRIX, "eta": [[0.5, 0.6]] * 2}, "sum to 1, got .* at row 0"),
+        ({"noise": np.eye(3)}, r"one of the classes \[0, 1, 2\], got None"),
+        ({"noise": np.eye(3), "positive": 0}, r"eta must have shape \(n, 3\)"),
+        ({"noise": Isotron()}, "not fitted"),
+        (
+            {"noise": Isotron(solver="textbook", max_iter=1).fit(X[:20], Z[:20] > 0)},
+            'noise_rates="estimate"',
+        ),
+        ({"noise": GaussianNB().fit(X[:20], Z[:20] > 0)}, "inside NoisyLabelClassifier"),
     ],
 )
 def test_bad_input_is_named(arguments, message):

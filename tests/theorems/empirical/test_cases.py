@@ -3,8 +3,7 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from theorems import Claim
-from theorems.empirical.cases import Case
+from theorems import Case, Claim
 
 CLAIM = Claim(
     name="scaled",
@@ -65,6 +64,14 @@ def test_a_computed_value_must_have_the_shape_and_be_within_the_tolerance(comput
         ({"c": np.nan}, "c must hold finite numbers"),
         ({"weights": [2, -1]}, "weights must be non-negative"),
         ({"weights": [0, 0]}, "not all 0"),
+        ({"weights": None}, r"np.ones\(n\)"),
+        ({"weights": [1] * 100_001}, "too many for exact arithmetic"),
+        ({"f": [1.0, np.inf]}, r"f must hold finite numbers, got inf at \[1\]"),
+        ({"f": [1, None]}, r"got None at \[1\]"),
+        ({"f": [1, "a"]}, r"got 'a' at \[1\]"),
+        ({"f": [1, 2j]}, "f must hold finite numbers"),
+        ({"f": [1, [2, 3]]}, "rectangular"),
+        ({"f": [0.0, 3.0]}, "'positive' fails with x at atom 0, as 0.0 > 0.0 is false"),
     ],
 )
 def test_what_is_not_a_case_is_refused(changes, message):
@@ -77,3 +84,62 @@ def test_what_has_no_value_is_refused():
         case().value("1/g(x)")
     with pytest.raises(ValueError, match="not one comparison"):
         Case(Claim(show="a > 0 or a <= 0"), [1], a=1).sides()
+
+
+def test_a_claim_a_formula_and_a_tolerance_of_the_wrong_kind_are_named():
+    with pytest.raises(TypeError, match=r'got .theorem-1.; pass .* catalogue\["name"\]'):
+        Case("theorem-1", [1])
+    with pytest.raises(TypeError, match="formula must be text"):
+        case().value(3)
+    with pytest.raises(ValueError, match="tolerance must be a number from 0 up, got nan"):
+        case().assert_agrees("c", 5, tolerance=np.nan)
+
+
+def test_a_failure_gives_the_two_sides_or_the_worst_place():
+    with pytest.raises(AssertionError, match="as 3/2 <= 3/4 is false"):
+        case(c="1/2").assert_holds()
+    with pytest.raises(AssertionError, match=r"differ by 2 at \[1\]"):
+        case().assert_agrees("f(x)", [2, 5])
+
+
+AGREEMENT = Claim(name="agreement", given="stochastic(T)", show="E(T[y(x), y(x)]) <= 1")
+WITH_CLASSES = {"T": [["2/3", "1/3"], [0, 1]], "y": [0, 1, 1]}
+
+
+def test_the_repr_can_be_pasted_and_a_large_one_is_short():
+    assert repr(Case(AGREEMENT, [2, 1, 1], **WITH_CLASSES)) == (
+        "Case(<Claim 'agreement'>, [2, 1, 1], T=[['2/3', '1/3'], [0, 1]], y=[0, 1, 1])"
+    )
+    assert repr(Case(AGREEMENT, np.ones(1000), T=np.eye(2), y=np.ones(1000))) == (
+        "Case(<Claim 'agreement'>, <1,000 numbers>, T=[[1.0, 0.0], [0.0, 1.0]], y=<1,000 numbers>)"
+    )
+
+
+def test_the_arrays_suit_numpy_code():
+    exact = Case(AGREEMENT, [2, 1, 1], K=2, **WITH_CLASSES)
+    T, y = exact.arrays["T"], exact.arrays["y"]
+    assert exact.weights @ T[y, y] == pytest.approx(5 / 6)
+    assert T.dtype == np.float64
+    assert np.eye(exact.arrays["K"]).shape == T.shape
+    assert exact.sides() == (F(5, 6), 1)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"y": [0, 2, 1]}, "y must give a class, got 2 at atom 1; number the classes from 0 to 1"),
+        ({"y": [0, -1, 1]}, "got -1 at atom 1"),
+        ({"T": np.eye(2), "y": [0, 0.5, 1]}, "got 0.5 at atom 1"),
+        ({"K": 2.5}, "K is a number of classes, got 5/2"),
+        ({"K": 3}, r"T has shape \(2, 2\); pass an array of shape \(3, 3\)"),
+    ],
+)
+def test_classes_out_of_range_are_refused(changes, message):
+    with pytest.raises(ValueError, match=message):
+        Case(AGREEMENT, [2, 1, 1], **WITH_CLASSES | changes)
+
+
+def test_a_tie_between_logarithms_is_settled():
+    Case(Claim(show="log(a) + log(b) == log(a*b)"), [1], a=2, b=3).assert_holds()
+    with pytest.raises(AssertionError):
+        Case(Claim(show="log(a) + log(b) < log(a*b)"), [1], a=2, b=3).assert_holds()

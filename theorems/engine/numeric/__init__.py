@@ -1,1 +1,1 @@
-"""Terms in floating point, at many points at once. It guides the search, and is never trusted."""
+"""Terms in floating point, at many points at once. No verdict rests on it."""

@@ -67,7 +67,7 @@ class Sized:
     def written_out(self) -> Conjecture:
         """With no classes. It is for the search alone, whose finds are judged by the original."""
         solved: set[Term] = set()
-        parts = (part for each in self.fixed.given for part in _joined_by_and(write_out(each)))
+        parts = (part for each in self.fixed.given for part in joined_by_and(write_out(each)))
         given = [_solved(part, solved) for part in parts]
         for name, count in self._classifiers.items():
             value = Function(name, instance("x"))
@@ -120,10 +120,10 @@ def _size(chosen: Term) -> int:
     return int(chosen.count.value)
 
 
-def _joined_by_and(condition: Term) -> Iterator[Term]:
+def joined_by_and(condition: Term) -> Iterator[Term]:
     if condition.op == "and":
         for part in condition.operands:
-            yield from _joined_by_and(part)
+            yield from joined_by_and(part)
     else:
         yield condition
 

@@ -1,0 +1,263 @@
+"""Reads the arrays and formulas that a user passes for a claim's names."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import count, takewhile
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from theorems.claims import Claim
+from theorems.kernel.binding import with_values
+from theorems.kernel.evaluate import MOST_PLACEMENTS
+from theorems.kernel.formats.writing import named_formula
+from theorems.kernel.terms import (
+    BoundVariable,
+    Classifier,
+    Number,
+    Sort,
+    Term,
+    free_counts,
+    subterms,
+    unknowns,
+)
+from theorems.kernel.terms import names_in as names_in_terms
+from theorems.language.elaborate import Elaborator
+from theorems.language.errors import quote, unknown
+from theorems.language.parser import parse
+from theorems.language.printer import text
+from theorems.language.sorts import Position, Sorts
+from theorems.language.syntax import names_in
+
+Array = NDArray[Any]
+MOST_EXACT_ATOMS = 100_000
+# By the bytes of the coarsest float that was passed. Each is far above that type's last digit.
+ROUNDING = {2: 1e-2, 4: 1e-5, 8: 1e-10}
+
+
+@dataclass(frozen=True)
+class CaseData:
+    """Every array holds Fractions if it is ``exact``, and otherwise float64."""
+
+    exact: bool
+    rounding: float
+    weights: Array  # As they were passed.
+    constants: Mapping[str, Array]  # With the counts.
+    functions: Mapping[str, Array]  # The first axis is that of the atoms.
+    formulas: Mapping[str, Term]
+    whole: frozenset[str]  # The names of counts and classifiers.
+
+
+class _Names(NamedTuple):
+    every: frozenset[str]
+    counts: Sequence[str]
+    classifiers: Mapping[str, Term | None]  # The count of each.
+    arities: Mapping[str, int]  # Of the unknown functions of numbers.
+
+
+@lru_cache(maxsize=32)  # A test makes many cases of one claim.
+def _names_of(claim: Claim) -> _Names:
+    terms = claim.conjecture.terms
+    written = [each.written for each in claim.statements] + [d.body for d in claim.let.values()]
+    counts = [each.name for each in free_counts(terms)]  # They need not be written.
+    parts = (part for term in terms for part in subterms(term))
+    return _Names(
+        frozenset([*(name for tree in written for name in names_in(tree)), *claim.let, *counts]),
+        counts,
+        {part.name: part.count for part in parts if isinstance(part, Classifier)},
+        unknowns(terms),
+    )
+
+
+def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
+    """Raises ValueError unless each name is the claim's, and has numbers in the right shape."""
+    require_known(claim, named)
+    formulas = read_formulas(claim, named)
+    passed = {name: _array(each, name) for name, each in named.items() if name not in formulas}
+    shares = _array(weights, "weights")
+    every = [shares, *passed.values()]
+    has_float_array = any(each.ndim and _has_float(each) for each in every)
+    exact = any(map(_has_fraction, every)) or not has_float_array
+    if shares.ndim != 1 or not len(shares):
+        raise ValueError(
+            f"weights must hold one number an atom, got {quote(weights)}; "
+            "pass np.ones(n) for n rows of equal weight"
+        )
+    if exact and len(shares) > MOST_EXACT_ATOMS:
+        raise ValueError(
+            f"{len(shares):,} atoms are too many for exact arithmetic, which takes up to "
+            f"{MOST_EXACT_ATOMS:,}; pass the weights as floats, and no Fraction"
+        )
+    convert = fractions if exact else floats
+    shares = convert(shares, "weights")
+    if shares.min() < 0 or shares.max() == 0:
+        raise ValueError(f"weights must be non-negative and not all 0, got {quote(weights)}")
+
+    arrays = {name: convert(each, name) for name, each in passed.items()}
+    counts = read_counts(claim, arrays)
+    constants = {name: convert(size, name) for name, size in counts.items()}
+    functions = {}
+    for name, array in arrays.items():
+        sizes = subscript_sizes(claim, name, counts)
+        if array.shape == sizes:
+            constants[name] = array
+        elif array.shape == (len(shares), *sizes):
+            functions[name] = array
+        else:
+            each = f"an array of shape {sizes}" if sizes else "a number"
+            raise ValueError(
+                f"{name} has shape {array.shape}; pass {each}, or one for each of the "
+                f"{len(shares)} atoms"
+            )
+    classifiers = _names_of(claim).classifiers
+    for name, among in classifiers.items():
+        if name in functions and (size := _size(among, counts)):
+            _require_classes(name, functions[name], size)
+    coarsest = min((each.itemsize for each in every if each.dtype.kind == "f"), default=8)
+    whole = frozenset([*counts, *classifiers])
+    return CaseData(
+        exact, ROUNDING[min(coarsest, 8)], shares, constants, functions, formulas, whole
+    )
+
+
+def require_known(claim: Claim, named: Mapping[str, Any]) -> None:
+    if not isinstance(claim, Claim):
+        raise TypeError(
+            f"claim must be a Claim, got {quote(claim)}; pass Claim(given=..., show=...) or "
+            'catalogue["name"]'
+        )
+    known = _names_of(claim).every
+    if strangers := sorted(named.keys() - known):
+        raise ValueError(f"{claim.name}: {unknown('name', strangers[0], known)}")
+
+
+def read_formulas(claim: Claim, named: Mapping[str, Any]) -> dict[str, Term]:
+    """Those that were passed for the claim's unknown functions of numbers."""
+    arities = _names_of(claim).arities
+    return {name: formula(name, n, named[name]) for name, n in arities.items() if name in named}
+
+
+def formula(name: str, arity: int, written: Any) -> Term:
+    """Its last argument is the bound variable 0."""
+    head, _ = named_formula(name, arity, Number(0))
+    usage = f"{name} must be text for {text(head)}, got {quote(written)}"
+    if not isinstance(written, str):
+        raise ValueError(f"{usage}; write its formula in the claim language")
+    term = Elaborator({}, Sorts()).term(parse(written, name), Sort.NUMBER)
+    if not names_in_terms([term]) <= names_in_terms(head.operands):
+        raise ValueError(f"{usage}; use no other name")
+    places = (BoundVariable(index, Sort.NUMBER) for index in range(arity))
+    return with_values(term, dict(zip(reversed(head.operands), places, strict=True)))
+
+
+def formula_text(claim: Claim, name: str, term: Term) -> str:
+    """What `formula` reads back."""
+    return text(named_formula(name, _names_of(claim).arities[name], term)[1])
+
+
+def read_counts(claim: Claim, arrays: Mapping[str, Array]) -> dict[str, int]:
+    """The size of each count that is passed, is fixed by a hypothesis, or is that of an axis."""
+    fixed = claim.sorts.fixed.items()
+    sizes = {text(name): int(size.value) for name, size in fixed if isinstance(size, Number)}
+    for name in filter(arrays.__contains__, _names_of(claim).counts):
+        size = arrays[name][()]
+        if arrays[name].ndim or size % 1 or not 1 <= size <= MOST_PLACEMENTS:
+            raise ValueError(
+                f"{name} is a number of classes, got {size}; pass a whole number from 1 to "
+                f"{MOST_PLACEMENTS:,}"
+            )
+        sizes[name] = int(size)
+    for name, array in sorted(arrays.items(), key=lambda item: item[1].ndim):
+        last_first = reversed(_subscripts(claim, name))
+        for among, size in zip(last_first, reversed(array.shape), strict=False):
+            if not isinstance(among, Number):
+                sizes.setdefault(text(among), size)
+    return sizes
+
+
+def subscript_sizes(claim: Claim, name: str, counts: Mapping[str, int]) -> tuple[int, ...]:
+    return tuple(_size(among, counts) or 1 for among in _subscripts(claim, name))
+
+
+def _subscripts(claim: Claim, name: str) -> list[Term]:
+    """The count of each."""
+    positions = takewhile(claim.sorts.counts.__contains__, (Position(name, i) for i in count()))
+    return [claim.sorts.counts[position] for position in positions]
+
+
+def _size(among: Term | None, counts: Mapping[str, int]) -> int | None:
+    if isinstance(among, Number):
+        return int(among.value)
+    return counts.get(text(among)) if among else None
+
+
+def _require_classes(name: str, array: Array, size: int) -> None:
+    wrong = np.flatnonzero((array % 1 != 0) | (array < 0) | (array >= size))
+    if len(wrong):
+        raise ValueError(
+            f"{name} must give a class, got {array[wrong[0]]} at atom {wrong[0]}; number the "
+            f"classes from 0 to {size - 1}"
+        )
+
+
+def _array(values: Any, name: str) -> Array:
+    try:
+        array = np.asarray(values)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise ValueError(
+            f"{name} must be a number or a rectangular array, got {quote(values)}"
+        ) from error
+    if array.dtype.kind not in "biufOU" or np.ma.is_masked(values):
+        raise ValueError(f"{name} must hold finite numbers, got {quote(values)}")
+    return array
+
+
+def _has_fraction(array: Array) -> bool:
+    """Text such as "1/3" is one too."""
+    cells = array.flat if array.dtype.kind in "OU" else ()
+    return any(isinstance(cell, Fraction | str) for cell in cells)
+
+
+def _has_float(array: Array) -> bool:
+    cells = array.flat if array.dtype.kind == "O" else ()
+    return array.dtype.kind == "f" or any(isinstance(cell, float | np.floating) for cell in cells)
+
+
+def fractions(values: Any, name: str) -> Array:
+    """A float counts as the rational that it is."""
+    array = _array(values, name)
+    result = np.empty(array.shape, dtype=object)
+    for at, cell in np.ndenumerate(array):
+        # A NumPy integer inside a Fraction would overflow silently.
+        plain = cell.item() if isinstance(cell, np.generic) else cell
+        try:
+            result[at] = Fraction(plain)
+        except (TypeError, ValueError, ArithmeticError):
+            raise _not_finite(name, plain, at) from None
+    return result
+
+
+def as_typed(values: Any, name: str) -> Array:
+    """As `fractions`, but a float counts as the decimal that it prints as."""
+    array = _array(values, name)
+    return fractions(array.astype(str) if _has_float(array) else array, name)
+
+
+def floats(values: Any, name: str) -> Array:
+    """A copy, in float64."""
+    array = _array(values, name)
+    if array.dtype.kind in "OU":
+        array = fractions(array, name)
+    result = array.astype(np.float64)
+    if not np.isfinite(result).all():
+        at = tuple(np.argwhere(~np.isfinite(result))[0].tolist())
+        raise _not_finite(name, result[at].item(), at)
+    return result
+
+
+def _not_finite(name: str, cell: Any, at: tuple[int, ...]) -> ValueError:
+    place = f" at {list(at)}" if at else ""
+    return ValueError(f"{name} must hold finite numbers, got {quote(cell)}{place}")

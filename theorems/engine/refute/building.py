@@ -1,0 +1,166 @@
+"""Builds a distribution that meets some hypotheses, one value after another.
+
+Each variable has a wish: the place of its value among those that are still possible, the simplest
+first. So small wishes give a simple distribution, and the same wishes always give the same one.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from theorems.engine.findings import Example
+from theorems.engine.refute.layout import Layout
+from theorems.engine.refute.narrowing import (
+    Assignment,
+    Mentions,
+    Remainder,
+    Room,
+    Row,
+    allows,
+    room_for,
+    rows_in,
+)
+from theorems.engine.refute.target import Sought, Target
+from theorems.kernel.terms import Function, Term, Variable
+
+ENOUGH_VALUES = 12
+MOST_TRIES = 24  # For one variable, before an earlier one is changed.
+MOST_CHANGES = 12
+_SHARES = {Fraction(k, n) for n in (1, 2, 3, 4, 5, 8, 10) for k in range(n + 1)}
+_EXTREMES = map(Fraction, ["1/100", "49/100", "51/100", "99/100", "10", "100"])
+_SIZES = {*_SHARES, *_EXTREMES, *(Fraction(k, 2) for k in range(9)), Fraction(5)}
+_PLAIN = tuple(sorted(_SIZES | {-each for each in _SIZES}))
+
+
+class _State(NamedTuple):
+    values: Mapping[Term, Fraction]
+    remainders: Mapping[Term, Remainder]  # Of the conditions that are still open.
+
+
+class Builder:
+    """For a conjecture with no classes and no unknown functions, on one number of atoms."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._mentions = layout, Mentions()
+        target = Target(layout.conjecture, Sought.EXAMPLE_OF_THE_HYPOTHESES)
+        self._conditions = list(dict.fromkeys(target.formulas(layout)))
+        self._about: dict[Term, list[Term]] = {variable: [] for variable in layout.variables}
+        for condition in self._conditions:
+            for variable in self._mentions[condition]:
+                self._about[variable].append(condition)
+        # A function that orders the others goes first, as they can then follow it.
+        on_pairs = (self._mentions[each] for each in self._conditions if len(each.instances) > 1)
+        uses = Counter(_name(variable) for variables in on_pairs for variable in variables)
+        self._order = sorted(
+            (each for each in layout.variables if each not in layout.free_weights),
+            key=lambda each: (_atom(each), -uses[_name(each)] if each.instances else 0),
+        )
+
+    def build(
+        self,
+        weights: Sequence[int],
+        constants: Mapping[str, int],
+        atoms: Sequence[Mapping[str, int]],
+        fixed: Mapping[str, Fraction],
+    ) -> Example | None:
+        """From wishes by name, 0 by default, and ``fixed`` constants. None if it leads nowhere."""
+        shares = [Fraction(weight, sum(weights)) for weight in weights]
+        values = dict(zip(self._layout.free_weights, shares, strict=False))
+        values |= {Variable(name): value for name, value in fixed.items()}
+        order = [each for each in self._order if each not in values]
+        wishes = [[constants, *atoms][_atom(each) + 1].get(_name(each), 0) for each in order]
+        start = self._narrowed(_State(values, dict.fromkeys(self._conditions)), self._conditions)
+        states, random, changes = [start] if start else [], Random(0), 0
+        while 0 < len(states) <= len(order) and changes <= MOST_CHANGES:
+            done = len(states) - 1
+            if state := self._with_value(states[-1], order[done], wishes[done]):
+                states.append(state)
+            elif culprits := self._culprits(order[done], order[:done]):
+                changed = random.choice(culprits)
+                wishes[changed] += 1
+                del states[changed + 1 :]
+                changes += 1
+            else:
+                return None
+        return self._layout.example(states[-1].values) if len(states) > len(order) else None
+
+    def _culprits(self, stuck: Term, earlier: Sequence[Term]) -> list[int]:
+        """The places of those that share a condition with it."""
+        near = {each for condition in self._about[stuck] for each in self._mentions[condition]}
+        return [place for place, variable in enumerate(earlier) if variable in near]
+
+    def _with_value(self, state: _State, variable: Term, wish: int) -> _State | None:
+        options = self._options(state, variable)
+        for step in range(min(len(options), MOST_TRIES)):
+            value = options[(wish + step) % len(options)]
+            moved = _State({**state.values, variable: value}, state.remainders)
+            if narrowed := self._narrowed(moved, self._about[variable]):
+                return narrowed
+        return None
+
+    def _options(self, state: _State, variable: Term) -> Sequence[Fraction]:
+        room = room_for(variable, _required(state))
+        if room is None:
+            return ()
+        own = (state.remainders.get(condition) for condition in self._about[variable])
+        # The room has taken care of the bounds.
+        others = [each for each in own if each and not (isinstance(each, Row) and each.op != "!=")]
+        if not others:
+            return _values_in(room, frozenset())
+        rows = (row for each in others for row in rows_in(each, only_required=False))
+        ends = frozenset(row.solved_for(variable) for row in rows if row.variables == {variable})
+        values = _values_in(room, ends)
+        return [value for value in values if all(allows(each, variable, value) for each in others)]
+
+    def _narrowed(self, state: _State, conditions: Sequence[Term]) -> _State | None:
+        """With these conditions looked at again. None if one of them is broken."""
+        assignment, remainders = Assignment(state.values, self._mentions), dict(state.remainders)
+        for condition in filter(state.remainders.__contains__, conditions):
+            remainder = remainders[condition] = assignment.remainder(condition)
+            if remainder is False:
+                return None
+            if remainder is True:
+                del remainders[condition]
+        return _State(state.values, remainders)
+
+
+def _required(state: _State) -> Iterator[Row]:
+    for remainder in state.remainders.values():
+        yield from rows_in(remainder, only_required=True)
+
+
+def _name(variable: Term) -> str:
+    assert isinstance(variable, Variable | Function)
+    return variable.name
+
+
+def _atom(variable: Term) -> int:
+    """-1 for a constant."""
+    return int(variable.instances[0]) if variable.instances else -1
+
+
+@lru_cache(maxsize=4096)
+def _values_in(room: Room, landmarks: frozenset[Fraction]) -> tuple[Fraction, ...]:
+    """Plain numbers, the ends and the landmarks, and more if those are few. Simplest first."""
+    low, high, excluded = room
+    first = 0 if low is None else bisect_left(_PLAIN, low)
+    values = set(_PLAIN[first : None if high is None else bisect_right(_PLAIN, high)])
+    if len(values) < ENOUGH_VALUES:
+        if low is not None and high is not None:
+            values |= {low + (high - low) * share for share in _SHARES}
+        elif low is not None:
+            values |= {low + size for size in _SIZES}
+        elif high is not None:
+            values |= {high - size for size in _SIZES}
+    values |= {end + step for end in landmarks for step in (-1, 0, 1)}
+    values |= {end for end in (low, high) if end is not None}
+    inside = (v for v in values if (low is None or low <= v) and (high is None or v <= high))
+    return tuple(sorted((each for each in inside if each not in excluded), key=_complexity))
+
+
+def _complexity(value: Fraction) -> tuple[int, bool, Fraction]:
+    return value.denominator + abs(value.numerator) // 2, value < 0, abs(value)
