@@ -1,6 +1,7 @@
 """Learners for noisy labels, as scikit-learn estimators."""
 
 from _noiseproof.packages import explain_hidden_folders
+from learners.guarantees.scores import clean_difference, clean_score
 from learners.isotonic.estimators import Isotron, SLIsotron
 from learners.isotonic.noise_rates import estimate_noise_rates
 from learners.isotonic.regression import lpav, pav
@@ -12,6 +13,8 @@ __all__ = [
     "NoisyLabelClassifier",
     "RobustLogisticRegression",
     "SLIsotron",
+    "clean_difference",
+    "clean_score",
     "estimate_noise_rates",
     "lpav",
     "noisy_log_likelihood",

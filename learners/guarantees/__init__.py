@@ -1,0 +1,1 @@
+"""Intervals for a model's score on true labels, from noisy ones and one assumption."""
