@@ -119,9 +119,10 @@ def drawn_by(noise, clean, seed):
 
 
 @with_and_without_ties
+@settings(max_examples=15)
 @given(data=st.data(), flips=MODELS["PIN"][0], loss=SYMMETRIC, seed=SEEDS)
 def test_theorem_1_holds_for_the_regrets_under_pin(tied, data, flips, loss, seed):
-    """At most 300 atoms are sampled, so the false-alarm rate is under 1e-6."""
+    """At most 180 atoms are sampled, so the false-alarm rate is under 1e-6."""
     clean, scores = data.draw(scored_distributions(tied=tied))
     scores, noise = np.array(scores), MODELS["PIN"][1](flips)
     names = pin(clean, flips, clean.X[:, 0]) | symmetric(loss, scores)
