@@ -29,7 +29,7 @@ LOSSES = (
 SUBJECTS = {
     "Class-conditional noise": {
         BALANCED: "balanced-error-ccn",
-        RANKING: "theorem-2-ccn",
+        RANKING: "theorem-2-ccn auc-matrix",
         LINEAR_ODD: "linear-odd-noise-correction corrected-loss-convex",
         CROSS_ENTROPY: "noise-contracts-divergence",
         HINGE: "corrected-hinge-convex",
@@ -68,7 +68,9 @@ SUBJECTS = {
         """,
     },
     "Label- and instance-dependent noise": {
-        ZERO_ONE: "theorem-1-unequal-rates unequal-rates unequal-rates-favourable",
+        ZERO_ONE: """
+            theorem-1-unequal-rates unequal-rates unequal-rates-regret unequal-rates-favourable
+        """,
         RANKING: "theorem-2 theorem-2-best-constant theorem-2-least-constant theorem-2-neighbours",
         ANY_LOSS: "proposition-3 loss-correction",
         NO_LOSS: """
@@ -90,6 +92,7 @@ SUBJECTS = {
     },
     "A noise matrix": {
         ZERO_ONE: "noisy-accuracy-best noisy-accuracy-gap noisy-accuracy-order",
+        BALANCED: "balanced-accuracy-matrix",
         SYMMETRIC: "symmetric-loss-dominant-diagonal",
         CROSS_ENTROPY: "forward-correction",
         ANY_LOSS: "proposition-3-classes backward-correction-unbiased importance-weights-unbiased",
@@ -101,6 +104,15 @@ SUBJECTS = {
             update-classes-simplex
         """,
     },
+    "Any noise of bounded rate": {
+        ZERO_ONE: """
+            accuracy-mean-rate accuracy-max-rate accuracy-difference-mean-rate
+            accuracy-difference-max-rate
+        """,
+        BALANCED: "balanced-accuracy-mean-rate balanced-accuracy-max-rate",
+        RANKING: "auc-mean-rate auc-max-rate",
+    },
+    "Any noise with some trusted labels": {ANY_LOSS: "trusted-rows"},
     "Mutual contamination": {
         RANKING: "contamination-auc-risk",
         SYMMETRIC: "contamination-balanced-risk",
