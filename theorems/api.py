@@ -1,6 +1,7 @@
 """``check``, ``bound``, ``when``, ``weaken`` and ``explain``, and the ``Engine`` behind them."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from numbers import Integral, Real
@@ -46,7 +47,7 @@ class Engine:
         """As :func:`check`."""
         _require(claim, Claim, "Claim(given=..., show=...), or an entry of the catalogue")
         seconds, seed = _settings(timeout, seed)
-        key = (claim.conjecture, claim.conjecture.uses, seconds, seed)
+        key = _key(claim, seconds, seed)
         run = partial(self._run, claim, seconds, seed, claim.name if certify else None)
         outcome = self._outcomes.of_a_claim(key, run, anew=certify)
         lemmas = [self._lemma(use.claim, seconds, seed) for use in claim.uses]
@@ -54,11 +55,11 @@ class Engine:
 
     def _run(self, claim: Claim, seconds: float, seed: int, certify_as: str | None) -> Outcome:
         proofs = [self._lemma(use.claim, seconds, seed).lemma_proof for use in claim.uses]
-        arguments = (claim.conjecture, seconds, seed, certify_as, proofs)
+        arguments = (claim.conjecture, seconds, seed, certify_as, proofs, claim.outline)
         return self._workers.run("theorems.engine.tasks:check", *arguments, seconds=seconds)
 
     def _lemma(self, lemma: Claim, seconds: float, seed: int) -> Finding:
-        key = (lemma.conjecture, lemma.conjecture.uses, seconds, seed)
+        key = _key(lemma, seconds, seed)
         run = partial(self._run, lemma, seconds, seed, None)
         return self._outcomes.of_a_lemma(key, run).last or Finding()
 
@@ -240,6 +241,11 @@ def explain(claim: Claim, *, timeout: float = 30, seed: int = 0) -> Explanation:
     """
     with Engine() as engine:
         return engine.explain(claim, timeout=timeout, seed=seed)
+
+
+def _key(claim: Claim, seconds: float, seed: int) -> Hashable:
+    """Equal for two checks that would find the same."""
+    return claim.conjecture, claim.conjecture.uses, claim.outline, seconds, seed
 
 
 def _require(value: object, kind: type, remedy: str) -> None:

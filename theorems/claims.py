@@ -25,6 +25,9 @@ class Claim(PlainClaim):
         The hypotheses: one formula, a list, or a dict of named ones.
     steps
         Intermediate statements, in the same forms. Each is proved in turn and then available.
+    proof
+        A written proof, as text: chains of comparisons, each line with its reasons. Every line is
+        checked, and one that does not follow from its reasons is reported.
     let
         Definitions, such as ``{"k": "1 - 2*rho", "shrink(e)": "k*e + rho"}``.
     functions

@@ -2,10 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from theorems.engine.findings import Caveat, Example, Finding, Resolution, WorstCase
+from theorems.engine.findings import Caveat, Example, Finding, Remainder, Resolution, WorstCase
+from theorems.kernel.proof import Label
+from theorems.kernel.terms import Sort
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.errors import quote
-from theorems.plain import Atom, Solution
+from theorems.language.printer import text
+from theorems.language.reader import Statement
+from theorems.plain import Atom, Gap, Left, Solution
+from theorems.report.calculations import mention, shortfalls
+from theorems.report.folding import Folder
+from theorems.report.lines import joined
+from theorems.report.terminal import phrase_text
+from theorems.report.written import meaning
 from theorems.results import BoundResult, Result, WhenResult, Witness
 from theorems.solutions import as_claim, as_solution, notes_on
 
@@ -36,7 +45,14 @@ def as_result(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding] = (
         cases=finding.cases,
         atoms=finding.atoms,
         proved_for=finding.proved_for,
-        notes=(*claim.remarks, *_on_lemmas(claim, finding, lemmas), *_notes(claim, finding)),
+        notes=(
+            *claim.remarks,
+            *_on_lemmas(claim, finding, lemmas),
+            *_on_reasons(claim, finding),
+            *_notes(claim, finding),
+        ),
+        gaps=tuple(_gaps(claim, finding)),
+        left=_left(claim, finding.remainder) if finding.remainder else None,
         proof=finding.proof,
         step_witness=step_witness,
     )
@@ -51,10 +67,51 @@ def _on_lemmas(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding]) -
             yield f"the lemma {name} was not used: {finding.unusable[number]}"
 
 
+def _on_reasons(claim: PlainClaim, finding: Finding) -> Iterator[str]:
+    for link, more in shortfalls(claim, finding.proof) if finding.proof else ():
+        fault = "does not follow" if link.label in finding.gaps else "was not shown to follow"
+        needed = phrase_text(joined([mention(claim, label)] for label in more))
+        yield f"line {link.line} of the proof {fault} from its reasons; add {needed}"
+
+
+def _gaps(claim: PlainClaim, finding: Finding) -> Iterator[Gap]:
+    for link in claim.links:
+        if example := finding.gaps.get(link.label):
+            given = tuple(claim.by_label[label] for label in link.cited)
+            alone = claim.revised(given=given, steps=(), show=claim.by_label[link.label])
+            if witness := _witness(example, alone):
+                yield Gap(link.line, witness)
+
+
+def _left(claim: PlainClaim, remainder: Remainder) -> Left:
+    written = Folder(claim).tidied(remainder.term)
+    statement = Statement(text(written), written, remainder.term)
+    is_readable = meaning(claim, written, Sort.CONDITION) is not None
+    pointwise = claim.revised(steps=(), show=statement)
+    return Left(statement, _witness(remainder.witness, pointwise) if is_readable else None)
+
+
+def _in_the_proof(claim: PlainClaim, goal: Label) -> str:
+    """Where the goal was written, if it is a part of a chain."""
+    for link in claim.links:
+        if goal.subject == link.label:
+            return f"line {link.line} of the proof"
+        if goal.subject in link.side_conditions:
+            condition = quote(phrase_text([mention(claim, goal.subject)]))
+            return f"the reason {condition} in line {link.line} of the proof"
+    return next((f"the chain {c.name}" for c in claim.chains if c.label == goal.subject), "")
+
+
 def _notes(claim: PlainClaim, finding: Finding) -> Iterator[str]:
     goal = finding.stuck_on
+    place = _in_the_proof(claim, goal) if goal else ""
     if goal and finding.step_witness:
-        yield f"the step {quote(claim.steps[goal.number - 1].name)} is false; mend or remove it"
+        step = place or f"the step {quote(claim.steps[goal.number - 1].name)}"
+        yield f"{step} is false; mend or remove it"
+    elif goal and place:
+        yield "no proof was found " + (
+            f"that {place} is defined" if goal.definedness else f"of {place}"
+        )
     elif goal:
         yield f"no proof was found {'that' if goal.definedness else 'of'} {goal}"
     if finding.proved_for:

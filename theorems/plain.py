@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from theorems.kernel.evaluate import OnReals
 from theorems.kernel.formats.writing import named_formula
@@ -54,6 +54,20 @@ class PlainWitness:
         )
 
 
+class Gap(NamedTuple):
+    """Where the reasons for a line of a written proof hold, and the line does not."""
+
+    line: int
+    witness: PlainWitness
+
+
+class Left(NamedTuple):
+    """The inequality at which a proof stopped, and a point where it fails, if one was found."""
+
+    statement: Statement
+    witness: PlainWitness | None
+
+
 @dataclass(frozen=True)
 class PlainResult:
     claim: PlainClaim
@@ -68,6 +82,8 @@ class PlainResult:
     proof: Proof | None = field(default=None, repr=False)
     step_witness: PlainWitness | None = field(default=None, repr=False)  # Refutes one of the steps.
     proved_for: tuple[Mapping[str, int], ...] = ()
+    gaps: tuple[Gap, ...] = field(default=(), repr=False)
+    left: Left | None = field(default=None, repr=False)
 
     @property
     def certified(self) -> bool:

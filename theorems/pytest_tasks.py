@@ -42,7 +42,7 @@ def _packed(claim: PlainClaim, done: dict[PlainClaim, Packed]) -> Packed:
         lemmas = [_packed(use.claim, done) for use in claim.uses]
         replacements = [use.citation.replacements for use in claim.uses]
         statements = (claim.conjecture.given, claim.conjecture.steps, claim.conjecture.show)
-        identity = repr((statements, replacements, [key for key, _, _ in lemmas]))
+        identity = repr((statements, claim.outline, replacements, [key for key, _, _ in lemmas]))
         done[claim] = sha256(identity.encode()).hexdigest(), pickle.dumps(claim), lemmas
     return done[claim]
 
@@ -59,7 +59,8 @@ def check(
     claim = pickle.loads(pickled)
     found = [pickle.loads(each) if each else Finding() for each in lemmas]
     proofs = [each.lemma_proof for each in found]
-    for finding in chain([Finding()], tasks.check(claim.conjecture, seconds, seed, None, proofs)):
+    findings = tasks.check(claim.conjecture, seconds, seed, None, proofs, claim.outline)
+    for finding in chain([Finding()], findings):
         result = as_result(claim, finding, found)
         failure = "" if result.as_expected else as_text([*content(result), *surprise(result)])
         named = [printable(f"{claim.name}: {warning}") for warning in warnings(result)]

@@ -32,6 +32,14 @@ class Example:
         return ExactWorld(self.constants, self.weights, self.values, self.on_reals)
 
 
+@dataclass(frozen=True)
+class Remainder:
+    """The inequality at which a proof stopped, and a point where it fails, if one was found."""
+
+    term: Term
+    witness: Example | None = None
+
+
 class NoCertificate(Exception):
     """None was found. The verdict stands."""
 
@@ -54,9 +62,12 @@ class Finding:
     proof: Proof | None = None
     witness: Example | None = None
     contradictory: tuple[int, ...] = ()  # The positions of such hypotheses, from 0.
+    # For a line of the written proof: where its reasons hold and it does not.
+    gaps: Mapping[Label, Example] = field(default_factory=dict)
     # For an undecided one:
     stuck_on: Label | None = None
     step_witness: Example | None = None  # Refutes the step that it is stuck on.
+    remainder: Remainder | None = None
     cases: int = 0
     atoms: int = 0
     proved_for: tuple[Mapping[str, int], ...] = ()  # Sizes of its counts.

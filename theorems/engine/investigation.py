@@ -1,12 +1,13 @@
 """The ways to attack one conjecture, what they have found so far, and the verdict that follows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
 from theorems.engine.counts import CountSearch, plain_search
-from theorems.engine.findings import Caveat, Example, Finding
+from theorems.engine.findings import Caveat, Example, Finding, Remainder
+from theorems.engine.following import Follower
 from theorems.engine.formulas.search import FormulaSearch
 from theorems.engine.minimal import minimal
 from theorems.engine.polarity import speaks_of_reals
@@ -15,10 +16,13 @@ from theorems.engine.refute.cases import ENOUGH_CASES
 from theorems.engine.refute.search import Search
 from theorems.engine.refute.target import Sought
 from theorems.engine.rewriting import has_variable_exponent
-from theorems.engine.solvers.smt import Solver
+from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.check import Theorem
 from theorems.kernel.proof import CONTRADICTION, Conjecture, Label, Part
-from theorems.kernel.terms import TooLarge, free_counts, has_classes, subterms
+from theorems.kernel.terms import TooLarge, free_counts, has_classes, names_in, subterms
+from theorems.language.chains import NO_OUTLINE, Outline
+
+FEW_ATOMS, FEW_STEPS = 2, 80  # For a counterexample to a part of the proof.
 
 
 def search_for(
@@ -40,15 +44,22 @@ def provers_for(
 
 class Investigation:
     def __init__(
-        self, conjecture: Conjecture, solver: Solver, seed: int, lemmas: Lemmas = NO_LEMMAS
+        self,
+        conjecture: Conjecture,
+        solver: Solver,
+        seed: int,
+        lemmas: Lemmas = NO_LEMMAS,
+        outline: Outline = NO_OUTLINE,
     ) -> None:
         self._conjecture, self._solver, self._seed = conjecture, solver, seed
         self._provers = list(provers_for(conjecture, solver, lemmas=lemmas))
+        self._follower = Follower(outline, solver, self._gap)
         self._search = search_for(conjecture, solver, seed)
         self.example: Example | None = None  # It meets the hypotheses.
         self.theorem: Theorem | None = None
         self.witness: Example | None = None
         self.step_witness: Example | None = None
+        self._remainder: Remainder | None = None
         self._contradictory: Sequence[int] = ()
         self._proved_for: list[Mapping[str, int]] = []
 
@@ -95,7 +106,7 @@ class Investigation:
         for goal in prover.open_goals:
             if is_stuck and not goal.definedness:
                 continue
-            if not prover.prove(goal, depth):
+            if not self._follower.prove(prover, goal, depth):
                 is_stuck = True
             elif is_stuck and goal.part is Part.GIVEN:
                 has_new_guard = True
@@ -146,11 +157,40 @@ class Investigation:
         if goal is None or goal.part is not Part.STEP or self.step_witness or self.witness:
             return
         step = replace(self._conjecture, steps=(), show=self._conjecture.statements[goal])
-        if set(free_counts(step.terms)) != set(free_counts(self._conjecture.terms)):
-            return  # Alone, the step would not say that a count is whole.
-        search = search_for(step, self._solver, self._seed)
-        for found in search.witnesses([Sought.COUNTEREXAMPLE], atoms, 0, persist=True):
-            self.step_witness = found
+        self.step_witness = self._counterexample(step, atoms, self._solver)
+
+    def examine_remainder(self, seconds: float) -> Iterator[None]:
+        """That decides nothing, and tells the reader where the proof is stuck."""
+        if self.theorem or self.witness or self.step_witness:
+            return
+        yield
+        solver = Solver(seconds)
+        if term := self._prover.remainder(self._stuck_on(), solver):
+            self._remainder = Remainder(term)
+            yield
+            pointwise = Conjecture(self._conjecture.given, (), term)
+            self._remainder = Remainder(term, self._counterexample(pointwise, FEW_ATOMS, solver))
+            yield
+
+    def _gap(self, goal: Label, sources: Collection[Label]) -> Example | None:
+        """A counterexample to the step, if only the sources are given."""
+        if any(label.part is Part.LEMMA for label in sources):
+            return None  # Its hypotheses may rest on anything.
+        statements = self._conjecture.statements
+        given = tuple(statements[label] for label in sources)
+        alone = Conjecture(given, (), statements[goal])
+        return self._counterexample(alone, FEW_ATOMS, self._solver)
+
+    def _counterexample(self, part: Conjecture, atoms: int, solver: Solver) -> Example | None:
+        counts = set(free_counts(self._conjecture.terms)) - set(free_counts(part.terms))
+        if names_in(part.terms) & names_in(counts):
+            return None  # Alone, the part would not say that a count is whole.
+        search, simplest = search_for(part, solver, self._seed), None
+        with suppress(OutOfTime):
+            sought = [Sought.COUNTEREXAMPLE]
+            for found in search.witnesses(sought, atoms, 0, persist=True, steps=FEW_STEPS):
+                simplest = found
+        return simplest
 
     # What follows.
 
@@ -181,6 +221,7 @@ class Investigation:
             "tested" if cases >= ENOUGH_CASES or self._search.has_tried_every_case else "unknown",
             stuck_on=self._stuck_on(),
             step_witness=self.step_witness,
+            remainder=self._remainder,
             cases=cases,
             atoms=self._search.excluded,
             proved_for=tuple(self._proved_for),
@@ -196,7 +237,7 @@ class Investigation:
         if theorem.proof.vacuous:
             return Finding("vacuous", theorem.proof, contradictory=tuple(self._contradictory))
         caveats = () if self.example else (Caveat.NO_EXAMPLE_OF_THE_HYPOTHESES,)
-        return Finding("proved", theorem.proof, caveats=caveats)
+        return Finding("proved", theorem.proof, caveats=caveats, gaps=dict(self._follower.gaps))
 
     def _refuted(self, witness: Example) -> Finding:
         caveats = list(self._search.caveats(witness))

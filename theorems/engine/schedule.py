@@ -25,10 +25,13 @@ ROUNDS = (
 )
 ATOMS_AT_FIRST = 2
 WALKS_FOR_AN_EXAMPLE = 10
+SPARE_SECONDS = 3
 
 
 def run(investigation: Investigation, solver: Solver) -> Iterator[Finding]:
     """What is known so far, again and again, so that the last stands if the search is killed."""
+    spare = min(SPARE_SECONDS, solver.seconds / 3)
+    why = None
     try:
         for each in ROUNDS:
             solver.effort = each.effort
@@ -37,20 +40,19 @@ def run(investigation: Investigation, solver: Solver) -> Iterator[Finding]:
             if investigation.is_settled or investigation.step_witness:
                 break
     except OutOfTime:
-        yield from _cut_short(investigation, Caveat.OUT_OF_TIME)
+        why = Caveat.OUT_OF_TIME
     except TooLarge:
-        yield from _cut_short(investigation, Caveat.TOO_LARGE)
-    else:
-        yield investigation.finding()
-
-
-def _cut_short(investigation: Investigation, why: Caveat) -> Iterator[Finding]:
-    """Cases need no solver, so they can be tried in the time before the process is killed."""
+        why = Caveat.TOO_LARGE
     yield investigation.finding(why)
+    # The process is not killed at once. Cases need no solver, and the remainder gets its own.
     with suppress(OutOfTime, TooLarge):
-        for _ in investigation.try_enough_cases():
+        for _ in investigation.try_enough_cases() if why else ():
             yield investigation.finding(why)
-    yield investigation.finding(why)
+    with suppress(OutOfTime, TooLarge):
+        for _ in investigation.examine_remainder(spare):
+            yield investigation.finding(why)
+    if why:
+        yield investigation.finding(why)
 
 
 def _round(investigation: Investigation, limits: Round) -> Iterator[None]:

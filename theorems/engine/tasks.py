@@ -12,6 +12,7 @@ from theorems.kernel.check import Theorem
 from theorems.kernel.proof import Conjecture, Proof
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import Term
+from theorems.language.chains import NO_OUTLINE, Outline
 
 
 def check(
@@ -20,6 +21,7 @@ def check(
     seed: int,
     certify_as: str | None = None,
     lemmas: Sequence[Proof | None] = (),
+    outline: Outline = NO_OUTLINE,
 ) -> Iterator[Finding]:
     """``certify_as`` asks for a certificate, and is the name to put in it.
 
@@ -27,7 +29,8 @@ def check(
     """
     solver = Solver(seconds)
     theorems = dict(_checked(conjecture, lemmas, solver))
-    for finding in schedule.run(Investigation(conjecture, solver, seed, theorems), solver):
+    investigation = Investigation(conjecture, solver, seed, theorems, outline)
+    for finding in schedule.run(investigation, solver):
         yield finding
     if certify_as is not None:
         from theorems.engine.certify.certificate import certified

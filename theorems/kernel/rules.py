@@ -71,10 +71,15 @@ def lift(
                 raise Rejected("an average is not one of the claim's")
             needs[need] = None
             require(not factor.average.instances, "an average depends on a free instance")
-    premise = _first_is_positive([pointwise(one_sum) for one_sum in sums], strict)
+    premise = unlifted(sums, strict)
     if conditions := [need for need in needs if need != TRUE]:
         premise = Apply("and", *conditions, premise)
     return premise, lifted(sums, strict)
+
+
+def unlifted(sums: Sequence[Sum], strict: bool) -> Term:
+    """What the lifting rule needs of the integrands."""
+    return _first_is_positive([pointwise(one_sum) for one_sum in sums], strict)
 
 
 def lifted(sums: Sequence[Sum], strict: bool) -> Term:

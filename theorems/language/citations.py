@@ -95,11 +95,19 @@ def read_uses(uses: Uses, claim: Citable, reader: Reader) -> tuple[Cited, ...]:
     return cited
 
 
-def _read_use(use: Any, claim: Citable, reader: Reader, where: str) -> Cited:
+def lemma_names(uses: Sequence[Any]) -> list[str]:
+    return [_lemma_and_table(use, f"uses {i}")[0].name for i, use in enumerate(uses, 1)]
+
+
+def _lemma_and_table(use: Any, where: str) -> tuple[Citable, dict[Any, Any]]:
     table = dict(use) if isinstance(use, Mapping) else {"claim": use}
     if "claim" not in table or not all(isinstance(key, str) or is_from_sympy(key) for key in table):
         raise ClaimError(f"{where}: {quote(use)} names no claim; write {EXAMPLE}")
-    lemma = _lemma(table.pop("claim"), where)
+    return _lemma(table.pop("claim"), where), table
+
+
+def _read_use(use: Any, claim: Citable, reader: Reader, where: str) -> Cited:
+    lemma, table = _lemma_and_table(use, where)
     names, own = _names(lemma.conjecture), _names(claim.conjecture)
     written: dict[str, Definition] = {}
     for spelt, body in table.items():

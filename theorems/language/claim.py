@@ -1,20 +1,25 @@
 """Claims and bounds: hypotheses and a conclusion, read once and then never changed."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from theorems.kernel.definedness import defined
-from theorems.kernel.proof import Conjecture
+from theorems.kernel.proof import Conjecture, Label, Part
 from theorems.kernel.terms import TRUE, Sort, Term
-from theorems.language.citations import Cited, Uses, read_uses
+from theorems.language.chains import Chain, Link, Outline, outline_of
+from theorems.language.citations import Cited, Uses, lemma_names, read_uses
+from theorems.language.declarations import listed
 from theorems.language.definitions import Definition, used_by
 from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import ClaimError, quote, unknown
 from theorems.language.printer import as_written, text
+from theorems.language.proof_reader import ProofReader
 from theorems.language.questions import read_in_terms_of, read_solve_for
-from theorems.language.reader import Formula, Formulas, Names, Reader, Statement
+from theorems.language.reader import Draft, Formula, Formulas, Names, Reader, Statement
+from theorems.language.references import lemma_references, reference
+from theorems.language.same_claim import require_the_same_claim
 from theorems.language.sorts import Sorts, fixed_counts
 from theorems.language.syntax import Syntax
 
@@ -67,6 +72,8 @@ class PlainClaim(Problem):
     uses: tuple[Cited, ...]
     solve_for: str | None = None
     in_terms_of: tuple[str, ...] = ()
+    proof: str = ""
+    chains: tuple[Chain, ...] = ()  # The proof, as read. Its parts are the last of the steps.
 
     def __init__(
         self,
@@ -84,8 +91,11 @@ class PlainClaim(Problem):
         uses: Uses = (),
         solve_for: Names = None,
         in_terms_of: Names = (),
+        proof: str = "",
     ) -> None:
-        texts = _texts(name=name, expect=expect, title=title, source=source, comment=comment)
+        texts = _texts(
+            name=name, expect=expect, title=title, source=source, comment=comment, proof=proof
+        )
         texts["expect"] = expect.strip().lower()
         if texts["expect"] not in VERDICTS:
             raise ClaimError(f"expect: {unknown('verdict', expect, VERDICTS)}")
@@ -93,8 +103,11 @@ class PlainClaim(Problem):
             raise TypeError(f"show must be one statement, got {quote(show)}; join them with 'and'")
         reader = Reader(let, functions)
         given, steps = reader.statements(given, "given"), reader.statements(steps, "steps")
-        shared, others = reader.finish(given, [*steps, reader.statement(show, "show")])
+        show, uses = reader.statement(show, "show"), listed(uses)
+        shared, others = reader.finish(given, [*steps, show])
         vars(self).update(texts, steps=others[:-1], show=others[-1], uses=(), **shared)
+        if proof.strip():
+            self._add_proof(reader, given, [*steps, show], lemma_names(uses))
         cited = read_uses(uses, self, reader)
         written = [each.written for each in self.statements]
         replacing = [each.body for use in cited for each in use.written]
@@ -103,6 +116,51 @@ class PlainClaim(Problem):
             uses=cited, let=used_by(written + replacing, reader.definitions), remarks=remarks
         )
         vars(self).update(self._question(solve_for, in_terms_of))
+
+    def _add_proof(
+        self, reader: Reader, given: Sequence[Draft], others: Sequence[Draft], lemmas: Sequence[str]
+    ) -> None:
+        """The claim has been read alone. Now it is read again, with the proof among its steps."""
+        alone, own_steps = self.statements, len(self.steps)
+        *names, _ = ((self.reference(label), label) for label in self.by_label)
+        for number, name in enumerate(lemma_references(lemmas), 1):
+            names.append((name, Label(Part.LEMMA, number)))
+        proof = ProofReader(reader, names, own_steps)
+        chains = proof.chains(self.proof)
+        shared, (*steps, show) = reader.finish(given, [*others[:-1], *proof.drafts, others[-1]])
+        beside_proof = (*shared["given"], *steps[:own_steps], show)
+        require_the_same_claim(alone, beside_proof, steps[own_steps:])
+        vars(self).update(shared, steps=tuple(steps), show=show, chains=chains)
+
+    def revised(self, **parts: Any) -> Self:
+        """The chains point at hypotheses and steps by position, so they go if those change."""
+        if "given" in parts or "steps" in parts:
+            parts = {"proof": "", "chains": (), **parts}
+        return super().revised(**parts)
+
+    @property
+    def by_label(self) -> dict[Label, Statement]:
+        return dict(zip(self.conjecture.statements, self.statements, strict=True))
+
+    def reference(self, label: Label) -> str:
+        """How a proof or a report refers to a statement or a lemma."""
+        if label.part is Part.LEMMA:
+            return lemma_references([use.citation.name for use in self.uses])[label.number - 1]
+        return reference(self.given, label, self.by_label[label])
+
+    @property
+    def own_steps(self) -> tuple[Statement, ...]:
+        """Those that were written as such, and not as a part of the proof."""
+        of_proof = sum(len(chain.inner) + 1 for chain in self.chains)
+        return self.steps[: len(self.steps) - of_proof]
+
+    @property
+    def links(self) -> list[Link]:
+        return [link for chain in self.chains for link in chain.links]
+
+    @property
+    def outline(self) -> Outline:
+        return outline_of(self.chains)
 
     def _question(self, solve_for: Names, in_terms_of: Names) -> dict[str, Any]:
         terms, lets = [each.term for each in (*self.given, self.show)], list(self.let)

@@ -12,6 +12,7 @@ MAX_EXPONENT = 1_000
 MAX_DIGITS = 1_000
 MAX_NODES = 100_000
 MAX_LEMMAS = 50  # For one claim, with those that they use in turn.
+MAX_PROOF_LINES = 500
 TOO_LARGE = f"the claim expands past the limit of {MAX_NODES:,} nodes"
 TOO_LONG = f"a number is over the limit of {MAX_DIGITS:,} digits"
 TOO_DEEP = f"nesting is over the limit of {MAX_NESTING}; simplify the statement"

@@ -30,6 +30,7 @@ KEYS = {
         "uses",
         "solve_for",
         "in_terms_of",
+        "proof",
     ),
     "bound": ("name", "let", "given", "maximize", "minimize", "functions", "in_terms_of"),
 }

@@ -1,6 +1,7 @@
 """A claim as a table that can be pasted into a claim file."""
 
 from collections.abc import Sequence
+from textwrap import dedent
 
 from theorems.kernel.terms import unknowns
 from theorems.language.citations import Cited
@@ -17,7 +18,10 @@ def as_toml(claim: PlainClaim) -> str:
     lines += _statements("given", claim.given)
     if claim.uses:
         lines.append(f"uses = [{', '.join(map(_use, claim.uses))}]")
-    lines += [*_statements("steps", claim.steps), f"show = {_string(str(claim.show))}"]
+    lines += [*_statements("steps", claim.own_steps), f"show = {_string(str(claim.show))}"]
+    if claim.chains:
+        rows = dedent(claim.proof).strip().splitlines()
+        lines += ['proof = """', *(_string(row)[1:-1] for row in rows), '"""']
     return "\n".join(lines) + "\n"
 
 

@@ -8,6 +8,7 @@ from theorems.report.as_json import to_dict
 from theorems.report.derivation import derivation_lines
 from theorems.report.html import as_html
 from theorems.report.latex_document import as_latex, document
+from theorems.report.latex_theorem import as_theorem
 from theorems.report.lines import Line
 from theorems.report.statement import section, statement_lines
 from theorems.report.terminal import as_text
@@ -27,7 +28,14 @@ class Explanation:
 
     def latex(self, *, standalone: bool = True) -> str:
         """A document for ``pdflatex``, or else its body alone, which needs amsmath and amssymb."""
-        body = as_latex(self.lines())
+        claim = self.result.claim
+        if proof := derivation_lines(self.result):
+            about = [
+                Line([text], 1) for text in (claim.source, " ".join(claim.comment.split())) if text
+            ]
+            body = as_theorem(claim, proof) + as_latex([*verdict_lines(self.result), *about])
+        else:
+            body = as_latex(self.lines())
         return document(body) if standalone else body
 
     def to_dict(self) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import count
 
+from theorems.kernel.binding import free_variables, substitute
 from theorems.kernel.formats.format_2 import classes_in
 from theorems.kernel.logic import OPPOSITE
 from theorems.kernel.terms import (
@@ -18,13 +19,14 @@ from theorems.kernel.terms import (
     Quantified,
     Term,
     Unknown,
+    Variable,
     symbols,
 )
 from theorems.language.claim import Problem
 from theorems.language.printer import as_written, binder_over, node_over, text
 from theorems.language.reader import Statement
 from theorems.language.syntax import Literal, Name, Operator, Reduction, Syntax, joined
-from theorems.report.written import named_parts
+from theorems.report.written import can_be_renamed, named_parts, substituted
 
 MIRRORED = {">=": "<=", ">": "<"}
 Collected = dict[tuple[Syntax, ...], Fraction]  # For each product of factors, its coefficient.
@@ -49,6 +51,29 @@ class Folder:
             if isinstance(term, Apply | Average | Over | Quantified) and term.operands:
                 known = self._names.setdefault(term, part)
                 self._names[term] = min(known, part, key=lambda name: len(text(name)))
+        self.instances = sorted({name for term in self._names for name in term.instances})
+        self._shapes: dict[Term, tuple[Syntax, Term]] = {}
+        for term, name in self._names.items():
+            if free_variables(term) and can_be_renamed(problem, name, free_variables(term)):
+                self._shapes.setdefault(_shape(term), (name, term))
+
+    def forget_classes(self) -> None:
+        self.taken.difference_update(each.name for each in self._short.values())
+        self._short.clear()
+
+    def _known(self, term: Term) -> Syntax | None:
+        """Its name in the claim, if need be at other instances and classes."""
+        if term in self._names or not (term.operands and free_variables(term)):
+            return self._names.get(term)
+        if not (found := self._shapes.get(_shape(term))):
+            return None
+        part, like = found
+        pairs = zip(free_variables(like), free_variables(term), strict=True)
+        return substituted(part, {old.name: self.named(new) for old, new in pairs})
+
+    def cancel(self, a: Term, b: Term) -> bool:
+        """Whether their sum is plainly zero."""
+        return not self._collected(a + b)
 
     def name(self, statement: Statement) -> None:
         """From now on its term is written as the statement is."""
@@ -56,7 +81,7 @@ class Folder:
 
     def named(self, term: Term) -> Syntax:
         """The term with each part that has a name replaced by it."""
-        return self._names.get(term) or self._rebuilt(term, self.named)
+        return self._known(term) or self._rebuilt(term, self.named)
 
     def _rebuilt(self, term: Term, each: Callable[[Term], Syntax]) -> Syntax:
         if isinstance(term, Average | Over | Quantified):
@@ -81,8 +106,8 @@ class Folder:
 
     def tidied(self, term: Term) -> Syntax:
         """As :meth:`named`, with like terms collected and no negative term in a comparison."""
-        if term in self._names:
-            return self._names[term]
+        if known := self._known(term):
+            return known
         match term:
             case Apply("not", (Apply("not", (inner,)),)):
                 return self.tidied(inner)
@@ -105,8 +130,8 @@ class Folder:
         return self._rebuilt(term, self.tidied)
 
     def _collected(self, term: Term) -> Collected:
-        if term in self._names:
-            return {(self._names[term],): Fraction(1)}
+        if known := self._known(term):
+            return {(known,): Fraction(1)}
         match term:
             case Number(value):
                 return _summed([((), value)])
@@ -121,6 +146,12 @@ class Folder:
                 right, d = _as_product(self._collected(b))
                 return _summed([((*left, *right), c * d)])
         return {(self.tidied(term),): Fraction(1)}
+
+
+def _shape(term: Term) -> Term:
+    """Equal for two terms that differ only in the names of their instances and classes."""
+    variables = enumerate(free_variables(term))
+    return substitute(term, {v: Variable(f"#{i}", v.sort, v.count) for i, v in variables})
 
 
 def _summed(summands: Iterable[tuple[tuple[Syntax, ...], Fraction]]) -> Collected:
@@ -144,6 +175,8 @@ def _as_product(summands: Collected) -> tuple[tuple[Syntax, ...], Fraction]:
 
 
 def _balanced(op: str, summands: Collected) -> Syntax:
+    if {abs(c) for c in summands.values()} == {Fraction(1, 2)}:  # As in a mean of mirror images.
+        summands = {factors: 2 * c for factors, c in summands.items()}
     positive = _total({factors: c for factors, c in summands.items() if c > 0})
     negative = _total({factors: -c for factors, c in summands.items() if c < 0})
     if op in MIRRORED and not isinstance(negative, Literal):

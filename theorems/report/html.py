@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 
 from theorems.language.printer import text
-from theorems.report.lines import Line, Piece, printable
+from theorems.report.lines import Calculation, Line, Phrase, Piece, printable
 
 # These keep MathJax 2 and 3 from reading dollars in a name as mathematics.
 CLASSES = "noiseproof tex2jax_ignore mathjax_ignore"
@@ -17,7 +17,21 @@ def as_html(lines: Iterable[Line]) -> str:
 def _line(line: Line) -> str:
     label = f"<strong>{line.label}</strong>  " if line.label else ""
     style = f"margin-left: {1.5 * line.depth:g}em; white-space: pre-wrap"
-    return f'<div style="{style}">{label}{"".join(map(_piece, line.pieces))}</div>'
+    body = _table(line.calculation) if line.calculation else _phrase(line.pieces)
+    return f'<div style="{style}">{label}{body}</div>'
+
+
+def _table(calculation: Calculation) -> str:
+    rows = []
+    for number, (relation, right, reason) in enumerate(calculation.rows):
+        left: Phrase = [] if number else [calculation.start]
+        cells = (_phrase(left), _piece(relation), _piece(right), _phrase(reason))
+        rows.append("".join(f'<td style="text-align: left">{cell}</td>' for cell in cells))
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+
+
+def _phrase(pieces: Phrase) -> str:
+    return "".join(map(_piece, pieces))
 
 
 def _piece(piece: Piece) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from theorems.language.syntax import Syntax
 
@@ -15,6 +16,19 @@ Phrase = list[Piece]
 EQUALS = Sign(" = ")
 
 
+class Row(NamedTuple):
+    relation: str
+    right: Syntax
+    reason: Phrase
+
+
+class Calculation(NamedTuple):
+    """A chain of comparisons, to be aligned at its relations."""
+
+    start: Syntax
+    rows: tuple[Row, ...]
+
+
 @dataclass(frozen=True)
 class Line:
     """A paragraph. ``label`` stands out in front of it: a verdict, or a section's heading."""
@@ -22,6 +36,7 @@ class Line:
     pieces: Phrase
     depth: int = 0
     label: str = ""
+    calculation: Calculation | None = None  # It stands in place of the pieces.
 
 
 def indented(lines: Iterable[Line]) -> list[Line]:

@@ -11,8 +11,11 @@ from theorems.language.printer import instance_names, number_name
 class ProofNames:
     """For the proof of one goal. No two things get one name, and none gets one that is taken."""
 
-    def __init__(self, taken: Collection[str], own_instances: Collection[str]) -> None:
-        self._own = own_instances
+    def __init__(
+        self, taken: Collection[str], own_instances: Collection[str], preferred: Sequence[str]
+    ) -> None:
+        """``preferred`` has the names that the claim gives to instances."""
+        self._own, self._preferred = own_instances, preferred
         self._variables: dict[Term, Variable] = {
             each: each for each in map(instance, own_instances)
         }
@@ -26,7 +29,8 @@ class ProofNames:
         if wanted and wanted not in self._taken:
             name = wanted
         elif chosen.sort is Sort.INSTANCE:
-            (name,) = instance_names(1, self._taken)
+            names = [*self._preferred, *instance_names(1, self._taken)]
+            name = next(each for each in names if each not in self._taken)
         else:
             name = number_name(self._taken)
         self._taken.add(name)

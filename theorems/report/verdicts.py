@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from theorems.kernel.terms import free_counts, unknowns
 from theorems.language.questions import constants_in
+from theorems.language.syntax import Name
 from theorems.plain import (
+    Left,
     Need,
     PlainBoundResult,
     PlainResult,
@@ -15,7 +17,7 @@ from theorems.plain import (
 )
 from theorems.report.answers import condition_lines, formula_lines
 from theorems.report.as_toml import as_toml
-from theorems.report.lines import Line, Phrase, Sign, counted, indented
+from theorems.report.lines import Line, Phrase, Sign, counted, indented, joined
 from theorems.report.notes import notes
 from theorems.report.values import with_decimals
 from theorems.report.working import mentioned, working
@@ -78,7 +80,22 @@ def evidence(result: PlainResult) -> list[Line]:
         lines.append(Line(["no proof, no counterexample and no valid case"]))
     if result.step_witness:
         lines += [Line(["a step fails here:"]), *indented(working(result.step_witness))]
+    if result.left:
+        lines += _where_it_stopped(result.left)
+    for number, witness in result.gaps:
+        lines.append(Line([f"the reasons for line {number} of the proof hold here, and it fails:"]))
+        lines += indented(working(witness))
     return lines
+
+
+def _where_it_stopped(left: Left) -> list[Line]:
+    instances = joined([Name(name)] for name in left.statement.term.instances)
+    scope: Phrase = [", for every ", *instances] if instances else []
+    lines = [Line(["the proof stopped at this", *scope, ":  ", left.statement.written])]
+    if not left.witness:
+        return [*lines, Line(["no point was found where that fails"])]
+    fails = Line(["that fails here, so a proof needs another idea, such as a step:"])
+    return [*lines, fails, *indented(working(left.witness))]
 
 
 def remarks(texts: list[str]) -> list[Line]:

@@ -33,11 +33,13 @@ from theorems.language.syntax import Call, Literal, Name, Operator, Reduction, S
 from theorems.plain import PlainWitness
 from theorems.report.folding import Folder
 from theorems.report.lines import EQUALS, Line, Phrase, Piece, Sign, joined
+from theorems.report.terminal import phrase_text
 from theorems.report.values import assigned, number, size_of, with_decimals
 from theorems.report.written import Named, is_property, meaning, named_parts, opened, spelt_out
 
 MOST_SUMMANDS = 6
 MOST_NAMED = 12
+LONGEST_LIST = 70  # In characters. Hypotheses that take more are only counted.
 NamedParts = Sequence[tuple[Named, Term]]
 
 
@@ -91,7 +93,7 @@ class _Working:
         ]
         # Where a term is undefined, so may be a hypothesis, which then is not satisfied.
         held = [s for s in self._problem.given if not self._witness.undefined or self._holds(s)]
-        satisfies = ["satisfies ", *joined(([mentioned(s)] for s in held), "; ")] if held else []
+        satisfies = self._satisfies(held)
         formulas: list[Phrase] = [
             [as_written(head), EQUALS, as_written(body)] for head, body in self._witness.formulas
         ]
@@ -102,6 +104,13 @@ class _Working:
         if atoms or formulas or not constants or not satisfies:
             return [constants, *formulas, *atoms, satisfies]
         return [[*constants, "   ", *satisfies]]
+
+    def _satisfies(self, held: Sequence[Statement]) -> Phrase:
+        names = joined(([mentioned(each)] for each in held), "; ")
+        if len(held) == len(self._problem.given) and len(phrase_text(names)) > LONGEST_LIST:
+            counts = {1: "the hypothesis", 2: "both hypotheses"}
+            return ["satisfies " + counts.get(len(held), f"all {len(held)} hypotheses")]
+        return ["satisfies ", *names] if held else []
 
     def _holds(self, hypothesis: Statement) -> bool:
         try:

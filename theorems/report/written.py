@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from theorems.kernel.terms import Function, Quantified, Sort, Term
+from theorems.kernel.terms import Function, Quantified, Sort, Term, Variable
 from theorems.language.claim import Problem
 from theorems.language.definitions import Definition, used_by
-from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax, parts
+from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax, names_in, parts
 from theorems.language.vocabulary import PROPERTIES, VOCABULARY
 
 Named = Name | Call | Reduction
@@ -92,6 +92,16 @@ def substituted(written: Syntax, passed: Mapping[str, Syntax]) -> Syntax:
             )
             return replace(written, body=substituted(body, passed), loops=inner)
     return written
+
+
+def can_be_renamed(problem: Problem, written: Syntax, variables: Iterable[Variable]) -> bool:
+    """Whether these stand in the formula as plain arguments: not bound, and not behind a let."""
+    for part in parts(written):
+        if isinstance(part, Reduction) or (isinstance(part, Call) and part.name in ("E", "P")):
+            return False
+    lets = used_by([written], problem.let).values()
+    behind = {name for let in lets for name in names_in(let.body) if name not in let.parameters}
+    return all(each.name in names_in(written) and each.name not in behind for each in variables)
 
 
 def named_parts(problem: Problem, written: Iterable[Syntax]) -> Iterator[tuple[Named, Term]]:

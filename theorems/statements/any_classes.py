@@ -1,5 +1,6 @@
 """The two papers' results, carried over from two classes to any number."""
 
+from theorems.statements import derivations
 from theorems.statements.class_setting import MATRIX_AT_EACH, UNIFORM_AT_EACH, entry
 from theorems.statements.setting import Noise
 
@@ -25,6 +26,7 @@ ENTRIES = (
             "lost[k](x)": "sum(T[k, j](x) for j in range(K) if j != k)",
             "gained[k](x)": "sum(eta[j](x)*T[j, k](x) for j in range(K) if j != k)",
         },
+        proof=derivations.LEMMA_1_CLASSES,
         show="eta_bar[k](x) == (1 - lost[k](x))*eta[k](x) + gained[k](x) and simplex(eta_bar)",
         comment="Lemma 1 for any number of classes. T[j, k](x) is the chance that true class j "
         "is given as k at x.",
@@ -35,6 +37,7 @@ ENTRIES = (
         noise=MATRIX_AT_EACH,
         given={"invertible": "sum(T[j, k](x)*U[k, i](x) for k in range(K)) == ind(j == i)"},
         let={"corrected[k](x)": "sum(U[k, i](x)*L[i](x) for i in range(K))"},
+        proof=derivations.backward_correction("(x)"),
         show="risk(eta, L) == risk(eta_bar, corrected)",
         comment="Proposition 3 for any number of classes. L[k](x) is the loss at x for label k.",
     ),
@@ -50,6 +53,7 @@ ENTRIES = (
             "reg": "risk(eta, L) - risk(eta, best)",
             "reg_bar": "risk(eta_bar, L) - risk(eta_bar, best)",
         },
+        proof=derivations.THEOREM_1_CLASSES,
         show="reg <= reg_bar/(1 - rho_max*K/(K - 1))",
         comment="Theorem 1 for any number of classes. L holds the losses of any scorer, and best "
         "those of one that is at least as good at every instance.",
@@ -59,6 +63,7 @@ ENTRIES = (
         "The same for the errors of any classifier",
         noise=UNIFORM_AT_EACH,
         let={"regret(p)": "E(max(p[k](x) for k in range(K)) - p[h(x)](x))"},
+        proof=derivations.THEOREM_1_CLASSES_ZERO_ONE,
         show="regret(eta) <= regret(eta_bar)/(1 - rho_max*K/(K - 1))",
     ),
     entry(

@@ -29,6 +29,7 @@ from theorems.notation import (
     zero_one_regret,
     zero_one_risk,
 )
+from theorems.statements import derivations
 from theorems.statements.convexity import GEOMETRIC_MEAN
 from theorems.statements.setting import (
     BOTH_CLASSES,
@@ -162,7 +163,7 @@ ENTRIES = (
         at="Theorem 1, Eq. 6",
         noise=PIN,
         given=SYMMETRIC_LOSS,
-        steps=SHRINKS,
+        proof=derivations.THEOREM_1,
         show=reg <= reg_bar / (1 - 2 * rho_max),
         comment="A symmetric loss charges ell(x) on a positive and C - ell(x) on a negative, with "
         "ell anywhere between lo and hi. That covers every such loss and every scorer at once. "

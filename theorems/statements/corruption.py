@@ -3,6 +3,7 @@
 from sympy import And, Eq, Equivalent, Function, Implies, Ne, Piecewise, symbols
 
 from theorems.notation import E, conditional_risk, symmetric_risk
+from theorems.statements import derivations
 from theorems.statements.setting import (
     CCN,
     KEEPS_ORDER,
@@ -52,9 +53,7 @@ ENTRIES = (
             "joint(x, y, label)": Piecewise((eta(x), Eq(y, 1)), (1 - eta(x), True))
             * Piecewise((1 - flip, Eq(label, y)), (flip, True))
         },
-        steps={
-            "sum over the true label": equal(joint(x, 1, 1) + joint(x, -1, 1), eta_bar(x)),
-        },
+        proof=derivations.LEMMA_1,
         show=equal(joint(x, 1, 1) + joint(x, -1, 1), k(x) * eta(x) + rho_neg(x)),
         comment="joint(x, y, label) is the chance of true label y and observed label `label` at x.",
     ),
@@ -104,7 +103,7 @@ ENTRIES = (
         "The clean risk of any loss, from the noisy distribution",
         at="Proposition 3",
         noise=LIN,
-        steps={"invert the noise": equal(eta(x), (eta_bar(x) - rho_neg(x)) / k(x))},
+        proof=derivations.PROPOSITION_3,
         show=equal(
             E(conditional_risk(eta(x), neg=loss_neg(x), pos=loss_pos(x))),
             E(
@@ -124,6 +123,7 @@ ENTRIES = (
         at="Proposition 4",
         noise=PIN,
         given=SYMMETRIC_LOSS,
+        proof=derivations.PROPOSITION_4,
         show=equal(
             risk(eta),
             E(symmetric_risk(eta_bar(x), ell(x), total=C) / k(x)) - C * E(rho(x) / k(x)),

@@ -3,6 +3,7 @@
 from sympy import Abs, And, Eq, Equivalent, Function, Implies, Max, Min, Piecewise, symbols
 
 from theorems.notation import ind, noisy, sigmoid
+from theorems.statements import derivations
 from theorems.statements.setting import (
     BCN,
     BOUNDARY,
@@ -52,6 +53,7 @@ LEMMA_5 = entry(
     "Boundary-consistent noise shrinks a gap by no more than the worse of its two ends",
     at="Lemma 5",
     noise=BCN,
+    proof=derivations.LEMMA_5,
     show=And(_gap(Min), Implies(Eq(z(x), z(x2)), Eq(eta_bar(x), eta_bar(x2)))),
     is_reconstructed=True,
     comment=RECONSTRUCTED,
@@ -114,6 +116,7 @@ ENTRIES = (
         at="Proposition 1",
         noise=BCN,
         uses=LEMMA_5,
+        proof=derivations.PROPOSITION_1,
         show=KEEPS_ORDER,
         is_reconstructed=True,
         comment=RECONSTRUCTED,

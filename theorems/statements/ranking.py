@@ -3,6 +3,7 @@
 from sympy import Abs, And, Eq, Equivalent, Implies, symbols
 
 from theorems.notation import E, pair_regret, pair_risk
+from theorems.statements import derivations
 from theorems.statements.order import LEMMA_5
 from theorems.statements.setting import (
     BCN,
@@ -72,7 +73,7 @@ ENTRIES = (
             **BOTH_CLASSES,
             **BOTH_NOISY_CLASSES,
         },
-        steps={"pair by pair": clean_pair <= C * noisy_pair},
+        proof=derivations.THEOREM_2,
         show=reg_rank <= C * Q * reg_rank_bar,
         comment="For an arbitrary noisy distribution, that both noisy classes occur has to be "
         "assumed. Under admissible noise it follows.",
@@ -84,7 +85,8 @@ ENTRIES = (
         noise=BCN,
         given=WORST_RATE | BOTH_CLASSES,
         uses=LEMMA_5,
-        steps=BOTH_NOISY_CLASSES | GAPS_SHRINK,
+        steps=BOTH_NOISY_CLASSES,
+        proof=derivations.THEOREM_2_BCN,
         show=reg_rank <= Q * reg_rank_bar / (1 - 2 * rho_max),
         is_reconstructed=True,
         comment="Reconstructed: our copy lacks the definition of rho_max here. We take it to be "

@@ -3,6 +3,7 @@
 ``L[k](x)`` and ``M[k](x)`` are what two scorers lose at x if the label is k.
 """
 
+from theorems.statements import derivations
 from theorems.statements.class_setting import (
     CLEAN,
     MATRIX,
@@ -26,6 +27,7 @@ SYMMETRIC_LOSSES = (
         after=GHOSH,
         noise=UNIFORM,
         given={"symmetric loss": "symmetric(L)"},
+        proof=derivations.SYMMETRIC_LOSS_AFFINE_RISK,
         show="risk(eta_bar, L) == C*r/(K - 1) + (1 - r*K/(K - 1))*risk(eta, L)",
     ),
     entry(
@@ -116,6 +118,7 @@ CORRECTIONS = (
         noise=MATRIX,
         given=INVERTIBLE,
         let={"corrected[k](x)": "sum(U[k, i]*L[i](x) for i in range(K))"},
+        proof=derivations.backward_correction(""),
         show="risk(eta_bar, corrected) == risk(eta, L)",
     ),
     entry(

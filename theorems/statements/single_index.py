@@ -18,6 +18,7 @@ from sympy import (
 )
 
 from theorems.notation import E, ind, pair_regret, sigmoid, zero_one_regret
+from theorems.statements import derivations
 from theorems.statements.order import LEMMA_5
 from theorems.statements.ranking import BOTH_NOISY_CLASSES, GAPS_SHRINK, noisy_pair
 from theorems.statements.setting import (
@@ -182,6 +183,7 @@ ENTRIES = (
                 "eta", "rho_neg", "rho_pos", at=("x", "x'"), distance="abs(z(x) - z(x'))"
             ),
         ],
+        proof=derivations.PROPOSITION_2,
         show=And(
             Implies(z(x) <= z(x2), eta_bar(x) <= eta_bar(x2)),
             change <= (L + L_neg + L_pos) * distance,

@@ -66,7 +66,7 @@ def test_a_derivation_names_its_rules(engine):
         given="simplex(p)", show="sum(p[k]*v[k] for k in range(K)) <= max(v[k] for k in range(K))"
     )
     explanation = engine.explain(claim)
-    for expected in ("term by term: for any k", "rearranging sums", "and every K"):
+    for expected in ("summing gives", "rearranging sums", "and every K"):
         assert expected in str(explanation)
     assert r"\sum_{k < K}" in explanation.latex()
 

@@ -118,7 +118,7 @@ def test_lemmas_are_listed_and_cited_under_their_escaped_names():
         "phi is any function of a real number",
         "(<b>_$, use 1)  with f(x) := w(x)",
         "w(x) := 2*f(x)",
-        "by arithmetic from (<b>_$, use 2)",
+        "by (<b>_$, use 2)",
     } <= set(lines(explanation))
     assert "<b>" not in explanation._repr_html_()
     assert r"(\textless{}b\textgreater{}\_\$, use 2)" in explanation.latex()

@@ -30,17 +30,16 @@ def test_the_statement_stands_as_written_with_the_definitions_it_uses(explanatio
 
 def test_a_lifting_names_only_the_hypotheses_that_it_uses(explanation):
     proof = str(explanation).partition("Proof")[2]
-    assert (
-        "at a fresh instance the inequality holds between the integrands, by arithmetic from "
-        "(a), (b); so it holds for the averages"
-    ) in proof
-    assert not any(clutter in proof for clutter in ["(c)", "0 + ", "1*", "(1 - rho(x))"])
+    assert [line.strip() for line in proof.splitlines()[2:4]] == [
+        "for every x,  noisy(eta(x), neg=rho(x), pos=rho(x)) <= r + eta(x)   by (a), (b)",
+        "averaging gives  moved <= r + E(eta(x)), and the statement follows by algebra",
+    ]
 
 
 def test_the_three_renderings_hold_the_same_content(explanation):
     for rendered in (str(explanation), explanation.latex(), explanation._repr_html_()):
         assert "Noise moves the base rate little" in rendered
-        assert "so it holds for the averages" in rendered
+        assert "averaging gives" in rendered
     assert explanation.latex().startswith(r"\documentclass")
     assert explanation.latex(standalone=False) in explanation.latex()
     assert "document" not in explanation.latex(standalone=False)
@@ -53,7 +52,7 @@ def test_steps_cases_axioms_and_definedness_are_each_given_their_rule():
     def block(*moves):
         return Block(moves, SolverSaidSo(()))
 
-    case = Have("case", negation(claim.given[0].term), block(Axiom("axiom", "monotone", ())))
+    case = Have("case", negation(claim.given[0].term), block(Axiom("axiom", "log increasing", ())))
     blocks = {
         step: block(Use("h", given, {})),
         SHOW.of_definedness: block(Use("h", step, {})),
@@ -62,14 +61,12 @@ def test_steps_cases_axioms_and_definedness_are_each_given_their_rule():
     proof = str(Explanation(Result(claim, "proved", proof=Proof(blocks)))).partition("Proof")[2]
     assert [line.strip() for line in proof.splitlines()[1:-1]] == [
         "(sign)  a > 0",
-        "by arithmetic from (big)",
-        "the conclusion is defined:  a > 0",
-        "by arithmetic from (sign)",
+        "by (big)",
         "(show)  log(a) > 0",
-        "suppose not; then",
-        "[1]  the case a > 1 is ruled out:",
-        "a contradiction, by arithmetic from the axiom 'monotone'",
-        "a contradiction, by arithmetic from the conclusion being defined, [1]",
+        "[1]  a <= 1",
+        "by log being increasing",
+        "so it holds by [1]",
+        "every term is defined, by (sign)",
     ]
 
 

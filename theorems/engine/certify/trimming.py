@@ -1,5 +1,6 @@
 """Drops the facts and moves that a proof can do without."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
@@ -7,7 +8,7 @@ from theorems.engine.minimal import minimal
 from theorems.engine.pruning import pruned
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.formats.writing import every_block
-from theorems.kernel.proof import Block, Fact, Part, Proof, SolverSaidSo, Use
+from theorems.kernel.proof import Block, Fact, Label, Part, Proof, SolverSaidSo, Use
 
 
 def trimmed(proof: Proof, solver: Solver) -> Proof:
@@ -19,15 +20,22 @@ def trimmed(proof: Proof, solver: Solver) -> Proof:
     return replace(proof, blocks=blocks, lemmas=lemmas)
 
 
-def _core(block: Block, solver: Solver) -> tuple[Fact, ...]:
+def trimmed_block(block: Block, solver: Solver, kept: Collection[Label]) -> Block:
+    """Where there is a choice, it rests on the statements that are to be ``kept``."""
+    return pruned(block, partial(_core, solver=solver, kept=kept))
+
+
+def _core(block: Block, solver: Solver, kept: Collection[Label] = ()) -> tuple[Fact, ...]:
     """A minimal contradictory set among the facts that the solver was given, in their order."""
     assert isinstance(block.closing, SolverSaidSo)
     facts = block.closing.facts
-    steps = {m.name for m in block.moves if isinstance(m, Use) and m.source.part is Part.STEP}
+    sources = {move.name: move.source for move in block.moves if isinstance(move, Use)}
+    steps = {name for name, source in sources.items() if source.part is Part.STEP}
 
     def suffices(positions: list[int]) -> bool:
         return solver.refutes(facts[i].term for i in sorted(positions))
 
     # Hypotheses are dropped before steps, because a proof from steps has simpler identities.
-    order = sorted(range(len(facts)), key=lambda i: facts[i].name in steps)
+    ranks = [(sources.get(fact.name) in kept, fact.name in steps) for fact in facts]
+    order = sorted(range(len(facts)), key=ranks.__getitem__)
     return tuple(facts[i] for i in sorted(minimal(order, suffices)))

@@ -71,7 +71,7 @@ class Solver:
     """Answers the questions about one claim, until a deadline."""
 
     def __init__(self, seconds: float) -> None:
-        self.effort = 1
+        self.effort, self.seconds = 1, seconds
         self._deadline = time.monotonic() + seconds
         self._context = z3.Context()
         self._complete = z3.Tactic("qfnra-nlsat", self._context)

@@ -1,6 +1,7 @@
 """What is worked out once for all the goals: the lemmas' conclusions, and convexity."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import product
 
 from theorems.engine.polarity import all_of, asserted_parts, has_quantifier, occurrences
@@ -20,20 +21,30 @@ Refute = Callable[[Names, Mapping[Label, Term], str, Term, Depth], Block | None]
 
 
 class Groundwork:
-    """``ledger`` has the moves, and what is known after them."""
+    """``ledger`` has the moves, and what is known after them.
+
+    What is ``for_lemmas`` may show their hypotheses, and nothing else.
+    """
 
     def __init__(
-        self, names: Names, known: Mapping[Label, Term], refute: Refute, depth: Depth
+        self,
+        names: Names,
+        known: Mapping[Label, Term],
+        refute: Refute,
+        depth: Depth,
+        for_lemmas: Mapping[Label, Term],
     ) -> None:
         self.rests_on, self._refute, self._generic = known, refute, Generic(names)
         lemmas = {label: each for label, each in known.items() if label.part is Part.LEMMA}
         self.ledger = Ledger(names, {label: s for label, s in known.items() if label not in lemmas})
         self.is_complete = True  # Whether no lemma is left with a hypothesis.
         for label, statement in lemmas.items():
-            self._apply(label, statement, depth)
+            self._apply(label, statement, depth, for_lemmas)
         self._recognise_convexity()
 
-    def _apply(self, label: Label, statement: Term, depth: Depth) -> None:
+    def _apply(
+        self, label: Label, statement: Term, depth: Depth, more: Mapping[Label, Term]
+    ) -> None:
         """Each hypothesis of a lemma is a goal of its own. Those that are proved are dropped."""
         lemma = used(label, statement, self._generic.renaming(statement))
         premise, conclusion = (
@@ -41,8 +52,9 @@ class Groundwork:
         )
         parts = list(dict.fromkeys(asserted_parts(premise)))
         plain = [part for part in parts if not has_quantifier(part)]
-        at_once = self._shown(all_of(plain), Depth.FIRST_LOOK) if len(plain) > 1 else None
-        shown = {p: at_once if at_once and p in plain else self._shown(p, depth) for p in parts}
+        show = partial(self._shown, known={**more, **self.ledger.known})
+        at_once = show(all_of(plain), Depth.FIRST_LOOK) if len(plain) > 1 else None
+        shown = {p: at_once if at_once and p in plain else show(p, depth) for p in parts}
         if left := [part for part, entry in shown.items() if not entry]:
             conclusion, self.is_complete = Apply("implies", all_of(left), conclusion), False
         if len(left) == len(parts):
@@ -64,13 +76,13 @@ class Groundwork:
                 sorted(intervals, key=len), values, (True, False)
             ):
                 statement = convexity(value, point, is_convex, limits)
-                if entry := self._shown(statement, Depth.FIRST_LOOK):
+                if entry := self._shown(statement, Depth.FIRST_LOOK, self.ledger.known):
                     self.ledger.derive(statement, [entry], is_general=True, from_the_goal=False)
                     break
 
-    def _shown(self, statement: Term, depth: Depth) -> Entry | None:
+    def _shown(self, statement: Term, depth: Depth, known: Mapping[Label, Term]) -> Entry | None:
         """It is not made known, as it would mostly repeat what the hypotheses say."""
-        names, known = self.ledger.names, self.ledger.known
+        names = self.ledger.names
         label = Label(Part.GENERAL, names.number())
         if not (proof := self._refute(names, known, str(label), negation(statement), depth)):
             return None

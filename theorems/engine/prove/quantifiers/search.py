@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
+from types import MappingProxyType
 
 from theorems.engine.polarity import (
     all_of,
@@ -73,8 +74,15 @@ class _DoesNotFollow(Exception):
 
 
 class QuantifierSearch:
-    def __init__(self, standpoint: Standpoint, solver: Solver) -> None:
-        self._standpoint, self._solver = standpoint, solver
+    """What is ``for_lemmas`` may show their hypotheses, beside what is known."""
+
+    def __init__(
+        self,
+        standpoint: Standpoint,
+        solver: Solver,
+        for_lemmas: Mapping[Label, Term] = MappingProxyType({}),
+    ) -> None:
+        self._standpoint, self._solver, self._for_lemmas = standpoint, solver, for_lemmas
         terms = standpoint.conjecture.terms
         self._is_plain = not (has_quantifier(*terms) or speaks_of_reals(*terms))
         self._groundwork: Groundwork | None = None
@@ -106,7 +114,7 @@ class QuantifierSearch:
         means = (depth, self._solver.effort, len(known))
         stands = done and done.rests_on.items() <= known.items()
         if not (done and stands and (done.is_complete or means == self._laid_with)):
-            done = Groundwork(self._new_names(), known, self._refute, depth)
+            done = Groundwork(self._new_names(), known, self._refute, depth, self._for_lemmas)
             self._groundwork, self._laid_with = done, means
         return done
 

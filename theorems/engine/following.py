@@ -1,0 +1,55 @@
+"""Follows a written proof: each line is tried from the reasons that it cites, and no others."""
+
+from collections.abc import Callable, Collection
+
+from theorems.engine.certify.trimming import trimmed_block
+from theorems.engine.findings import Example
+from theorems.engine.prove.prover import Depth, Prover
+from theorems.engine.solvers.smt import Solver
+from theorems.kernel.proof import SHOW, Block, Label, Part
+from theorems.language.chains import Outline
+
+# Looks for a distribution on which the sources hold and the goal fails.
+Refute = Callable[[Label, Collection[Label]], Example | None]
+
+
+class Follower:
+    """``gaps`` has a counterexample for each line that was seen not to follow from its reasons."""
+
+    def __init__(self, outline: Outline, solver: Solver, refute: Refute) -> None:
+        self._cited, self._inner = dict(outline.cited), frozenset(outline.inner)
+        self._results, self._solver, self._refute = outline.results, solver, refute
+        self.gaps: dict[Label, Example] = {}
+
+    def prove(self, prover: Prover, goal: Label, depth: Depth) -> bool:
+        if not self._results:
+            return prover.prove(goal, depth)
+        return prover.shows(goal, self._block(prover, goal, depth))
+
+    def _block(self, prover: Prover, goal: Label, depth: Depth) -> Block | None:
+        visible = {label for label in prover.known if label.subject not in self._inner}
+
+        def from_these(sources: Collection[Label], how_deep: Depth = depth) -> Block | None:
+            defined = (each.of_definedness for each in (goal, *sources))
+            return prover.block_from(goal, how_deep, {*sources, *defined}, visible)
+
+        if goal.definedness:  # One line is mostly defined for the same reason as the last.
+            earlier = [label for label in prover.known if label.definedness]
+            plain = [label for label in visible if label.part is not Part.LEMMA]
+            further = visible if depth is Depth.EVERYTHING else plain
+            return from_these([*further, *earlier])
+        if goal == SHOW:
+            return from_these(self._results, Depth.FIRST_LOOK) or from_these(visible)
+        if goal not in self._cited:
+            return from_these(visible)
+        cited = self._cited[goal]
+        if goal not in self.gaps:
+            if block := from_these(cited):
+                return block
+            if depth > Depth.FIRST_LOOK and (gap := self._refute(goal, cited)):
+                self.gaps[goal] = gap
+        if goal not in self.gaps and depth < Depth.EVERYTHING:
+            return None
+        # The line may be true for other reasons. The report will name those that it needs.
+        block = from_these([*visible, *cited])
+        return block and trimmed_block(block, self._solver, kept=cited)

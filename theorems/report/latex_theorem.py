@@ -1,0 +1,58 @@
+"""A proved claim as ``theorem`` and ``proof`` environments, to be pasted into a paper."""
+
+from collections.abc import Sequence
+
+from theorems.kernel.proof import Part
+from theorems.language.claim import PlainClaim
+from theorems.report.latex import formula_lines, rows
+from theorems.report.latex_document import paragraph, phrase_latex
+from theorems.report.latex_names import text_latex
+from theorems.report.lines import Line, Phrase, Sign, joined
+from theorems.report.statement import function_lines, lemma_lines
+from theorems.report.written import definitions
+
+# A paper's own environments are used where it has them.
+ENVIRONMENTS = r"""\ifdefined\theorem\else\newtheorem{theorem}{Theorem}\fi
+\ifdefined\proof\else\newenvironment{proof}{\par\noindent\emph{Proof.} }{\hfill\(\square\)\par}\fi
+"""
+
+
+def as_theorem(claim: PlainClaim, proof: Sequence[Line]) -> str:
+    heading = f"[{{{text_latex(claim.name)}}}]\n"
+    theorem = _environment("theorem", heading + _statement(claim))
+    return ENVIRONMENTS + theorem + _environment("proof", "\n" + _proof(claim, proof))
+
+
+def _environment(name: str, body: str) -> str:
+    return f"\\begin{{{name}}}{body}\\end{{{name}}}\n"
+
+
+def _statement(claim: PlainClaim) -> str:
+    parts = [text_latex(claim.title.rstrip(".")) + ".\n"] if claim.title else []
+    parts += [f"Here {phrase_latex(line.pieces)}.\n" for line in function_lines(claim)]
+    hypotheses: list[Phrase] = [
+        [f"{claim.reference(label)}  ", statement.written]
+        for label, statement in claim.by_label.items()
+        if label.part is Part.GIVEN
+    ]
+    parts += ["Suppose that\n", _list(hypotheses), "Then\n"] if hypotheses else ["We have\n"]
+    parts.append(_environment("align*", rows(formula_lines(claim.show.written))))
+    if lets := definitions(claim):
+        parts += ["where\n", _list([[let.head, Sign(" := "), let.body] for let in lets])]
+    return "".join(parts)
+
+
+def _list(items: Sequence[Phrase]) -> str:
+    lines = "".join(f"\\item[] {phrase_latex(item)}\n" for item in items)
+    return _environment("itemize", "\\raggedright\\itemsep=0pt\n" + lines)
+
+
+def _proof(claim: PlainClaim, lines: Sequence[Line]) -> str:
+    lemmas = joined((line.pieces for line in lemma_lines(claim)), "; ")
+    parts = [f"We use {phrase_latex(lemmas)}.\n"] if lemmas else []
+    for line in lines:
+        if line.calculation or line.depth > 1:
+            parts.append(("" if line.calculation else "\\par") + paragraph(line))
+        else:  # A blank line at the start would part the word "Proof" from its text.
+            parts.append(("\n\\noindent " if parts else "") + phrase_latex(line.pieces) + "\n")
+    return "\\raggedright\n" + "".join(parts)

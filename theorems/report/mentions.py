@@ -1,0 +1,96 @@
+"""What a derivation calls each statement and term, and which of them a move draws on."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from theorems.kernel.citing import cited
+from theorems.kernel.proof import (
+    SHOW,
+    Axiom,
+    Choose,
+    Instantiate,
+    Label,
+    Move,
+    Name,
+    Part,
+    Pick,
+    Proof,
+    Support,
+    Use,
+)
+from theorems.kernel.terms import Term
+from theorems.language.claim import PlainClaim
+from theorems.language.syntax import Syntax
+from theorems.report.folding import Folder
+from theorems.report.lines import Phrase
+from theorems.report.origins import Origin, Origins, citations
+from theorems.report.proof_names import ProofNames
+from theorems.report.rule_words import AXIOMS
+from theorems.report.written import is_property
+
+SUPPOSED = "the supposition"
+
+
+class Mentions:
+    """``added`` says what to cite for a lemma, a generalised statement, or a convex(phi)."""
+
+    def __init__(self, claim: PlainClaim, proof: Proof) -> None:
+        self._claim, self._statements = claim, claim.by_label
+        self.folder, self.origins = Folder(claim), Origins(claim)
+        self.added: dict[Label, list[Origin]] = {}
+        for label, statement in self._statements.items():
+            self.origins.come_from(statement.term, self._name(label))
+            if is_property(claim, statement.written, statement.term):
+                self.added[label] = [Origin(statement.written)]
+        for number, (citation, _) in proof.lemmas.items():
+            label = Label(Part.LEMMA, number)
+            self.added[label] = [Origin(claim.reference(label))]
+            self.origins.come_from(cited(citation), claim.reference(label))
+
+    def begin(self, goal: Label) -> None:
+        """Names that the proof of an earlier goal brought in are free again."""
+        self._supposed = self._name(goal)
+        self.folder.forget_classes()
+        own = self._statements[goal].term.instances
+        self.names = ProofNames(self.folder.taken, own, self.folder.instances)
+
+    def fold(self, term: Term) -> Syntax:
+        return self.folder.tidied(self.names.renamed(term))
+
+    def by(self, origins: Sequence[Origin]) -> Phrase:
+        """Within its own proof, a goal's quantifiers are those of its negation."""
+        cited = citations(
+            (
+                each._replace(source=SUPPOSED) if each.source == self._supposed else each
+                for each in origins
+            ),
+            self.fold,
+        )
+        return ["by ", *cited] if cited else ["by algebra"]
+
+    def _name(self, label: Label) -> str:
+        return "the conclusion" if label == SHOW else self._claim.reference(label)
+
+    def sources(self, move: Move) -> list[Origin]:
+        """The statements and axioms that the move draws on, at any depth."""
+        match move:
+            case Use(_, source, at, classes) if source in self.added:
+                return [each.placed(at, classes) for each in self.added[source]]
+            case Use(_, source):
+                return [] if source.definedness else [Origin(self._name(source))]
+            case Axiom(_, axiom):
+                return [Origin(AXIOMS[axiom])] if AXIOMS[axiom] else []
+            case Instantiate(_, quantifier, value):
+                unnamed = partial(self.fold, quantifier)
+                return [self.origins.put_in(quantifier, value, unnamed)]
+            case Support():
+                self.names.name_slopes(move.slope)
+                self.origins.add_lines(move)
+                return []
+            case Pick() | Name() | Choose():
+                return []
+        sources = [each for inner in move.proof.moves for each in self.sources(inner)]
+        if any(isinstance(inner, Instantiate) for inner in move.proof.moves):
+            # Then equal arguments only serve to spell a value as before.
+            sources = [each for each in sources if each.source != AXIOMS["equal arguments"]]
+        return list(dict.fromkeys(sources))

@@ -1,0 +1,43 @@
+"""The kernel's rules, in a reader's words."""
+
+# For each idea behind a lifting: what the reader is told before the inequality, and after it.
+LIFTINGS = {
+    "tangent": (
+        "take the tangent at the averages; then ",
+        ", as the tangent is exact there",
+    ),
+    "multipliers": ("combine the goal with the hypotheses about averages; then ", ""),
+    "symmetry": ("", ", as the order of the instances does not change an average"),
+    "almost surely": ("", ", as a non-negative term with average zero is almost surely zero"),
+}
+AXIOMS = {
+    "rearrange": "rearranging sums and averages",
+    "count": "a count being at least 1",
+    "range": "a class lying below its count",
+    "whole": "counts and classes being whole numbers",
+    "equal classes": "equal classes having equal values",
+    "root": "the definition of a root",
+    **dict.fromkeys(
+        ("log", "log of product", "log of power", "log of exp", "exp of log", "exp of sum"),
+        "the algebra of exp and log",
+    ),
+    "exp sum": "the algebra of exp and log",
+    "exp positive": "exp being positive",
+    "exp increasing": "exp being increasing",
+    "exp tangent": "exp lying above its tangent",
+    "exp trapezoid": "exp lying below its chord",
+    "exp value": "the digits of an exp",
+    "log increasing": "log being increasing",
+    "log tangent": "log lying below its tangent",
+    "log value": "the digits of a log",
+    "box": "interval arithmetic on small boxes",
+    "equal arguments": "equal arguments giving equal values",
+    # These go without saying.
+    **dict.fromkeys(("extreme", "branches", "equal terms", "same quotient", "indicator"), ""),
+}
+SLOPES = {
+    ">": "that slope is positive",
+    ">=": "that slope is not negative",
+    "<=": "that slope is not positive",
+    "<": "that slope is negative",
+}
