@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
 from learners.guarantees.ranks import rank_samples
@@ -97,8 +98,13 @@ def _balanced(worst: WorstCase, rows: Rows, z: float) -> Interval:
     tn, fn, fp, tp = counts
     # What each of those adds to the shares tp, tn and q.
     values = np.array([[0.0, 1, 0], [0, 0, 0], [0, 0, 1], [1, 0, 1]])
-    low = _least(worst.least_balanced, Sample(values, counts), z)
-    of_opposite = _least(worst.least_balanced, Sample(values, np.array([fp, tp, tn, fn])), z)
+    # The bound stops tp and tn at 0. Where both are there, chance can raise either or both, and
+    # the statistic is a mixture of chi-squares with one degree of freedom and with two.
+    stricter = brentq(lambda at: ndtr(-at) + np.exp(-(at**2) / 2) / 4 - ndtr(-z), z, z + 1)
+    low, of_opposite = (
+        _least(worst.least_balanced, Sample(values, each), stricter)
+        for each in (counts, np.array([fp, tp, tn, fn]))
+    )
     return Interval(low, 1 - of_opposite, (tp / (tp + fn) + tn / (tn + fp)) / 2)
 
 

@@ -11,17 +11,13 @@ from theorems.statements.setting import Noise
 ACCURACY = {"accuracy(c)": "P(c(x) == y(x))"}
 MEAN_RATE = Noise(ACCURACY, {"mean rate": "P(label(x) != y(x)) <= m"})
 MAX_RATE = Noise(
-    ACCURACY,
-    {
-        "probability": "0 <= chance[k](x) <= 1",
-        "largest rate": "abs(chance[k](x) - ind(k == y(x))) <= R",
-        "admissible": "0 <= R < 1",
-    },
+    ACCURACY | {"close(p, c)": "0 <= p(x) <= 1 and abs(p(x) - ind(c(x) == y(x))) <= R"},
+    {"largest rate": "close(as_h, h)", "admissible": "0 <= R < 1"},
 )
 LABELS = "y(x) is the true class and label(x) the given one."
 CHANCES = (
-    "y(x) is the true class, and chance[k](x) the chance that the given one is k: at least 1 - R "
-    "for the true class, and so at most R for another."
+    "y(x) is the true class, and as_h(x) the chance that the given one is h(x): at least 1 - R if "
+    "h is right, and so at most R if it is wrong."
 )
 PAIRED = (
     "The classifiers h and g differ on a share d. On a share u only h has the given label, and on "
@@ -80,7 +76,7 @@ ENTRIES = (
         "accuracy-max-rate",
         "The clean accuracy, if no label is wrong with a chance above R",
         noise=MAX_RATE,
-        let={"a": "E(chance[h(x)](x))"},
+        let={"a": "E(as_h(x))"},
         show="(a - R)/(1 - R) <= accuracy(h) <= a/(1 - R)",
         comment=f"{CHANCES} a is the noisy accuracy of the classifier h.",
     ),
@@ -101,10 +97,11 @@ ENTRIES = (
         "accuracy-difference-max-rate",
         "One classifier's clean lead over another, if no label is wrong with a chance above R",
         noise=MAX_RATE,
+        given={"the same for g": "close(as_g, g)"},
         let={
             "d": "P(h(x) != g(x))",
-            "u": "E(chance[h(x)](x)*ind(h(x) != g(x)))",
-            "v": "E(chance[g(x)](x)*ind(h(x) != g(x)))",
+            "u": "E(as_h(x)*ind(h(x) != g(x)))",
+            "v": "E(as_g(x)*ind(h(x) != g(x)))",
             "gap": "accuracy(h) - accuracy(g)",
         },
         show="gap <= d and (1 - R)*gap <= u and (1 - R)*gap <= u - v + R*d",
