@@ -1,17 +1,22 @@
 """A claim evaluated by `Case` in floats, beside the same formulas in plain NumPy in the same run.
 
 Times are the least single-thread CPU time of several runs. Ours include reading the arrays and
-checking the hypotheses, and the peer's do not.
+checking the hypotheses, and the peer's do not. With --catalogue, it draws cases of every entry.
 """
 
 import argparse
+import time
+from collections import Counter
 
 import numpy as np
 from bench_samplers import bytes_a_row, cpu_seconds
+from hypothesis import HealthCheck, given, settings
 from scipy.special import expit, softmax
 from threadpoolctl import threadpool_limits
 
-from theorems import Case, catalogue
+from theorems import Case, cases, catalogue
+from theorems.engine.polarity import is_over_reals
+from theorems.kernel.terms import subterms
 
 
 def theorem_1(n):
@@ -50,25 +55,86 @@ def backward_correction(n, classes=10):
     return ours, peer
 
 
+def compare(rows, runs):
+    print(f"| {rows:,} rows | ours (s) | plain NumPy (s) | ratio | bytes a row |")
+    print("|---|---|---|---|---|")
+    comparisons = {"Theorem 1": theorem_1, "backward correction, 10 classes": backward_correction}
+    for name, make in comparisons.items():
+        ours, peer = make(rows)
+        np.testing.assert_allclose(ours(), peer(), rtol=1e-12)
+        ours_s, peer_s = np.min([(cpu_seconds(ours), cpu_seconds(peer)) for _ in range(runs)], 0)
+        print(
+            f"| {name} | {ours_s:.3f} | {peer_s:.3f} | {ours_s / peer_s:.1f} "
+            f"| {bytes_a_row(ours, rows):.0f} |",
+            flush=True,
+        )
+
+
+def drawn(claim, how_many):
+    found = []
+
+    @settings(
+        max_examples=how_many,
+        derandomize=True,
+        deadline=None,
+        suppress_health_check=[HealthCheck.too_slow],
+    )
+    @given(cases(claim))
+    def collect(case):
+        found.append(case)
+
+    collect()
+    return found
+
+
+def outcome(case, *, in_floats=False):
+    try:
+        (Case(case.claim, case.weights, **case.arrays) if in_floats else case).assert_holds()
+    except AssertionError:
+        return "fails"
+    except ValueError:
+        return "refused"
+    return "holds"
+
+
+def survey(how_many):
+    """An entry about all reals starts a solver for each new Case, so it is not redone in floats."""
+    seconds, distinct, caught, true, floats = [], [], [], [], []
+    for claim in catalogue.values():
+        start = time.process_time()
+        found = drawn(claim, how_many)
+        seconds.append((time.process_time() - start) / len(found))
+        distinct.append(len(set(map(repr, found))))
+        if claim.expect != "proved":
+            caught.append("fails" in map(outcome, found))
+            continue
+        true += map(outcome, found)
+        if not any(is_over_reals(part) for t in claim.conjecture.terms for part in subterms(t)):
+            floats += [(claim.name, outcome(case, in_floats=True)) for case in found]
+    wrong = [each for each in floats if each[1] != "holds"]
+    for what, figure in {
+        "entries with cases": f"{len(distinct)} of {len(catalogue)}",
+        "distinct cases an entry": f"median {np.median(distinct):.0f}, least {min(distinct)}",
+        "CPU time a case": f"median {np.median(seconds):.3f} s, most {max(seconds):.3f} s",
+        "cases of true entries that hold": f"{true.count('holds'):,} of {len(true):,}",
+        "the same, rounded to floats": f"{len(floats) - len(wrong):,} of {len(floats):,}",
+        "false entries with a case that fails": f"{sum(caught)} of {len(caught)}",
+    }.items():
+        print(f"| {what} | {figure} |")
+    print("Not in floats:", dict(Counter(wrong)))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--catalogue", type=int, metavar="N", help="cases to draw of each entry")
     options = parser.parse_args()
-    print(f"| {options.rows:,} rows | ours (s) | plain NumPy (s) | ratio | bytes a row |")
-    print("|---|---|---|---|---|")
-    comparisons = {"Theorem 1": theorem_1, "backward correction, 10 classes": backward_correction}
     with threadpool_limits(1):
-        for name, make in comparisons.items():
-            ours, peer = make(options.rows)
-            np.testing.assert_allclose(ours(), peer(), rtol=1e-12)
-            times = [(cpu_seconds(ours), cpu_seconds(peer)) for _ in range(options.runs)]
-            ours_s, peer_s = np.min(times, axis=0)
-            print(
-                f"| {name} | {ours_s:.3f} | {peer_s:.3f} | {ours_s / peer_s:.1f} "
-                f"| {bytes_a_row(ours, options.rows):.0f} |",
-                flush=True,
-            )
+        if options.catalogue:
+            survey(options.catalogue)
+        else:
+            compare(options.rows, options.runs)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from theorems.empirical.audit_theorems import Guarantee
+from theorems.empirical.audit_theorems import Guarantee, worth_listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -85,7 +85,7 @@ class Audit:
         One that bounds the clean regret by a multiple of the noisy regret has that factor. The
         others have None, and so has the bound for unequal rates, which adds a term: see `bound`.
         """
-        found = self._guarantees.items()
+        found = worth_listing(self._guarantees).items()
         return MappingProxyType({name: None if g.offset else g.factor for name, g in found})
 
     @property
@@ -130,8 +130,9 @@ class Audit:
         lines += self._lines("  (c) pos - neg never rises", self.condition_c)
         lines += self._lines("order-preserving", self.order_preserving)
         lines.append("Theorems that apply")
-        width = max(map(len, self._guarantees)) + 2
-        lines += [f"  {name:<{width}}{each.meaning}" for name, each in self._guarantees.items()]
+        listed = worth_listing(self._guarantees)
+        width = max(map(len, listed)) + 2
+        lines += [f"  {name:<{width}}{each.meaning}" for name, each in listed.items()]
         return "\n".join(lines)
 
     def _lines(self, title: str, condition: Condition) -> list[str]:

@@ -57,9 +57,13 @@ def find_guarantees(
         return hypothesis.name == ABOUT_THE_LOSS or is_true(hypothesis.term)
 
     met = [name for name in AUDITED if admissible and all(map(is_met, catalogue[name].given))]
-    if EQUAL_RATES in met:
-        met.remove(UNEQUAL_RATES)  # It would add nothing.
     return {name: _guarantee(catalogue[name], rows) for name in met or [FOR_ANY_NOISE]}
+
+
+def worth_listing(found: Mapping[str, Guarantee]) -> dict[str, Guarantee]:
+    """The bound for unequal rates holds for equal ones too, but adds nothing there."""
+    needless = UNEQUAL_RATES if EQUAL_RATES in found else None
+    return {name: each for name, each in found.items() if name != needless}
 
 
 def _guarantee(claim: Claim, rows: Rows) -> Guarantee:

@@ -1,6 +1,6 @@
 """A claim, evaluated on numbers that come from real samplers and learners."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -26,8 +26,8 @@ from theorems.language.parser import parse
 from theorems.language.printer import text
 from theorems.language.reader import Statement
 from theorems.language.syntax import names_in
+from theorems.results import Result
 
-TRUTHS = MappingProxyType({"proved": True, "refuted": False})
 MOST_NUMBERS_SHOWN = 64
 
 
@@ -220,8 +220,19 @@ def case_with(truth: Truth, claim: Claim, weights: Any, named: Mapping[str, Any]
 
 
 @lru_cache(maxsize=256)
-def _truth(statement: Term) -> bool | None:
-    return TRUTHS.get(check(Claim(show=text(statement))).verdict)
+def _truth(statement: Term) -> bool:
+    return truth_by(check, statement)
+
+
+def truth_by(decide: Callable[[Claim], Result], statement: Term) -> bool:
+    """Of a statement about the real numbers alone. Raises Undecided, which no cache keeps."""
+    result = decide(Claim(show=text(statement)))
+    if result.verdict not in ("proved", "refuted"):
+        raise Undecided(
+            f"{quote(text(statement))} was neither proved nor refuted, as the verdict is "
+            f"{'; '.join([result.verdict, *result.notes])}"
+        )
+    return result.verdict == "proved"
 
 
 def _places(term: Term, at: At) -> str:

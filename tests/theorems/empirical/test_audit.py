@@ -235,6 +235,7 @@ def test_a_theorems_hypotheses_and_constant_are_read_from_the_catalogue(monkeypa
 def test_nearly_equal_rates_get_a_bound_near_that_of_theorem_1():
     equal, near = (audit(CCN(neg=0.2, pos=pos), X, expit(Z)) for pos in (0.2, 0.201))
     assert "unequal-rates-regret" not in equal.theorems
+    assert equal.bound("unequal-rates-regret", 0.06) == pytest.approx(0.1)
     assert near.theorems["unequal-rates-regret"] is None  # A factor alone would be no bound.
     assert near.bound("unequal-rates-regret", 0.05) == pytest.approx((0.05 + 0.001) / 0.599)
     assert 0 < near.bound("unequal-rates-regret", 0.05) - equal.bound("theorem-1", 0.05) < 0.002

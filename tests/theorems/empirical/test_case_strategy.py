@@ -97,6 +97,19 @@ def test_unknown_functions_get_formulas_that_meet_the_hypotheses():
     assert len({case.arrays["C"] for case in found}) >= 2
 
 
+def test_a_claim_that_only_the_solver_can_meet_still_gets_varied_cases():
+    claim = Claim(given="P(f(x) > 0) == 6/19", show="E(g(x)) <= 0")
+    found = drawn(cases(claim), 10)
+    for case in found:
+        assert case.weights[case.arrays["f"] > 0].sum() == pytest.approx(6 / 19)
+    assert len({case.sides() for case in found}) > 5
+
+
+def test_a_claim_with_no_rational_case_is_refused():
+    with pytest.raises(ValueError, match="no case of root with rational numbers"):
+        drawn(cases(Claim(name="root", given="a*a == 2", show="a > 0")))
+
+
 def test_fixed_values_stay_and_the_rest_follow():
     T = [[0.9, 0.1], [0.3, 0.7]]
     for case in drawn(cases(catalogue["backward-correction-unbiased"], T=T, max_atoms=1), 5):
@@ -150,7 +163,7 @@ def test_the_room_for_a_variable_is_that_of_the_whole_system():
         ("theorem-1", {"rho_mux": 0.1}, "did you mean 'rho_max'"),
         ("theorem-1", {"eta": [0.1]}, "eta is not a constant"),
         ("theorem-1", {"rho_max": [0.1, 0.2]}, r"rho_max has shape \(2,\)"),
-        ("theorem-1", {"rho_max": 0.5}, "no case of theorem-1 could be built on up to 4 atoms"),
+        ("theorem-1", {"rho_max": 0.5}, "theorem-1 has no case, as .* rho_max == 1/2"),
         ("gibbs", {"K": 0}, "K is a number of classes"),
     ],
 )

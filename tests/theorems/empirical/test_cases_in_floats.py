@@ -166,5 +166,7 @@ def test_a_hypothesis_on_all_reals_is_proved_for_the_constants_as_typed(engine, 
     Case(claim, np.ones(1000), phi="1/10 - t", **named).assert_holds()
     with pytest.raises(ValueError, match="the hypothesis"):  # It fails only beyond the scores.
         Case(claim, np.ones(1000), phi="1/10 - min(t, 50)", **named)
+    with pytest.raises(ValueError, match="neither proved nor refuted, as the verdict is ill-def"):
+        Case(claim, np.ones(1000), phi="1/10 - 1/t", **named)
     with pytest.raises(ValueError, match=r"phi must be text for phi\(t\), got <ufunc"):
         Case(claim, np.ones(1000), phi=np.abs, **named)

@@ -25,11 +25,14 @@ from theorems.engine.refute.narrowing import (
     rows_in,
 )
 from theorems.engine.refute.target import Sought, Target
-from theorems.kernel.terms import Function, Term, Variable
+from theorems.engine.rewriting import averages
+from theorems.kernel.logic import conjuncts
+from theorems.kernel.proof import Conjecture
+from theorems.kernel.terms import Function, Term, Variable, symbols
 
 ENOUGH_VALUES = 12
-MOST_TRIES = 24  # For one variable, before an earlier one is changed.
-MOST_CHANGES = 12
+MOST_TRIES = 12  # For one variable, before an earlier one is changed.
+MOST_CHANGES = 6
 _SHARES = {Fraction(k, n) for n in (1, 2, 3, 4, 5, 8, 10) for k in range(n + 1)}
 _EXTREMES = map(Fraction, ["1/100", "49/100", "51/100", "99/100", "10", "100"])
 _SIZES = {*_SHARES, *_EXTREMES, *(Fraction(k, 2) for k in range(9)), Fraction(5)}
@@ -55,22 +58,22 @@ class Builder:
         # A function that orders the others goes first, as they can then follow it.
         on_pairs = (self._mentions[each] for each in self._conditions if len(each.instances) > 1)
         uses = Counter(_name(variable) for variables in on_pairs for variable in variables)
+        last = set(_fixed_by_averages(layout.conjecture))
         self._order = sorted(
             (each for each in layout.variables if each not in layout.free_weights),
-            key=lambda each: (_atom(each), -uses[_name(each)] if each.instances else 0),
+            key=lambda v: (v in last, _atom(v), -uses[_name(v)] if v.instances else 0),
         )
 
     def build(
         self,
-        weights: Sequence[int],
+        weights: Sequence[int | Fraction],
         constants: Mapping[str, int],
         atoms: Sequence[Mapping[str, int]],
-        fixed: Mapping[str, Fraction],
+        fixed: Mapping[Term, Fraction],
     ) -> Example | None:
-        """From wishes by name, 0 by default, and ``fixed`` constants. None if it leads nowhere."""
+        """From wishes by name, 0 by default, and ``fixed`` values. None if it leads nowhere."""
         shares = [Fraction(weight, sum(weights)) for weight in weights]
-        values = dict(zip(self._layout.free_weights, shares, strict=False))
-        values |= {Variable(name): value for name, value in fixed.items()}
+        values = {**dict(zip(self._layout.free_weights, shares, strict=False)), **fixed}
         order = [each for each in self._order if each not in values]
         wishes = [[constants, *atoms][_atom(each) + 1].get(_name(each), 0) for each in order]
         start = self._narrowed(_State(values, dict.fromkeys(self._conditions)), self._conditions)
@@ -126,6 +129,14 @@ class Builder:
             if remainder is True:
                 del remainders[condition]
         return _State(state.values, remainders)
+
+
+def _fixed_by_averages(conjecture: Conjecture) -> Iterator[Term]:
+    """The constants that an equation sets against an average. They are easiest to choose last."""
+    for part in (each for hypothesis in conjecture.given for each in conjuncts(hypothesis)):
+        if part.op == "==" and (inside := averages(part)):
+            constants = set(symbols([part])[0]) - set(symbols(inside)[0])
+            yield from map(Variable, constants)
 
 
 def _required(state: _State) -> Iterator[Row]:

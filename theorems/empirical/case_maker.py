@@ -1,0 +1,257 @@
+"""Makes valid cases of a claim: it chooses sizes and formulas, and has the numbers built."""
+
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, product
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from theorems.api import Engine
+from theorems.claims import Claim
+from theorems.empirical.arithmetic import by_entry
+from theorems.empirical.case_data import (
+    Array,
+    as_typed,
+    formula,
+    formula_text,
+    read_counts,
+    read_formulas,
+    subscript_sizes,
+)
+from theorems.empirical.cases import Case, case_with, truth_by
+from theorems.engine.findings import Example
+from theorems.engine.formulas.approximating import approximated
+from theorems.engine.refute.building import Builder
+from theorems.engine.refute.layout import Layout, affordable_atoms, most_instances, value_at
+from theorems.engine.refute.sizes import Sized, small_sizes
+from theorems.kernel.formats.writing import named_formula
+from theorems.kernel.proof import Conjecture
+from theorems.kernel.terms import ZERO, Number, Term, Variable, free_counts, symbols, unknowns
+from theorems.kernel.writing_out import entry_name
+from theorems.language.exact import is_rational
+from theorems.language.printer import text
+
+MOST_CLASSES = 4
+TRIES_FOR_A_START = 4  # On each number of atoms.
+MOST_FORMULAS_TRIED = 27
+MOST_FORMULAS_KEPT = 6
+LARGEST_WISH = 89  # From 100 up, Hypothesis mixes in numbers from the source of loaded modules.
+WEIGHTS = (1, 2, 3, 4, 5, 7, 10, 100, 1000)
+# Tried for an unknown function of numbers. Most are margin losses.
+FORMULAS = (
+    "{t}",
+    "0",
+    "1/4",
+    "1 - {t}",
+    "max(0, 1 - {t})",
+    "min(1, max(0, (1 - {t})/2))",
+    "{t}**2",
+    "abs({t})",
+    "min(1, max(0, (1 + {t})/2))",
+    "min(1, {t})",
+    "ind({t} < 0) + ind({t} == 0)/2",
+)
+
+
+class Wishes(NamedTuple):
+    """As ``Builder`` takes them."""
+
+    weights: Sequence[int | Fraction]
+    constants: Mapping[str, int]
+    atoms: Sequence[Mapping[str, int]]
+
+
+class Setting:
+    """The claim at one size for each count, and with one formula for each unknown function."""
+
+    def __init__(
+        self, conjecture: Conjecture, counts: Mapping[str, int], formulas: Mapping[str, Term]
+    ) -> None:
+        self.counts, self.formulas = counts, formulas
+        sizes: dict[Term, Term] = {Variable(name): Number(size) for name, size in counts.items()}
+        # Hypotheses on all reals are met at a few numbers here. A Case then has them proved.
+        self._conjecture = Sized(approximated(conjecture, formulas, ()), sizes).written_out
+        self.constants, self.functions = symbols(self._conjecture.terms)
+        self._builders: dict[int, Builder] = {}
+
+    def builder(self, atoms: int) -> Builder:
+        if atoms not in self._builders:
+            self._builders[atoms] = Builder(Layout(self._conjecture, atoms))
+        return self._builders[atoms]
+
+    def constrained(self, example: Example) -> dict[Term, Fraction]:
+        """Those of its values that a hypothesis speaks of."""
+        constants, functions = symbols(self._conjecture.given)
+        values = {Variable(c): example.constants[c] for c in constants if c in example.constants}
+        return values | {
+            value_at(name, position): atom[name]
+            for position, atom in enumerate(example.values)
+            for name in functions
+            if name in atom
+        }
+
+
+class Start(NamedTuple):
+    setting: Setting
+    example: Example  # A valid one, with the fewest atoms that were found to do.
+
+
+class CaseMaker:
+    def __init__(self, claim: Claim, max_atoms: int, fixed: Mapping[str, Any]) -> None:
+        self._claim = claim
+        self._conjecture = Conjecture(claim.conjecture.given, (), claim.show.term)
+        self._constants, self._functions = symbols(self._conjecture.terms)
+        self._formulas = read_formulas(claim, fixed)
+        arrays = {n: as_typed(each, n) for n, each in fixed.items() if n not in self._formulas}
+        self._counts = read_counts(claim, arrays)
+        for name, array in arrays.items():
+            if name not in self._constants:
+                raise ValueError(
+                    f"{name} is not a constant of {claim.name}, so it cannot be fixed; state it in "
+                    "a hypothesis, or pass it to Case with the arrays of a drawn case"
+                )
+            if array.shape != (sizes := subscript_sizes(claim, name, self._counts)):
+                raise ValueError(f"{name} has shape {array.shape}; pass one of shape {sizes}")
+        self._fixed = by_entry(arrays)
+        self.max_atoms = max_atoms
+        if most_instances(self._conjecture) not in (1, 2):
+            self.max_atoms = min(max_atoms, affordable_atoms(self._conjecture))
+        self._truths: dict[Term, bool | None] = {}
+
+    def starts(self) -> list[Start]:
+        """The settings that have a case, the simplest first. Raises ValueError if none has."""
+        free = self._free_counts()
+        found: list[Start] = []
+        for sizes in small_sizes(len(free), MOST_CLASSES):
+            counts = self._counts | dict(zip(free, sizes, strict=True))
+            settings = (Setting(self._conjecture, counts, each) for each in self._formula_choices())
+            found += islice(filter(None, map(self._start_in, settings)), MOST_FORMULAS_KEPT)
+        return found or [self._start_from_the_solver()]
+
+    def case(self, start: Start, wishes: Wishes) -> Case | None:
+        """Where the wishes lead nowhere: the start with more atoms, and failing that alone."""
+        setting, example = start
+        if made := self._made(setting, wishes, {}):
+            return made[1]
+        kept = setting.constrained(example)
+        alone = Wishes(example.weights, wishes.constants, wishes.atoms[: example.size])
+        made = self._made(setting, wishes, kept) or self._made(setting, alone, kept)
+        return made[1] if made else None
+
+    def _free_counts(self) -> list[str]:
+        names = (each.name for each in free_counts(self._conjecture.terms))
+        return [name for name in names if name not in self._counts]
+
+    def _formula_choices(self) -> Iterator[dict[str, Term]]:
+        """The plainest first. With no function left to choose there is one."""
+        arities = unknowns(self._conjecture.terms)
+        free = {f: _formulas(f, arity) for f, arity in arities.items() if f not in self._formulas}
+        every = (ranks for top in range(len(FORMULAS)) for ranks in _up_to(top, len(free)))
+        for ranks in islice(every, MOST_FORMULAS_TRIED):
+            chosen = zip(free.items(), ranks, strict=True)
+            yield self._formulas | {name: formulas[rank] for (name, formulas), rank in chosen}
+
+    def _start_in(self, setting: Setting) -> Start | None:
+        random = Random(0)
+
+        def some(names: Sequence[str], most: int) -> dict[str, int]:
+            return {name: random.randint(0, most) for name in names}
+
+        for size, attempt in product(range(1, self.max_atoms + 1), range(TRIES_FOR_A_START)):
+            most = attempt**4
+            atoms = [some(setting.functions, most) for _ in range(size)]
+            weights = random.choices(WEIGHTS[: most + 1], k=size)
+            wishes = Wishes(weights, some(setting.constants, most), atoms)
+            if made := self._made(setting, wishes, {}):
+                return Start(setting, made[0])
+        return None
+
+    def _start_from_the_solver(self) -> Start:
+        """A counterexample to a false conclusion is an example of the hypotheses."""
+        arities = unknowns(self._conjecture.terms)
+        fixed = {**self._fixed, **self._counts}
+        lets = (named_formula(name, arities[name], each) for name, each in self._formulas.items())
+        question = Claim(
+            given=[*map(text, self._conjecture.given), *(f"{c} == {v}" for c, v in fixed.items())],
+            show="0 > 1",
+            let={text(head): text(body) for head, body in lets},
+            functions=[f for f in unknowns(self._conjecture.given) if f not in self._formulas],
+        )
+        result, name = self._engine.check(question), self._claim.name
+        if result.verdict == "vacuous":
+            raise ValueError(
+                f"{name} has no case, as these contradict each other: "
+                f"{'; '.join(result.hypotheses)}"
+            )
+        if result.verdict == "refuted" and (witness := result.witness):
+            weights = [atom.weight for atom in witness.atoms]
+            example = Example(witness.constants, weights, [atom.values for atom in witness.atoms])
+            if example.size > self.max_atoms:
+                raise ValueError(
+                    f"the smallest case of {name} that was found has {example.size} atoms; raise "
+                    f"max_atoms from {self.max_atoms}"
+                )
+            counts = {each: int(witness.constants.get(each, 2)) for each in self._free_counts()}
+            formulas = next(self._formula_choices()) | dict(witness.on_reals.functions)
+            setting = Setting(self._conjecture, self._counts | counts, formulas)
+            if all(map(is_rational, [*weights, *setting.constrained(example).values()])):
+                return Start(setting, example)
+        raise ValueError(
+            f"no case of {name} with rational numbers was found; fix a count, a constant or a "
+            'formula, as in cases(claim, K=5, phi="t*t"), or pass your own numbers to Case'
+        )
+
+    def _made(
+        self, setting: Setting, wishes: Wishes, kept: Mapping[Term, Fraction]
+    ) -> tuple[Example, Case] | None:
+        fixed = self._fixed | {name: Fraction(size) for name, size in setting.counts.items()}
+        values = {**kept, **{Variable(name): value for name, value in fixed.items()}}
+        example = setting.builder(len(wishes.atoms)).build(*wishes, values)
+        if example is None:
+            return None
+        constants = {**example.constants, **fixed}
+        named: dict[str, Any] = {c: self._array(c, setting, constants) for c in self._constants}
+        for name in self._functions:
+            named[name] = [self._array(name, setting, atom).tolist() for atom in example.values]
+        for name, term in setting.formulas.items():
+            named[name] = formula_text(self._claim, name, term)
+        with suppress(ValueError):  # The case has the last word on the hypotheses.
+            return example, case_with(self._truth, self._claim, wishes.weights, named)
+        return None
+
+    def _array(self, name: str, setting: Setting, values: Mapping[str, Fraction]) -> Array:
+        """With 0 for an entry that the claim never reaches."""
+        array = np.empty(subscript_sizes(self._claim, name, setting.counts), dtype=object)
+        for at in np.ndindex(array.shape):
+            array[at] = values.get(entry_name(name, at) if at else name, Fraction(0))
+        return array
+
+    def _truth(self, statement: Term) -> bool | None:
+        if statement not in self._truths:
+            self._truths[statement] = None  # If it is undecided, it is not asked again.
+            self._truths[statement] = truth_by(self._engine.check, statement)
+        return self._truths[statement]
+
+    @cached_property
+    def _engine(self) -> Engine:
+        """Its solver ends when the strategy and its cases are gone, or else at exit."""
+        engine = Engine()
+        weakref.finalize(self, engine.__exit__)
+        return engine
+
+
+def _formulas(name: str, arity: int) -> list[Term]:
+    """With several arguments, of their product, as a loss is of the label times the score."""
+    head, _ = named_formula(name, arity, ZERO)
+    argument = f"({'*'.join(map(text, head.operands))})"
+    return [formula(name, arity, each.format(t=argument)) for each in FORMULAS]
+
+
+def _up_to(top: int, length: int) -> Iterator[tuple[int, ...]]:
+    """The tuples whose largest number is ``top``."""
+    return (each for each in product(range(top + 1), repeat=length) if max(each, default=0) == top)
