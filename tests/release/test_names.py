@@ -108,7 +108,7 @@ ANSWERED = (
 )
 # How to get each object, and what users read from it.
 HANDED_OUT = {
-    "Claim": (lambda: FALSE, "name title source comment let given steps show expect"),
+    "Claim": (lambda: FALSE, "name title source comment let given steps proof show expect"),
     "Bound": (lambda: theorems.Bound(maximize="a"), "name let given"),
     "Statement": (lambda: FALSE.show, "name"),
     "Result": (

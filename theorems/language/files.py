@@ -11,6 +11,7 @@ from theorems.language.declarations import declared, listed
 from theorems.language.definitions import Definition, read_head
 from theorems.language.errors import ClaimError, quote, unknown
 from theorems.language.lemma_names import with_earlier_claims
+from theorems.language.proof_text import looks_like_a_proof
 from theorems.language.reader import Reader
 from theorems.language.toml import read_document
 
@@ -43,6 +44,10 @@ DESCRIPTIVE = frozenset({"name", "title", "comment", "let"})
 # These take names. As text, each is still a name that an entry may have.
 LISTS = frozenset({"functions", "uses", "solve_for", "in_terms_of"})
 A_NAME = r" *[^\W\d][\w-]* *"  # Of a function, or in the catalogue.
+ASSUMED_PROOF = (
+    "'proof' is one of the hypotheses here, and so is assumed; if it is meant as the claim's "
+    "proof, move it above the header of 'given'"
+)
 
 
 def read_file(
@@ -96,6 +101,7 @@ def _top_level(document: dict[str, Any]) -> dict[str, Any]:
 
 def _problems(top: dict[str, Any], stem: str, claim_type: type[PlainClaim]) -> list[Problem]:
     _refuse_swallowed_lists(top.get("let"))
+    _refuse_swallowed_proof(top.get("let"), "let")
     _refuse_swallowed_names(top)
     shared = Reader(top.get("let")).definitions
     functions = [declared(each) for each in listed(top.get("functions"))]
@@ -131,6 +137,8 @@ def _arguments(keys: dict[str, Any], default_name: str) -> dict[str, Any]:
         if isinstance(keys.get(table), Mapping):
             _refuse_swallowed(keys[table], table, DECISIVE | DESCRIPTIVE)
             _refuse_swallowed_lists(keys[table], table)
+    for table in ("given", "steps", "let"):
+        _refuse_swallowed_proof(keys.get(table), table)
     _refuse_swallowed_lists(keys.get("let"))
     name = keys.get("name", "")
     is_blank = isinstance(name, str) and not name.strip()
@@ -146,7 +154,17 @@ def _problem(make: Any, keys: dict[str, Any], shared: Mapping[str, Definition]) 
     problem = make(**keys | {"let": {**kept, **own}})
     # A let that is used is meant, whatever its name.
     _refuse_swallowed([name for name in replaced if name not in problem.let], "let", DECISIVE)
+    if any(each.named and _key(each.name) == "proof" for each in problem.given):
+        return problem.revised(remarks=(*problem.remarks, ASSUMED_PROOF))
     return problem
+
+
+def _refuse_swallowed_proof(entries: Any, table: str) -> None:
+    """Format 1 lets an entry be named "proof", so only one laid out as a chain is refused."""
+    if isinstance(entries, Mapping):
+        texts = {key: body for key, body in entries.items() if isinstance(body, str)}
+        chains = [key for key, body in texts.items() if looks_like_a_proof(body)]
+        _refuse_swallowed(chains, table, {"proof"})
 
 
 def _refuse_swallowed_lists(entries: Any, table: str = "let") -> None:

@@ -106,16 +106,15 @@ class ProofReader:
 
     def _with_names_whole(self, pieces: Sequence[str]) -> Iterator[str]:
         """A name may hold commas, and "and" may stand between two names."""
+        pieces = [piece.removeprefix("and ") for piece in pieces]
         while pieces:
             runs = range(min(len(pieces), MOST_COMMAS + 1), 0, -1)
             length = next((n for n in runs if self._is_a_name(", ".join(pieces[:n]))), 0)
             if length:
                 yield ", ".join(pieces[:length])
             else:
-                piece = pieces[0].removeprefix("and ")
-                parts = piece.split(" and ")
-                is_a_list = not self._is_a_name(piece) and any(map(self._is_a_name, parts))
-                yield from parts if is_a_list else [piece]
+                parts = pieces[0].split(" and ")
+                yield from parts if any(map(self._is_a_name, parts)) else pieces[:1]
             pieces = pieces[max(length, 1) :]
 
     def _is_a_name(self, piece: str) -> bool:

@@ -11,6 +11,7 @@ from theorems.language.tokens import SYMBOLS
 COMPARES = re.compile(r"[<>=≤≥⩽⩾≠]")
 _RELATION = re.compile(r"==|<=|>=|!=|[=<>≤≥⩽⩾≠]")
 _BY = re.compile(r"(?:^|\s)by(?:\s|$)")
+_A_REASON = re.compile(r"[\w)\]']\s+by\s+(?!and |or |if |else |for )[\w(]")  # Not a constant.
 _WHERE = re.compile(r"(?:^|,)\s*[Ww]here\s")
 _OPERATOR = r"[-+*/^,|−–×·⋅÷∧∨]|\b(?:and|or|if|else|for|by)\b"
 _GOES_ON = re.compile(rf"(?:{_OPERATOR}|{COMPARES.pattern})$")
@@ -61,6 +62,12 @@ def place_of(line: int) -> Place:
     return Place(f"proof, line {line}")
 
 
+def looks_like_a_proof(text: str) -> bool:
+    """Whether it has a heading, a reason, or a line that starts with a relation."""
+    lines = [line.partition("#")[0].strip() for line in text.splitlines()]
+    return any(":" in line or _RELATION.match(line) or _A_REASON.search(line) for line in lines)
+
+
 def paragraphs(proof: str) -> list[Paragraph]:
     found: list[Paragraph] = []
     follows_a_gap = False
@@ -109,8 +116,10 @@ def _opens(character: str) -> int:
 
 
 def _runs_on(before: str, line: str) -> bool:
-    if sum(map(_opens, before)) > 0 or _GOES_ON.search(before[-10:]):
+    if sum(map(_opens, before)) > 0:
         return True
+    if _GOES_ON.search(before[-10:]):
+        return not _RELATION.match(line)
     return bool(_TAKES_UP.match(line)) and not line.endswith(":")
 
 

@@ -11,6 +11,7 @@ from theorems.report.lines import Line, Phrase, Sign, joined
 from theorems.report.statement import function_lines, lemma_lines
 from theorems.report.written import definitions
 
+LONGEST_NAME = 40  # A heading cannot break across lines.
 # A paper's own environments are used where it has them.
 ENVIRONMENTS = r"""\ifdefined\theorem\else\newtheorem{theorem}{Theorem}\fi
 \ifdefined\proof\else\newenvironment{proof}{\par\noindent\emph{Proof.} }{\hfill\(\square\)\par}\fi
@@ -18,7 +19,7 @@ ENVIRONMENTS = r"""\ifdefined\theorem\else\newtheorem{theorem}{Theorem}\fi
 
 
 def as_theorem(claim: PlainClaim, proof: Sequence[Line]) -> str:
-    heading = f"[{{{text_latex(claim.name)}}}]\n"
+    heading = f"[{{{text_latex(claim.name)}}}]\n" if len(claim.name) <= LONGEST_NAME else "\n"
     theorem = _environment("theorem", heading + _statement(claim))
     return ENVIRONMENTS + theorem + _environment("proof", "\n" + _proof(claim, proof))
 

@@ -47,7 +47,9 @@ class Mutant:
 
     def claims(self):
         """The mutant with its entry's steps and lemmas, with the steps changed alike, with none."""
-        steps = self.original.steps
+        original = self.original
+        results = (original.by_label[chain.label] for chain in original.chains)
+        steps = [*original.own_steps, *(s for s in results if s.term != original.show.term)]
         kept, changed = tuple(step.term for step in steps), tuple(map(self.change, steps))
         lemmas = LEMMAS.get(self.original.name, [])
         more = tuple(Claim(let=self.original.let, show=lemma).show.term for lemma in lemmas)

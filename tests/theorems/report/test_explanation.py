@@ -87,3 +87,37 @@ def test_markup_stays_text_in_html():
         parser.feed(value._repr_html_())
         assert tags == {"div", "strong", "code"}
         assert "".join(texts).count(markup) >= 3
+
+
+def proof_lines(**parts):
+    lines = str(explain(Claim(**parts))).partition("Proof\n")[2].splitlines()
+    return [line.strip() for line in lines[1:-1]]
+
+
+def test_an_identity_is_one_calculation_and_its_side_condition_one_line():
+    assert proof_lines(given="g(x) > 0", show="E((f(x) + g(x))/g(x)) == E(f(x)/g(x) + 1)") == [
+        "for every x,  (f(x) + g(x))/g(x) == f(x)/g(x) + 1   by algebra",
+        "averaging gives the statement",
+        "every term is defined, by (a)",
+    ]
+
+
+def test_a_let_keeps_its_name_at_other_instances():
+    lines = proof_lines(let={"cost(y)": "f(y)**3 + g(y)"}, show="E(cost(z))**2 <= E(cost(z)**2)")
+    assert "cost(z)*cost(x)" in lines[0]
+    assert "g(" not in " ".join(lines)
+
+
+def test_what_leans_on_the_supposition_is_never_stated_as_a_fact():
+    lines = proof_lines(given="f(x) >= 0", show="implies(E(f(x)) == 0, E(f(x)**2) == 0)")
+    supposed = [line for line in lines if "suppose not" in line or "is ruled out" in line]
+    assert supposed
+    assert not any(line.endswith("]  E(f(x)**2) <= 0") for line in lines)
+
+
+def test_a_calculation_is_escaped_in_html():
+    claim = Claim(given={"<b>": "a > 1"}, show="a > 0", proof="a > 1 by <b>\n> 0")
+    html = explain(claim)._repr_html_()
+    assert "<table>" in html
+    assert "<b>" not in html
+    assert "by (&lt;b&gt;)" in html

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from theorems import Claim, Result, catalogue
+from theorems import Claim, Engine, Result, catalogue
 from theorems.language.parser import parse
 from theorems.language.printer import as_written
 from theorems.report.explanation import Explanation
@@ -85,8 +85,32 @@ def test_the_catalogue_and_hostile_names_compile_and_fit_the_page(tmp_path):
     )
     claims = [hostile, *catalogue.values()]
     bodies = (Explanation(Result(claim, "unknown")).latex(standalone=False) for claim in claims)
-    (tmp_path / "all.tex").write_text(document("".join(bodies)), encoding="ascii")
+    compile_cleanly(document("".join(bodies)), tmp_path)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_a_proof_can_be_pasted_into_a_paper_with_or_without_its_own_environments(tmp_path):
+    name = MARKUP.replace("#", "").replace("\n", "")
+    hostile = Claim(
+        name=MARKUP,
+        title=MARKUP,
+        given={name: "0 <= a <= 1"},
+        show="a*a <= 1",
+        proof=f"{re.sub('[<>]', '', name)}:\na*a <= a by {name}\n<= 1",
+    )
+    with Engine() as engine:
+        claims = (hostile, catalogue["theorem-1"], catalogue["loss-correction"])
+        bodies = [engine.explain(claim).latex(standalone=False) for claim in claims]
+    for body in bodies:
+        assert all(rf"\begin{{{each}}}" in body for each in ("theorem", "proof", "align*"))
+    whole = document("".join(bodies))
+    for packages in ("amssymb}", "amssymb,amsthm}", r"amssymb,amsthm}\newtheorem{theorem}{Satz}"):
+        compile_cleanly(whole.replace("amssymb,amsthm}", packages), tmp_path)
+
+
+def compile_cleanly(source, folder):
+    (folder / "all.tex").write_text(source, encoding="ascii")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "all.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-1500:]
     assert not re.findall(r"Overfull \\hbox \(\d\d.*", run.stdout)
