@@ -50,11 +50,9 @@ def test_the_bounds_on_accuracy_are_sharp(engine, limit):
 @each_limit
 @pytest.mark.parametrize(("piece", "u", "v"), [(0, 0.95, 0.05), (1, 0.5, 0.05), (2, 0.4, 0.5)])
 def test_each_bound_on_a_difference_is_sharp(engine, limit, piece, u, v):
-    facts = [f"u == {u}", f"v == {v}"]
+    facts = [f"u <= {u}", f"v >= {v}"]  # The gap rises with u, and falls with v.
     if limit == "max-rate":
         facts.append("as_h(x) + as_g(x) <= 1")
-    else:
-        facts += ["0 <= y(x) <= 2", "0 <= label(x) <= 2"]  # This only speeds up the search.
     let = {WORST[limit][0]: str(RATE), "h(x)": "0", "g(x)": "1", "d": "1"}
     found = extreme(engine, f"accuracy-difference-{limit}", facts, let, maximize="gap")
     gaps = worst(limit).greatest_gaps(u, v, 1)
