@@ -45,6 +45,7 @@ def limits():
         "digits in a number": errors.MAX_DIGITS,
         "nodes in a claim, with its definitions expanded": errors.MAX_NODES,
         "lemmas under a claim, with those that they use": errors.MAX_LEMMAS,
+        "lines in a proof": errors.MAX_PROOF_LINES,
     }
     return table(["what", "at most"], [[what, f"{limit:,}"] for what, limit in most.items()])
 

@@ -40,12 +40,12 @@ def _statement(claim: PlainClaim) -> str:
     parts.append(_environment("align*", rows(formula_lines(claim.show.written))))
     if lets := definitions(claim):
         parts += ["where\n", _list([[let.head, Sign(" := "), let.body] for let in lets])]
-    return "".join(parts)
+    return "\\raggedright\n" + "".join(parts)
 
 
 def _list(items: Sequence[Phrase]) -> str:
     lines = "".join(f"\\item[] {phrase_latex(item)}\n" for item in items)
-    return _environment("itemize", "\\raggedright\\itemsep=0pt\n" + lines)
+    return _environment("itemize", "\\itemsep=0pt\n" + lines)
 
 
 def _proof(claim: PlainClaim, lines: Sequence[Line]) -> str:
