@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from samplers import BCN, LIN
 from samplers.multiclass import MatrixNoise
+from theorems.empirical.case_data import floats
 from theorems.language.errors import quote
 
 Floats = NDArray[np.float64]
@@ -42,7 +43,10 @@ def read_noise(noise: Any, X: Any, eta: Any, positive: Any) -> tuple[LIN, Any, A
         _require(X, "X", "the rows, as this noise depends on them")
         return noise, X, eta
     # The noise does not read the features, which may be ones that only a pipeline understands.
-    shape = np.shape(eta) if X is None else getattr(X, "shape", None) or (len(X),)
+    name, rows = ("eta", eta) if X is None else ("X", X)
+    shape = (len(rows),) if isinstance(rows, list) else np.shape(rows)
+    if shape[:1] == (0,):
+        raise ValueError(f"{name} has no rows; pass at least one")
     return noise, np.zeros(shape[:1] or 1), eta
 
 
@@ -124,7 +128,7 @@ def _against_the_rest(
 
 
 def _class_probabilities(eta: Any, classes: int) -> Floats:
-    chances = np.asarray(eta, dtype=np.float64)
+    chances = floats(eta, "eta")
     if chances.shape[1:] != (classes,) or not len(chances):
         raise ValueError(
             f"eta must have shape (n, {classes}), got {chances.shape}; pass the chance of each "

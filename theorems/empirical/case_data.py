@@ -241,9 +241,16 @@ def fractions(values: Any, name: str) -> Array:
 
 
 def as_typed(values: Any, name: str) -> Array:
-    """As `fractions`, but a float counts as the decimal that it prints as."""
+    """As `fractions`, but 0.1 is 1/10 and ``2/3`` is 2/3."""
     array = _array(values, name)
-    return fractions(array.astype(str) if _has_float(array) else array, name)
+    if not _has_float(array):
+        return fractions(array, name)
+    result = fractions(array.astype(str), name)
+    for at, decimal in np.ndenumerate(result):
+        plain = decimal.limit_denominator(10_000)
+        if abs(plain - decimal) * 10**15 <= abs(decimal):
+            result[at] = plain
+    return result
 
 
 def floats(values: Any, name: str) -> Array:
@@ -251,7 +258,10 @@ def floats(values: Any, name: str) -> Array:
     array = _array(values, name)
     if array.dtype.kind in "OU":
         array = fractions(array, name)
-    result = array.astype(np.float64)
+    try:
+        result = array.astype(np.float64)
+    except OverflowError:
+        raise ValueError(f"{name} holds a number too large for floats; pass Fractions") from None
     if not np.isfinite(result).all():
         at = tuple(np.argwhere(~np.isfinite(result))[0].tolist())
         raise _not_finite(name, result[at].item(), at)

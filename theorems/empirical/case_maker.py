@@ -210,7 +210,8 @@ class CaseMaker:
         self, setting: Setting, wishes: Wishes, kept: Mapping[Term, Fraction]
     ) -> tuple[Example, Case] | None:
         fixed = self._fixed | {name: Fraction(size) for name, size in setting.counts.items()}
-        values = {**kept, **{Variable(name): value for name, value in fixed.items()}}
+        values = dict(kept)
+        values.update((Variable(name), value) for name, value in fixed.items())
         example = setting.builder(len(wishes.atoms)).build(*wishes, values)
         if example is None:
             return None

@@ -244,7 +244,7 @@ def _places(term: Term, at: At) -> str:
 
 
 def _number(value: Fraction | float) -> str:
-    is_long = isinstance(value, Fraction) and value.denominator > 10**6
+    is_long = isinstance(value, Fraction) and value.denominator > 10**6 and abs(value) < 10**99
     return str(float(value) if is_long else value)
 
 

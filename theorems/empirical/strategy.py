@@ -27,7 +27,7 @@ def cases(claim: Claim, /, *, max_atoms: int = 4, **fixed: Any) -> st.SearchStra
         Fewer are drawn if the claim ranges over no instance, or over three or more at once.
     **fixed
         Values that are not drawn: a number or an array for a constant or a count, or a formula for
-        an unknown function of numbers. A float counts as the decimal that it prints as.
+        an unknown function of numbers. A float is read as it was typed: 0.1 is 1/10.
 
     Raises
     ------

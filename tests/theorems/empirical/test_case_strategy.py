@@ -111,9 +111,9 @@ def test_a_claim_with_no_rational_case_is_refused():
 
 
 def test_fixed_values_stay_and_the_rest_follow():
-    T = [[0.9, 0.1], [0.3, 0.7]]
+    T = [[0.9, 0.1], [1 / 3, 1 - 1 / 3]]
     for case in drawn(cases(catalogue["backward-correction-unbiased"], T=T, max_atoms=1), 5):
-        assert (6 * case.value("U[j, k]")).tolist() == [[7, -1], [-3, 9]]
+        assert (17 * case.value("U[j, k]")).tolist() == [[20, -3], [-10, 27]]
         assert len(case.weights) == 1
     (case,) = drawn(cases(catalogue["gibbs"], K=6), 1)
     assert case.arrays["q"].shape == (6,)

@@ -155,6 +155,11 @@ def test_what_floats_cannot_settle_is_refused(show, atoms, message):
         Case(Claim(show=show), np.ones(atoms), f=np.arange(atoms)).assert_holds()
 
 
+def test_a_formula_cannot_count_up_to_a_fraction():
+    with pytest.raises(ValueError, match="not a whole number"):
+        Case(Claim(show="a > 0"), [1.0], a=2.5).value("sum(1 for k in range(a))")
+
+
 def test_a_hypothesis_on_all_reals_is_proved_for_the_constants_as_typed(engine, monkeypatch):
     monkeypatch.setattr(cases, "check", engine.check)
     claim = Claim(

@@ -14,6 +14,7 @@ import numpy as np
 
 from theorems.engine.numeric.cloud import LARGEST, Array
 from theorems.kernel.reals import Undecided
+from theorems.kernel.rejection import require
 from theorems.kernel.terms import (
     Apply,
     Average,
@@ -149,7 +150,9 @@ class Rows:
             yield from self._blocks(inner, counts[1:])
 
     def _size(self, count: Count) -> int:
-        return len(self.weights) if count is None else int(self._value(count, self._closed))
+        size = len(self.weights) if count is None else self._value(count, self._closed)
+        require(size >= 1 and size % 1 == 0, "a count is not a whole number from 1 up")
+        return int(size)
 
     def _require_few(self, instances: int) -> None:
         atoms = len(self.weights)
