@@ -174,9 +174,10 @@ def test_what_stays_undecided_exits_3(run, monkeypatch):
 
 def test_explain_puts_all_claims_into_one_document(run):
     out = run("explain", "mine.toml", "--latex", claims=TRUE + FALSE)[1]
-    assert (out.count(r"\begin{document}"), out.count(r"\textbf{claim}")) == (1, 2)
+    once = [r"\begin{document}", r"\begin{theorem}", r"\textbf{proved}", r"\textbf{refuted}"]
+    assert [out.count(each) for each in once] == [1, 1, 1, 1]
     (row,) = results(run("explain", "mine.toml", "--json", "--latex")[1])
-    assert "by arithmetic from (a)" in row["explanation"]
+    assert "by (a)" in row["explanation"]
     assert row["latex"].startswith(r"\documentclass")
 
 
