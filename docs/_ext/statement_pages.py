@@ -22,7 +22,7 @@ from theorems.report.lines import Line, Sign, indented
 from theorems.report.statement import section, statement_lines
 from theorems.report.verdicts import content, evidence, trust
 from theorems.statements import TOPICS, not_checked
-from theorems.statements.setting import Entry
+from theorems.statements.entries import CatalogueClaim
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -132,7 +132,9 @@ def _formulas(claim: Claim, *, with_steps: bool) -> list[Line]:
 
 def _true_forms(results: Results) -> dict[str, str]:
     """For each entry that is false as printed, the name of its true form."""
-    entries = (result.claim for result in results.values() if isinstance(result.claim, Entry))
+    entries = (
+        result.claim for result in results.values() if isinstance(result.claim, CatalogueClaim)
+    )
     pairs = {entry.name: entry.true_form for entry in entries if entry.true_form}
     for printed, name in pairs.items():
         if name not in results or results[name].verdict != "proved":
@@ -230,14 +232,15 @@ def _errata(results: Results) -> list[str]:
         ]
     blocks += ["## Reconstructed statements", RECONSTRUCTED]
     for result in results.values():
-        if isinstance(result.claim, Entry) and result.claim.is_reconstructed:
+        if isinstance(result.claim, CatalogueClaim) and result.claim.is_reconstructed:
             blocks += [*_introduction(result.claim), *_conclusion("Our reading", result, result)]
     return blocks
 
 
 def _generate(app: "Sphinx") -> None:
-    results = checked(claim for claims in TOPICS.values() for claim in claims)
-    write(Path(app.srcdir, FOLDER), pages(TOPICS, results))
+    topics = {topic: [each.claim for each in entries] for topic, entries in TOPICS.items()}
+    results = checked(claim for claims in topics.values() for claim in claims)
+    write(Path(app.srcdir, FOLDER), pages(topics, results))
 
 
 def setup(app: "Sphinx") -> dict[str, bool]:

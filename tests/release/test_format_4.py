@@ -46,3 +46,10 @@ def test_a_kept_question_keeps_its_answer_and_its_keys(engine):
         assert report.keys() >= kept.keys()
         assert report["families"][0].keys() >= kept["families"][0].keys()
         assert report.get("attained") or report.get("exact")
+
+
+def test_a_kept_proof_still_follows_from_its_reasons(engine):
+    (claim,) = load(KEPT / "proof.toml")
+    explanation = engine.explain(claim)
+    assert (explanation.result.verdict, explanation.result.notes) == ("proved", ())
+    assert "by (probability), rho(x) >= 0" in str(explanation)

@@ -34,6 +34,7 @@ def parsed(text):
             parameters.append(Parameter(name.arg, kind, default=value))
 
     required = [None] * (len(arguments.args) - len(arguments.defaults))
+    add(Parameter.POSITIONAL_ONLY, arguments.posonlyargs, [None] * len(arguments.posonlyargs))
     add(Parameter.POSITIONAL_OR_KEYWORD, arguments.args, required + arguments.defaults)
     add(Parameter.KEYWORD_ONLY, arguments.kwonlyargs, arguments.kw_defaults)
     if arguments.kwarg:
@@ -49,7 +50,7 @@ def breaks(old, new):
         if was.kind in VARIADIC:
             return any(now.kind == was.kind for now in new.parameters.values())
         now = new.parameters.get(was.name)
-        if now is None or now.kind in (Parameter.POSITIONAL_ONLY, *VARIADIC):
+        if now is None or now.kind in {Parameter.POSITIONAL_ONLY, *VARIADIC} - {was.kind}:
             return False
         if was.kind in POSITIONAL and places[place : place + 1] != [was.name]:
             return False
@@ -141,6 +142,11 @@ HANDED_OUT = {
         "admissible label_independent boundary_consistent condition_a condition_b condition_c "
         "order_preserving theorems has_own_score best_constant eta noisy_eta neg pos "
         "bound(theorem,noisy_regret) plot(ax=None)",
+    ),
+    "Case": (lambda: theorems.Case(FALSE, [1], a=1), "claim weights arrays"),
+    "Guarantee": (
+        lambda: learners.clean_score(Y, Y, max_rate=0.1),
+        "low high estimate statement sentence",
     ),
     "Condition": (lambda: theorems.audit(NOISE, X, Y).admissible, "rows witness"),
     "SIN": (lambda: NOISE, "w neg pos"),

@@ -29,6 +29,7 @@ from theorems.statements import (
     unchecked,
     validation,
 )
+from theorems.statements.entries import Entry
 
 TOPICS = MappingProxyType(
     {
@@ -64,21 +65,21 @@ class UnknownStatement(KeyError, ValueError):
 class Catalogue(Mapping[str, Claim]):
     """The claims by name."""
 
-    def __init__(self, claims: Iterable[Claim]) -> None:
-        self._claims = {claim.name: claim for claim in claims}
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._entries = {entry.name: entry for entry in entries}
 
     def __getitem__(self, name: str) -> Claim:
-        if name in self._claims:
-            return self._claims[name]
+        if name in self._entries:
+            return self._entries[name].claim
         if name in not_checked:
             raise UnknownStatement(f"{name} is not checked. {not_checked[name].reason}")
-        raise UnknownStatement(unknown("statement", name, [*self._claims, *not_checked]))
+        raise UnknownStatement(unknown("statement", name, [*self._entries, *not_checked]))
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._claims)
+        return iter(self._entries)
 
     def __len__(self) -> int:
-        return len(self._claims)
+        return len(self._entries)
 
 
-catalogue = Catalogue(claim for entries in TOPICS.values() for claim in entries)
+catalogue = Catalogue(entry for entries in TOPICS.values() for entry in entries)

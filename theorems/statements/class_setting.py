@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from theorems.statements.setting import Entry, Noise
+from theorems.statements.entries import Entry
+from theorems.statements.setting import Noise
 
 LET = {
     "risk(p, loss)": "E(sum(p[k](x)*loss[k](x) for k in range(K)))",

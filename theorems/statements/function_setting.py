@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from theorems.statements.setting import MENON, Entry, Noise
+from theorems.statements.entries import Entry
+from theorems.statements.setting import MENON, Noise
 
 # A margin loss charges phi(v) for the score v on a positive, and phi(-v) on a negative.
 LET = {

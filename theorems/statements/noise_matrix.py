@@ -7,7 +7,8 @@ is the classifier's probability of class 1, and ``y(x)`` the given label.
 from sympy import And, Eq, Equivalent, Function, Max, Ne, Or, Symbol, log, symbols
 
 from theorems.notation import E
-from theorems.statements.setting import BOOTKRAJANG, Entry, Expr, between, entry, equal, x
+from theorems.statements.entries import Entry
+from theorems.statements.setting import BOOTKRAJANG, Expr, between, entry, equal, x
 
 CELLS = ((0, 0), (0, 1), (1, 0), (1, 1))
 N, multiplier = symbols("N lambda")

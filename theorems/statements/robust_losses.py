@@ -59,6 +59,10 @@ SYMMETRIC_LOSSES = (
             "no clean loss": "L[y(x)](x) == 0",
         },
         let={"seen[k](x)": "T[y(x), k]"},
+        steps={
+            "at each instance": "sum(seen[k](x)*L[k](x) for k in range(K))"
+            " <= sum(seen[k](x)*M[k](x) for k in range(K))"
+        },
         show="risk(seen, L) <= risk(seen, M)",
         comment="y(x) is the true class.",
     ),

@@ -6,7 +6,6 @@ from typing import Any
 
 from sympy import Abs, And, Eq, Function, Implies, Le, Lt, Max, Rational, Symbol, symbols
 
-from theorems.claims import Claim
 from theorems.language.reader import Reader
 from theorems.notation import (
     E,
@@ -17,6 +16,7 @@ from theorems.notation import (
     symmetric_risk,
     zero_one_regret,
 )
+from theorems.statements.entries import Entry
 
 Expr = Any
 MENON = (
@@ -133,17 +133,6 @@ WORST_RATE = {"worst rate": And(rho_neg(x) + rho_pos(x) <= 2 * rho_max, rho_max 
 SYMMETRIC_LOSS = {"symmetric loss": And(Le(0, lo), between(lo, ell(x), hi), Le(hi, C))}
 BOTH_CLASSES = {"both classes occur": inside(0, pi, 1)}
 KEEPS_ORDER = Implies(eta(x) < eta(x2), eta_bar(x) < eta_bar(x2))
-
-
-class Entry(Claim):
-    """A claim of the catalogue, with what the errata need to know of it."""
-
-    true_form: str  # For one that is false as printed: the name of the entry that mends it.
-    is_reconstructed: bool  # Whether it fills a gap in our copy of the paper.
-
-    def __init__(self, *, true_form: str = "", is_reconstructed: bool = False, **rest: Any) -> None:
-        super().__init__(**rest)
-        vars(self).update(true_form=true_form, is_reconstructed=is_reconstructed)
 
 
 def entry(
