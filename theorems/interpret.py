@@ -1,9 +1,12 @@
 """Puts the engine's findings into the claim's own names, and into words."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from theorems.engine.findings import Caveat, Example, Finding, Remainder, Resolution, WorstCase
 from theorems.kernel.proof import Label
+from theorems.kernel.reals import Undecided
+from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import Sort
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.errors import quote
@@ -114,11 +117,25 @@ def _notes(claim: PlainClaim, finding: Finding) -> Iterator[str]:
         )
     elif goal:
         yield f"no proof was found {'that' if goal.definedness else 'of'} {goal}"
+    if finding.verdict == "refuted" and (false := _first_false_line(claim, finding)):
+        yield f"{_in_the_proof(claim, false)} is false here too"
     if finding.proved_for:
         yield f"it is proved for {_sizes(finding.proved_for)}, which says nothing of other counts"
     yield from (CAVEATS[caveat] for caveat in finding.caveats)
     if finding.rejection:
         yield f"no certificate: the checker cannot follow this one ({finding.rejection})"
+
+
+def _first_false_line(claim: PlainClaim, finding: Finding) -> Label | None:
+    """The first line or side condition that the counterexample to the claim is seen to break."""
+    if not (claim.links and finding.witness):
+        return None
+    world = finding.witness.world()
+    for label in (each for link in claim.links for each in (*link.side_conditions, link.label)):
+        with suppress(Undecided, Rejected):  # As for a line about all real numbers.
+            if not world.satisfies([claim.by_label[label].term], where_defined=True):
+                return label
+    return None
 
 
 def _sizes(proved_for: Sequence[Mapping[str, int]]) -> str:

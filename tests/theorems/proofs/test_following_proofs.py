@@ -148,6 +148,22 @@ def test_a_line_is_reported_just_if_brute_force_finds_a_gap(engine, seed):
     assert [int(note.split()[1]) for note in result.notes] == gaps
 
 
+@pytest.mark.parametrize(
+    ("middle", "reason", "place"),
+    [
+        ("E(f(x))", "unit", "line 2"),
+        ("E(f(x)**3) - 1", "unit", "line 1"),
+        ("E(f(x))", "f(x) == E(f(x))", "the reason 'f(x) == E(f(x))' in line 2"),
+        ("E(f(x) + 0*c*h(x))", "all(t*t >= 0 for t in reals)", "line 2"),
+    ],
+)
+def test_a_refuted_claim_names_the_first_line_that_fails(engine, middle, reason, place):
+    proof = f"E(f(x)**2) <= {middle} by unit\n<= E(f(x))**2 by {reason}"
+    result = engine.check(Claim(given=GIVEN, show="E(f(x)**2) <= E(f(x))**2", proof=proof))
+    assert result.verdict == "refuted"
+    assert f"{place} of the proof is false here too" in result.notes
+
+
 def test_theorem_1_cites_its_key_step(engine):
     lines = proof_of(engine.explain(catalogue["theorem-1"]))
     (line,) = (each for each in lines if "== E(excess_bar(x)/(1 - 2*rho(x)))" in each)
