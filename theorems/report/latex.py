@@ -21,9 +21,9 @@ REDUCTIONS = {
     "E": r"\mathbb{E}",
 }
 ENCLOSURES = {
-    "abs": (r"\lvert ", r"\rvert "),
-    "E": (r"\mathbb{E}\lbrack ", r"\rbrack "),
-    "ind": (r"\mathbf{1}\lbrack ", r"\rbrack "),
+    "abs": ("", r"\lvert ", r"\rvert "),
+    "E": (r"\mathbb{E}", r"\lbrack ", r"\rbrack "),
+    "ind": (r"\mathbf{1}", r"\lbrack ", r"\rbrack "),
 }
 WIDTH = 70  # About as many characters of mathematics as fit on a page.
 WIDEST_GROUP = 40  # Nothing can break inside a fraction or a root, so wider ones are written flat.
@@ -54,7 +54,9 @@ def formula_lines(tree: Syntax, width: int = WIDTH) -> list[str]:
             lines.append("".join(chunks[start:cut]))
             start, used = cut, sum(widths[cut:end])
         used += needed
-    return [_unbroken(line) for line in (*lines, "".join(chunks[start:]))]
+    lines.append("".join(chunks[start:]))
+    # A factor that starts a line needs its sign, or it would read as a formula of its own.
+    return [re.sub(r"^\\,", r"\\cdot ", _unbroken(line)) for line in lines]
 
 
 def display(tree: Syntax, width: int = WIDTH) -> str:
@@ -70,7 +72,7 @@ def rows(lines: list[str]) -> str:
 def visible_width(latex: str) -> int:
     """Roughly how many characters wide the mathematics is. Operators count with their spaces."""
     shown = re.sub(
-        r"\\(math\w+|operatorname|text|t?frac|overline|bar|(wide)?(hat|tilde))", "", latex
+        r"\\(math\w+|operatorname|Big[lr]|text|t?frac|overline|bar|(wide)?(hat|tilde))", "", latex
     )
     shown = re.sub(r"\\(implies|iff)", "======", shown)
     shown = re.sub(r"\\(le|ge|ne)\b|[-+<>=]", "..", shown)
@@ -86,7 +88,14 @@ def _latex(tree: Syntax, least: Level = Level.IF) -> str:
     bare = _bare(tree)
     # A minus sign never follows another operator directly.
     hides_a_minus = bare.startswith("-") and least > Level.SUM
-    return bare if _binding(tree, bare) >= least and not hides_a_minus else f"({bare})"
+    return bare if _binding(tree, bare) >= least and not hides_a_minus else _enclosed(bare)
+
+
+def _enclosed(inside: str, before: str = "", opening: str = "(", closing: str = ")") -> str:
+    """Tall content gets tall brackets, of a fixed size, between which a line can still break."""
+    if re.search(r"\\(frac|sum)(?![a-z])", inside):
+        opening, closing = rf"\Bigl{opening}", rf"\Bigr{closing}"
+    return f"{before}{opening}{inside}{closing}"
 
 
 def _binding(tree: Syntax, latex: str) -> Level:
@@ -146,12 +155,12 @@ def _call(call: Call) -> str:
             entry = f"{{{name_latex(name)}}}_{{{','.join(map(formula, subscripts))}}}"
             return f"{entry}({', '.join(map(_latex, at))})" if at else entry
         case Call("P", (event,), ()) if not isinstance(event, Name):
-            return rf"\mathbb{{P}}({_latex(event)})"
+            return _enclosed(_latex(event), r"\mathbb{P}")
         case Call(name, (inside,), ()) if name in ENCLOSURES:
-            return _latex(inside).join(ENCLOSURES[name])
+            return _enclosed(_latex(inside), *ENCLOSURES[name])
         case Call("sqrt", (inside,), ()):
             inner = _latex(inside)
-            return rf"\sqrt{{{_unbroken(inner)}}}" if _fits(inner) else rf"\surd({inner})"
+            return rf"\sqrt{{{_unbroken(inner)}}}" if _fits(inner) else _enclosed(inner, r"\surd")
         case Call(name, (a, b), ()) if name in ARROWS:
             return f"{_latex(a, Level.OR)} {AT_CONNECTIVE}{ARROWS[name]} {_latex(b, Level.OR)}"
     function = name_latex(call.name)
@@ -159,13 +168,13 @@ def _call(call: Call) -> str:
         function = OPERATORS.get(call.name, rf"\operatorname{{{call.name}}}")
     keywords = [f"{name_latex(key)}{{=}}{_latex(value)}" for key, value in call.keywords]
     arguments = f", {AT_SUM}".join([*map(_latex, call.arguments), *keywords])
-    return f"{function}({arguments})"
+    return _enclosed(arguments, function)
 
 
 def _reduction(tree: Reduction) -> str:
     operators = [_loop(tree.name, loop) for loop in tree.loops]
     if tree.name == "E":
-        return "".join(operators) + rf"\lbrack {_latex(tree.body)}\rbrack "
+        return _enclosed(_latex(tree.body), "".join(operators), r"\lbrack ", r"\rbrack ")
     least = Level.COMPARISON if tree.name in ("all", "any") else Level.PRODUCT
     body = _latex(tree.body, least)
     if tree.loops[-1].count:
@@ -226,7 +235,8 @@ def _product(a: Syntax, b: Syntax) -> str:
     right = _latex(b, Level.POWER)
     # Side by side, two numbers would read as one, and a name before a bracket as a function.
     number_follows = re.match(r"\{?(\d|\\t?frac)", right)
-    reads_as_call = right.startswith("(") and not is_number and not left.endswith(")")
+    is_bracketed = right.startswith(("(", r"\Bigl("))
+    reads_as_call = is_bracketed and not is_number and not left.endswith(")")
     has_words = r"\mathrm" in left[left.rfind(" ") + 1 :] or right.startswith(r"\mathrm")
     is_flat_quotient = _is_operator(a, "/") and not _is_stacked(left)
     if number_follows or reads_as_call or is_flat_quotient or (has_words and not is_number):
@@ -240,7 +250,7 @@ def _quotient(a: Syntax, b: Syntax) -> str:
         fraction = "tfrac" if isinstance(a, Literal) and isinstance(b, Literal) else "frac"
         return rf"\{fraction}{{{_unbroken(top)}}}{{{_unbroken(bottom)}}}"
     if not isinstance(a, Name | Call):
-        top = f"({top})"
+        top = _enclosed(top)
     if not isinstance(b, Name | Call):
-        bottom = f"({bottom})"
+        bottom = _enclosed(bottom)
     return f"{top} {AT_FACTOR}/ {bottom}"

@@ -79,12 +79,15 @@ abs(eta_bar(x) - eta_bar(x'))
 """
 
 THEOREM_1 = """
+noise shrinks the margin:
+2*eta_bar(x) - 1 == (1 - 2*rho(x))*(2*eta(x) - 1)      by algebra
+
 noise shrinks the excess risk:
 excess_bar(x)
     == max((2*eta_bar(x) - 1)*(ell(x) - lo), (2*eta_bar(x) - 1)*(ell(x) - hi))
        by definition
     == (1 - 2*rho(x))*max((2*eta(x) - 1)*(ell(x) - lo), (2*eta(x) - 1)*(ell(x) - hi))
-       by 2*eta_bar(x) - 1 == (1 - 2*rho(x))*(2*eta(x) - 1), admissible
+       by noise shrinks the margin, admissible
     == (1 - 2*rho(x))*excess(x)
        by definition
 

@@ -75,7 +75,10 @@ def test_a_derivation_names_its_rules(engine):
     ("written", "latex"),
     [
         ("eta_1[k](x)**2", r"{\eta_{1}}_{k}(x)^{2}"),
-        ("sum(T[j, k] for k in range(K) if k != j)*c", r"(\sum_{k < K,\,k \ne j}\, {T}_{j,k})\,c"),
+        (
+            "sum(T[j, k] for k in range(K) if k != j)*c",
+            r"\Bigl(\sum_{k < K,\,k \ne j}\, {T}_{j,k}\Bigr)\,c",
+        ),
         ("max(p[k] - 1 for k in range(3))", r"\max_{k < 3}\, ({p}_{k} - 1)"),
         ("P(a(x) > 0 | h(x) == k)", r"\mathbb{P}(a(x) > 0 \mid h(x) = k)"),
         (
