@@ -63,6 +63,31 @@ TWINS = {
     "an instance by averaging": (["any(f(x) {} E(f(x)) for x in instances)"], ">=", ">"),
     "a number at each instance": (["any(f(x) == t**{} for t in reals)", "E(f(x)) >= 0"], 2, 3),
     "a number between": (["a {} b", "any(a < t < b for t in reals)"], "<", "<="),
+    "a threshold": (
+        [
+            "a + b < 1",
+            "any(all(iff(f(x) > 1/2, (1 - a - {})*f(x) + a > t) for x in instances)"
+            " for t in reals)",
+        ],
+        "b",
+        "g(x)",
+    ),
+    "a positive floor": (
+        [
+            "f(x) <= a {} 1/2",
+            "any(t > 0 and all(1 - 2*f(x) >= t for x in instances) for t in reals)",
+        ],
+        "<",
+        "<=",
+    ),
+    "a constant factor": (
+        [
+            "0 <= f(x) <= a {} 1",
+            "any(t > 0 and all(f(x) <= t*f(x)*(1 - f(x)) for x in instances) for t in reals)",
+        ],
+        "<",
+        "<=",
+    ),
     "a root": (["a >= {}", "any(t*t == a for t in reals)"], 0, -1),
     "a vertex": (["a > 0", "all(a*t**2 + b*t + c >= 0 for t in reals)", "b**2 <= {}*a*c"], 4, 3),
     "averages that depend on a number": (

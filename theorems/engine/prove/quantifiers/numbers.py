@@ -31,7 +31,7 @@ from theorems.kernel.terms import (
 
 MOST_COMPARED = 40
 LARGE = 10**6
-MOST_NAMES, MOST_GUESSES = 4, 6
+MOST_NAMES, MOST_GUESSES, MOST_SLACKS = 4, 6, 3
 WIDEST = 2  # The most instances, or classes of one count, that a consequence is about.
 
 
@@ -137,7 +137,8 @@ class Numbers:
         elif len(universal.numbers) <= 2:  # At 0 and 1 it may say something of the constants.
             found.append(tuple(Number(i) for i in range(len(universal.numbers))))
         if self._plan.guess is not None and (entry.from_the_goal or not universal.has_patterns):
-            found += universal.far_fetched(self._compared(places))[self._plan.guess :][:1]
+            slacks = self._slacks() if entry.from_the_goal else []
+            found += universal.far_fetched(self._compared(places), slacks)[self._plan.guess :][:1]
         return found
 
     def _goals_constants(self, universal: Universal) -> Sequence[Term]:
@@ -160,6 +161,15 @@ class Numbers:
             if set(places).issuperset(free_variables(each))
         ]
         return sorted(usable, key=lambda each: isinstance(each, Number))[:MOST_GUESSES]
+
+    def _slacks(self) -> list[Term]:
+        """By how much each strict hypothesis on the constants holds."""
+        found = []
+        for fact in (part for each in self._ledger.known.values() for part in conjuncts(each)):
+            if fact.op in ("<", ">") and not free_variables(fact):
+                low, high = fact.operands if fact.op == "<" else fact.operands[::-1]
+                found.append(high - low)
+        return found[:MOST_SLACKS]
 
     def _supporting_lines(
         self, entry: Entry, universal: Universal, present: Sequence[Term]
