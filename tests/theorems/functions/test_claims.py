@@ -88,6 +88,11 @@ TWINS = {
         "<",
         "<=",
     ),
+    "a coefficient": (
+        ["any(all((a - f(x))**2 - (a + f(x))**{} == t*f(x) for x in instances) for t in reals)"],
+        2,
+        1,
+    ),
     "a root": (["a >= {}", "any(t*t == a for t in reals)"], 0, -1),
     "a vertex": (["a > 0", "all(a*t**2 + b*t + c >= 0 for t in reals)", "b**2 <= {}*a*c"], 4, 3),
     "averages that depend on a number": (

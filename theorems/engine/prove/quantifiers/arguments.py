@@ -75,6 +75,15 @@ class Arguments:
             return {}
         return by_power(p, number)
 
+    def coefficients(self, term: Term, variable: Variable) -> list[Term]:
+        """Those of the term as a polynomial in all that depends on the variable."""
+        groups: dict[tuple[int, ...], Polynomial] = {}
+        for monomial, factor in self.polynomial(term).items():
+            varying = tuple(i for i in monomial if variable in subterms(self._atoms[i]))
+            fixed = tuple(i for i in monomial if i not in varying)
+            groups[varying] = add(groups.get(varying, {}), {fixed: factor})
+        return [self._term(each) for each in groups.values()]
+
     def _powers_times_it(self, term: Term, variable: Variable) -> dict[int, Polynomial]:
         """Those of the term times the variable, where the term is divided by it."""
         ((inverse,),) = self.polynomial(ONE / variable)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, islice, permutations, product
+from itertools import combinations, islice, product
 
 from theorems.engine.polarity import Occurrence, has_quantifier, is_over_reals
 from theorems.engine.prove.quantifiers.arguments import Arguments
-from theorems.engine.rewriting import basic_parts, rewrite
+from theorems.engine.prove.quantifiers.uniform import uniform_choices
+from theorems.engine.rewriting import basic_parts
 from theorems.engine.solvers.smt import Solver
-from theorems.kernel.binding import body_at, fresh_variable, with_values
+from theorems.kernel.binding import body_at, with_values
 from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import Support
@@ -145,27 +146,6 @@ class Universal:
             found += self._arguments.roots(difference, number) if with_roots else ()
         return [each for each in dict.fromkeys(found) if not self._holds_a_number(each)]
 
-    def thresholds(self, number: Variable) -> list[Term]:
-        """Where one comparison inside a further quantifier changes its truth along with another."""
-        found: list[Term] = []
-        for binder in subterms(self.body):
-            if isinstance(binder, Quantified) and not binder.reach:
-                inner = fresh_variable(binder)
-                points = self._carried_over(body_at(binder, inner), inner, number)
-                found += (each for each in points if inner not in subterms(each))
-        return [each for each in dict.fromkeys(found) if not self._holds_a_number(each)]
-
-    def _carried_over(self, condition: Term, inner: Variable, number: Variable) -> Iterator[Term]:
-        """Solves one comparison for what varies with ``inner``, and then another for the number."""
-        parts, value = list(basic_parts([condition])), Variable("#value")
-        differences = [Apply("-", *part.operands) for part in parts if part.op in SIGNS]
-        for varying in [part for part in parts if part.operands == (inner,)] or [inner]:
-            named = [rewrite(each, {varying: value}.get) for each in differences]
-            for known, sought in islice(permutations(named, 2), MOST_CHOICES):
-                for boundary in self._arguments.turning_points(known, value):
-                    there = with_values(sought, {value: boundary})
-                    yield from self._arguments.turning_points(there, number)
-
     def guessed(self, present: Sequence[Term], others: Sequence[Term]) -> list[Values]:
         """Where no function says what a number should be: the critical ones, and the others."""
         choices = [
@@ -180,13 +160,17 @@ class Universal:
         positive = [each for slack in slacks for each in (slack, ONE / slack)]
         choices = [
             [
-                *self.thresholds(number),
+                *self._uniform(number),
                 *(positive if self._is_compared_with_zero(number) else ()),
                 *_with_gaps([*self.critical(number, with_roots=True), *others]),
             ]
             for number in self.numbers
         ]
         return list(islice(product(*choices), MOST_CHOICES))
+
+    def _uniform(self, number: Variable) -> list[Term]:
+        found = dict.fromkeys(uniform_choices(self.body, number, self._arguments))
+        return [each for each in found if not self._holds_a_number(each)]
 
     def _is_compared_with_zero(self, number: Variable) -> bool:
         return any(set(each.operands) == {number, ZERO} for each in self._comparisons)
