@@ -20,11 +20,15 @@ class _Stop(BaseException):
 
 @contextmanager
 def _stopped_after(seconds):
-    """Stands for the killing of a worker. It spares Z3's wrappers, which count references."""
+    """Stands for the killing of a worker.
+
+    It spares Z3's wrappers, which count references, and Hypothesis's draws, where a stop is taken
+    for a flaky strategy.
+    """
 
     def stop(_, frame):
         module = frame.f_globals.get("__name__", "")
-        if module.startswith("theorems.") and not module.endswith(".smt"):
+        if module.startswith("theorems.") and not module.endswith((".smt", ".strategies")):
             raise _Stop
 
     before = signal.signal(signal.SIGPROF, stop)
