@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from theorems.claims import Claim, load, load_bounds
+from theorems.language.citations import the_catalogue
 from theorems.language.claim import Bound, Problem
 from theorems.language.errors import nearest, quote, unknown
 
@@ -13,27 +14,37 @@ P = TypeVar("P", bound=Problem)
 
 
 class Selection(NamedTuple, Generic[P]):
-    chosen: list[P]
-    every: list[P]  # With those that a name or -k has left out of their files.
-    unchecked: list[Any]  # The catalogue's entries that are listed, but not checked.
+    chosen: Sequence[P]
+    every: Sequence[P]  # With those that a name or -k has left out of their files.
+    unchecked: Sequence[Any] = ()  # The catalogue's entries that are listed, but not checked.
+
+
+class _Entries(Sequence[Claim]):
+    """Each is read when it is reached, so that the first are solved in the meantime."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+
+    def __getitem__(self, position: Any) -> Any:
+        return the_catalogue()[self._names[position]]
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
 def read_claims(targets: Sequence[str], patterns: Sequence[str]) -> Selection[Claim]:
     """No target means the whole catalogue."""
-    selection = Selection[Claim]([], [], [])
-    for target in targets or _catalogue_names():
-        if targets and _is_file(_split(target)[0]):
-            _add_from_file(selection, target, load)
-        else:
-            _add_from_catalogue(selection, target)
-    return _matching(selection, patterns)
+    if not targets:
+        return _whole_catalogue(patterns)
+    parts = [
+        _from_file(target, load) if _is_file(_split(target)[0]) else _from_catalogue(target)
+        for target in targets
+    ]
+    return _matching(parts, patterns)
 
 
 def read_bounds(targets: Sequence[str], patterns: Sequence[str]) -> Selection[Bound]:
-    selection = Selection[Bound]([], [], [])
-    for target in targets:
-        _add_from_file(selection, target, load_bounds)
-    return _matching(selection, patterns)
+    return _matching([_from_file(target, load_bounds) for target in targets], patterns)
 
 
 def _split(target: str) -> tuple[str, str | None]:
@@ -53,47 +64,54 @@ def _is_file(target: str) -> bool:
     return target.lower().endswith(".toml") or os.sep in target or _exists(target)
 
 
-def _add_from_file(selection: Selection[P], target: str, read: Callable[[str], list[P]]) -> None:
+def _from_file(target: str, read: Callable[[str], list[P]]) -> Selection[P]:
     path, name = _split(target)
     problems = read(path)
     chosen = [problem for problem in problems if name in (None, problem.name)]
     if not chosen:
         raise ValueError(f"{path}: {unknown('name', name, (each.name for each in problems))}")
-    selection.chosen.extend(chosen)
-    selection.every.extend(problems)
+    return Selection(chosen, problems)
 
 
-def _add_from_catalogue(selection: Selection[Claim], name: str) -> None:
-    # Building the catalogue takes time that a run on files alone need not spend.
+def _from_catalogue(name: str) -> Selection[Claim]:
+    # Loading the catalogue takes time that a run on files alone need not spend.
     from theorems.statements import catalogue, not_checked
 
     if name in not_checked:
-        selection.unchecked.append(not_checked[name])
-    elif name in catalogue:
-        selection.chosen.append(catalogue[name])
-        selection.every.append(catalogue[name])
-    else:
-        raise ValueError(unknown("file or catalogue name", name, _catalogue_names()))
+        return Selection([], [], [not_checked[name]])
+    if name not in catalogue:
+        raise ValueError(unknown("file or catalogue name", name, [*catalogue, *not_checked]))
+    return Selection([catalogue[name]], [catalogue[name]])
 
 
-def _catalogue_names() -> list[str]:
+def _whole_catalogue(patterns: Sequence[str]) -> Selection[Claim]:
     from theorems.statements import catalogue, not_checked
 
-    return [*catalogue, *not_checked]
+    wanted = _wanted([*catalogue, *not_checked], patterns)
+    chosen = _Entries([name for name in catalogue if name in wanted])
+    unchecked = [entry for name, entry in not_checked.items() if name in wanted]
+    return Selection(chosen, _Entries(list(catalogue)), unchecked)
 
 
-def _matching(selection: Selection[P], patterns: Sequence[str]) -> Selection[P]:
-    if not patterns:
-        return selection
-    chosen, unchecked = (
-        [each for each in entries if any(matches(each.name, pattern) for pattern in patterns)]
-        for entries in (selection.chosen, selection.unchecked)
+def _matching(parts: Sequence[Selection[P]], patterns: Sequence[str]) -> Selection[P]:
+    chosen = [each for part in parts for each in part.chosen]
+    unchecked = [each for part in parts for each in part.unchecked]
+    wanted = _wanted([each.name for each in (*chosen, *unchecked)], patterns)
+    return Selection(
+        [each for each in chosen if each.name in wanted],
+        [each for part in parts for each in part.every],
+        [each for each in unchecked if each.name in wanted],
     )
-    if not chosen and not unchecked:
-        names = [each.name for each in (*selection.chosen, *selection.unchecked)]
+
+
+def _wanted(names: Sequence[str], patterns: Sequence[str]) -> set[str]:
+    if not patterns:
+        return set(names)
+    wanted = {name for name in names if any(matches(name, pattern) for pattern in patterns)}
+    if not wanted:
         guess = quote(nearest(patterns[0], names))
         raise ValueError(f"-k: no name matches {quote(patterns[0])}; the nearest is {guess}")
-    return Selection(chosen, selection.every, unchecked)
+    return wanted
 
 
 def matches(name: str, pattern: str) -> bool:
