@@ -38,6 +38,10 @@ from theorems.statements.setting import (
 a, b, a_bar, b_bar, swapped = symbols("a b a_bar b_bar swapped")
 clean_pair, noisy_pair = (pair_regret(e(x), e(x2), s(x) - s(x2)) for e in (eta, eta_bar))
 BOTH_NOISY_CLASSES = {"both noisy classes occur": inside(0, pi_bar, 1)}
+CLASSES_SURVIVE = {
+    "positives survive": pi_bar >= (1 - 2 * rho_max) * pi,
+    "negatives survive": 1 - pi_bar >= (1 - 2 * rho_max) * (1 - pi),
+} | BOTH_NOISY_CLASSES
 GAPS_SHRINK = {
     "gaps shrink by at most 1 - 2 rho_max": Implies(
         eta(x) < eta(x2), (1 - 2 * rho_max) * (eta(x2) - eta(x)) <= eta_bar(x2) - eta_bar(x)
@@ -85,7 +89,7 @@ ENTRIES = (
         noise=BCN,
         given=WORST_RATE | BOTH_CLASSES,
         uses=LEMMA_5,
-        steps=BOTH_NOISY_CLASSES,
+        steps=CLASSES_SURVIVE,
         proof=derivations.THEOREM_2_BCN,
         show=reg_rank <= Q * reg_rank_bar / (1 - 2 * rho_max),
         is_reconstructed=True,
@@ -151,7 +155,12 @@ ENTRIES = (
         noise=BCN,
         given=WORST_RATE | BOTH_CLASSES,
         uses=LEMMA_5,
-        steps=BOTH_NOISY_CLASSES | GAPS_SHRINK,
+        steps={
+            **CLASSES_SURVIVE,
+            **GAPS_SHRINK,
+            "regret is not negative": E(clean_pair) >= 0,
+            "on average": (1 - 2 * rho_max) * E(clean_pair) <= E(noisy_pair),
+        },
         show=Implies(Eq(reg_rank_bar, 0), Eq(reg_rank, 0)),
     ),
     entry(
