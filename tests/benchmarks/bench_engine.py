@@ -25,7 +25,9 @@ def timed(action):
 
 
 def verdict_of(claim, certify=False):
-    *_, result = tasks.check(claim.conjecture, 30, 0, claim.name if certify else None)
+    lemmas = [verdict_of(use.claim).lemma_proof for use in claim.uses]
+    name = claim.name if certify else None
+    *_, result = tasks.check(claim.conjecture, 30, 0, name, lemmas, claim.outline)
     return result
 
 
