@@ -45,7 +45,9 @@ def main(modules: list[str]) -> None:
         with suppress(ImportError):  # The task that needs it will say so.
             import_module(module)
     while True:
+        gc.freeze()  # Modules are all that lives between tasks, and need never be looked through.
         send(answers, _run(requests.get(), answers))
+        gc.collect()  # The next task then reuses the solver's memory.
 
 
 def _listen(requests: SimpleQueue[bytes]) -> None:

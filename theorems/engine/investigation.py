@@ -19,7 +19,7 @@ from theorems.engine.rewriting import has_variable_exponent
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.check import Theorem
 from theorems.kernel.proof import CONTRADICTION, Conjecture, Label, Part
-from theorems.kernel.terms import TooLarge, free_counts, has_classes, names_in, subterms
+from theorems.kernel.terms import TooLarge, free_counts, has_classes, names_in
 from theorems.language.chains import NO_OUTLINE, Outline
 
 FEW_ATOMS, FEW_STEPS = 2, 80  # For a counterexample to a part of the proof.
@@ -123,7 +123,7 @@ class Investigation:
 
     def refute_in_floats(self, atoms: int) -> Iterator[None]:
         """With exp or log that takes a moment, while a proof can take long to fail."""
-        parts = (part for term in self._conjecture.terms for part in subterms(term))
+        parts = (part for term in self._conjecture.terms for part in term.parts)
         is_guided = self._conjecture.steps or self._conjecture.uses  # Then each goal is small.
         if not is_guided and any(
             part.op in ("exp", "log", "sigmoid") or has_variable_exponent(part) for part in parts

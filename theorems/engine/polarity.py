@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from theorems.kernel.logic import negation
-from theorems.kernel.terms import SIGNS, Apply, Over, Quantified, Sort, Term, Unknown, subterms
+from theorems.kernel.terms import SIGNS, Apply, Over, Quantified, Sort, Term, Unknown
 
 Binder = Quantified | Over
 
@@ -29,12 +29,12 @@ def is_over_reals(term: Term) -> bool:
 
 
 def has_quantifier(*terms: Term) -> bool:
-    return any(isinstance(part, Quantified) for term in terms for part in subterms(term))
+    return any(isinstance(part, Quantified) for term in terms for part in term.parts)
 
 
 def speaks_of_reals(*terms: Term) -> bool:
     """Whether there is an unknown function of numbers, or a quantifier over them."""
-    parts = (part for term in terms for part in subterms(term))
+    parts = (part for term in terms for part in term.parts)
     return any(isinstance(part, Unknown) or is_over_reals(part) for part in parts)
 
 

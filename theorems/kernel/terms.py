@@ -98,6 +98,17 @@ class Term:
         """A text that only equal terms share, by which they can be put in order."""
         return f"{type(self).__name__}({', '.join(map(repr, self._arguments))})"
 
+    @cached_property
+    def parts(self) -> tuple["Term", ...]:
+        """The term and its parts, from left to right. One that is shared comes only once."""
+        found: dict[int, Term] = {}
+        pending = [self]
+        while pending:
+            if id(part := pending.pop()) not in found:
+                found[id(part)] = part
+                pending += part.operands[::-1]
+        return tuple(found.values())
+
     def __add__(self, other: "Term") -> "Term":
         return Apply("+", self, other)
 
@@ -124,7 +135,8 @@ class Number(Term):
     value: Fraction
 
     def __init__(self, numerator: Fraction | int, denominator: int = 1) -> None:
-        value = Fraction(numerator, denominator)
+        is_ready = type(numerator) is Fraction and denominator == 1
+        value = numerator if is_ready else Fraction(numerator, denominator)
         self._freeze(value.as_integer_ratio(), sort=Sort.NUMBER, value=value)
 
 
@@ -238,10 +250,11 @@ class Apply(Term):
     def __init__(self, op: str, *operands: Term) -> None:
         entry = operation(op)
         sorts = tuple([operand.sort for operand in operands])
-        if Sort.CLASS in sorts and op in _TAKE_CLASSES:
-            sorts = tuple(Sort.NUMBER if sort is Sort.CLASS else sort for sort in sorts)
-        if sorts != entry.sorts_of(len(operands)):
-            raise Rejected(f"{op!r} has the wrong number of operands, or one of the wrong sort")
+        if sorts != entry.takes:
+            if op in _TAKE_CLASSES:
+                sorts = tuple([_N if sort is Sort.CLASS else sort for sort in sorts])
+            if sorts != entry.sorts_of(len(operands)):
+                raise Rejected(f"{op!r} has the wrong number of operands, or one of the wrong sort")
         self._freeze((op, *operands), op=op, sort=entry.gives)
         self._sum_up(operands)
 
@@ -438,7 +451,7 @@ def symbols(terms: Sequence[Term]) -> tuple[list[str], list[str]]:
     """The names of the constants and of the functions, arrays included, as they first appear."""
     constants, functions = {}, {}
     for term in terms:
-        for part in subterms(term):
+        for part in term.parts:
             if isinstance(part.count, Variable):
                 constants[part.count.name] = True
             if isinstance(part, Variable) and part.sort is Sort.NUMBER:
@@ -452,7 +465,7 @@ def symbols(terms: Sequence[Term]) -> tuple[list[str], list[str]]:
 
 def unknowns(terms: Sequence[Term]) -> dict[str, int]:
     """How many arguments each unknown function of numbers takes, in order of first appearance."""
-    parts = (part for term in terms for part in subterms(term))
+    parts = (part for term in terms for part in term.parts)
     return {part.name: len(part.operands) for part in parts if isinstance(part, Unknown)}
 
 
@@ -469,7 +482,7 @@ def names_in(terms: Iterable[Term]) -> set[str]:
 
 def counts_in(terms: Sequence[Term]) -> list[Term]:
     """The counts of the classes that the terms speak of, in order of first appearance."""
-    counts = (part.count for term in terms for part in subterms(term))
+    counts = (part.count for term in terms for part in term.parts)
     return list(dict.fromkeys(count for count in counts if count))
 
 
@@ -480,7 +493,7 @@ def free_counts(terms: Sequence[Term]) -> list[Variable]:
 
 def has_classes(terms: Sequence[Term]) -> bool:
     """Whether the terms hold a class or a subscript."""
-    return any(part.count or isinstance(part, Entry) for term in terms for part in subterms(term))
+    return any(part.count or isinstance(part, Entry) for term in terms for part in term.parts)
 
 
 def _sign(a: Term) -> Term:

@@ -50,7 +50,7 @@ class Deduction:
         # For each anchor of the multipliers: atoms that together stood in the proof's way.
         self.obstacles: dict[int, list[dict[str, Fraction]]] = {}
         self._numbers = count(1)
-        self._use = cache(_use)
+        self._use, self._is_curved = cache(_use), cache(is_curved)
         self._analysed: dict[object, tuple[Answer, Block] | None] = {}
 
     def name(self, kind: str) -> str:
@@ -98,7 +98,7 @@ class Deduction:
 
     def by_analysis(self, facts: Sequence[Fact]) -> tuple[Answer, Block] | None:
         """The answer for facts with ``exp`` or ``log``, if they are refuted or are seen to hold."""
-        if not is_curved(*(fact.term for fact in facts)):
+        if not any(self._is_curved(fact.term) for fact in facts):
             return None
         question = (tuple(facts), self.solver.effort)
         if question not in self._analysed:

@@ -16,7 +16,7 @@ from theorems.engine.refute.target import Sought, Target
 from theorems.engine.rewriting import is_curved, substitute
 from theorems.engine.solvers.axioms import solve_with_axioms
 from theorems.engine.solvers.smt import Answer, Model, Solver
-from theorems.kernel.terms import Apply, Number, Term, Variable, subterms, symbols
+from theorems.kernel.terms import Apply, Number, Term, Variable, symbols
 
 MOST_PLACEMENTS = 300
 MOST_ATOMS_ON_A_GRID = 3
@@ -40,7 +40,7 @@ class AtomSearch:
         self._layouts: dict[int, Layout] = {}
         self._formulas: dict[int, list[Term]] = {}
         terms = target.conjecture.terms
-        bodies = (part.operands[0] for term in terms for part in subterms(term) if part.binds)
+        bodies = (part.operands[0] for term in terms for part in term.parts if part.binds)
         self.is_algebraic = not is_curved(*terms, *bodies)
         is_open_ended = every_atom_matters(target.conjecture)
         self._enough_atoms = None if is_open_ended else self._most_atoms_in_use()
@@ -90,7 +90,7 @@ class AtomSearch:
         """With equal weights, and then with values on a coarse grid."""
         pinned: Point = dict.fromkeys(layout.free_weights, Fraction(1, layout.size))
         # An exponent of 1/2 makes a variable power a root, which the solver handles exactly.
-        parts = (part for term in self.target.conjecture.terms for part in subterms(term))
+        parts = (part for term in self.target.conjecture.terms for part in term.parts)
         in_exponents, _ = symbols([part.operands[1] for part in parts if part.op == "**"])
         pinned |= dict.fromkeys(map(Variable, in_exponents), Fraction(1, 2))
         if pinned:

@@ -26,7 +26,6 @@ from theorems.kernel.terms import (
     Term,
     Unknown,
     Variable,
-    subterms,
     symbols,
 )
 from theorems.language.exact import Exact, tidy
@@ -40,7 +39,7 @@ def value_at(function: str, atom: int) -> Term:
 
 
 def all_averages(conjecture: Conjecture) -> list[Average]:
-    parts = (part for term in conjecture.terms for part in subterms(term))
+    parts = (part for term in conjecture.terms for part in term.parts)
     return [part for part in parts if isinstance(part, Average)]
 
 

@@ -13,6 +13,7 @@ SMT_NAMES = {
     **{op: op for op in ("+", "-", "*", "<", "<=", ">=", ">", "and", "or", "not")},
     **{"neg": "-", "if": "ite", "==": "=", "iff": "=", "!=": "distinct"},
 }
+LONGEST_UNNAMED = 1000  # Characters. Z3 reads a repeated text sooner than it makes a definition.
 HIGHEST_POWER = 1000  # A higher one is left as a variable.
 
 
@@ -20,7 +21,7 @@ class Script:
     """The ``hidden`` terms become plain variables, which can only make a contradiction rarer."""
 
     def __init__(self, formulas: Iterable[Term], hidden: Collection[Term] = ()) -> None:
-        self.names: dict[Term, str] = {}
+        self.names: dict[Term, str] = {}  # A short term's text serves as its name.
         self._hidden = {fully_unfold(term): term for term in hidden}
         self._inverses: dict[Term, str] = {}
         self._lines: list[str] = []
@@ -39,13 +40,15 @@ class Script:
     def _name(self, term: Term) -> str:
         if isinstance(term, Number):
             return _numeral(term.value)
-        if term not in self.names:
+        if (name := self.names.get(term)) is None:
             basic = fully_unfold(term)
-            self.names[term] = self._define(term) if basic is term else self._name(basic)
-        return self.names[term]
+            name = self.names[term] = self._define(term) if basic is term else self._name(basic)
+        return name
 
     def _define(self, term: Term) -> str:
         body = None if is_opaque(term) or term in self._hidden else self._body(term)
+        if body is not None and len(body) <= LONGEST_UNNAMED:
+            return body
         name, sort = self._new_name(), "Bool" if term.sort is Sort.CONDITION else "Real"
         if body is None:
             self._lines.append(f"(declare-const {name} {sort})")
