@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 from theorems.engine.counts import CountSearch, plain_search
@@ -138,7 +139,10 @@ class Investigation:
         sought = [] if self._is_defined else [Sought.UNDEFINED_TERM]
         sought += [] if self.witness else [Sought.COUNTEREXAMPLE]
         obstacles = self._prover.obstacles
-        for found in self._search.witnesses(
+        witnesses = self._search.witnesses
+        if not persist and isinstance(self._search, Search):
+            witnesses = partial(self._search.witnesses, glance=True)  # A proof is tried next.
+        for found in witnesses(
             sought, atoms, walks, persist=persist, steps=steps, obstacles=obstacles
         ):
             self.witness = found

@@ -29,6 +29,7 @@ from theorems.kernel.terms import (
 )
 
 LONGEST_FLAT_SUM = 16
+_OPAQUE = (Variable, Function, Unknown, Classifier, Entry, Average, Over)
 
 
 def outer_operands(term: Term) -> tuple[Term, ...]:
@@ -65,7 +66,7 @@ def is_opaque(term: Term) -> bool:
     if isinstance(term, Apply):
         is_truth_value = term.op == "ind" and isinstance(term.operands[0], Quantified)
         return term.op in ("exp", "log") or root_order(term) > 1 or is_truth_value
-    return isinstance(term, Variable | Function | Unknown | Classifier | Entry | Average | Over)
+    return isinstance(term, _OPAQUE)
 
 
 def fully_unfold(term: Term) -> Term:

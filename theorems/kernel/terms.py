@@ -255,7 +255,9 @@ class Apply(Term):
                 sorts = tuple([_N if sort is Sort.CLASS else sort for sort in sorts])
             if sorts != entry.sorts_of(len(operands)):
                 raise Rejected(f"{op!r} has the wrong number of operands, or one of the wrong sort")
-        self._freeze((op, *operands), op=op, sort=entry.gives)
+        arguments, own = (op, *operands), self.__dict__  # As ``_freeze``, which is slower.
+        own["_arguments"], own["_hash"] = arguments, hash(arguments)
+        own["op"], own["sort"] = op, entry.gives
         self._sum_up(operands)
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
@@ -367,6 +369,10 @@ def is_among(term: Term, count: Term | None) -> bool:
     return term.sort is Sort.CLASS and term.count == count
 
 
+def _nothing(*_: Term) -> None:
+    """What most entries of the table say to each question."""
+
+
 @dataclass(frozen=True)
 class Operation:
     """An entry of the table. Its functions take the operands, and return a term.
@@ -377,11 +383,11 @@ class Operation:
     takes: tuple[Sort, ...]
     gives: Sort
     # The same value in more basic operations, wherever it has one. None where it is basic itself.
-    definition: Callable[..., Term | None] = lambda *_: None
+    definition: Callable[..., Term | None] = _nothing
     # What it needs, beyond defined operands, to have a value. None if that is nothing.
-    domain: Callable[..., Term | None] = lambda *_: None
+    domain: Callable[..., Term | None] = _nothing
     # Given the operands before one, when that one is looked at. None if it always is.
-    reaches: Callable[..., Term | None] = lambda *_: None
+    reaches: Callable[..., Term | None] = _nothing
     variadic: bool = False
 
     def sorts_of(self, how_many: int) -> tuple[Sort, ...]:
@@ -432,7 +438,7 @@ def rebuilt(term: Term, operands: Sequence[Term]) -> Term:
 
 def unfold(term: Term) -> Term:
     """The term with the operation at its top replaced by its definition, if it has one."""
-    if isinstance(term, Apply | Over | Quantified):
+    if term.op not in _BASIC and isinstance(term, (Apply, Over, Quantified)):
         return term.definition or term
     return term
 
@@ -587,6 +593,7 @@ OPERATIONS = MappingProxyType(
         ),
     }
 )
+_BASIC = frozenset(op for op, entry in OPERATIONS.items() if entry.definition is _nothing)
 TRUE, FALSE = Apply("and"), Apply("or")
 # The operations that are written as calls, as in ``abs(a)``.
 CALLED = frozenset(filter(str.isidentifier, OPERATIONS)) - {"neg", "if", "not", "and", "or"}

@@ -67,7 +67,7 @@ class AtomSearch:
             self._formulas[layout.size] = self.target.formulas(layout)
         return self._formulas[layout.size]
 
-    def up_to(self, most: int, *, persist: bool = True) -> Example | None:
+    def up_to(self, most: int, *, persist: bool = True, glance: bool = False) -> Example | None:
         """On one atom, or with ``persist``, a hard question is also asked in easier forms."""
         width = most_instances(self.target.conjecture)
         for size in range(self.excluded + 1, (self._enough_atoms or most) + 1):
@@ -75,7 +75,8 @@ class AtomSearch:
                 break
             layout = self.layout(size)
             # Free weights raise the degree, so they are tried only while answers keep coming.
-            answer = self.ask(layout) if size <= self.excluded + 2 else Answer()
+            is_in_reach = size <= self.excluded + 2
+            answer = self.ask(layout, glance=glance and size > 1) if is_in_reach else Answer()
             if answer.contradiction:
                 self.excluded = size
                 continue
@@ -109,14 +110,20 @@ class AtomSearch:
         return None
 
     def ask(
-        self, layout: Layout, pinned: Point | None = None, extra: Sequence[Term] = ()
+        self,
+        layout: Layout,
+        pinned: Point | None = None,
+        extra: Sequence[Term] = (),
+        *,
+        glance: bool = False,
     ) -> Answer:
         formulas = [*extra, *self.formulas(layout)]
         if pinned:
             pins: dict[Term, Term] = {variable: Number(v) for variable, v in pinned.items()}
             formulas = [substitute(formula, pins) for formula in formulas]
             formulas += [Apply("==", variable, number) for variable, number in pins.items()]
-        answer, _ = solve_with_axioms(formulas, self.solver.solve, partial(self.witness, layout))
+        solve = self.solver.glance if glance else self.solver.solve
+        answer, _ = solve_with_axioms(formulas, solve, partial(self.witness, layout))
         return answer
 
     def witness(self, layout: Layout, model: Model | None) -> Example | None:

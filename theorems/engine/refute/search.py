@@ -62,6 +62,7 @@ class Search:
         persist: bool,
         steps: int = 0,
         obstacles: Iterable[Atoms] = (),
+        glance: bool = False,
     ) -> Iterator[Example]:
         """The first that is found, and then ever simpler ones. ``steps`` are in floating point."""
         searches = [self.by_solver[each] for each in sought]
@@ -70,7 +71,10 @@ class Search:
         found = None if is_algebraic else self._counterexample(sought, atoms, max(steps, FEW_STEPS))
         if not is_algebraic and not persist:
             searches = [each for each in searches if each.target.sought is Sought.UNDEFINED_TERM]
-        tries = (s.up_to(atoms, persist=persist) or s.on_atoms(obstacles) for s in searches)
+        tries = (
+            s.up_to(atoms, persist=persist, glance=glance) or s.on_atoms(obstacles)
+            for s in searches
+        )
         found = found or next(filter(None, tries), None)
         if not found and steps:
             found = self._counterexample(sought, atoms, steps)

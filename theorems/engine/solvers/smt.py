@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import z3
@@ -118,6 +119,13 @@ class Solver:
             self._answers[question], self._spent[question] = answer, self.effort
         return answer
 
+    def glance(self, formulas: Iterable[Term]) -> Answer:
+        """Like ``solve``, by the first method alone. The second can take long to give up."""
+        question = tuple(dict.fromkeys(formulas))
+        if question not in self._answers:
+            self._answers[question] = self._ask(Script(question), methods=1)
+        return self._answers[question]
+
     def decide(self, formulas: Iterable[Term]) -> Answer:
         """Like ``solve``, with more ways to reach a contradiction."""
         question = tuple(dict.fromkeys(formulas))
@@ -161,8 +169,8 @@ class Solver:
                 return Model(optimizer.model(), script.names)
         return None
 
-    def _ask(self, script: Script) -> Answer:
-        for solver in self._portfolio():
+    def _ask(self, script: Script, methods: int | None = None) -> Answer:
+        for solver in islice(self._portfolio(), methods):
             self._limit(solver)
             solver.from_string(script.text)
             try:
@@ -177,10 +185,8 @@ class Solver:
 
     def _limit(self, solver: Any, share: float = 1) -> None:
         seconds = min(self.seconds_left(), SECONDS_PER_EFFORT * self.effort)
-        solver.set(
-            rlimit=int(share * self.effort * UNITS_PER_EFFORT), timeout=_milliseconds(seconds)
-        )
-        solver.set(ctrl_c=False)
+        units = int(share * self.effort * UNITS_PER_EFFORT)
+        solver.set(rlimit=units, timeout=_milliseconds(seconds), ctrl_c=False)
 
     def _portfolio(self) -> Iterator[Any]:
         # Neither wins everywhere: one is complete, the other is better with many cases.
