@@ -62,6 +62,34 @@ TWINS = {
     ),
     "an instance by averaging": (["any(f(x) {} E(f(x)) for x in instances)"], ">=", ">"),
     "a number at each instance": (["any(f(x) == t**{} for t in reals)", "E(f(x)) >= 0"], 2, 3),
+    "a limit": (
+        [
+            "all(implies(t > 0, any(f(x) < t for x in instances)) for t in reals)",
+            "0 <= m <= 1 and c <= m + (1 - m)*f(x)",
+            "c {} m",
+        ],
+        "<=",
+        "<",
+    ),
+    "a limit in probability": (
+        ["all(implies(t > 0, P(f(x) < t) > 0) for t in reals)", "P(f(x) < c) == 0", "c {} 0"],
+        "<=",
+        "<",
+    ),
+    "a tail at the goal's number": (
+        [
+            "all(implies(t > 0, P(abs(f(x)) <= t) <= c*t) for t in reals)",
+            "0 < k <= g(x) and u > 0",
+            "P(abs(g(x)*f(x)) <= u) <= c*u{}",
+        ],
+        "/k",
+        "",
+    ),
+    "a supporting slope": (
+        ["all(phi(b) <= phi(a) + psi(a)*(b - a) for a in reals for b in reals)", "{}(psi)"],
+        "decreasing",
+        "increasing",
+    ),
     "a number between": (["a {} b", "any(a < t < b for t in reals)"], "<", "<="),
     "a threshold": (
         [

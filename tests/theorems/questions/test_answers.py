@@ -255,3 +255,25 @@ def test_an_open_question_says_why(engine, arguments, formula, words):
 def test_random_questions_agree_with_the_brute_force(engine, kind):
     ask = getattr(random_questions, kind)
     assert [ask(engine, seed, PATIENT) for seed in range(3)].count("sharp") >= 2
+
+
+@pytest.mark.parametrize("follows", ["(2*cb(x) - 1)*s(x) > 0", "2*cb(x)*s(x) > s(x)"])
+def test_a_limit_is_one_that_valid_distributions_come_near(engine, follows):
+    """With the score at 0, the weak form of the last hypothesis would allow any regret."""
+    problem = Bound(
+        let=LET | {"cb(x)": "noisy(e(x), neg=a, pos=b)"},
+        given=["0 <= e(x) <= 1", "0 <= a < 1/2", "0 <= b < 1/2", follows],
+        maximize="reg",
+        in_terms_of=["a", "b"],
+    )
+    result = engine.bound(problem, timeout=PATIENT)
+    assert not result.attained
+    for a, b in product(RATES, repeat=2):
+        assert exactly(result.formula, a=a, b=b) == abs(a - b) / (1 - a - b)
+
+
+def test_a_limit_that_nothing_valid_comes_near_is_no_answer(engine):
+    """The hypothesis has no factors, and at b = 0 its weak form would allow a = 1."""
+    given = ["0 <= a <= 1", "0 < R < 1", "b > 0", "b*(R - a) > c**2"]
+    result = engine.bound(Bound(given=given, maximize="a - b", in_terms_of="R"), timeout=PATIENT)
+    assert result.formula in (None, "R")

@@ -4,13 +4,14 @@ It is for the search alone, whose finds are judged by the original.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count, pairwise, product
 
 from theorems.engine.polarity import Occurrence, is_over_reals, signed_operands
 from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.prove.quantifiers.candidates import Universal, Values
-from theorems.engine.rewriting import basic_parts
+from theorems.engine.rewriting import basic_parts, rewrite
 from theorems.kernel.binding import (
     applied,
     average_over,
@@ -47,6 +48,7 @@ FAR, LEAST_SLOPE = Fraction(1000), Fraction(1, 10)
 NEAR, GROWING = Fraction(5), ("exp", "sigmoid")  # Further out, these are too large to evaluate.
 MOST_CRITICAL = 6
 HALF = Fraction(1, 2)
+WEAK = {"<": "<=", ">": ">="}
 
 
 def approximated(
@@ -67,6 +69,21 @@ def approximated(
         tuple(written(each, False) for each in conjecture.steps),
         written(conjecture.show, False),
     )
+
+
+def with_closed_guards(conjecture: Conjecture) -> Conjecture:
+    """What a hypothesis says for ``t > 0`` it then says at 0 too, which no sample comes near."""
+
+    def weak(part: Term) -> Term | None:
+        return Apply(WEAK[part.op], *part.operands) if part.op in WEAK else None
+
+    def closed(part: Term, operands: Sequence[Term], _: int) -> Term | None:
+        if not (is_over_reals(part) and operands[0].op == "implies"):
+            return None
+        guard, rest = operands[0].operands
+        return part.with_operands([Apply("implies", rewrite(guard, weak), rest)])
+
+    return replace(conjecture, given=tuple(replace_parts(e, closed) for e in conjecture.given))
 
 
 def _flat_or_steep(formulas: Mapping[str, Term]) -> Iterator[Term]:

@@ -9,7 +9,7 @@ from itertools import product
 
 from theorems.engine.counts import CountSearch, plain_search
 from theorems.engine.findings import Caveat, Example
-from theorems.engine.formulas.approximating import approximated
+from theorems.engine.formulas.approximating import approximated, with_closed_guards
 from theorems.engine.formulas.settling import Settler, SettlingWorld
 from theorems.engine.formulas.templates import Template, templates
 from theorems.engine.polarity import all_of
@@ -77,6 +77,10 @@ class FormulaSearch:
         self._conjecture, self._solver, self._settler = conjecture, solver, Settler(solver)
         shapes = templates(conjecture.terms)
         self._attempts = [_Attempt(conjecture, each, solver, seed) for each in shapes]
+        if (closed := with_closed_guards(conjecture)).given != conjecture.given:
+            self._attempts += [
+                _Attempt(closed, each, solver, seed) for each in shapes[:TEMPLATES_AT_FIRST]
+            ]
         self._cases: set[str] = set()
         self._exceptions: list[Values] = []  # From the finds that have been judged of late.
         self._caveats: list[Caveat] = []

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from theorems.engine.explore.objective import Objective
 from theorems.engine.findings import Example
+from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.refute.layout import Layout
 from theorems.engine.refute.target import Sought, Target
 from theorems.engine.rewriting import fully_unfold
+from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.binding import rename
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import At, Undefined, World
@@ -61,6 +63,7 @@ class Cell:
         ).world()
         self._atoms = {str(i): i for i in range(witness.size)}
         self._smooth: dict[Term, Term] = {}
+        self._arguments = Arguments()
         self.walls: dict[Wall, None] = {}
         hypotheses = Target(self.layout.conjecture, Sought.EXAMPLE_OF_THE_HYPOTHESES)
         for formula in hypotheses.formulas(self.layout):
@@ -79,7 +82,18 @@ class Cell:
 
     def _require(self, condition: Term) -> None:
         for term, op in deciding(condition, self._world, self._atoms):
-            self.walls[Wall(self._without_cases(term), op)] = None
+            smooth = self._without_cases(term)
+            if op == ">" and len(factors := self._factors(smooth)) > 1:
+                # Else, with one factor at zero, a climb could take the others anywhere.
+                for factor in factors:
+                    self._require(Apply("!=", factor, ZERO))
+            else:
+                self.walls[Wall(smooth, op)] = None
+
+    def _factors(self, term: Term) -> list[Term]:
+        with suppress(TooLargeToExpand):
+            return self._arguments.factors(term)
+        return [term]
 
     def _without_cases(self, term: Term) -> Term:
         if term not in self._smooth:

@@ -66,6 +66,16 @@ class Generalisation:
         found = simplified(self.at(term))
         return found.subs(self._clearance, clearance)
 
+    def near_the_limit(self, term: Term) -> Expr:
+        """What has the term's sign at every small clearance. It is 0 where that is not known."""
+        found = simplified(self.at(term))
+        if found == 0 or not found.is_rational_function(self._clearance):
+            return sympy.S.Zero
+        above, below = (
+            sympy.Poly(each, self._clearance).EC() for each in sympy.fraction(sympy.together(found))
+        )
+        return simplified(above / below)
+
     def family(self, clearance: Expr = 0) -> Family:
         layout = self._top.cell.layout
 

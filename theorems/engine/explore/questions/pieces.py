@@ -57,6 +57,8 @@ def piece_of(
     conditions, gaps = [defined(each) for each in formulas], []
     for wall in top.cell.walls:
         gap = simplified(general.formula(wall.term, clearance))
+        if is_a_limit and gap == 0:  # The limit may lie where no valid distribution comes near.
+            gap = general.near_the_limit(wall.term)
         if gap.free_symbols:
             comparison = Apply(wall.op, algebra.term(gap), ZERO)
             conditions += [defined(comparison), comparison]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from theorems.engine.polynomials import as_term, by_power, exact_quotient, in_order
+from theorems.engine.polynomials import as_term, by_power, exact_quotient, factors, in_order
 from theorems.kernel.algebra import Polynomial, add, constant, multiply, product, scale
 from theorems.kernel.terms import ONE, ZERO, Apply, Number, Term, Unknown, Variable, subterms
 
@@ -63,6 +63,10 @@ class Arguments:
         for key, operand in zip(keys, value.operands, strict=True):
             self._spellings.setdefault(key, operand)
         return self._values.setdefault((value.name, keys), value)
+
+    def factors(self, term: Term) -> list[Term]:
+        """The distinct irreducible ones, up to their signs."""
+        return [self._term(each) for each, _ in factors(self.polynomial(term))]
 
     def differ_by_a_number(self, a: Term, b: Term) -> bool:
         return list(self.polynomial(a - b)) == [()]

@@ -81,7 +81,10 @@ class Universal:
         )
 
     def _solved(self, present: Sequence[Term]) -> Iterator[Values]:
-        """One number may follow from the others, as the share of a point between two does."""
+        """One number may follow from the others, as the share of a point between two does.
+
+        Of two, one that nothing decides takes the other's values.
+        """
         alone = {number: self.solutions(number, present) for number in self.numbers}
         left = [number for number, found in alone.items() if not found]
         if len(left) > 1 or len(left) == len(alone):
@@ -92,7 +95,8 @@ class Universal:
             if not left:
                 yield values
             elif len(set(values)) == len(values):
-                for last in self.solutions(left[0], present, placed):
+                alike = alone[first[0]] if len(first) == 1 else []
+                for last in self.solutions(left[0], present, placed) or alike:
                     is_outside = isinstance(last, Number) and not 0 < last.value < 1
                     if not (is_outside and len(self.numbers) == 3):
                         yield tuple(placed.get(number, last) for number in self.numbers)
@@ -154,6 +158,27 @@ class Universal:
             for number in self.numbers
         ]
         return list(islice(product(*choices), MOST_CHOICES))
+
+    def aligned(self, sides: Sequence[Term]) -> list[Values]:
+        """For a single number: where a side of one of the body's comparisons is among these."""
+        if len(self.numbers) > 1:
+            return []
+        (number,), found = self.numbers, []
+        own = (side for each in self._comparisons for side in each.operands)
+        for pattern, side in product(filter(self._holds_a_number, own), sides):
+            matched: dict[Term, Term] = {}
+            if pattern == number:
+                continue
+            if self._match(pattern, side, matched):
+                found.append(matched[number])
+            elif solved := self._arguments.solution(pattern, number, side):
+                found.append(solved)
+        return [(each,) for each in dict.fromkeys(found) if not self._holds_a_number(each)]
+
+    @property
+    def may_be_a_limit(self) -> bool:
+        """Whether it seems to speak of every positive number, however small."""
+        return len(self.numbers) == 1 and self._is_compared_with_zero(self.numbers[0])
 
     def far_fetched(self, others: Sequence[Term], slacks: Sequence[Term]) -> list[Values]:
         """Also between and beyond those. A positive constant often comes from a slack."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
-from theorems.engine.polarity import Occurrence, has_quantifier, with_body
+from theorems.engine.polarity import Occurrence, comparisons, has_quantifier, with_body
 from theorems.engine.prove.quantifiers.candidates import Universal, Values
 from theorems.engine.prove.quantifiers.consequences import LOGIC, Consequences, Premises
 from theorems.engine.prove.quantifiers.ledger import Entry
@@ -136,9 +136,27 @@ class Numbers:
             found += universal.guessed(present, others)
         elif len(universal.numbers) <= 2:  # At 0 and 1 it may say something of the constants.
             found.append(tuple(Number(i) for i in range(len(universal.numbers))))
+        if self._plan.borrows and not entry.from_the_goal and not universal.has_patterns:
+            found += self._from_the_goal(universal)
         if self._plan.guess is not None and (entry.from_the_goal or not universal.has_patterns):
             slacks = self._slacks() if entry.from_the_goal else []
             found += universal.far_fetched(self._compared(places), slacks)[self._plan.guess :][:1]
+        return found
+
+    def _from_the_goal(self, universal: Universal) -> list[Values]:
+        """Those that make it look like the goal or, for a limit, by how much the goal fails."""
+        goal = [each for each in self._ledger.local if each.from_the_goal]
+        facts = (fact.term for each in goal for fact in each.facts)
+        failures = [
+            each
+            for each in dict.fromkeys(part for fact in facts for part in comparisons(fact))
+            if not (has_quantifier(each) or free_variables(each))
+        ]
+        sides = [side for each in failures for side in each.operands]
+        found = universal.aligned([e for e in sides if not isinstance(e, Number)])[:MOST_NAMES]
+        if universal.may_be_a_limit and not found:
+            strict = [each for each in failures if each.op in ("<", ">", "!=")]
+            return [(Apply("abs", Apply("-", *e.operands)),) for e in strict[:MOST_SLACKS]]
         return found
 
     def _goals_constants(self, universal: Universal) -> Sequence[Term]:

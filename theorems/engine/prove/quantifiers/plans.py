@@ -9,3 +9,4 @@ class Plan(NamedTuple):
     compares: bool = False  # Whether arguments may be equal that are not so as polynomials.
     every_slope: bool = False  # Of a convex function, and not only those at a mean.
     guess: int | None = None  # Which of the far-fetched numbers to take, if any.
+    borrows: bool = False  # Whether a hypothesis is also taken at numbers read off the goal.

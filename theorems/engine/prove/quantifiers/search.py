@@ -49,12 +49,14 @@ MOST_CASES, MOST_PARTS = 8, 8
 FEW_FACTS = 4
 PLAIN, FURTHER = Plan(), Plan(generations=2)
 COMPARING, SLOPES = Plan(compares=True), Plan(compares=True, every_slope=True)
+BORROWING = Plan(borrows=True)
 GUESSING = [Plan(guess=i) for i in range(MOST_GUESSES)]
 # For each depth: the plans, each with how deep the tactics go on what it gives.
 ATTEMPTS = {
     Depth.FIRST_LOOK: [(plan, Depth.FIRST_LOOK) for plan in (PLAIN, FURTHER)],
     Depth.COMBINATIONS: [
         (PLAIN, Depth.COMBINATIONS),
+        (BORROWING, Depth.COMBINATIONS),
         *((plan, Depth.FIRST_LOOK) for plan in (COMPARING, SLOPES, *GUESSING[:FEW_GUESSES])),
         (FURTHER, Depth.COMBINATIONS),
     ],
