@@ -36,6 +36,10 @@ TEXTBOOK = {
     "Gibbs": (["0 < p < 1", "0 < q < 1"], "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= 0"),
     "decimals of log 2": ([], "0.69 < log(2) < 0.7"),
     "a constant as multiplier": (["g(x) <= c*f(x)", "c >= 0", "E(f(x)) <= b"], "E(g(x)) <= c*b"),
+    "a budget under a root": (
+        ["0 <= e(x) <= 1", "E(square_regret(e(x), s(x))) <= eps"],
+        "E(zero_one_regret(e(x), s(x))) <= sqrt(eps)",
+    ),
     "zero almost surely": (["E(f(x)**2) == 0"], "E(f(x)*g(x)) == 0"),
     "hypotheses that need two atoms": ([UNIT, "E(f(x)**2) > E(f(x))**2"], "E(f(x)) > 0"),
     "hypotheses guard in any order": (["E(1/f(x)) <= 2", "f(x) > 0"], "E(f(x)) > 0"),

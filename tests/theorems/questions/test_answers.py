@@ -29,6 +29,14 @@ FORMULAS = {
         {"R": RATES},
         lambda R: 1 / (1 - 2 * R),
     ),
+    "poles at the ends": (
+        {
+            "given": ["0 < p < 1", "0 <= R < 1/2"],
+            "minimize": "noisy(p, neg=R, pos=R)*noisy(1 - p, neg=R, pos=R)/(p*(1 - p))",
+        },
+        {"R": RATES},
+        lambda R: 1,
+    ),
     "two constants": (
         {"given": [*NOISE, "E(e(x)) == pi"], "minimize": "E(nb(x))"},
         {"R": RATES, "pi": SHARES},
@@ -277,3 +285,9 @@ def test_a_limit_that_nothing_valid_comes_near_is_no_answer(engine):
     given = ["0 <= a <= 1", "0 < R < 1", "b > 0", "b*(R - a) > c**2"]
     result = engine.bound(Bound(given=given, maximize="a - b", in_terms_of="R"), timeout=PATIENT)
     assert result.formula in (None, "R")
+
+
+def test_a_price_need_not_have_a_value_at_the_end_of_the_range(engine):
+    given = [NOISE[0], "E(square_regret(e(x), s(x))) <= eps", "0 <= eps <= 1"]
+    problem = Bound(let=LET, given=given, maximize="reg", in_terms_of="eps")
+    assert engine.bound(problem, timeout=PATIENT).formula == "sqrt(eps)"

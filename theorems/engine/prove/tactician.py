@@ -11,6 +11,7 @@ from theorems.engine.prove.sums.deduction import SumDeduction
 from theorems.engine.prove.tactics import (
     almost_surely,
     arithmetic,
+    budgets,
     cases,
     lifting,
     multipliers,
@@ -57,6 +58,7 @@ TACTICS: dict[Depth, Sequence[Tactic]] = {
         lifting.against_the_goal,
         lifting.against_a_hypothesis,
         almost_surely.where_one_is_tight,
+        budgets.at_the_limit,
         multipliers.that_are_formulas,
         sums.briefly,
         cases.of_a_hypothesis,

@@ -13,6 +13,7 @@ from theorems.language.exact import just_below
 
 TOUCHING = 1e-8
 RESTARTS = 3
+STEP_BACK = 1e-6  # Of the way that has been climbed.
 
 
 class Top(NamedTuple):
@@ -46,6 +47,10 @@ def top_of(
         higher, *others = values(point[:, None])[:, 0]
         is_inside = np.all(np.where(is_equation, -np.abs(others), others) > -TOUCHING)
         if is_inside and higher <= height + 1e-13 * abs(height):
+            break
+        # Rounding may have carried it across a pole in a wall, and then a step back loses all.
+        just_before = values((point + STEP_BACK * (best - point))[:, None])[0, 0]
+        if is_inside and just_before < height - TOUCHING:
             break
         if is_inside:
             best, height, gaps = point, higher, others

@@ -20,6 +20,7 @@ from theorems.engine.minimal import minimal
 from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import with_values
+from theorems.kernel.definedness import defined
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import (
@@ -127,6 +128,11 @@ class Proofs:
 
         wheres = dict.fromkeys([TRUE, self.reigns.get(height, TRUE)])
         steps = [implying(where, step) for step in self._hints[height] for where in wheres]
+        # A price may have no value at an end of the constants' range, as 1/sqrt(c) at 0.
+        domains = (
+            (step, self._regions.not_yet_known(defined(step))) for step in self._hints[height]
+        )
+        steps += [implying(domain, step) for step, domain in domains if domain != TRUE]
         depths = (Depth.FIRST_LOOK, Depth.COMBINATIONS)
         return next((step for depth in depths for step in steps if holds(step, depth)), None)
 

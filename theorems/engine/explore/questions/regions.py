@@ -80,6 +80,11 @@ class Regions:
     def holds(self, condition: Term) -> bool:
         return self.is_empty(negation(every(defined(condition), condition)))
 
+    def not_yet_known(self, condition: Term) -> Term:
+        """What it says of the constants alone, beyond what the hypotheses do."""
+        parts = (each for each in conjuncts(condition) if names_in([each]) <= set(self.constants))
+        return every(*(each for each in parts if not self.holds(each)))
+
     def point(self, *conditions: Term) -> dict[str, Exact] | None:
         """None if there is none."""
         answer = self._ask(*conditions)
