@@ -1,7 +1,7 @@
 """The prover's own proof of one statement, in words. It is direct wherever it can be."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from theorems.kernel.binding import body_at, free_variables, instance, total
 from theorems.kernel.logic import negation
@@ -19,10 +19,11 @@ from theorems.kernel.proof import (
     WithProof,
 )
 from theorems.kernel.rules import lifted, pointwise, unlifted
-from theorems.kernel.terms import SIGNS, ZERO, Apply, Term, Variable
+from theorems.kernel.terms import SIGNS, ZERO, Apply, Number, Over, Quantified, Sort, Term, Variable
 from theorems.language.printer import text
 from theorems.language.syntax import Syntax
 from theorems.report import moves
+from theorems.report.folding import as_quantifier
 from theorems.report.lines import Line, Phrase, indented, joined
 from theorems.report.mentions import SUPPOSED, Mentions
 from theorems.report.origins import Origin
@@ -179,8 +180,15 @@ class Argument:
 
     def _stated(self, move: Have | Generalise) -> Phrase:
         variables = free_variables(move.statement) if isinstance(move, Generalise) else ()
-        each = joined([self._fold(variable)] for variable in variables)
-        return [*(["for every ", *each, ",  "] if each else []), self._fold(move.statement)]
+        statement = move.statement
+        opened: list[Variable] = []
+        while _is_about_all_instances(statement):  # As the conclusion of a lemma is.
+            opened.append(instance(f"#{len(opened)}"))
+            statement = body_at(statement, opened[-1])
+        each = joined([self._fold(variable)] for variable in (*variables, *opened))
+        phrase: Phrase = [*(["for every ", *each, ",  "] if each else []), self._fold(statement)]
+        self._mentions.names.release(variable.name for variable in opened)
+        return phrase
 
     def _choice(self, choices: Sequence[Choose], number: str) -> Phrase:
         """Each takes the next quantifier off one statement."""
@@ -191,10 +199,13 @@ class Argument:
             self._mentions.names.choose(choice.chosen, next(wanted, ""))
         body = body_at(last.of, last.chosen)
         self._mentions.origins.come_from(body, number)
-        outcome = "holds" if first.of.reduction == "any" else "fails"
+        return self._chosen([choice.chosen for choice in choices], first.of, body)
+
+    def _chosen(self, names: Sequence[Term], quantifier: Over | Quantified, body: Term) -> Phrase:
+        outcome = "holds" if quantifier.reduction == "any" else "fails"
         return [
             "choose ",
-            *joined([self._fold(choice.chosen)] for choice in choices),
+            *joined([self._fold(name)] for name in names),
             f" so that this {outcome}, if it ever does:  ",
             self._fold(body),
         ]
@@ -205,6 +216,8 @@ class Argument:
             case Lift() | Termwise():
                 lines, conclusion = self._summed_up(move)
                 return [conclusion], [*lines, self._outcome(move, conclusion, conclusion, [])]
+            case Pick(_, extreme, chosen) if quantifier := as_quantifier(extreme):
+                return self._chosen([chosen], quantifier, body_at(quantifier, chosen)), []
             case Pick(_, extreme, chosen):
                 return ["let ", fold(chosen), " be a class that attains ", fold(extreme)], []
             case Name(_, chosen, formula):
@@ -219,6 +232,10 @@ class Argument:
                 lines, used = self._reasons(name, proof)
                 return ["where ", fold(condition), f",  {outcome}"], [*lines, Line(self._by(used))]
         heading = self._stated(move)
+        if move.statement.op in SIGNS and all(
+            isinstance(side, Number) for side in move.statement.operands
+        ):
+            heading = ["the terms cancel, which leaves  ", *heading]
         return heading, self.proof(fold(move.statement), move.name, move.proof)
 
 
@@ -226,6 +243,13 @@ def _with_proof(heading: Phrase, below: list[Line]) -> list[Line]:
     if len(below) == 1:
         return [Line([*heading, "   ", *below[0].pieces])]
     return [Line(heading), *indented(below)]
+
+
+def _is_about_all_instances(statement: Term) -> TypeGuard[Quantified]:
+    match statement:
+        case Quantified("all", Sort.INSTANCE):
+            return True
+    return False
 
 
 def _ranged_over(move: Lift | Termwise) -> list[Variable]:

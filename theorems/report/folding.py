@@ -113,6 +113,8 @@ class Folder:
                 return self.tidied(inner)
             case Apply("not", (Apply(op, sides),)) if op in SIGNS:
                 return self.tidied(Apply(OPPOSITE[op], *sides))
+            case Apply(">" | "<=" as op, (extreme, Number(0))) if said := as_quantifier(extreme):
+                return self.tidied(said if op == ">" else Apply("not", said))
             case Apply("and", parts) if any(part.op == "and" for part in parts):
                 flat = (
                     p for part in parts for p in (part.operands if part.op == "and" else [part])
@@ -146,6 +148,14 @@ class Folder:
                 right, d = _as_product(self._collected(b))
                 return _summed([((*left, *right), c * d)])
         return {(self.tidied(term),): Fraction(1)}
+
+
+def as_quantifier(term: Term) -> Over | None:
+    """The kernel writes ``all`` with the least indicator, and ``any`` with the greatest."""
+    match term:
+        case Over("min" | "max" as extreme, among, Apply("ind", (condition,))):
+            return Over("all" if extreme == "min" else "any", among, condition)
+    return None
 
 
 def _shape(term: Term) -> Term:

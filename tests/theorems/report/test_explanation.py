@@ -2,7 +2,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from theorems import Claim, Result, explain
+from theorems import Claim, Result, catalogue, explain
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import SHOW, Axiom, Block, Have, Label, Part, Proof, SolverSaidSo, Use
 from theorems.report.explanation import Explanation
@@ -121,3 +121,21 @@ def test_a_calculation_is_escaped_in_html():
     assert "<table>" in html
     assert "<b>" not in html
     assert "by (&lt;b&gt;)" in html
+
+
+def test_a_quantifier_over_classes_is_not_shown_in_the_kernels_encoding():
+    claim = Claim(
+        given=["simplex(p)", "stochastic(T)"],
+        let={"q[k]": "sum(p[j]*T[j, k] for j in range(K))"},
+        show="simplex(q)",
+    )
+    derivation = str(explain(claim))
+    assert "[1]  all(sum(p[j]*T[j, k] for j in range(K)) >= 0 for k in range(K))" in derivation
+    assert "choose k1 so that this fails" in derivation
+    assert "ind(" not in derivation
+
+
+def test_a_lemmas_conclusion_is_stated_for_every_instance():
+    derivation = str(explain(catalogue["section-4-3"]))
+    assert "[1]  for every x2, x3,  implies(z(x2) == z(x3), eta_bar(x2) ==" in derivation
+    assert "in instances" not in derivation
