@@ -48,6 +48,7 @@ TACTICS: dict[Depth, Sequence[Tactic]] = {
         lifting.against_a_hypothesis,
         almost_surely.where_one_is_tight,
         symmetry.of_pairs,
+        budgets.at_the_limit,
         multipliers.that_are_numbers,
         cases.of_a_hypothesis,
     ),

@@ -8,7 +8,7 @@ from theorems.engine.prove.subgoal import Stuck, Subgoal
 from theorems.engine.prove.tactics.cases import rule_out
 from theorems.engine.rewriting import averages, rewrite
 from theorems.kernel.proof import Block
-from theorems.kernel.terms import Term, Variable
+from theorems.kernel.terms import Number, Term
 
 
 def at_the_limit(goal: Subgoal) -> Block | None:
@@ -26,9 +26,10 @@ def at_the_limit(goal: Subgoal) -> Block | None:
 
 
 def _budgets(goal: Subgoal) -> Iterator[tuple[Term, Term, Term]]:
-    """Each hypothesis that compares a constant with averages, and those two sides."""
+    """Each hypothesis that compares a formula in the constants with averages, and those two sides."""
     for hypothesis in goal.given_hints:
         if hypothesis.op in ("<", "<=", "==", ">=", ">") and not hypothesis.instances:
             for limit, spent in (hypothesis.operands, hypothesis.operands[::-1]):
-                if isinstance(limit, Variable) and averages(spent) and limit not in spent.parts:
+                is_a_formula = not (isinstance(limit, Number) or averages(limit))
+                if is_a_formula and averages(spent) and limit not in spent.parts:
                     yield hypothesis, limit, spent
