@@ -85,6 +85,16 @@ TWINS = {
         "/k",
         "",
     ),
+    "a guard that is shown first": (
+        [
+            "convex(psi) and increasing(psi)",
+            "0 <= e(x) <= 1 and 0 <= r(x) <= R < 1/2",
+            "psi(zero_one_regret(noisy(e(x), neg=r(x), pos=r(x)), s(x))) <= g(x)",
+            "psi((1 - {}*R)*E(zero_one_regret(e(x), s(x)))) <= E(g(x))",
+        ],
+        2,
+        1,
+    ),
     "a supporting slope": (
         ["all(phi(b) <= phi(a) + psi(a)*(b - a) for a in reals for b in reals)", "{}(psi)"],
         "decreasing",

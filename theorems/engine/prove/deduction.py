@@ -27,10 +27,11 @@ from theorems.kernel.proof import (
     Use,
 )
 from theorems.kernel.rules import lift
-from theorems.kernel.terms import SIGNS, Average, Term, Variable, names_in, subterms
+from theorems.kernel.terms import SIGNS, Average, Term, Variable, names_in, subterms, unknowns
 from theorems.language.printer import text
 
 MOST_PLACEMENTS = 256
+MOST_GUARDS = 12
 STEPS_OF_ANALYSIS = 60  # For each unit of effort.
 
 
@@ -91,7 +92,7 @@ class Deduction:
                     answer, axioms, asked = simpler, its_axioms, fewer
                     break
             else:
-                if block := self._in_pieces(asked):
+                if block := self._in_pieces(asked) or self._guards_first(asked):
                     return Answer(contradiction=True), block.after(*(use.move for use in uses))
                 self.unanswered += 1
         return answer, closed_with(asked, axioms).after(*(use.move for use in uses))
@@ -134,6 +135,18 @@ class Deduction:
             if whole and (block := self._closed([*facts, *whole.facts])):
                 return block.after(*(each.move for each in (*shown, whole)))
         return None
+
+    def _guards_first(self, facts: Sequence[Fact]) -> Block | None:
+        """What is said of unknown functions often hangs on comparisons that need none of them."""
+        plain = [fact for fact in facts if not unknowns([fact.term])]
+        others = [fact for fact in facts if fact not in plain]
+        cases = (case for fact in others if fact.term.op == "or" for case in fact.term.operands)
+        guards = [e for e in dict.fromkeys(cases) if e.op in SIGNS and not unknowns([e])]
+        tries = (self._lemma(plain, negation(each)) for each in guards[:MOST_GUARDS])
+        if not (shown := list(filter(None, tries))):
+            return None
+        block = self._closed([*others, *(fact for each in shown for fact in each.facts)])
+        return block and block.after(*(each.move for each in shown))
 
     def _lemma(self, facts: Sequence[Fact], statement: Term) -> Derived | None:
         name = self.name("lemma")
