@@ -17,6 +17,7 @@ ON_THE_UNIT = (
     "for u in reals for v in reals for t in reals)"
 )
 TAIL = "all(implies(t >= 0, P(abs(f(x)) <= t) <= c*t) for t in reals)"
+REGRET = "{e}*ind(s(x) < 0) + (1 - {e})*ind(s(x) > 0) + ind(s(x) == 0)/2 - min({e}, 1 - {e})"
 JENSEN = "phi(E(f(x))) <= E(phi(f(x)))"
 # What it takes: the statements, the last being the conclusion; what makes them true, and false.
 TWINS = {
@@ -89,8 +90,8 @@ TWINS = {
         [
             "convex(psi) and increasing(psi)",
             "0 <= e(x) <= 1 and 0 <= r(x) <= R < 1/2",
-            "psi(zero_one_regret(noisy(e(x), neg=r(x), pos=r(x)), s(x))) <= g(x)",
-            "psi((1 - {}*R)*E(zero_one_regret(e(x), s(x)))) <= E(g(x))",
+            f"psi({REGRET.format(e='((1 - r(x))*e(x) + r(x)*(1 - e(x)))')}) <= g(x)",
+            f"psi((1 - {{}}*R)*E({REGRET.format(e='e(x)')})) <= E(g(x))",
         ],
         2,
         1,

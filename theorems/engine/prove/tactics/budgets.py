@@ -26,7 +26,7 @@ def at_the_limit(goal: Subgoal) -> Block | None:
 
 
 def _budgets(goal: Subgoal) -> Iterator[tuple[Term, Term, Term]]:
-    """Each hypothesis that compares a formula in the constants with averages, and those two sides."""
+    """Each hypothesis that has averages on just one side, with the limit and that side."""
     for hypothesis in goal.given_hints:
         if hypothesis.op in ("<", "<=", "==", ">=", ">") and not hypothesis.instances:
             for limit, spent in (hypothesis.operands, hypothesis.operands[::-1]):
