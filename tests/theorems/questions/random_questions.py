@@ -19,6 +19,7 @@ from theorems import Bound, Claim, Engine
 
 GRID = np.linspace(0, 1, 41)
 GRID_ERROR = 0.01  # Of a worst case, from a square between two points of the grid.
+FINE_GRID = np.linspace(0, 1, 601)
 VALUES = [Fraction(n, 24) for n in range(25)]
 
 
@@ -83,6 +84,23 @@ def greatest_on_a_grid(above, below, budgets, cap):
 
 
 SIDES = {"<=": [1], ">=": [-1], "==": [1, -1]}
+
+
+def supremum(engine, seed, timeout=20):
+    """Under strict inequalities, no proof says that a formula is the best. A grid must."""
+    random = Random(seed)
+    factor = random.choice(["1", "b", "b", "(1 - a)", "(a - b)"])
+    limit = polynomial(random, ["a", "b", "a*b", "1"]) + f" + ({random.choice([-2, -1, 1, 2])})*R"
+    objective = polynomial(random, ["a", "b", "a*b", "R*a", "R*b"])
+    given = ["0 < R < 1", "0 <= a <= 1", "0 < b < 1", f"{factor}*({limit}) > 0"]
+    result = engine.bound(Bound(given=given, maximize=objective, in_terms_of="R"), timeout=timeout)
+    a, b = np.meshgrid(FINE_GRID, FINE_GRID[1:-1])
+    for cap in np.linspace(0.03, 0.97, 12) if result.formula else ():
+        is_valid = value(given[-1], a=a, b=b, R=cap)
+        if is_valid.mean() > 0.02:  # A thinner region may lie between the points.
+            best = value(objective, a=a, b=b, R=cap)[is_valid].max()
+            assert -TINY < value(result.formula, R=cap) - best < 0.1, (seed, cap, result.formula)
+    return outcome(result, result.formula, result.attained)
 
 
 def condition(engine, seed, timeout=20):
@@ -163,6 +181,6 @@ def reported(kind, engine, seed):
 if __name__ == "__main__":
     how_many, first = [*map(int, sys.argv[1:]), 0][:2] if sys.argv[1:] else (500, 0)
     with Engine() as shared, ThreadPoolExecutor(2) as threads:
-        for each in (worst_case, condition, classes):
+        for each in (worst_case, supremum, condition, classes):
             seeds = range(first, first + how_many)
             print(each.__name__, Counter(threads.map(partial(reported, each, shared), seeds)))

@@ -265,6 +265,11 @@ def test_random_questions_agree_with_the_brute_force(engine, kind):
     assert [ask(engine, seed, PATIENT) for seed in range(3)].count("sharp") >= 2
 
 
+@pytest.mark.parametrize("seed", [4, 20])
+def test_a_random_supremum_is_the_grids(engine, seed):
+    assert random_questions.supremum(engine, seed, PATIENT) in ("proved", "sharp")
+
+
 @pytest.mark.parametrize("follows", ["(2*cb(x) - 1)*s(x) > 0", "2*cb(x)*s(x) > s(x)"])
 def test_a_limit_is_one_that_valid_distributions_come_near(engine, follows):
     """With the score at 0, the weak form of the last hypothesis would allow any regret."""
