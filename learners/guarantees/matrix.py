@@ -9,7 +9,7 @@ from learners.guarantees.contradictions import refuse_impossible_labels
 from learners.guarantees.ratios import MeanOfRatios, ratio_interval
 from learners.guarantees.result import Interval
 from learners.guarantees.rows import Rows
-from learners.noise_matrix.checks import check_noise_matrix
+from learners.noise_matrix.checks import check_noise_matrix, ordered_by_name
 
 _STATEMENTS = {
     "accuracy": "backward-correction-unbiased",
@@ -29,7 +29,7 @@ class KnownMatrix:
     )
 
     def __init__(self, noise_matrix: Any, classes: list[Any]) -> None:
-        matrix = check_noise_matrix(noise_matrix, "noise_matrix")
+        matrix = check_noise_matrix(ordered_by_name(noise_matrix, classes), "noise_matrix")
         if len(matrix) != len(classes):
             raise ValueError(
                 f"noise_matrix has {len(matrix)} rows for the {len(classes)} classes {classes}; "

@@ -59,11 +59,27 @@ def check_noise_matrix(
     return _check_distributions(matrix, name)
 
 
+def ordered_by_name(noise_matrix: Any, classes: list[Any]) -> Any:
+    """Return a data frame with its rows and columns in the order of the classes that they name.
+
+    Anything else is returned as it is, and so is an axis that is merely numbered.
+    """
+    if not hasattr(noise_matrix, "columns") or not hasattr(noise_matrix, "reindex"):
+        return noise_matrix
+    for axis in ("index", "columns"):
+        names = list(getattr(noise_matrix, axis))
+        are_classes = len(names) == len(classes) and set(names) == set(classes)
+        if are_classes and names != list(range(len(names))):
+            noise_matrix = noise_matrix.reindex(classes, axis=axis)
+    return noise_matrix
+
+
 def check_known_matrix(noise_matrix: ArrayLike | None, classes: NDArray[Any]) -> Floats | None:
     """Return a copy of a classifier's ``noise_matrix``, under which every label can occur."""
     if noise_matrix is None:
         return None
-    omega = check_noise_matrix(noise_matrix, "noise_matrix", len(classes))
+    ordered = ordered_by_name(noise_matrix, classes.tolist())
+    omega = check_noise_matrix(ordered, "noise_matrix", len(classes))
     if not (possible := omega.any(axis=0)).all():
         raise ValueError(
             f"noise_matrix gives the label {classes[~possible].tolist()[0]!r} no chance, but y has "

@@ -74,7 +74,8 @@ class RobustLogisticRegression(NoiseMatrixClassifier):
     cv : int, splitter or list of (train, test) row numbers, default=5
         A number of stratified folds, or splits that hold each row out once.
     noise_matrix : array-like of shape (K, K), optional
-        A known matrix, which is then not estimated. Its classes are the sorted labels.
+        A known matrix, which is then not estimated. Its classes are the sorted labels, or those
+        that a pandas frame names.
     class_weight : dict or "balanced", optional
         Multiplies the odds of each *true* class after the noise has been estimated. "balanced"
         uses the inverses of the true classes' estimated sizes.

@@ -77,7 +77,8 @@ class NoisyLabelClassifier(MetaEstimatorMixin, NoiseMatrixClassifier):
     cv : int, splitter or list of (train, test) row numbers, optional
         Takes the place of ``n_folds``. Splits must hold each row out once.
     noise_matrix : array-like of shape (K, K), optional
-        A known matrix, which is then not estimated. Its classes are the sorted labels.
+        A known matrix, which is then not estimated. Its classes are the sorted labels, or those
+        that a pandas frame names.
     class_weight : dict or "balanced", optional
         Multiplies the odds of each *true* class after the noise has been estimated. "balanced"
         uses the inverses of the true classes' estimated sizes.

@@ -189,3 +189,16 @@ def test_a_true_matrix_is_not_refused_for_one_rare_flip():
     y = np.arange(200) % 2
     matrix = [[1 - 1e-5, 1e-5], [1e-5, 1 - 1e-5]]
     assert clean_score(y ^ (np.arange(200) == 0), y, noise_matrix=matrix).low > 0.95
+
+
+@pytest.mark.parametrize("columns", [["no", "yes"], ["yes", "no"]])
+def test_a_frame_is_read_by_the_names_of_its_classes(columns):
+    frame = pd.DataFrame(MATRIX, index=WORDS, columns=WORDS).loc[["yes", "no"], columns]
+    by_name = clean_score(WORDS[GIVEN], WORDS[PREDICTED], noise_matrix=frame)
+    assert ends(by_name) == pytest.approx(ends(clean_score(GIVEN, PREDICTED, noise_matrix=MATRIX)))
+
+
+def test_a_frame_that_is_merely_numbered_follows_labels():
+    frame = pd.DataFrame(MATRIX[::-1, ::-1])
+    numbered = clean_score(GIVEN, PREDICTED, noise_matrix=frame, labels=[1, 0])
+    assert ends(numbered) == pytest.approx(ends(clean_score(GIVEN, PREDICTED, noise_matrix=MATRIX)))

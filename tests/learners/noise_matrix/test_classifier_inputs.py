@@ -126,3 +126,10 @@ def test_inputs_are_not_modified(fitted):
     clone(fitted).fit(rows, labels).wrong_label_proba(rows, labels)
     assert_array_equal(rows, X)
     assert_array_equal(labels, Y)
+
+
+def test_a_known_matrix_in_a_frame_is_read_by_the_names_of_its_classes(fitted):
+    words, matrix = np.array(["no", "yes"]), np.array([[0.95, 0.05], [0.25, 0.75]])
+    frame = pd.DataFrame(matrix, index=words, columns=words).iloc[::-1, ::-1]
+    model = clone(fitted).set_params(noise_matrix=frame).fit(X, words[Y])
+    assert_allclose(model.noise_matrix_, matrix)
