@@ -17,7 +17,6 @@ Floats = NDArray[np.float64]
 Seed = int | np.random.Generator | np.random.RandomState | None
 
 _ROWS_A_BLOCK = 2**15
-_MOST_CELLS_TO_DENSIFY = 10**8
 # Wide enough for probabilities that were computed in float32.
 _ROW_SUM_TOLERANCE = 1e-5
 
@@ -284,16 +283,19 @@ def linear_score(features: Any, w: Floats) -> Floats:
     return matrix @ w
 
 
-def apply_to_features(function: Callable[[Any], Any], features: Any) -> Any:
-    """Call a user's function on the features; if it only takes dense arrays, give it one."""
+def apply_to_features(function: Callable[[Any], Any], features: Any, name: str) -> Any:
+    """Call the function that a user passed as ``name``, once.
+
+    Most are written for dense arrays, so a failure on anything else says what the function got.
+    """
     if isinstance(features, np.ndarray):
         return function(features)
     try:
         return function(features)
-    except Exception as refusal:
-        if features.shape[0] * features.shape[-1] > _MOST_CELLS_TO_DENSIFY:
-            raise
-        try:
-            return function(as_floats(features, "X"))
-        except Exception:
-            raise refusal from None
+    except Exception as error:
+        is_sparse = sparse.issparse(features)
+        kind, dense = ("sparse CSR array", "toarray") if is_sparse else ("data frame", "to_numpy")
+        raise TypeError(
+            f"{name} raised {error!r} on X, which is a {kind}; make {name} take one, or pass "
+            f"X.{dense}()"
+        ) from error

@@ -69,8 +69,8 @@ class LIN:
     neg, pos : callable, float or array-like of shape (n,)
         The chance that a true negative, and a true positive, is flipped. A function maps ``X`` to
         one probability a row. It gets a data frame as a data frame, sparse features as a CSR array
-        and anything else as a read-only float64 array; if it raises on either of the first two, it
-        is tried once more on a dense array.
+        and anything else as a read-only float64 array. If it raises on either of the first two,
+        that becomes the cause of a TypeError.
     """
 
     def __init__(self, *, neg: Rate, pos: Rate) -> None:
@@ -237,7 +237,7 @@ class BCN(LIN):
         return self._scores(read_features(X)).copy()
 
     def _scores(self, features: Any) -> Floats:
-        return read_column(_value_at(self._score, features), "score", features.shape[0])
+        return read_column(_value_at(self._score, features, "score"), "score", features.shape[0])
 
     def _evaluate(self, features: Any, n_rows: int) -> Rates:
         scores = self._scores(features).view()
@@ -261,6 +261,10 @@ class SIN(BCN):
 
     def _index(self, features: Any) -> Floats:
         return linear_score(features, self.w)
+
+    def _scores(self, features: Any) -> Floats:
+        # The index takes every kind of features, so its errors need no advice on them.
+        return read_column(self._index(features), "score", features.shape[0])
 
 
 class _ClassifierScore:
@@ -313,16 +317,17 @@ def _read_rate(rate: Any, name: str) -> Any:
     return read_probabilities(rate, name, len(rate)).copy()
 
 
-def _value_at(rate: Any, inputs: Any) -> Any:
-    return apply_to_features(rate, inputs) if callable(rate) else rate
+def _value_at(rate: Any, inputs: Any, name: str) -> Any:
+    return apply_to_features(rate, inputs, name) if callable(rate) else rate
 
 
 def _rates_at(noise: LIN, inputs: Any, n_rows: int) -> Rates:
     name = "rho" if isinstance(noise, PIN) else "neg"
-    neg = read_probabilities(_value_at(noise.neg, inputs), name, n_rows)
+    neg = read_probabilities(_value_at(noise.neg, inputs, name), name, n_rows)
     if noise.pos is noise.neg:
         return Rates(neg=neg, pos=neg)
-    return Rates(neg=neg, pos=read_probabilities(_value_at(noise.pos, inputs), "pos", n_rows))
+    pos = read_probabilities(_value_at(noise.pos, inputs, "pos"), "pos", n_rows)
+    return Rates(neg=neg, pos=pos)
 
 
 def _warn_if_inadmissible(rates: Rates) -> None:

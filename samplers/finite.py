@@ -140,7 +140,7 @@ class FiniteDistribution:
         return _fractions(values) if self.exact else column
 
     def _scores(self, scores: Any) -> Array:
-        values = apply_to_features(scores, self.X) if callable(scores) else scores
+        values = apply_to_features(scores, self.X, "scores") if callable(scores) else scores
         return self._column(values, "scores", len(self))
 
     def _rate(self, rate: Any, name: str) -> Array:

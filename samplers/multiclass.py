@@ -321,7 +321,7 @@ class GapNoise(_MulticlassNoise):
         if X is not None or callable(probabilities):
             features = read_features(X)
         if callable(probabilities):
-            predicted = apply_to_features(probabilities, features)
+            predicted = apply_to_features(probabilities, features, "probabilities")
             probabilities = read_distributions(predicted, "probabilities")
         labels = read_labels(y, probabilities.shape[1], self._classes_or(classes))
         for name, values in {"X": features, "probabilities": probabilities}.items():

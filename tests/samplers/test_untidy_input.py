@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 from scipy.special import softmax
 
-from samplers import BCN, CCN, LIN, PIN, SIN
+from samplers import BCN, CCN, LIN, PIN, SIN, FiniteDistribution
 from samplers.multiclass import GapNoise, MatrixNoise, PartDependentNoise
 from samplers.shapes import Gaussian
 
@@ -19,21 +19,28 @@ X = np.random.default_rng(0).integers(0, 5, size=(N, 3)).astype(float)
 Y = np.arange(N) % 3 % 2
 
 
+def dense(X):
+    """It keeps the dtype, and so would pass on unsigned integers."""
+    if isinstance(X, pd.DataFrame):
+        return np.column_stack([column.to_numpy() for _, column in X.items()])
+    return X.toarray() if sparse.issparse(X) else X
+
+
 def rho(X):
-    # Would wrap around on unsigned integers, and is not how a data frame is indexed.
-    return 0.4 * np.exp(-abs(X[:, 0] - 2) / 3)
+    # Would wrap around on unsigned integers.
+    return 0.4 * np.exp(-abs(dense(X)[:, 0] - 2) / 3)
 
 
 BINARY = {
     "LIN": LIN(neg=rho, pos=0.2),
     "PIN": PIN(rho),
     "CCN": CCN(neg=0.4, pos=0.2),
-    "BCN": BCN(lambda X: X[:, 0] - 2, neg=Gaussian(0.4), pos=Gaussian(0.3)),
+    "BCN": BCN(lambda X: dense(X)[:, 0] - 2, neg=Gaussian(0.4), pos=Gaussian(0.3)),
     "SIN": SIN([0.3, -0.2, -0.1], neg=Gaussian(0.4), pos=Gaussian(0.3)),
 }
 TWO_CLASS = BINARY | {
     "matrix": MatrixNoise([[0.6, 0.4], [0.2, 0.8]]),
-    "gap": GapNoise(lambda X: softmax(X[:, :2] / 3, axis=1)),
+    "gap": GapNoise(lambda X: softmax(dense(X)[:, :2] / 3, axis=1)),
 }
 SAMPLERS = TWO_CLASS | {"part": PartDependentNoise(0.3)}
 
@@ -110,14 +117,45 @@ def test_features_of_any_type_give_the_same_answer(noise, convert):
     np.testing.assert_allclose(noise.flip_probability(convert(X), Y), noise.flip_probability(X, Y))
 
 
+CALLERS = {
+    "rho": lambda f, X: PIN(f).corrupt(X, Y),
+    "neg": lambda f, X: LIN(neg=f, pos=0.1).corrupt(X, Y),
+    "pos": lambda f, X: LIN(neg=0.1, pos=f).rates(X),
+    "score": lambda f, X: BCN(f, neg=0.1, pos=0.1).scores(X),
+    "probabilities": lambda f, X: GapNoise(f).corrupt(X, Y),
+    "scores": lambda f, X: FiniteDistribution(Y, X=X).risk(f),
+}
+
+
+@pytest.mark.parametrize("name", CALLERS)
+@pytest.mark.parametrize(
+    ("container", "remedy"), [(pd.DataFrame, "to_numpy"), (sparse.csr_array, "toarray")]
+)
+def test_a_function_that_needs_a_dense_array_is_called_once_and_named(name, container, remedy):
+    calls, refusal = [], LookupError("dense arrays only")
+
+    def function(features):
+        calls.append(type(features))
+        if not isinstance(features, np.ndarray):
+            raise refusal
+        return features[:, 0] / 10
+
+    with pytest.raises(TypeError, match=rf"^{name} raised .* pass X.{remedy}\(\)") as caught:
+        CALLERS[name](function, container(X))
+    assert calls == [container]
+    assert caught.value.__cause__ is refusal
+
+
 def test_a_function_can_use_column_names_and_text():
     frame = pd.DataFrame({"island": ["a", "b", "a"], "mass": [1.0, 2.0, 3.0]})
     noise = PIN(lambda X: 0.1 * X["mass"] * (X["island"] == "a"))
     np.testing.assert_allclose(noise.flip_probability(frame, [0, 1, 1]), [0.1, 0, 0.3])
-    with pytest.raises(KeyError, match="height"):
+    with pytest.raises(TypeError, match=r"rho raised KeyError\('height'\)"):
         PIN(lambda X: X["height"]).corrupt(frame, [0, 1, 1])
-    with pytest.raises(TypeError, match="X must hold real numbers"):
+    with pytest.raises(TypeError, match=r"^X must hold real numbers"):
         SIN([1, 1], neg=0.1, pos=0.1).corrupt(frame, [0, 1, 1])
+    with pytest.raises(ValueError, match=r"^X has 1 features but w has 2"):
+        SIN([1, 1], neg=0.1, pos=0.1).corrupt(frame[["mass"]], [0, 1, 1])
     by_length = PIN(lambda texts: [len(text) / 10 for text in texts])
     assert by_length.flip_probability(["a", "abc"], [0, 1]).tolist() == [0.1, 0.3]
 
