@@ -1,7 +1,8 @@
 """The claim language's own functions and the field's vocabulary, for use in SymPy expressions.
 
 ``E(eta(x))``, ``ind(a < b)`` and ``noisy(e, neg=m, pos=p)`` mean what they mean in text. They stay
-unevaluated, so SymPy cannot simplify through them.
+unevaluated, so SymPy cannot simplify through them. ``Sum`` is SymPy's, except that SymPy cannot
+move the condition of a ``Piecewise`` out of it.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,11 +12,11 @@ import sympy
 from sympy.logic.boolalg import Boolean
 
 from theorems.language.printer import text
+from theorems.language.sympy_binders import E, P, Sum, ind
 from theorems.language.sympy_conditions import property_of, quantifier
+from theorems.language.sympy_sealing import sealed
 from theorems.language.vocabulary import VOCABULARY
 
-E = sympy.Function("E")
-ind = sympy.Function("ind", real=True)
 sigmoid = sympy.Function("sigmoid")
 
 
@@ -72,7 +73,7 @@ def _word(name: str) -> Callable[..., sympy.Expr]:
     def apply(*positional: object, **named: object) -> sympy.Expr:
         arguments = signature.bind(*positional, **named).arguments.values()
         # Strict, because SymPy would otherwise run a string as code.
-        return function(*(sympy.sympify(argument, strict=True) for argument in arguments))
+        return function(*(sealed(sympy.sympify(each, strict=True)) for each in arguments))
 
     apply.__name__ = apply.__qualname__ = name
     apply.__doc__ = f"``{text(definition.body)}``"
@@ -112,6 +113,8 @@ pair_regret = _word("pair_regret")
 
 __all__ = [
     "E",
+    "P",
+    "Sum",
     "concave",
     "conditional_risk",
     "convex",

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import pairwise
 from types import MappingProxyType
+from typing import NamedTuple
 
 import sympy
 from sympy.core.function import AppliedUndef, UndefinedFunction
@@ -17,8 +18,19 @@ from theorems.language.errors import MAX_NESTING, NOWHERE, TOO_DEEP, Place, quot
 from theorems.language.names import canonical_name
 from theorems.language.parser import BUILT_IN, Parsed
 from theorems.language.printer import number_name, text
-from theorems.language.sorts import Sorts
+from theorems.language.sorts import Member, Position, Sorts
+from theorems.language.sympy_binders import Sum
+from theorems.language.sympy_complex import (
+    ANGLES,
+    KEEP_ABS,
+    has_a_real_reading,
+    real_reading,
+    refuse_widened_logarithms,
+)
 from theorems.language.sympy_conditions import POINT, Property, Quantifier
+from theorems.language.sympy_escapes import Fold, Folds
+from theorems.language.sympy_order import in_reading_order
+from theorems.language.sympy_sealing import Sealed, nodes
 from theorems.language.syntax import (
     Call,
     Literal,
@@ -29,7 +41,6 @@ from theorems.language.syntax import (
     Syntax,
     joined,
     names_in,
-    parts,
 )
 from theorems.language.vocabulary import VOCABULARY
 
@@ -50,6 +61,13 @@ OF_ANY_WHOLE = {"even": None, "odd": None, "prime": None, "composite": None}
 Redefined = Mapping[str, int | None]
 
 
+class DeclaredRange(NamedTuple):
+    """A free class or the subscript of a let, and the count that its ``Idx`` declares."""
+
+    member: Member
+    size: str
+
+
 class Converter:
     """Converts the formulas of one claim, and collects the assumptions on its symbols."""
 
@@ -62,22 +80,32 @@ class Converter:
         self._signs: dict[tuple[type, str], str] = {}
         self._symbols: dict[str, sympy.Symbol] = {}
         self._whole: dict[str, Place] = {}  # The names that are declared to be whole numbers.
+        self._ranges: dict[tuple[str, Place], DeclaredRange] = {}
+        self._formulas: list[tuple[Syntax, Folds]] = []
         # These belong to the formula at hand.
         self._place = NOWHERE
         self._redefined: Redefined = {}
         self._converted: dict[sympy.Basic, Syntax] = {}
         self._notes: list[str] = []
-        self._bound: dict[sympy.Symbol, str] = {}  # By the quantifiers around, with their ranges.
+        self._bound: dict[sympy.Symbol, str] = {}  # By the loops around, with their ranges.
+        self._folds = Folds(NOWHERE)
+        self._met: list[sympy.Basic] = []
 
     def convert(
         self, expression: sympy.Basic, statement: str, redefined: Redefined = MappingProxyType({})
     ) -> Parsed:
         self._place, self._redefined = Place(statement), redefined
-        self._converted, self._notes, self._bound = {}, [], {}
+        self._converted, self._notes, self._bound, self._met = {}, [], {}, []
+        parameters = frozenset(name for name, split in redefined.items() if split is None)
+        self._folds = Folds(self._place, parameters)
         try:
-            return Parsed(self._convert(expression, 0), tuple(self._notes))
+            tree = self._convert(expression, 0)
         except RecursionError:
             raise self._place.error(TOO_DEEP) from None
+        refuse_widened_logarithms(self._met, self._place)
+        if self._folds.found:
+            self._formulas.append((tree, self._folds))
+        return Parsed(tree, tuple(self._notes))
 
     def declare(self, function: sympy.Basic) -> None:
         """Its sign counts even if every formula is text."""
@@ -110,6 +138,13 @@ class Converter:
             raise self._place.error(
                 f"the parameter {min(names)} has a declared sign; use real=True"
             )
+        # A subscript is a class, so it may be declared whole.
+        for number, name in enumerate(definition.parameters[: definition.left.subscripts]):
+            if declared := self._ranges.get((name, self._place)):
+                position = Position(definition.name, number)
+                self._ranges[name, self._place] = declared._replace(member=position)
+            if self._whole.get(name) == self._place:
+                del self._whole[name]
 
     def require_whole_numbers(self, sorts: Sorts) -> None:
         """SymPy may have relied on a symbol's being whole, which only a class or a count is."""
@@ -118,12 +153,28 @@ class Converter:
             if name not in sorts.counts and name not in counts:
                 problem = f"{name} has integer=True, but claims range over the real numbers"
                 raise place.error(f"{problem}; declare only real=True or a sign")
+        fixed = {text(name): text(size) for name, size in sorts.fixed.items()}
+        for (name, place), (member, count) in self._ranges.items():
+            if isinstance(member, Position) and member not in sorts.counts:
+                continue  # No statement uses the let.
+            if member not in sorts.counts or text(sorts.counts[member]) != fixed.get(count, count):
+                raise place.error(
+                    f"{name} is declared in range({count}), which the claim does not give it; "
+                    f"write Idx({name!r}), or sum over that range where {name} is a subscript"
+                )
+        self.refuse_escapes({}, sorts)
+
+    def refuse_escapes(self, lets: Mapping[str, Definition], sorts: Sorts) -> None:
+        """Refuse each formula in which SymPy may have moved a condition out of its binder."""
+        for tree, folds in self._formulas:
+            folds.refuse_escapes(tree, lets, sorts)
 
     def _convert(self, node: sympy.Basic, depth: int) -> Syntax:
         # SymPy shares equal parts, so written out an expression can be exponentially larger.
         if node not in self._converted:
             if depth > MAX_NESTING:
                 raise self._place.error(TOO_DEEP)
+            self._met.append(node)
             self._converted[node] = self._convert_once(node, depth)
         return self._converted[node]
 
@@ -146,8 +197,10 @@ class Converter:
             number = as_typed(str(node), float(node), self._place)
             self._notes += number.notes
             return number.tree
-        if isinstance(node, sympy.Symbol):
+        if isinstance(node, sympy.Symbol | sympy.Idx):
             return self._symbol(node)
+        if isinstance(node, Sealed):
+            return self._convert(node.formula, depth)
         if isinstance(node, AppliedUndef):
             return self._function(node, depth)
         if isinstance(node, sympy.FunctionClass):
@@ -159,7 +212,9 @@ class Converter:
         if isinstance(node, sympy.Sum):
             return self._total(node, depth)
         if isinstance(node, sympy.KroneckerDelta):
-            return self._built_in("ind", self._operator("==", *self._each(node.args[:2], depth)))
+            return self._delta(node, depth)
+        if has_a_real_reading(node):
+            return real_reading(node, self._convert(node.args[0], depth + 1), self._place)
         if node is sympy.E:
             return self._built_in("exp", Literal(Fraction(1)))
         if isinstance(node, sympy.Add):
@@ -183,7 +238,7 @@ class Converter:
             return self._operator(node.rel_op, *self._each(node.args, depth))
         if isinstance(node, boolalg.And | boolalg.Or):
             op = "and" if isinstance(node, boolalg.And) else "or"
-            return self._operator(op, *_in_reading_order(self._each(node.args, depth)))
+            return self._operator(op, *in_reading_order(self._each(node.args, depth)))
         if isinstance(node, Quantifier):
             return self._quantified(node, depth)
         if isinstance(node, Property):
@@ -200,6 +255,8 @@ class Converter:
                 self._built_in("iff", *pair) for pair in pairwise(self._each(node.args, depth))
             ]
             return links[0] if len(links) == 1 else self._operator("and", *links)
+        if any(isinstance(part, ANGLES) for part in nodes(node)):
+            raise self._place.error(f"{quote(str(node))} holds a complex angle; {KEEP_ABS}")
         raise self._place.error(
             f"SymPy's {type(node).__name__} in {quote(str(node))} is outside the claim language; "
             "use real symbols, arithmetic, comparisons, Piecewise, Abs, Min, Max, exp, log and Sum"
@@ -255,27 +312,54 @@ class Converter:
         self._assume(node, entry)
         return entry
 
+    def _delta(self, node: sympy.KroneckerDelta, depth: int) -> Call:
+        if len(node.args) > 2:
+            raise self._place.error(
+                f"a KroneckerDelta takes no range, got {node.args[2]}; write KroneckerDelta(j, k)"
+            )
+        return self._built_in("ind", self._operator("==", *self._each(node.args, depth)))
+
     def _total(self, node: sympy.Sum, depth: int) -> Reduction:
+        if not isinstance(node, Sum):
+            self._folds.found.append(Fold(node))
+        outside = self._bound, self._converted
         loops = []
-        whole_before = set(self._whole)
         for symbol, first, last in reversed(node.limits):
-            variable = self._convert(symbol, depth + 1)
-            if first != 0 or not isinstance(variable, Name):
+            if first != 0 or not isinstance(symbol, sympy.Symbol | sympy.Idx):
                 raise self._place.error("a Sum runs over all classes; write Sum(e, (k, 0, K - 1))")
-            loops.append(Loop(variable, self._convert(last + 1, depth + 1), place=self._place))
+            count = self._convert(last + 1, depth + 1)
+            self._bound, self._converted = {**self._bound, symbol: "classes"}, {}
+            loops.append(Loop(self._summed(symbol, last), count, place=self._place))
         body = self._convert(node.function, depth + 1)
-        for name in {loop.variable.name for loop in loops} - whole_before:
-            self._whole.pop(name, None)
-        self._converted = {}  # So that the same symbol is noted again where it is free.
+        self._bound, self._converted = outside
         return Reduction("sum", body, tuple(loops), place=self._place)
+
+    def _summed(self, symbol: sympy.Symbol | sympy.Idx, last: sympy.Expr) -> Name:
+        """SymPy may have relied on what is declared of the variable, so each class must fit it."""
+        variable = self._symbol(symbol)
+        if self._sign_of(_label(symbol), variable.name) not in ("", ">="):
+            raise self._place.error(
+                f"{variable.name} has a declared sign, but its Sum starts at 0; declare only "
+                "integer=True"
+            )
+        if _has_a_range(symbol) and (symbol.lower, symbol.upper) != (0, last):
+            raise self._place.error(
+                f"{variable.name} is declared from {symbol.lower} to {symbol.upper}, and summed "
+                f"from 0 to {last}; write Idx({variable.name!r}, {last + 1})"
+            )
+        return variable
 
     def _piecewise(self, node: sympy.Piecewise, depth: int) -> Syntax:
         *pieces, last = node.args
         if last.cond is not sympy.true:
             raise self._place.error("a Piecewise must end with (value, True)")
         result = self._convert(last.expr, depth + 1)
+        conditions = []
         for piece in reversed(pieces):
-            result = self._operator("if", *self._each([piece.cond, piece.expr], depth), result)
+            condition, value = self._each([piece.cond, piece.expr], depth)
+            result = self._operator("if", condition, value, result)
+            conditions.append(condition)
+        self._folds.found.append(Fold(node, conditions))
         return result
 
     def _sum(self, node: sympy.Add, depth: int) -> Syntax:
@@ -307,13 +391,25 @@ class Converter:
     def _multiplied(self, factors: list[sympy.Basic], depth: int) -> Syntax:
         return joined([("*", factor) for factor in self._each(factors, depth)], self._place)
 
-    def _symbol(self, symbol: sympy.Symbol) -> Name:
+    def _symbol(self, symbol: sympy.Symbol | sympy.Idx) -> Name:
         name = Name(self._name(symbol.name), symbol.name, place=self._place)
         if self._symbols.setdefault(name.name, symbol) != symbol:
             raise self._place.error(f"two different SymPy symbols are named {name.name!r}; use one")
         if symbol not in self._bound:
-            self._assume(symbol, name)
+            self._assume(_label(symbol), name)
+            if _has_a_range(symbol):
+                self._assume_range(symbol, name.name)
         return name
+
+    def _assume_range(self, index: sympy.Idx, name: str) -> None:
+        count = index.upper + 1
+        if index.lower != 0 or not (count.is_Symbol or count.is_Integer):
+            raise self._place.error(
+                f"{name} is declared from {index.lower} to {index.upper}, but classes run from 0 "
+                f"to a count less 1; write Idx({name!r}, K)"
+            )
+        spelt = self._name(count.name) if count.is_Symbol else str(count)
+        self._ranges[name, self._place] = DeclaredRange(name, spelt)
 
     def _function(self, node: AppliedUndef, depth: int) -> Call:
         spelt = node.func.__name__
@@ -351,6 +447,8 @@ class Converter:
         """Record a declared sign, and refuse any other assumption."""
         name = written.name
         op = self._sign_of(node, name)
+        if _is_whole(node):
+            self._whole.setdefault(name, self._place)
         if self._signs.setdefault((type(written), name), op) != op:
             raise self._place.error(f"two different SymPy functions are named {name!r}; use one")
         if not op:
@@ -367,9 +465,7 @@ class Converter:
 
     def _sign_of(self, node: sympy.Basic, name: str, *, may_be_whole: bool = True) -> str:
         """How it is declared to compare with 0, if at all."""
-        is_symbol = may_be_whole and isinstance(node, sympy.Symbol)
-        if is_whole := is_symbol and node.is_integer and not node.is_zero:
-            self._whole.setdefault(name, self._place)
+        is_whole = may_be_whole and _is_whole(node)
         for fact, usual in (OF_ANY_WHOLE if is_whole else OF_ANY_REAL).items():
             declared = getattr(node, f"is_{fact}")
             if declared not in (None, usual) and not node.is_zero:
@@ -380,6 +476,19 @@ class Converter:
 
     def _compared_with_0(self, op: str, value: Syntax) -> Operator:
         return self._operator(op, value, Literal(Fraction(0)))
+
+
+def _label(symbol: sympy.Symbol | sympy.Idx) -> sympy.Symbol:
+    """The symbol that holds the assumptions."""
+    return symbol.label if isinstance(symbol, sympy.Idx) else symbol
+
+
+def _has_a_range(symbol: sympy.Symbol | sympy.Idx) -> bool:
+    return isinstance(symbol, sympy.Idx) and symbol.lower is not None
+
+
+def _is_whole(node: sympy.Basic) -> bool:
+    return bool(isinstance(node, sympy.Symbol) and node.is_integer and not node.is_zero)
 
 
 def _is_reciprocal(node: sympy.Basic) -> bool:
@@ -395,36 +504,3 @@ def _negate(node: sympy.Basic) -> sympy.Basic:
     first, *rest = sympy.Mul.make_args(node)
     factors = rest if first == -1 and rest else [-first, *rest]
     return sympy.Mul(*factors, evaluate=False)
-
-
-def _in_reading_order(conditions: list[Syntax]) -> list[Syntax]:
-    """SymPy sorts the parts of And and Or. Put those that can guard first, and re-join chains."""
-    sides = [
-        each.operands for each in conditions if isinstance(each, Operator) and each.op in SIGNS
-    ]
-
-    def links_before(condition: Syntax) -> int:
-        links, start = 0, condition.children[:1]
-        while links < len(conditions):
-            earlier = [left for left, right in sides if (right,) == start]
-            if not earlier:
-                break
-            links, start = links + 1, (earlier[0],)
-        return links
-
-    def order(condition: Syntax) -> tuple[bool, int]:
-        may_be_undefined = any(map(_has_a_domain, parts(condition)))
-        return may_be_undefined, links_before(condition) if isinstance(condition, Operator) else 0
-
-    return sorted(conditions, key=order)
-
-
-def _has_a_domain(part: Syntax) -> bool:
-    match part:
-        case Operator("/", (_, divisor)):
-            return not isinstance(divisor, Literal)
-        case Operator("**", (_, Literal(power))):
-            return power < 0 or power.denominator != 1
-        case Operator("**") | Call("sqrt" | "log"):
-            return True
-    return False

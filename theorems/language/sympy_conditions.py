@@ -5,9 +5,30 @@ from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 from sympy.printing.latex import LatexPrinter
 
+from theorems.language.sympy_sealing import sealed
 
-class Quantifier(Boolean):
+
+class OpaqueCondition(Boolean):
+    """A condition whose arguments are not its logical parts."""
+
+    @property
+    def binary_symbols(self) -> set[sympy.Symbol]:
+        # By default a symbol among the arguments is a truth value, and ITE(Eq(t, 0), ...) drops a
+        # branch because a truth value is never 0.
+        return set()
+
+    def as_set(self) -> sympy.Set:
+        # Piecewise asks this of a condition, and goes on without it after this error alone.
+        raise NotImplementedError(f"{self} has no solution set")
+
+
+class Quantifier(OpaqueCondition):
     """Its arguments: "all" or "any", "reals" or "instances", the variable and the condition."""
+
+    def __new__(
+        cls, reduction: Str, over: Str, variable: sympy.Symbol, condition: Boolean
+    ) -> Boolean:
+        return super().__new__(cls, reduction, over, variable, sealed(condition))
 
     @property
     def bound_symbols(self) -> list[sympy.Symbol]:
@@ -37,7 +58,7 @@ class Quantifier(Boolean):
         return rf"\left({inside}\right)"
 
 
-class Property(Boolean):
+class Property(OpaqueCondition):
     """Its arguments: a word such as "convex", the function at ``POINT``, and any numbers."""
 
     @property
