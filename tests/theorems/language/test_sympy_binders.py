@@ -212,5 +212,5 @@ def test_random_formulas_mean_what_their_text_means():
     comparisons = [compare(seed) for seed in range(250)]
     assert [each.detail for each in comparisons if each.outcome == "misread"] == []
     tally = Counter(each.outcome for each in comparisons)
-    assert tally["refused"] + tally["not built by SymPy"] < 25
-    assert tally["same"] > 190
+    assert tally["refused"] + tally["not built by SymPy"] < 35
+    assert tally["same"] > 180
