@@ -1,16 +1,16 @@
 """The two ways to evaluate a term on a case: exactly, and in floats."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
-from typing import Any
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from theorems.empirical.case_data import Array, CaseData, as_typed
-from theorems.engine.numeric.rows import Rows
+from theorems.empirical.rounding import RoundedRows
 from theorems.engine.refute.sizes import joined_by_and
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import At, OnReals, Undefined, World
@@ -21,8 +21,15 @@ from theorems.language.errors import quote
 from theorems.language.exact import ExactWorld, just_below
 from theorems.language.printer import text
 
+MOST_WORK_ON_TIES = 10_000  # In comparisons, for one statement in floats.
+WORK_OF_AN_ATOM = 10  # In an average, whose exact sum gets longer with each.
 # Whether a statement about the real numbers alone holds, or None if that is not known.
 Truth = Callable[[Term], bool | None]
+
+
+class Failure(NamedTuple):
+    at: At
+    caveat: str = ""  # The end of the message, if rounding could not be ruled out.
 
 
 class _IntervalWorld(World):
@@ -34,6 +41,38 @@ class _IntervalWorld(World):
 
 class _AlgebraicWorld(_IntervalWorld, ExactWorld):
     pass
+
+
+class _TieWorld(_IntervalWorld):
+    """Gives up, by Undecided, once its averages and quantifiers have visited too many atoms."""
+
+    work_left = MOST_WORK_ON_TIES
+
+    def spend(self, work: int) -> None:
+        self.work_left -= work
+        if self.work_left < 0:
+            raise Undecided("that would take too long")
+
+    def atom_tuples(self, length: int) -> Iterator[tuple[int, ...]]:
+        self.spend(WORK_OF_AN_ATOM * len(self.weights) ** length)
+        return super().atom_tuples(length)
+
+
+class _AlgebraicTieWorld(_TieWorld, ExactWorld):
+    pass
+
+
+class _OnDemand(Sequence[Any]):
+    """An item for each atom, made when it is first asked for."""
+
+    def __init__(self, atoms: int, make: Callable[[int], Any]) -> None:
+        self._atoms, self._make = range(atoms), cache(make)
+
+    def __len__(self) -> int:
+        return len(self._atoms)
+
+    def __getitem__(self, atom: Any) -> Any:
+        return self._make(self._atoms[int(atom)])
 
 
 class Exactly:
@@ -56,19 +95,64 @@ class Exactly:
         return cells.reshape([len(world.weights)] * len(term.instances) + classes)
 
     def value(self, term: Term, at: At) -> Any:
-        try:
-            with suppress(Undecided):
-                value = self._world.value(term, at)
-                return value.low if isinstance(value, Interval) else value
-            # Only a tie between irrational numbers needs algebra, which is slow.
-            value = self._algebra.value(term, at)
-        except Undefined as error:
-            raise Undecided(f"{quote(text(error.term))} has no value") from None
-        return value if isinstance(value, bool) else just_below(value)
+        return _exact_value(self._world, self._algebra, term, at)
 
-    def first_failure(self, statement: Term) -> At | None:
+    def first_failure(self, statement: Term) -> Failure | None:
         places = self._world.placements(statement)
-        return next((at for at in places if not self.value(statement, at)), None)
+        return next((Failure(at) for at in places if not self.value(statement, at)), None)
+
+
+def _exact_value(
+    intervals: World, algebra: World, term: Term, at: At, bound: tuple[Fraction, ...] = ()
+) -> Any:
+    try:
+        with suppress(Undecided):
+            value = intervals.value(term, at, bound)
+            return value.low if isinstance(value, Interval) else value
+        # Only a tie between irrational numbers needs algebra, which is slow.
+        value = algebra.value(term, at, bound)
+    except Undefined as error:
+        raise Undecided(f"{quote(text(error.term))} has no value") from None
+    return value if isinstance(value, bool) else just_below(value)
+
+
+class _ExactTies:
+    """Decides comparisons at a few places of a case in floats, for its numbers as typed."""
+
+    def __init__(self, data: CaseData, truth: Truth) -> None:
+        self._data, self._truth = data, truth
+        self.caveat = ""
+
+    def holds(self, comparison: Term, at: At, bound: tuple[int, ...]) -> bool:
+        intervals, algebra = self._worlds
+        try:
+            intervals.spend(1)
+            return _exact_value(intervals, algebra, comparison, at, tuple(map(Fraction, bound)))
+        except Undecided as why:
+            self.caveat = f"; this may be rounding, and was not settled exactly, as {why}"
+            raise
+
+    @cached_property
+    def _worlds(self) -> tuple[_TieWorld, _TieWorld]:
+        data, atoms = self._data, len(self._data.weights)
+
+        @cache
+        def chances() -> Array:
+            weights = as_typed(data.weights, "weights")
+            return weights / weights.sum()
+
+        def values(atom: int) -> dict[str, Fraction]:
+            return by_entry({f: as_typed(array[atom], f) for f, array in data.functions.items()})
+
+        parts = (
+            by_entry({name: as_typed(array, name) for name, array in data.constants.items()}),
+            _OnDemand(atoms, lambda atom: chances()[atom]),
+            _OnDemand(atoms, values),
+            OnReals(data.formulas),
+        )
+        intervals, algebra = _TieWorld(*parts), _AlgebraicTieWorld(*parts)
+        intervals.truth = algebra.truth = self._truth
+        return intervals, algebra
 
 
 class InFloats:
@@ -77,8 +161,15 @@ class InFloats:
     def __init__(self, data: CaseData, truth: Truth) -> None:
         shares = data.weights / data.weights.max()  # The sum of huge weights would overflow.
         arrays = {**data.constants, **data.functions}
-        over_the_reals = partial(_over_the_reals, data, truth)
-        self._rows = Rows(shares, arrays, data.formulas, data.rounding, over_the_reals)
+        self._data, self._truth = data, truth
+        self._rows = RoundedRows(
+            shares,
+            arrays,
+            data.formulas,
+            partial(_over_the_reals, data, truth),
+            precisions=data.precisions,
+            weight_precision=data.weight_precision,
+        )
 
     def table(self, term: Term) -> Array:
         table = self._rows.table(term)
@@ -89,20 +180,26 @@ class InFloats:
     def value(self, term: Term, at: At) -> float:
         return self._rows.value(term, at)
 
-    def first_failure(self, statement: Term) -> At | None:
-        at = self._rows.first_failure(statement)
-        if at is not None and np.isnan(self.value(statement, at)):
+    def first_failure(self, statement: Term) -> Failure | None:
+        failure = self._failure(statement)
+        if failure and np.isnan(self.value(statement, failure.at)):
             raise self._why_no_value(statement)
-        return at
+        return failure
+
+    def _failure(self, statement: Term) -> Failure | None:
+        ties = _ExactTies(self._data, self._truth)
+        at = self._rows.failure(statement, ties.holds)
+        return None if at is None else Failure(at, ties.caveat)
 
     def _why_no_value(self, term: Term) -> Undecided:
         for need in joined_by_and(defined(term)):
-            at = self._rows.first_failure(need)
-            if at is not None and self.value(need, at) == 0:
-                atoms = " and ".join(f"atom {at[name]}" for name in need.instances)
+            if (failure := self._failure(need)) and self.value(need, failure.at) == 0:
+                atoms = " and ".join(f"atom {failure.at[name]}" for name in need.instances)
                 place = f" at {atoms}" if atoms else ""
                 return Undecided(f"a term has no value, as {quote(text(need))} fails{place}")
-        return Undecided("a number is too large for floats; scale it down, or pass Fractions")
+        return Undecided(
+            "a number is too small or too large for floats; scale it, or pass Fractions"
+        )
 
 
 def _over_the_reals(data: CaseData, truth: Truth, statement: Term) -> bool:

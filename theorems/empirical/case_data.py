@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from itertools import count, takewhile
 from typing import Any, NamedTuple
 
@@ -11,31 +10,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theorems.claims import Claim
+from theorems.empirical.axis_labels import Axis, aligned, axes_of
+from theorems.empirical.case_names import names_of, require_effective
 from theorems.kernel.binding import with_values
 from theorems.kernel.evaluate import MOST_PLACEMENTS
 from theorems.kernel.formats.writing import named_formula
-from theorems.kernel.terms import (
-    BoundVariable,
-    Classifier,
-    Number,
-    Sort,
-    Term,
-    free_counts,
-    subterms,
-    unknowns,
-)
-from theorems.kernel.terms import names_in as names_in_terms
+from theorems.kernel.terms import BoundVariable, Number, Sort, Term, names_in
 from theorems.language.elaborate import Elaborator
-from theorems.language.errors import quote, unknown
+from theorems.language.errors import quote
 from theorems.language.parser import parse
 from theorems.language.printer import text
 from theorems.language.sorts import Position, Sorts
-from theorems.language.syntax import names_in
 
 Array = NDArray[Any]
 MOST_EXACT_ATOMS = 100_000
-# By the bytes of the coarsest float that was passed. Each is far above that type's last digit.
-ROUNDING = {2: 1e-2, 4: 1e-5, 8: 1e-10}
+LARGEST_TYPED_DENOMINATOR = 10_000
+WEIGHTS = "the weights"  # Their name among the arrays. No claim can have it.
+
+
+class Precision(NamedTuple):
+    """How far a float may be from the number that it stands for."""
+
+    relative: float  # As a share of its own size.
+    dust: float  # An entry below this share of the largest in its matrix or row may stand for 0.
+    smallest: float  # The least positive number of its type.
+
+
+# By the bytes of a float. Each allows for some arithmetic in that type before it was passed.
+PRECISIONS = {
+    2: Precision(3e-3, 1e-3, 2.0**-24),
+    4: Precision(1e-5, 1e-6, 2.0**-149),
+    8: Precision(1e-10, 1e-13, 0),
+}
 
 
 @dataclass(frozen=True)
@@ -43,38 +49,19 @@ class CaseData:
     """Every array holds Fractions if it is ``exact``, and otherwise float64."""
 
     exact: bool
-    rounding: float
     weights: Array  # As they were passed.
     constants: Mapping[str, Array]  # With the counts.
     functions: Mapping[str, Array]  # The first axis is that of the atoms.
     formulas: Mapping[str, Term]
     whole: frozenset[str]  # The names of counts and classifiers.
-
-
-class _Names(NamedTuple):
-    every: frozenset[str]
-    counts: Sequence[str]
-    classifiers: Mapping[str, Term | None]  # The count of each.
-    arities: Mapping[str, int]  # Of the unknown functions of numbers.
-
-
-@lru_cache(maxsize=32)  # A test makes many cases of one claim.
-def _names_of(claim: Claim) -> _Names:
-    terms = claim.conjecture.terms
-    written = [each.written for each in claim.statements] + [d.body for d in claim.let.values()]
-    counts = [each.name for each in free_counts(terms)]  # They need not be written.
-    parts = (part for term in terms for part in subterms(term))
-    return _Names(
-        frozenset([*(name for tree in written for name in names_in(tree)), *claim.let, *counts]),
-        counts,
-        {part.name: part.count for part in parts if isinstance(part, Classifier)},
-        unknowns(terms),
-    )
+    precisions: Mapping[str, Precision]  # Of the constants and functions, as they were passed.
+    weight_precision: Precision
+    axes: Sequence[Axis]  # With their labels in the order that the arrays now have.
 
 
 def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
     """Raises ValueError unless each name is the claim's, and has numbers in the right shape."""
-    require_known(claim, named)
+    require_effective(claim, named)
     formulas = read_formulas(claim, named)
     passed = {name: _array(each, name) for name, each in named.items() if name not in formulas}
     shares = _array(weights, "weights")
@@ -91,52 +78,63 @@ def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
             f"{len(shares):,} atoms are too many for exact arithmetic, which takes up to "
             f"{MOST_EXACT_ATOMS:,}; pass the weights as floats, and no Fraction"
         )
-    convert = fractions if exact else floats
-    shares = convert(shares, "weights")
+    convert = as_typed if exact else floats
+    weight_precision, shares = _precision(shares), convert(shares, "weights")
     if shares.min() < 0 or shares.max() == 0:
         raise ValueError(f"weights must be non-negative and not all 0, got {quote(weights)}")
 
     arrays = {name: convert(each, name) for name, each in passed.items()}
     counts = read_counts(claim, arrays)
-    constants = {name: convert(size, name) for name, size in counts.items()}
-    functions = {}
-    for name, array in arrays.items():
-        sizes = subscript_sizes(claim, name, counts)
-        if array.shape == sizes:
-            constants[name] = array
-        elif array.shape == (len(shares), *sizes):
-            functions[name] = array
-        else:
-            each = f"an array of shape {sizes}" if sizes else "a number"
-            raise ValueError(
-                f"{name} has shape {array.shape}; pass {each}, or one for each of the "
-                f"{len(shares)} atoms"
-            )
-    classifiers = _names_of(claim).classifiers
+    of_atoms = [name for name in arrays if _is_of_atoms(claim, name, arrays[name], counts, shares)]
+    classifiers = names_of(claim).classifiers
+    axes = axes_of(WEIGHTS, weights, shares, [None]) + read_axes(claim, named, arrays)
+    axes += [Axis(f"the classes that {name} gives", among) for name, among in classifiers.items()]
+    arrays, axes = aligned({WEIGHTS: shares, **arrays}, axes)
+    shares = arrays.pop(WEIGHTS)
+    functions = {name: arrays.pop(name) for name in of_atoms}
+    constants = {name: convert(size, name) for name, size in counts.items()} | arrays
     for name, among in classifiers.items():
         if name in functions and (size := _size(among, counts)):
             _require_classes(name, functions[name], size)
-    coarsest = min((each.itemsize for each in every if each.dtype.kind == "f"), default=8)
+    precisions = dict.fromkeys(counts, PRECISIONS[8])
+    precisions |= {name: _precision(array) for name, array in passed.items()}
     whole = frozenset([*counts, *classifiers])
     return CaseData(
-        exact, ROUNDING[min(coarsest, 8)], shares, constants, functions, formulas, whole
+        exact, shares, constants, functions, formulas, whole, precisions, weight_precision, axes
     )
 
 
-def require_known(claim: Claim, named: Mapping[str, Any]) -> None:
-    if not isinstance(claim, Claim):
-        raise TypeError(
-            f"claim must be a Claim, got {quote(claim)}; pass Claim(given=..., show=...) or "
-            'catalogue["name"]'
+def _is_of_atoms(
+    claim: Claim, name: str, array: Array, counts: Mapping[str, int], weights: Array
+) -> bool:
+    """Whether the array has an axis for the atoms. Raises ValueError if its shape is wrong."""
+    sizes = subscript_sizes(claim, name, counts)
+    if array.shape not in (sizes, (len(weights), *sizes)):
+        each = f"an array of shape {sizes}" if sizes else "a number"
+        raise ValueError(
+            f"{name} has shape {array.shape}; pass {each}, or one for each of the "
+            f"{len(weights)} atoms"
         )
-    known = _names_of(claim).every
-    if strangers := sorted(named.keys() - known):
-        raise ValueError(f"{claim.name}: {unknown('name', strangers[0], known)}")
+    return array.shape != sizes
+
+
+def _precision(array: Array) -> Precision:
+    return PRECISIONS[min(array.itemsize, 8) if array.dtype.kind == "f" else 8]
+
+
+def read_axes(claim: Claim, named: Mapping[str, Any], arrays: Mapping[str, Array]) -> list[Axis]:
+    """The axes of arrays that were read from ``named``, and have the right shapes."""
+    axes = []
+    for name, array in arrays.items():
+        subscripts = _subscripts(claim, name)
+        counts = [*[None] * (array.ndim - len(subscripts)), *subscripts]
+        axes += axes_of(name, named[name], array, counts)
+    return axes
 
 
 def read_formulas(claim: Claim, named: Mapping[str, Any]) -> dict[str, Term]:
     """Those that were passed for the claim's unknown functions of numbers."""
-    arities = _names_of(claim).arities
+    arities = names_of(claim).arities
     return {name: formula(name, n, named[name]) for name, n in arities.items() if name in named}
 
 
@@ -147,7 +145,7 @@ def formula(name: str, arity: int, written: Any) -> Term:
     if not isinstance(written, str):
         raise ValueError(f"{usage}; write its formula in the claim language")
     term = Elaborator({}, Sorts()).term(parse(written, name), Sort.NUMBER)
-    if not names_in_terms([term]) <= names_in_terms(head.operands):
+    if not names_in([term]) <= names_in(head.operands):
         raise ValueError(f"{usage}; use no other name")
     places = (BoundVariable(index, Sort.NUMBER) for index in range(arity))
     return with_values(term, dict(zip(reversed(head.operands), places, strict=True)))
@@ -155,14 +153,14 @@ def formula(name: str, arity: int, written: Any) -> Term:
 
 def formula_text(claim: Claim, name: str, term: Term) -> str:
     """What `formula` reads back."""
-    return text(named_formula(name, _names_of(claim).arities[name], term)[1])
+    return text(named_formula(name, names_of(claim).arities[name], term)[1])
 
 
 def read_counts(claim: Claim, arrays: Mapping[str, Array]) -> dict[str, int]:
     """The size of each count that is passed, is fixed by a hypothesis, or is that of an axis."""
     fixed = claim.sorts.fixed.items()
     sizes = {text(name): int(size.value) for name, size in fixed if isinstance(size, Number)}
-    for name in filter(arrays.__contains__, _names_of(claim).counts):
+    for name in filter(arrays.__contains__, names_of(claim).counts):
         size = arrays[name][()]
         if arrays[name].ndim or size % 1 or not 1 <= size <= MOST_PLACEMENTS:
             raise ValueError(
@@ -212,12 +210,13 @@ def _array(values: Any, name: str) -> Array:
         ) from error
     if array.dtype.kind not in "biufOU" or np.ma.is_masked(values):
         raise ValueError(f"{name} must hold finite numbers, got {quote(values)}")
-    return array
+    # NumPy would turn the floats in a list with text into text.
+    return np.asarray(values, dtype=object) if array.dtype.kind == "U" else array
 
 
 def _has_fraction(array: Array) -> bool:
     """Text such as "1/3" is one too."""
-    cells = array.flat if array.dtype.kind in "OU" else ()
+    cells = array.flat if array.dtype.kind == "O" else ()
     return any(isinstance(cell, Fraction | str) for cell in cells)
 
 
@@ -243,20 +242,28 @@ def fractions(values: Any, name: str) -> Array:
 def as_typed(values: Any, name: str) -> Array:
     """As `fractions`, but 0.1 is 1/10 and ``2/3`` is 2/3."""
     array = _array(values, name)
-    if not _has_float(array):
-        return fractions(array, name)
-    result = fractions(array.astype(str), name)
-    for at, decimal in np.ndenumerate(result):
-        plain = decimal.limit_denominator(10_000)
-        if abs(plain - decimal) * 10**15 <= abs(decimal):
-            result[at] = plain
+    result = fractions(array, name)
+    for at, cell in np.ndenumerate(array):
+        if isinstance(cell, float | np.floating):
+            result[at] = _typed(cell)
     return result
+
+
+def _typed(number: float | np.floating) -> Fraction:
+    """The plain fraction or the short decimal behind a float. Any other was computed, and stays."""
+    stored = Fraction(*number.as_integer_ratio())
+    plain = stored.limit_denominator(LARGEST_TYPED_DENOMINATOR)
+    # A float can hold 1/2 or 1 itself, so its neighbours mean something else.
+    if plain.denominator.bit_count() > 1 and abs(plain - stored) * 10**15 <= abs(stored):
+        return plain
+    decimal = f"{number:.{np.finfo(type(number)).precision}g}"
+    return Fraction(decimal) if type(number)(decimal) == number else stored
 
 
 def floats(values: Any, name: str) -> Array:
     """A copy, in float64."""
     array = _array(values, name)
-    if array.dtype.kind in "OU":
+    if array.dtype.kind == "O":
         array = fractions(array, name)
     try:
         result = array.astype(np.float64)

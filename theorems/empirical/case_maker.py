@@ -1,10 +1,10 @@
 """Makes valid cases of a claim: it chooses sizes and formulas, and has the numbers built."""
 
-import weakref
+import atexit
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache
 from itertools import islice, product
 from random import Random
 from typing import Any, NamedTuple
@@ -14,11 +14,13 @@ import numpy as np
 from theorems.api import Engine
 from theorems.claims import Claim
 from theorems.empirical.arithmetic import by_entry
+from theorems.empirical.axis_labels import aligned
 from theorems.empirical.case_data import (
     Array,
     as_typed,
     formula,
     formula_text,
+    read_axes,
     read_counts,
     read_formulas,
     subscript_sizes,
@@ -101,23 +103,39 @@ class Start(NamedTuple):
     example: Example  # A valid one, with the fewest atoms that were found to do.
 
 
+class Fixed(NamedTuple):
+    """The values that are not drawn. It is hashable, and equal for equal values."""
+
+    counts: tuple[tuple[str, int], ...]
+    entries: tuple[tuple[str, Fraction], ...]
+    formulas: tuple[tuple[str, Term], ...]
+
+
+def read_fixed(claim: Claim, fixed: Mapping[str, Any]) -> Fixed:
+    """Raises ValueError unless each is a constant, a count or a function of numbers."""
+    constants, _ = symbols([*claim.conjecture.given, claim.show.term])
+    formulas = read_formulas(claim, fixed)
+    arrays = {name: as_typed(each, name) for name, each in fixed.items() if name not in formulas}
+    counts = read_counts(claim, arrays)
+    for name, array in arrays.items():
+        if name not in constants:
+            raise ValueError(
+                f"{name} is not a constant of {claim.name}, so it cannot be fixed; state it in "
+                "a hypothesis, or pass it to Case with the arrays of a drawn case"
+            )
+        if array.shape != (sizes := subscript_sizes(claim, name, counts)):
+            raise ValueError(f"{name} has shape {array.shape}; pass one of shape {sizes}")
+    arrays, _ = aligned(arrays, read_axes(claim, fixed, arrays))
+    return Fixed(tuple(counts.items()), tuple(by_entry(arrays).items()), tuple(formulas.items()))
+
+
 class CaseMaker:
-    def __init__(self, claim: Claim, max_atoms: int, fixed: Mapping[str, Any]) -> None:
+    def __init__(self, claim: Claim, max_atoms: int, fixed: Fixed) -> None:
         self._claim = claim
         self._conjecture = Conjecture(claim.conjecture.given, (), claim.show.term)
         self._constants, self._functions = symbols(self._conjecture.terms)
-        self._formulas = read_formulas(claim, fixed)
-        arrays = {n: as_typed(each, n) for n, each in fixed.items() if n not in self._formulas}
-        self._counts = read_counts(claim, arrays)
-        for name, array in arrays.items():
-            if name not in self._constants:
-                raise ValueError(
-                    f"{name} is not a constant of {claim.name}, so it cannot be fixed; state it in "
-                    "a hypothesis, or pass it to Case with the arrays of a drawn case"
-                )
-            if array.shape != (sizes := subscript_sizes(claim, name, self._counts)):
-                raise ValueError(f"{name} has shape {array.shape}; pass one of shape {sizes}")
-        self._fixed = by_entry(arrays)
+        self._counts, self._fixed = dict(fixed.counts), dict(fixed.entries)
+        self._formulas = dict(fixed.formulas)
         self.max_atoms = max_atoms
         if most_instances(self._conjecture) not in (1, 2):
             self.max_atoms = min(max_atoms, affordable_atoms(self._conjecture))
@@ -182,7 +200,7 @@ class CaseMaker:
             let={text(head): text(body) for head, body in lets},
             functions=[f for f in unknowns(self._conjecture.given) if f not in self._formulas],
         )
-        result, name = self._engine.check(question), self._claim.name
+        result, name = _engine().check(question), self._claim.name
         if result.verdict == "vacuous":
             raise ValueError(
                 f"{name} has no case, as these contradict each other: "
@@ -235,15 +253,16 @@ class CaseMaker:
     def _truth(self, statement: Term) -> bool | None:
         if statement not in self._truths:
             self._truths[statement] = None  # If it is undecided, it is not asked again.
-            self._truths[statement] = truth_by(self._engine.check, statement)
+            self._truths[statement] = truth_by(_engine().check, statement)
         return self._truths[statement]
 
-    @cached_property
-    def _engine(self) -> Engine:
-        """Its solver ends when the strategy and its cases are gone, or else at exit."""
-        engine = Engine()
-        weakref.finalize(self, engine.__exit__)
-        return engine
+
+@lru_cache(maxsize=1)
+def _engine() -> Engine:
+    """One solver for all strategies. They are cached, and each would keep a process alive."""
+    engine = Engine()
+    atexit.register(engine.__exit__)
+    return engine
 
 
 def _formulas(name: str, arity: int) -> list[Term]:

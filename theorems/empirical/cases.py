@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 from theorems.api import check
 from theorems.claims import Claim
 from theorems.empirical.arithmetic import Exactly, InFloats, Truth
-from theorems.empirical.case_data import Array, floats, formula_text, fractions, read_data
+from theorems.empirical.axis_labels import axes_of, in_order_of
+from theorems.empirical.case_data import Array, as_typed, floats, formula_text, fractions, read_data
+from theorems.empirical.case_names import merely_read, term_of, without_lets
 from theorems.engine.refute.sizes import joined_by_and
 from theorems.kernel.evaluate import At
 from theorems.kernel.reals import Undecided
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import SIGNS, Sort, Term, symbols, unknowns
-from theorems.language.elaborate import learn_sorts
 from theorems.language.errors import quote
 from theorems.language.parser import parse
 from theorems.language.printer import text
@@ -34,12 +35,13 @@ MOST_NUMBERS_SHOWN = 64
 class Case:
     """One finite distribution that meets a claim's hypotheses.
 
-    If some array holds floats and nothing is a Fraction, it computes in float64 with NumPy. A
-    hypothesis or a conclusion may then miss ``<=``, ``>=`` or ``==`` by rounding: by 1e-10, or that
-    share of the larger side. With an array of float32 it is 1e-5.
+    If some array holds floats and nothing is a Fraction, it computes in float64 with NumPy. Each
+    number that was passed may then be off by 1e-10 of its size: 1e-5 in float32, 3e-3 in float16.
+    A hypothesis or a conclusion may miss ``<=``, ``>=`` or ``==`` by as much as that can explain.
+    A ``<``, ``>`` or ``!=`` that fails so narrowly is decided exactly.
 
-    Otherwise it is exact. Text such as ``"1/3"`` is a Fraction, and a float counts as the rational
-    that it is. Results are Fractions, and an irrational one is rounded to about 50 digits.
+    Otherwise it is exact. Text such as ``"1/3"`` is a Fraction, and a float is read as it was
+    typed: 0.1 is 1/10. Results are Fractions, and an irrational one is rounded to about 50 digits.
 
     Parameters
     ----------
@@ -49,7 +51,7 @@ class Case:
     **named
         A number for each constant, and one number an atom for each function. An array has one
         more axis for each subscript, after that of the atoms, and gives the size of its counts.
-        Classes are numbered from 0.
+        Classes are numbered from 0. A pandas series or frame is read by its labels.
         Naming one of the claim's lets puts a measured value in the place of its formula.
         An unknown function of numbers is a formula in ``t``, or in ``t1``, ``t2``, ..., as in a
         witness. What the claim says of all real numbers is then proved or refuted, not sampled.
@@ -61,7 +63,7 @@ class Case:
     Raises
     ------
     ValueError
-        If a hypothesis fails, or a name is missing or is not the claim's.
+        If a hypothesis fails, a name is missing or would have no effect, or labels are ambiguous.
     """
 
     def __init__(self, claim: Claim, weights: Any, /, **named: Any) -> None:
@@ -70,7 +72,7 @@ class Case:
     def _read(self, claim: Claim, weights: Any, named: Mapping[str, Any], truth: Truth) -> None:
         self.claim, self._names = claim, list(named)
         self._data = read_data(claim, weights, named)
-        self._measured = claim.revised(let={n: d for n, d in claim.let.items() if n not in named})
+        self._measured = without_lets(claim, named)
         self._numbers = (Exactly if self._data.exact else InFloats)(self._data, truth)
         for hypothesis in claim.given:
             if failure := self._failure(hypothesis):
@@ -97,17 +99,7 @@ class Case:
         It is an array with an axis for each free instance and then for each free class, or a
         number if there is none. A condition gives booleans, with no allowance for rounding.
         """
-        if not isinstance(formula, str):
-            raise TypeError(f'formula must be text, such as "E(f(x))", got {quote(formula)}')
-        claim, written = self._measured, parse(formula, "formula")
-        others = [(each.written, Sort.CONDITION) for each in (*claim.steps, claim.show)]
-        given = [each.written for each in claim.given]
-        sorts = learn_sorts(claim.let, given, [*others, (written, None)], claim.sorts.functions)
-        term = self._checked(claim.revised(sorts=sorts).expand(written))
-        # The classes' axes go in the order in which the formula names them.
-        names = [each.name for each in term.classes]
-        order = [name for name in dict.fromkeys([*names_in(written), *names]) if name in names]
-        axes = [*range(len(term.instances)), *(len(term.instances) + names.index(n) for n in order)]
+        term, axes = self._read_formula(formula)
         return self._table(term).transpose(axes)[()]
 
     def sides(self) -> tuple[Any, Any]:
@@ -129,21 +121,38 @@ class Case:
     def assert_agrees(self, formula: str, computed: Any, *, tolerance: float = 0) -> None:
         """Assert that ``computed`` has the formula's shape, and its `value` to ``tolerance``.
 
-        The tolerance is absolute, and nothing is added to it for rounding.
+        The tolerance is absolute, and nothing is added to it for rounding. A formula that only
+        gives back what was passed for a let is a ValueError.
         """
         __tracebackhide__ = True
         if not (isinstance(tolerance, Real) and tolerance >= 0):
             raise ValueError(f"tolerance must be a number from 0 up, got {quote(tolerance)}")
-        stated = np.asarray(self.value(formula))
-        found = (fractions if self._data.exact else floats)(computed, "computed")
+        term, axes = self._read_formula(formula)
+        if let := merely_read(term, self.claim.let.keys() & self._names):
+            raise ValueError(
+                f"{self.claim.name}: {formula} is just the value that was passed for the let "
+                f"{let}; leave {let}= out of the Case to compare with the let's formula"
+            )
+        stated = self._table(term).transpose(axes)
+        readings = [
+            read(computed, "computed")
+            # A float may have been typed, as the case's numbers were, or be exact as it stands.
+            for read in ((fractions, as_typed) if self._data.exact else (floats,))
+        ]
+        found = readings[0]
         if stated.shape != found.shape:
             where = f"the shapes are {stated.shape} and {found.shape}"
-        elif np.max(gaps := abs(stated - found)) > tolerance:
+        else:
+            counts = [*[None] * len(term.instances), *(each.count for each in term.classes)]
+            own = axes_of("computed", computed, found, [counts[axis] for axis in axes])
+            readings = [in_order_of(self._data.axes, "computed", each, own) for each in readings]
+            found = readings[0]
+            gaps = np.min([abs(stated - each) for each in readings], axis=0)
+            if np.max(gaps) <= tolerance:
+                return
             worst = [int(i) for i in np.unravel_index(np.argmax(gaps), stated.shape)]
             where = f"they differ by {float(np.max(gaps)):.3g}" + (f" at {worst}" if worst else "")
             where += f", and the tolerance is {float(tolerance):g}"
-        else:
-            return
         raise AssertionError(
             f"{self.claim.name}: {formula} is {stated.astype(float)}, but "
             f"{found.astype(float)} was computed; {where}"
@@ -153,6 +162,17 @@ class Case:
         named = (f"{name}={_shown(self._passed(name))}" for name in self._names)
         numbers = ", ".join([_shown(self._data.weights), *named])
         return f"Case(<Claim {self.claim.name!r}>, {numbers})"
+
+    def _read_formula(self, formula: str) -> tuple[Term, list[int]]:
+        """Its term, and the order of the axes: the classes go as the formula names them."""
+        if not isinstance(formula, str):
+            raise TypeError(f'formula must be text, such as "E(f(x))", got {quote(formula)}')
+        written = parse(formula, "formula")
+        term = self._checked(term_of(self._measured, written))
+        names = [each.name for each in term.classes]
+        order = [name for name in dict.fromkeys([*names_in(written), *names]) if name in names]
+        axes = [*range(len(term.instances)), *(len(term.instances) + names.index(n) for n in order)]
+        return term, axes
 
     def _passed(self, name: str) -> Array | str:
         data = self._data
@@ -199,8 +219,9 @@ class Case:
     def _failure(self, statement: Statement) -> str | None:
         with self._explaining():
             for part in joined_by_and(self._expanded(statement)):
-                if (at := self._numbers.first_failure(part)) is not None:
-                    return f"{statement.name!r} fails{_places(part, at)}{self._sides_at(part, at)}"
+                if failure := self._numbers.first_failure(part):
+                    where = _places(part, failure.at) + self._sides_at(part, failure.at)
+                    return f"{statement.name!r} fails{where}{failure.caveat}"
         return None
 
     def _sides_at(self, failed: Term, at: At) -> str:

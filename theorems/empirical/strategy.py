@@ -1,6 +1,7 @@
 """The Hypothesis strategy for a claim's cases."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
@@ -8,8 +9,16 @@ from hypothesis import reject
 from hypothesis import strategies as st
 
 from theorems.claims import Claim
-from theorems.empirical.case_data import require_known
-from theorems.empirical.case_maker import LARGEST_WISH, WEIGHTS, CaseMaker, Start, Wishes
+from theorems.empirical.case_maker import (
+    LARGEST_WISH,
+    WEIGHTS,
+    CaseMaker,
+    Fixed,
+    Start,
+    Wishes,
+    read_fixed,
+)
+from theorems.empirical.case_names import require_effective
 from theorems.empirical.cases import Case
 from theorems.language.errors import quote
 
@@ -19,6 +28,7 @@ def cases(claim: Claim, /, *, max_atoms: int = 4, **fixed: Any) -> st.SearchStra
 
     A case shrinks to few atoms and classes, equal weights and simple numbers. A count that is not
     fixed goes up to 4, and an unknown function that is not fixed is one of a few plain formulas.
+    Calls with the same claim object and equal values share their set-up.
 
     Parameters
     ----------
@@ -34,11 +44,17 @@ def cases(claim: Claim, /, *, max_atoms: int = 4, **fixed: Any) -> st.SearchStra
     ValueError
         If a name is not the claim's. Also, once the test runs, if no case can be found.
     """
-    require_known(claim, fixed)
+    require_effective(claim, fixed)
     if not isinstance(max_atoms, Integral) or max_atoms < 1:
         raise ValueError(f"max_atoms must be a whole number from 1 up, got {quote(max_atoms)}")
-    maker = CaseMaker(claim, int(max_atoms), fixed)
+    return _strategy(claim, int(max_atoms), read_fixed(claim, fixed))
+
+
+@lru_cache(maxsize=64)  # A test may ask again for each example, as in data.draw(cases(claim)).
+def _strategy(claim: Claim, max_atoms: int, fixed: Fixed) -> st.SearchStrategy[Case]:
+    maker = CaseMaker(claim, max_atoms, fixed)
     # Finding the sizes that have a case takes a while, so it waits until a test needs it.
+    # Hypothesis counts the draws of its first example against no health check and no deadline.
     return st.deferred(lambda: _drawn(maker, maker.starts()))
 
 

@@ -8,8 +8,10 @@ from itertools import product
 import numpy as np
 import pytest
 from hypothesis import Phase, find, given, settings
+from hypothesis import strategies as st
 
 from theorems import Case, Claim, cases, catalogue
+from theorems.empirical.case_maker import CaseMaker
 from theorems.engine.refute.narrowing import Room, Row, room_for
 from theorems.kernel.terms import ONE, Variable
 
@@ -119,6 +121,23 @@ def test_fixed_values_stay_and_the_rest_follow():
     assert case.arrays["q"].shape == (6,)
     (case,) = drawn(cases(Claim(functions=["phi"], show="phi(a) >= 0"), phi="t**4", a="1/3"), 1)
     assert case.sides() == (Fraction(1, 81), 0)
+
+
+def test_draws_inside_a_test_share_one_set_up_for_equal_arguments(monkeypatch):
+    claim, set_ups, starts = (
+        Claim(given="0 <= f(x) <= v[k]", show="f(x) >= 0"),
+        [],
+        CaseMaker.starts,
+    )
+    monkeypatch.setattr(CaseMaker, "starts", lambda maker: set_ups.append(maker) or starts(maker))
+
+    @given(st.data(), st.sampled_from([[0.5, 1], np.array([0.5, 1]), ["1/2", 1], [1, 0.5]]))
+    def draw(data, v):
+        case = data.draw(cases(claim, v=v))
+        assert case.value("v[k]").tolist() == [Fraction(each) for each in v]
+
+    draw()
+    assert len(set_ups) == 2
 
 
 def test_a_failure_shrinks_to_the_fewest_atoms_and_plain_numbers():

@@ -25,8 +25,32 @@ def test_values_have_an_axis_for_each_instance():
     assert case().sides() == (F(3, 2), 3)
 
 
-def test_floats_and_numpy_integers_are_exact():
-    assert case(c=0.1).value("c") == F(3602879701896397, 2**55)
+@pytest.mark.parametrize(
+    ("passed", "read"),
+    [
+        (0.1, F(1, 10)),
+        (0.123456789, F(123456789, 10**9)),
+        (np.float32(0.1), F(1, 10)),
+        (np.mean([1, 0, 0]), F(1, 3)),
+        (1 - 1 / 3, F(2, 3)),
+        (2.0**-40, F(1, 2**40)),
+        (np.nextafter(0.5, 0), F(1, 2) - F(1, 2**54)),
+    ],
+)
+def test_a_float_in_an_exact_case_is_read_as_typed(passed, read):
+    assert case(c=passed).value("c") == read
+    assert case(f=[passed, "3"]).value("f(x)").tolist() == [read, 3]
+    case(c=passed).assert_agrees("2*c", 2 * passed)
+
+
+def test_three_flips_in_ten_are_a_rate_of_0_3():
+    claim = Claim(given="P(y(x) != z(x)) <= r", show="P(y(x) == z(x)) == 1 - r")
+    Case(claim, [1] * 10, y=[1] * 10, z=[0] * 3 + [1] * 7, r=0.3).assert_holds()
+    with pytest.raises(ValueError, match="as 2/5 <= 3/10 is false"):
+        Case(claim, [1] * 10, y=[1] * 10, z=[0] * 4 + [1] * 6, r=0.3)
+
+
+def test_numpy_integers_do_not_overflow():
     assert case(c=np.int64(2**62)).value("c*c") == 2**124
 
 
@@ -44,6 +68,65 @@ def test_a_measured_value_takes_the_place_of_a_let():
     assert case(mean=4, scaled=[1, 5]).sides() == (4, 2)
     with pytest.raises(AssertionError):
         case(mean=4).assert_holds()
+
+
+LETS = Claim(
+    name="lets",
+    given="0 <= p[k](x) <= 1",
+    let={
+        "loss[k](x)": "1 - p[k](x)",
+        "alias[k](x)": "loss[k](x)",
+        "risk": "E(loss[h(x)](x))",
+        "shrink(e)": "noisy(e, neg=r, pos=r)",
+        "sigmoid(v)": "v/2",
+        "mean(g)": "E(g(x))",
+        "is_sure(x)": "p[h(x)](x) == 1",
+        "aside": "2*r",
+    },
+    steps="aside == r + r",
+    show="shrink(risk) + mean(f) + sigmoid(r) + P(is_sure(x)) + sum(alias[j](x) for j in range(K))"
+    " >= abs(r)",
+)
+FOR_LETS = {"p": [[1, 0], [0, 1]], "h": [0, 0], "f": [1, 2], "r": 0}
+MINE = [[5, 6], [7, 8]]
+
+
+@pytest.mark.parametrize(
+    "formula", ["loss[k](x)", "loss[j](x2)", "alias[k](x)", "1*loss[k](x) + 0"]
+)
+def test_a_value_passed_for_a_let_is_not_compared_with_itself(formula):
+    with pytest.raises(ValueError, match="passed for the let loss; leave loss= out"):
+        Case(LETS, [1, 1], **FOR_LETS, loss=MINE).assert_agrees(formula, MINE)
+
+
+@pytest.mark.parametrize(
+    ("formula", "right", "wrong"),
+    [("risk", 6, 7), ("loss[h(x)](x)", [5, 7], [5, 8]), ("p[k](x)", np.eye(2), MINE)],
+)
+def test_what_is_worked_out_from_a_passed_let_is_compared(formula, right, wrong):
+    replaced = Case(LETS, [1, 1], **FOR_LETS, loss=MINE)
+    replaced.assert_agrees(formula, right)
+    with pytest.raises(AssertionError, match="they differ"):
+        replaced.assert_agrees(formula, wrong)
+
+
+@pytest.mark.parametrize("name", ["noisy", "abs", "E", "x", "j", "k", "e", "g", "aside"])
+def test_a_name_that_can_have_no_effect_is_refused(name):
+    with pytest.raises(ValueError, match=f"a value for (the let )?{name} would have no effect"):
+        Case(LETS, [1, 1], **FOR_LETS, **{name: [0, 1]})
+
+
+@pytest.mark.parametrize("name", ["shrink", "sigmoid", "mean", "is_sure"])
+def test_a_let_that_is_no_table_of_numbers_is_not_replaced(name):
+    with pytest.raises(ValueError, match=rf"no array can stand for the let {name}\("):
+        Case(LETS, [1, 1], **FOR_LETS, **{name: [0, 1]})
+
+
+def test_a_let_that_other_passed_lets_hide_is_refused():
+    with pytest.raises(ValueError, match="the let loss would have no effect"):
+        Case(LETS, [1, 1], **FOR_LETS, loss=MINE, alias=MINE, risk=1)
+    hidden_data = Case(CLAIM, [1, 1], **VALID, scaled=[4, 6])  # Only scaled reads c.
+    assert hidden_data.sides() == (2, 5)
 
 
 @pytest.mark.parametrize("computed", [[2, 6.001], [[2, 6]], 2])

@@ -1,5 +1,6 @@
 """The NumPy evaluator, against the kernel's exact one and against formulas typed here."""
 
+import re
 from fractions import Fraction
 from itertools import product
 
@@ -110,7 +111,7 @@ def test_probabilities_may_miss_their_sum_by_rounding_and_no_more(dtype, too_far
 
 
 @pytest.mark.parametrize(
-    ("show", "holds"),
+    ("show", "is_true"),
     [
         ("a == b and a <= b and not a > b", True),
         ("implies(a > b, a < 0)", True),
@@ -124,14 +125,138 @@ def test_probabilities_may_miss_their_sum_by_rounding_and_no_more(dtype, too_far
         ("iff(a >= b, a < 0)", False),
     ],
 )
-def test_rounding_is_forgiven_wherever_a_tie_would_make_the_conclusion_true(show, holds):
+def test_rounding_is_forgiven_wherever_a_tie_would_make_the_conclusion_true(show, is_true):
     claim = Claim(given="v[k] > 0", show=show)
     case = Case(claim, [1.0], a=0.1 + 0.2, b=0.3, v=[1, 2])
-    if holds:
+    if is_true:
         case.assert_holds()
     else:
         with pytest.raises(AssertionError):
             case.assert_holds()
+
+
+def holds(show, **named):
+    atoms = max((len(each) for each in named.values() if np.ndim(each)), default=1)
+    try:
+        Case(Claim(show=show), np.ones(atoms), **named).assert_holds()
+    except AssertionError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    "show", ["f(x) <= g(x)", "f(x) == g(x)", "f(x) - g(x) == 0", "E(f(x)) <= E(g(x))"]
+)
+@pytest.mark.parametrize(
+    ("f", "g", "dtype"),
+    [
+        (0.012, 0.003, np.float16),
+        (2e-6, 1e-6, np.float32),
+        (1e-11, -5e-11, np.float64),
+        (1e-200, 0, np.float64),
+    ],
+)
+def test_the_tolerance_follows_the_size_of_the_values(show, f, g, dtype):
+    f, g = np.array([f], dtype), np.array([g], dtype)
+    assert not holds(show, f=f, g=g)
+    assert holds(show, f=f, g=np.nextafter(f, dtype(0)))
+
+
+@pytest.mark.parametrize(
+    ("show", "named"),
+    [
+        ("f(x) <= g(x)", {"f": [1e-11, 1e9], "g": [-5e-11, 1e9]}),
+        ("a <= b + 0*f(x)", {"a": 1.001, "b": 1.0, "f": np.float16([1])}),
+        ("min(f(x), g(x)) <= 0", {"f": [1e-12], "g": [1.0]}),
+        ("(f(x) if g(x) > 0 else g(x)) <= 0", {"f": [1e-12], "g": [1.0]}),
+        ("1/(1 - f(x)) <= 5", {"f": [1 - 1e-12]}),
+        ("log(1 - f(x)) <= -40", {"f": [1 - 1e-12]}),
+    ],
+)
+def test_a_large_or_a_coarse_number_elsewhere_excuses_nothing(show, named):
+    assert not holds(show, **named)
+
+
+@pytest.mark.parametrize("scale", [1e-12, 1, 1e12])
+@pytest.mark.parametrize(
+    "zero",
+    [
+        "3*f(x) - g(x) + off",
+        "E(f(x) - E(f(x))) + off",
+        "E(c(x)) + off",
+        "abs(3*f(x) - g(x) + off)",
+        "(3*f(x) - g(x) + off)**2",
+        "max(0, 3*f(x) - g(x) + off)",
+        "sqrt(abs(3*f(x) - g(x) + off))",
+        "log((3*f(x) + off)/g(x))",
+        "sum(p[k](x) for k in range(K)) + off",
+        "max(p[k](x) for k in range(K)) - 3*f(x) + off",
+    ],
+)
+def test_an_identity_that_cancels_holds_at_any_scale_and_a_small_slip_fails(zero, scale):
+    f = np.random.default_rng(0).uniform(1, 2, 1000) * scale
+    g = f / 7 * 21
+    named = {"f": f, "g": g, "c": f - f.mean(), "p": np.column_stack([g, -f, -2 * f])}
+    named = {name: each for name, each in named.items() if re.search(rf"\b{name}[(\[]", zero)}
+    assert holds(f"{zero} == 0", **named, off=0)
+    assert not holds(f"{zero} == 0", **named, off=1e-7 * scale)
+
+
+def test_a_centred_variable_averages_0_on_a_million_rows():
+    f = np.random.default_rng(0).normal(1e6, 1, 1_000_000)
+    assert holds("E(f(x) - E(f(x))) == 0", f=f)
+    assert not holds("E(f(x) - E(f(x))) == 1/100", f=f)
+
+
+def test_an_unknown_function_passes_rounding_on():
+    claim = Claim(functions=["phi"], show="phi(f(x)) == 0")
+    Case(claim, [1.0], f=[0.1 + 0.2], phi="t - 3/10").assert_holds()
+    with pytest.raises(AssertionError):
+        Case(claim, [1.0], f=[1e-12], phi="t").assert_holds()
+
+
+def test_dust_in_a_matrix_may_stand_for_0():
+    claim = Claim(show="sum(T[j, i]*U[i, k] for i in range(K)) == ind(j == k)")
+    Case(claim, [1.0], T=np.eye(2), U=[[1, 1e-17], [0, 1]]).assert_holds()
+    with pytest.raises(AssertionError):
+        Case(claim, [1.0], T=np.eye(2), U=[[1, 1e-11], [0, 1]]).assert_holds()
+
+
+@pytest.mark.parametrize(("u", "a"), [(100, 0), (100, 101), (101, 100), (-800, 0), (1e-20, 0)])
+def test_the_logistic_link_holds_where_floats_saturate(u, a):
+    case = Case(catalogue["logistic-link"], [1.0], u=u, a=a)
+    assert case.value("sigmoid(u)") in (0, 0.5, 1)
+    case.assert_holds()
+
+
+@pytest.mark.parametrize(
+    ("show", "f", "is_true"),
+    [
+        ("sigmoid(f(x)) < 1", [0.0] * 100_000 + [100.0], True),
+        ("all(sigmoid(f(x)) != 1 for x in instances)", [0.0, 100.0, 50.0], True),
+        ("E(sigmoid(f(x))) < 1", [100.0, 200.0], True),
+        ("all(sigmoid(f(x)*ind(k == 1)) < 1 for k in range(3))", [100.0], True),
+        ("all(1 + f(x)*ind(k != 1) > 1 for k in range(3))", [1e-30], False),
+        ("not 1 + f(x) <= 1", [1e-30], True),
+        ("1 + f(x) > 1", [1e-30, 0.0], False),
+        ("1 + f(x) > 1", [-1e-30], False),
+        ("f(x) > 0.1", [0.1], False),
+        ("3*f(x) < 0.3", [0.1], False),
+        ("sigmoid(f(x)) < sigmoid(f(x))", [100.0], False),
+        ("all(f(x) < 1 for x in instances)", [1.0] * 100_000, False),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_strict_comparison_that_ties_in_floats_is_decided_exactly(show, f, is_true):
+    assert holds(show, f=f) == is_true
+
+
+def test_a_tie_that_is_too_large_to_settle_fails_and_says_so():
+    claim = Claim(show="E(sigmoid(f(x))) < 1")
+    with pytest.raises(AssertionError, match=r"1.0 < 1.0 is false; this may be rounding"):
+        Case(claim, np.ones(2000), f=np.full(2000, 100)).assert_holds()
+    with pytest.raises(AssertionError, match=r"1.0 < 1.0 is false$"):
+        Case(Claim(show="E(f(x)) < 1"), np.ones(20), f=np.ones(20)).assert_holds()
 
 
 def test_a_sure_event_has_chance_just_1():

@@ -5,9 +5,10 @@ instance and class in reach has an axis, and is taken a block at a time so that 
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ from theorems.kernel.terms import (
 
 BLOCK = 2**15
 MOST_TUPLES = 10**8  # Of two instances or more.
-_COMPARISONS = {
+COMPARISONS = {
     "<": np.less,
     "<=": np.less_equal,
     "==": np.equal,
@@ -43,7 +44,7 @@ _COMPARISONS = {
     ">=": np.greater_equal,
     ">": np.greater,
 }
-_TOTAL = {
+TOTAL = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,
@@ -54,7 +55,7 @@ _TOTAL = {
     "min": np.minimum,
     "max": np.maximum,
 }
-_JOINED_BY = {
+JOINED_BY = {
     "sum": np.add,
     "max": np.maximum,
     "any": np.maximum,
@@ -66,7 +67,7 @@ Count = Term | None  # What a variable ranges over: so many classes, or else the
 
 
 @dataclass(frozen=True)
-class _Scope:
+class Scope:
     """Where the variables stand. The newest has the first axis."""
 
     free: Mapping[str, Values] = field(default_factory=dict)
@@ -74,6 +75,7 @@ class _Scope:
     shape: tuple[int, ...] = ()
     instances: int = 0
     known: dict[Term, Values] = field(default_factory=dict)
+    ranges: dict[Term, Any] = field(default_factory=dict)  # For a subclass that bounds rounding.
 
 
 @dataclass(frozen=True)
@@ -88,8 +90,6 @@ class Rows:
         An axis for each subscript. A function of the instance has that of the atoms first.
     formulas
         For the unknown functions of numbers, as in a witness.
-    rounding
-        Numbers this close, relative to the larger or to 1, may be equal but for rounding.
     over_the_reals
         Decides a closed statement about all real numbers.
     """
@@ -97,9 +97,8 @@ class Rows:
     weights: Array
     arrays: Mapping[str, Array]
     formulas: Mapping[str, Term] = field(default_factory=dict)
-    rounding: float = 0
     over_the_reals: Callable[[Term], bool] | None = None
-    _closed: _Scope = field(default_factory=_Scope)
+    _closed: Scope = field(default_factory=Scope)
 
     def table(self, term: Term) -> Array:
         """With an axis for each free instance, and then for each free class."""
@@ -116,26 +115,30 @@ class Rows:
     def value(self, term: Term, at: Mapping[str, int]) -> float:
         """At one place for each free instance and class."""
         with np.errstate(all="ignore"):
-            return float(self._value(term, _Scope(at)))
+            return float(self._value(term, Scope(at)))
 
     def first_failure(self, statement: Term) -> dict[str, int] | None:
-        """A place where it has no value, or is false by more than rounding can explain."""
+        """A place where it has no value or is false, with no allowance for rounding."""
         with np.errstate(all="ignore"):
             for places, scope in self._placements(statement):
-                failed = self._condition(statement, scope, hope=True) != 1
-                if np.any(failed):
-                    first = np.argwhere(np.broadcast_to(failed, scope.shape).T)[0]
-                    at = (int(each.flat[i]) for each, i in zip(places, first, strict=True))
-                    return dict(zip(scope.free, at, strict=True))
+                for at in self._places_where(self._value(statement, scope) != 1, places, scope):
+                    return at
         return None
 
-    def _placements(self, term: Term) -> Iterator[tuple[Sequence[Values], _Scope]]:
-        names = (*term.instances, *(each.name for each in term.classes))
-        for block in self._blocks(_Scope(), _counts(term)):
-            free = dict(zip(names, block.bound, strict=True))
-            yield block.bound, _Scope(free, (), block.shape, block.instances)
+    def _places_where(
+        self, chosen: Values, places: Sequence[Values], scope: Scope
+    ) -> Iterator[dict[str, int]]:
+        for found in np.argwhere(np.broadcast_to(chosen, scope.shape).T):
+            at = (int(each.flat[i]) for each, i in zip(places, found, strict=True))
+            yield dict(zip(scope.free, at, strict=True))
 
-    def _blocks(self, scope: _Scope, counts: Sequence[Count]) -> Iterator[_Scope]:
+    def _placements(self, term: Term) -> Iterator[tuple[Sequence[Values], Scope]]:
+        names = (*term.instances, *(each.name for each in term.classes))
+        for block in self._blocks(Scope(), _counts(term)):
+            free = dict(zip(names, block.bound, strict=True))
+            yield block.bound, Scope(free, (), block.shape, block.instances)
+
+    def _blocks(self, scope: Scope, counts: Sequence[Count]) -> Iterator[Scope]:
         """Scopes that bind so many more variables, and together give them every value."""
         if not counts:
             yield scope
@@ -146,7 +149,7 @@ class Rows:
         for start in range(0, size, step):
             places = np.arange(start, min(start + step, size)).reshape(-1, *[1] * len(scope.shape))
             shape = (len(places), *scope.shape)
-            inner = _Scope(scope.free, (*scope.bound, places), shape, instances)
+            inner = Scope(scope.free, (*scope.bound, places), shape, instances)
             yield from self._blocks(inner, counts[1:])
 
     def _size(self, count: Count) -> int:
@@ -163,14 +166,17 @@ class Rows:
                 f"{atoms:,} atoms; pass at most {most:,}"
             )
 
-    def _value(self, term: Term, scope: _Scope) -> Values:
-        if not (term.reach or term.instances or term.classes):
-            scope = self._closed
+    def _home(self, term: Term, scope: Scope) -> Scope:
+        """The scope that keeps what is known of the term. A closed one is worked out once."""
+        return scope if term.reach or term.instances or term.classes else self._closed
+
+    def _value(self, term: Term, scope: Scope) -> Values:
+        scope = self._home(term, scope)
         if term not in scope.known:
             scope.known[term] = self._computed(term, scope)
         return scope.known[term]
 
-    def _computed(self, term: Term, scope: _Scope) -> Values:
+    def _computed(self, term: Term, scope: Scope) -> Values:
         if term.sort is Sort.CONDITION:
             return self._condition(term, scope, hope=None)
         match term:
@@ -180,48 +186,57 @@ class Rows:
                 return np.float64(value) if abs(value) < LARGEST else np.float64(np.nan)
             case BoundVariable(index):
                 return scope.bound[-1 - index]
-            case Variable(name, sort):
-                return self.arrays[name][()] if sort is Sort.NUMBER else scope.free[name]
-            case Function(name, (at,)) | Classifier(name, (at,)):
-                return self.arrays[name].take(self._value(at, scope))
-            case Entry():
-                places = (self._value(each, scope) for each in (*term.at, *term.subscripts))
-                return self.arrays[term.name][tuple(np.asarray(each, np.intp) for each in places)]
+            case Variable(name, sort) if sort is not Sort.NUMBER:
+                return scope.free[name]
+            case Variable() | Function() | Classifier() | Entry():
+                return self._looked_up(term, scope, self.arrays[term.name])
             case Unknown(name, operands):
                 arguments = tuple(self._value(each, scope) for each in operands)
-                value = self._value(self.formulas[name], _Scope(bound=arguments))
+                value = self._value(self.formulas[name], Scope(bound=arguments))
                 # The formula may leave out an argument that has no value.
                 return value + 0 * sum(arguments)
             case Average():
-                return self._average(term, scope)
+                return self._averages(term, scope, lambda inner: [self._value(term.body, inner)])[0]
             case Over():
                 return self._reduced(term, scope, lambda inner: self._value(term.body, inner))
         raise Undecided(f"a {type(term).__name__} has no value in floating point")
 
-    def _average(self, average: Average, scope: _Scope) -> Values:
+    def _looked_up(self, term: Term, scope: Scope, array: Array) -> Values:
+        """The numbers of the array that stand at the term's instance and subscripts."""
+        if isinstance(term, Entry):
+            places = (self._value(each, scope) for each in (*term.at, *term.subscripts))
+            return array[tuple(np.asarray(each, np.intp) for each in places)]
+        return array.take(self._value(term.operands[0], scope)) if term.operands else array[()]
+
+    def _averages(
+        self, average: Average, scope: Scope, bodies: Callable[[Scope], Sequence[Values]]
+    ) -> list[Values]:
         """The weights are added up as the values are, so that a sure event has chance just 1."""
-        total = mass = np.float64(0)
+        totals: Iterable[Values] = repeat(np.float64(0))
+        mass = np.float64(0)
         axes = tuple(range(average.draws))
         for inner in self._blocks(scope, [None] * average.draws):
             weight = math.prod(self.weights.take(at) for at in inner.bound[len(scope.bound) :])
-            total = total + np.sum(weight * self._value(average.body, inner), axes)
+            sums = (np.sum(weight * body, axes) for body in bodies(inner))
+            totals = list(map(np.add, totals, sums))
             mass = mass + np.sum(weight, axes)
-        return total / mass
+        return [total / mass for total in totals]
 
     def _reduced(
-        self, binder: Over | Quantified, scope: _Scope, body: Callable[[_Scope], Values]
+        self, binder: Over | Quantified, scope: Scope, body: Callable[[Scope], Values]
     ) -> Values:
-        join = _JOINED_BY[binder.reduction]
-        parts = (
-            join.reduce(np.broadcast_arrays(body(inner), inner.bound[-1])[0])
-            for inner in self._blocks(scope, [binder.count])
-        )
-        return reduce(join, parts)
+        blocks = self._blocks(scope, [binder.count])
+        parts = (self._joined(binder, inner, body(inner)) for inner in blocks)
+        return reduce(JOINED_BY[binder.reduction], parts)
 
-    def _applied(self, term: Apply, scope: _Scope) -> Values:
+    def _joined(self, binder: Over | Quantified, inner: Scope, body: Values) -> Values:
+        """The reduction over one block of the binder's variable."""
+        return JOINED_BY[binder.reduction].reduce(np.broadcast_arrays(body, inner.bound[-1])[0])
+
+    def _applied(self, term: Apply, scope: Scope) -> Values:
         values = [self._value(operand, scope) for operand in term.operands]
-        if term.op in _TOTAL:
-            return _TOTAL[term.op](*values)
+        if term.op in TOTAL:
+            return TOTAL[term.op](*values)
         a, b = values[0], values[-1]
         match term.op:
             case "ind":
@@ -233,23 +248,25 @@ class Rows:
             case "log":
                 return np.log(np.where(a > 0, a, np.nan))
             case "**":
-                return self._power(a, b, fixed_and_whole=is_whole(term.operands[1]))
+                return self._power(self._base(term, scope), b, is_whole(term.operands[1]))
         if (definition := unfold(term)) is term:
             raise Undecided(f"{term.op!r} has no value in floating point")
         return self._value(definition, scope)
+
+    def _base(self, power: Apply, scope: Scope) -> Values:
+        return self._value(power.operands[0], scope)
 
     def _power(self, base: Values, exponent: Values, fixed_and_whole: bool) -> Values:
         if fixed_and_whole:
             has_value = (base != 0) | (exponent >= 0)
         else:
-            base = np.where((base < 0) & (base >= -self.rounding), 0, base)
             has_value = (base > 0) | ((base == 0) & (exponent > 0))
         # NumPy gives 1 for NaN**0 and for 1**NaN.
         return np.where(has_value & ~np.isnan(base + exponent), base**exponent, np.nan)
 
-    def _condition(self, term: Term, scope: _Scope, hope: bool | None) -> Values:
-        """Numbers within rounding count as equal wherever that gives the truth hoped for."""
-        if term.op in _COMPARISONS:
+    def _condition(self, term: Term, scope: Scope, hope: bool | None) -> Values:
+        """``hope`` is the truth value that would help the whole statement, if one would."""
+        if term.op in COMPARISONS:
             return self._compared(term, scope, hope)
         if isinstance(term, Quantified) and term.ranges_over is Sort.NUMBER:
             if self.over_the_reals is None:
@@ -272,14 +289,11 @@ class Rows:
             result = np.where(result == unsettled, self._condition(operand, scope, hope), result)
         return result
 
-    def _compared(self, comparison: Term, scope: _Scope, hope: bool | None) -> Values:
+    def _compared(self, comparison: Term, scope: Scope, hope: bool | None) -> Values:
+        """A subclass that allows for rounding leans towards the ``hope``."""
         left, right = (self._value(operand, scope) for operand in comparison.operands)
-        compare, difference = _COMPARISONS[comparison.op], left - right
-        holds = compare(difference, 0)
-        if hope == compare(0, 0) and np.any(holds != hope):
-            size = np.maximum(np.maximum(abs(left), abs(right)), 1)
-            holds = np.where(abs(difference) <= self.rounding * size, hope, holds)
-        return np.where(np.isfinite(difference), holds, np.nan)
+        difference = left - right
+        return np.where(np.isfinite(difference), COMPARISONS[comparison.op](difference, 0), np.nan)
 
 
 def _counts(term: Term) -> list[Count]:
