@@ -3,3 +3,5 @@
 The command, the pytest plugin and the worker processes all enter here. Nothing in this package
 imports ``theorems`` into a process that is not noiseproof's own.
 """
+
+__version__ = "0.2.0"

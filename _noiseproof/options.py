@@ -4,6 +4,7 @@ import math
 from argparse import ArgumentTypeError
 
 DEFAULT_SECONDS = 30.0
+SUFFIX = ".claims.toml"  # Of the claim files that are found without being named.
 
 
 def seconds(text: str) -> float:

@@ -11,12 +11,11 @@ from typing import Any
 
 import pytest
 
-from _noiseproof.options import DEFAULT_SECONDS, seconds
+from _noiseproof.options import DEFAULT_SECONDS, SUFFIX, seconds
 from _noiseproof.workers import Outcome, Workers
 
-SUFFIX = ".claims.toml"
 WORKERS = pytest.StashKey[Workers]()
-FINDINGS = pytest.StashKey[dict[str, bytes]]()  # By key, so that a lemma is proved once.
+OUTCOMES = pytest.StashKey[dict[str, Outcome]]()  # By key, so that a lemma is proved once.
 Packed = tuple[str, bytes, list[Any]]  # A claim's key, the claim, and its lemmas likewise.
 
 
@@ -74,20 +73,19 @@ class ClaimTest(pytest.Item):
 
     def _check(self, packed: Packed) -> Outcome:
         key, claim, lemmas = packed
-        findings = self.config.stash.setdefault(FINDINGS, {})
-        for lemma in lemmas:
-            if lemma[0] not in findings:
-                self._check(lemma)
+        outcomes = self.config.stash.setdefault(OUTCOMES, {})
+        earlier = [outcomes.get(lemma[0]) or self._check(lemma) for lemma in lemmas]
+        findings = [each.last["finding"] if each.last else b"" for each in earlier]
         timeout, seed = self.config.option.claim_timeout, self.config.option.claim_seed
-        arguments = (claim, [findings[each] for each, _, _ in lemmas], timeout, seed)
         outcome = _workers(self.config).run(
-            "theorems.pytest_tasks:check", *arguments, seconds=timeout
+            "theorems.pytest_tasks:check", claim, findings, timeout, seed, seconds=timeout
         )
-        findings[key] = outcome.last["finding"] if outcome.last else b""
-        return outcome
+        outcomes[key] = outcome.after(earlier)
+        return outcomes[key]
 
     def runtest(self) -> None:
-        report, mishap, _ = self._check(self._claim)
+        outcome = self._check(self._claim)
+        report, mishap, _ = outcome
         if report is None:
             raise UnexpectedVerdict(mishap)
         for warning in report["warnings"]:
@@ -95,6 +93,8 @@ class ClaimTest(pytest.Item):
         if report["failure"]:
             note = f"\n  note: {mishap}" if mishap else ""
             raise UnexpectedVerdict(report["failure"] + note)
+        if outcome.crash:
+            raise UnexpectedVerdict(outcome.crash)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, UnexpectedVerdict):

@@ -10,17 +10,20 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from importlib import import_module
+from io import BytesIO
 from typing import Any, NamedTuple, Self
 
 from _noiseproof.packages import HOME
-from _noiseproof.serve import FAILED, RESULT, STARTED, send
+from _noiseproof.serve import FAILED, GREETING, RESULT, STARTED, TOO_LARGE, send
 
 GRACE = 1.5  # A task watches its own deadline, and is killed at this multiple of it.
 LEAST_GRACE = 1.1  # The same, once started, if starting has used up the rest.
 SECONDS_TO_START = 120.0
-OUT_OF_TIME, DIED = "the time ran out", "the solver's process died"
+OUT_OF_TIME, OUT_OF_ROOM = "the time ran out", "the claim is too large for the search"
+DIED = "the solver's process died"
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # The order of a set must not vary from run to run.
     "OMP_NUM_THREADS": "1",  # Workers run side by side already.
@@ -40,6 +43,26 @@ class Outcome(NamedTuple):
     mishap: str | None  # Why it did not finish.
     seconds: float
 
+    @property
+    def crash(self) -> str | None:
+        """The mishap, unless the task only reached a limit."""
+        return None if self.mishap in (OUT_OF_TIME, OUT_OF_ROOM) else self.mishap
+
+    def after(self, earlier: Iterable["Outcome"]) -> "Outcome":
+        """This outcome, which has crashed if one of the tasks that it builds on has."""
+        crash = next(filter(None, (each.crash for each in (self, *earlier))), None)
+        return self._replace(mishap=crash) if crash else self
+
+
+class _Answer(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        """Import the package before its module, as any other thread does.
+
+        Two threads that enter SymPy by different modules each get it half loaded.
+        """
+        import_module(module.partition(".")[0])
+        return super().find_class(module, name)
+
 
 class _Worker:
     def __init__(self, *modules: str) -> None:
@@ -51,7 +74,7 @@ class _Worker:
             env=os.environ | ENVIRONMENT,
         )
         self._alarm: threading.Timer | None = None
-        self._overran = False
+        self._overran = self._has_greeted = False
 
     def run(self, task: str, arguments: tuple[Any, ...], seconds: float) -> Outcome:
         assert self._process.stdin and self._process.stdout
@@ -60,15 +83,17 @@ class _Worker:
         try:
             self._kill_in(SECONDS_TO_START)
             send(self._process.stdin, (task, arguments))
+            if not self._has_greeted:
+                self._has_greeted = any(line.endswith(GREETING) for line in self._process.stdout)
             while True:
-                kind, content = pickle.loads(pickle.load(self._process.stdout))
+                kind, content = _Answer(BytesIO(pickle.load(self._process.stdout))).load()
                 if kind == STARTED:
                     started = time.monotonic()
                     self._kill_in(max(GRACE * seconds - (started - asked), LEAST_GRACE * seconds))
                 elif kind == RESULT:
                     last = content
                 else:
-                    mishap = content if kind == FAILED else None
+                    mishap = {FAILED: content, TOO_LARGE: OUT_OF_ROOM}.get(kind)
                     break
         except (EOFError, OSError, pickle.UnpicklingError):
             mishap = OUT_OF_TIME if self._overran else DIED

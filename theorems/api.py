@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from numbers import Integral, Real
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from _noiseproof.workers import Outcome, Workers
 from theorems.claims import Claim
@@ -15,7 +15,7 @@ from theorems.language.claim import Bound, PlainClaim
 from theorems.language.errors import ClaimError, quote
 from theorems.language.reader import Names
 from theorems.lemmas import Outcomes
-from theorems.plain import UNDECIDED, Need
+from theorems.plain import UNDECIDED, Fault, Need
 from theorems.report.explanation import Explanation
 from theorems.results import BoundResult, Result, Weakening, WhenResult
 
@@ -50,18 +50,25 @@ class Engine:
         key = _key(claim, seconds, seed)
         run = partial(self._run, claim, seconds, seed, claim.name if certify else None)
         outcome = self._outcomes.of_a_claim(key, run, anew=certify)
-        lemmas = [self._lemma(use.claim, seconds, seed) for use in claim.uses]
+        lemmas = [self._lemma(use.claim, seconds, seed).last or Finding() for use in claim.uses]
         return _timed(as_result(claim, outcome.last or Finding(), lemmas), outcome)
 
     def _run(self, claim: Claim, seconds: float, seed: int, certify_as: str | None) -> Outcome:
-        proofs = [self._lemma(use.claim, seconds, seed).lemma_proof for use in claim.uses]
-        arguments = (claim.conjecture, seconds, seed, certify_as, proofs, claim.outline)
-        return self._workers.run("theorems.engine.tasks:check", *arguments, seconds=seconds)
+        arguments = (claim.conjecture, seconds, seed, certify_as, claim.outline)
+        return self._run_with_lemmas("check", arguments, claim, seconds, seed)
 
-    def _lemma(self, lemma: Claim, seconds: float, seed: int) -> Finding:
+    def _run_with_lemmas(
+        self, task: str, arguments: tuple[Any, ...], claim: Claim, seconds: float, seed: int
+    ) -> Outcome:
+        """The task gets the proofs of the claim's lemmas last, and shares their crashes."""
+        lemmas = [self._lemma(use.claim, seconds, seed) for use in claim.uses]
+        proofs = [(each.last or Finding()).lemma_proof for each in lemmas]
+        name = f"theorems.engine.tasks:{task}"
+        return self._workers.run(name, *arguments, proofs, seconds=seconds).after(lemmas)
+
+    def _lemma(self, lemma: Claim, seconds: float, seed: int) -> Outcome:
         key = _key(lemma, seconds, seed)
-        run = partial(self._run, lemma, seconds, seed, None)
-        return self._outcomes.of_a_lemma(key, run).last or Finding()
+        return self._outcomes.of_a_lemma(key, partial(self._run, lemma, seconds, seed, None))
 
     def bound(
         self, problem: Bound, *, timeout: float = 30, seed: int = 0, certify: bool = False
@@ -101,20 +108,21 @@ class Engine:
             raise ClaimError(
                 f'{quote(claim.name)} has no constant to solve for; pass solve_for="c"'
             )
-        proofs = [self._lemma(use.claim, seconds, seed).lemma_proof for use in claim.uses]
-        arguments = (claim.conjecture, (claim.solve_for, *claim.in_terms_of), seconds, seed, proofs)
-        outcome = self._workers.run("theorems.engine.tasks:when", *arguments, seconds=seconds)
+        arguments = (claim.conjecture, (claim.solve_for, *claim.in_terms_of), seconds, seed)
+        outcome = self._run_with_lemmas("when", arguments, claim, seconds, seed)
         result = _timed(as_when_result(claim, outcome.last or Resolution()), outcome)
         return self._certified(result, seconds, seed) if certify else result
 
     def _certified(self, result: Answered, seconds: float, seed: int) -> Answered:
         """Each claim is checked again, as ``check`` would, for the sake of its certificate."""
-        notes = list(result.notes)
+        notes, faults = list(result.notes), list(result.faults)
 
         def certificate(claim: PlainClaim | None, what: str) -> str | None:
             if not isinstance(claim, Claim):
                 return None
             found = self.check(claim, timeout=seconds, seed=seed, certify=True)
+            faults.extend(found.faults)
+            notes.extend(fault.message for fault in found.faults)
             if found.verdict == "proved" and found.certificate:
                 return found.certificate
             notes.append(f"no certificate was found for {what}, which rests on Z3")
@@ -125,7 +133,7 @@ class Engine:
             certificate=certificate(result.solution.theorem, "the answer"),
             converse_certificate=certificate(result.solution.converse, "its converse"),
         )
-        return replace(result, solution=solution, notes=tuple(notes))
+        return replace(result, solution=solution, notes=tuple(notes), faults=tuple(faults))
 
     def weaken(self, claim: Claim, *, timeout: float = 30, seed: int = 0) -> Weakening:
         """As :func:`weaken`."""
@@ -143,7 +151,9 @@ class Engine:
             result = self.check(weaker.revised(steps=()), timeout=timeout, seed=seed)
             if result.verdict in UNDECIDED and claim.steps:
                 with_steps = self.check(weaker, timeout=timeout, seed=seed)
-                if with_steps.verdict == "proved":
+                if with_steps.verdict == "proved" or any(
+                    fault.kind == "crash" for fault in with_steps.faults
+                ):
                     result = with_steps
             where_defined = None
             if result.verdict == "ill-defined":
@@ -265,4 +275,5 @@ def _timed(result: AnyResult, outcome: Outcome) -> AnyResult:
     notes = result.notes
     if outcome.mishap and outcome.mishap not in notes:
         notes += (outcome.mishap,)
-    return replace(result, notes=notes, seconds=outcome.seconds)
+    faults = (*result.faults, Fault("crash", outcome.crash)) if outcome.crash else result.faults
+    return replace(result, notes=notes, faults=faults, seconds=outcome.seconds)

@@ -1,6 +1,7 @@
 """``Claim``, and loading claims and bounds from a file."""
 
 import os
+from collections.abc import Iterable
 from typing import TypeVar
 
 from theorems.language.claim import Bound, PlainClaim, Problem
@@ -61,16 +62,23 @@ def load(path: str | os.PathLike[str]) -> list[Claim]:
     ValueError
         If the file cannot be read, or holds no claim. The message gives the place.
     """
-    return _only(Claim, path, "no claim; add a [[claim]] table with a 'show'")
+    return load_all(Claim, [path], path)
 
 
 def load_bounds(path: str | os.PathLike[str]) -> list[Bound]:
     """The bounds of a claim file, in order. Its ``[[claim]]`` tables are skipped."""
-    return _only(Bound, path, "no bound; add a [[bound]] table with 'maximize' or 'minimize'")
+    return load_all(Bound, [path], path)
 
 
-def _only(kind: type[T], path: str | os.PathLike[str], missing: str) -> list[T]:
-    found = [problem for problem in read_file(path, Claim) if isinstance(problem, kind)]
+def load_all(kind: type[T], paths: Iterable[str | os.PathLike[str]], named: object) -> list[T]:
+    """The claims or the bounds of some files, which are ``named`` if they have none."""
+    found = [each for path in paths for each in read_file(path, Claim) if isinstance(each, kind)]
     if not found:
-        raise ClaimError(f"{path}: {missing}")
+        table = "[[bound]] table with 'maximize' or 'minimize'"
+        missing = (
+            f"bound; add a {table}"
+            if kind is Bound
+            else "claim; add a [[claim]] table with a 'show'"
+        )
+        raise ClaimError(f"{named}: no {missing}")
     return found

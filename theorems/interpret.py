@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from theorems.engine.findings import Caveat, Example, Finding, Remainder, Resolution, WorstCase
+from theorems.faults import faults_in, in_the_proof
 from theorems.kernel.proof import Label
 from theorems.kernel.reals import Undecided
 from theorems.kernel.rejection import Rejected
@@ -12,11 +13,9 @@ from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.errors import quote
 from theorems.language.printer import text
 from theorems.language.reader import Statement
+from theorems.language.syntax import Operator
 from theorems.plain import Atom, Gap, Left, Solution
-from theorems.report.calculations import mention, shortfalls
 from theorems.report.folding import Folder
-from theorems.report.lines import joined
-from theorems.report.terminal import phrase_text
 from theorems.report.written import meaning
 from theorems.results import BoundResult, Result, WhenResult, Witness
 from theorems.solutions import as_claim, as_solution, notes_on
@@ -39,6 +38,7 @@ def as_result(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding] = (
     if finding.step_witness and finding.stuck_on:
         step = claim.steps[finding.stuck_on.number - 1]
         step_witness = _witness(finding.step_witness, claim.revised(steps=(), show=step))
+    faults = tuple(faults_in(claim, finding, lemmas))
     return Result(
         claim,
         finding.verdict,
@@ -51,13 +51,15 @@ def as_result(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding] = (
         notes=(
             *claim.remarks,
             *_on_lemmas(claim, finding, lemmas),
-            *_on_reasons(claim, finding),
+            *(fault.message for fault in faults),
             *_notes(claim, finding),
         ),
         gaps=tuple(_gaps(claim, finding)),
         left=_left(claim, finding.remainder) if finding.remainder else None,
         proof=finding.proof,
         step_witness=step_witness,
+        missing_case=_missing_case(claim, finding.missing_case),
+        faults=faults,
     )
 
 
@@ -70,16 +72,10 @@ def _on_lemmas(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding]) -
             yield f"the lemma {name} was not used: {finding.unusable[number]}"
 
 
-def _on_reasons(claim: PlainClaim, finding: Finding) -> Iterator[str]:
-    for link, more in shortfalls(claim, finding.proof) if finding.proof else ():
-        fault = "does not follow" if link.label in finding.gaps else "was not shown to follow"
-        needed = phrase_text(joined([mention(claim, label)] for label in more))
-        yield f"line {link.line} of the proof {fault} from its reasons; add {needed}"
-
-
 def _gaps(claim: PlainClaim, finding: Finding) -> Iterator[Gap]:
     for link in claim.links:
-        if example := finding.gaps.get(link.label):
+        is_false = finding.step_witness and link.label == finding.stuck_on
+        if not is_false and (example := finding.gaps.get(link.label)):
             given = tuple(claim.by_label[label] for label in link.cited)
             alone = claim.revised(given=given, steps=(), show=claim.by_label[link.label])
             if witness := _witness(example, alone):
@@ -94,31 +90,27 @@ def _left(claim: PlainClaim, remainder: Remainder) -> Left:
     return Left(statement, _witness(remainder.witness, pointwise) if is_readable else None)
 
 
-def _in_the_proof(claim: PlainClaim, goal: Label) -> str:
-    """Where the goal was written, if it is a part of a chain."""
-    for link in claim.links:
-        if goal.subject == link.label:
-            return f"line {link.line} of the proof"
-        if goal.subject in link.side_conditions:
-            condition = quote(phrase_text([mention(claim, goal.subject)]))
-            return f"the reason {condition} in line {link.line} of the proof"
-    return next((f"the chain {c.name}" for c in claim.chains if c.label == goal.subject), "")
+def _missing_case(claim: PlainClaim, example: Example | None) -> Witness | None:
+    """A counterexample to the statement that one of the proof's last cases applies."""
+    if example is None:
+        return None
+    wheres = tuple(c.where for c in claim.chains if c.where and c.label in claim.outline.cases)
+    written = Operator("or", wheres) if len(wheres) > 1 else wheres[0]
+    covered = Statement(text(written), written, claim.expand(written, Sort.CONDITION))
+    return _witness(example, claim.revised(steps=(), show=covered))
 
 
 def _notes(claim: PlainClaim, finding: Finding) -> Iterator[str]:
-    goal = finding.stuck_on
-    place = _in_the_proof(claim, goal) if goal else ""
-    if goal and finding.step_witness:
-        step = place or f"the step {quote(claim.steps[goal.number - 1].name)}"
-        yield f"{step} is false; mend or remove it"
-    elif goal and place:
+    goal = None if finding.step_witness else finding.stuck_on
+    place = in_the_proof(claim, goal) if goal else ""
+    if goal and place:
         yield "no proof was found " + (
             f"that {place} is defined" if goal.definedness else f"of {place}"
         )
     elif goal:
         yield f"no proof was found {'that' if goal.definedness else 'of'} {goal}"
     if finding.verdict == "refuted" and (false := _first_false_line(claim, finding)):
-        yield f"{_in_the_proof(claim, false)} is false here too"
+        yield f"{in_the_proof(claim, false)} is false here too"
     if finding.proved_for:
         yield f"it is proved for {_sizes(finding.proved_for)}, which says nothing of other counts"
     yield from (CAVEATS[caveat] for caveat in finding.caveats)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, NoReturn
 
 from theorems.kernel.evaluate import OnReals
 from theorems.kernel.formats.writing import named_formula
@@ -16,6 +16,26 @@ from theorems.language.printer import text
 from theorems.language.reader import Statement
 
 UNDECIDED = ("tested", "unknown")
+
+
+class Fault(NamedTuple):
+    """Something that fails a run, whatever the verdict is.
+
+    Its ``kind`` is "step" for a false step, "proof" for a broken written proof, "unchecked" for
+    a line of one that was not shown to follow, and "crash" for a search that crashed.
+    """
+
+    kind: Literal["step", "proof", "unchecked", "crash"]
+    message: str
+
+
+class NoTruthValue:
+    """A base for results, so that ``assert check(claim)`` cannot pass for a false claim."""
+
+    _what_to_test: ClassVar[str] = 'test .verdict == "proved"'
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(f"a {type(self).__name__} is neither true nor false; {self._what_to_test}")
 
 
 @dataclass(frozen=True)
@@ -69,7 +89,7 @@ class Left(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PlainResult:
+class PlainResult(NoTruthValue):
     claim: PlainClaim
     verdict: str
     witness: PlainWitness | None = None
@@ -84,6 +104,8 @@ class PlainResult:
     proved_for: tuple[Mapping[str, int], ...] = ()
     gaps: tuple[Gap, ...] = field(default=(), repr=False)
     left: Left | None = field(default=None, repr=False)
+    missing_case: PlainWitness | None = field(default=None, repr=False)  # Of the written proof.
+    faults: tuple[Fault, ...] = ()
 
     @property
     def certified(self) -> bool:
@@ -91,7 +113,7 @@ class PlainResult:
 
     @property
     def as_expected(self) -> bool:
-        return self.verdict == self.claim.expect
+        return self.verdict == self.claim.expect and not self.faults
 
 
 @dataclass(frozen=True)
@@ -119,7 +141,9 @@ class Solution:
 
 
 @dataclass(frozen=True)
-class PlainBoundResult:
+class PlainBoundResult(NoTruthValue):
+    _what_to_test = "it has no .verdict, so test .closed"
+
     bound: Bound
     lower: Any = None
     upper: Any = None
@@ -127,6 +151,7 @@ class PlainBoundResult:
     notes: tuple[str, ...] = ()
     seconds: float = 0.0
     solution: Solution = field(default_factory=Solution, repr=False)
+    faults: tuple[Fault, ...] = ()
 
     @property
     def closed(self) -> bool:
@@ -142,12 +167,15 @@ class PlainBoundResult:
 
 
 @dataclass(frozen=True)
-class PlainWhenResult:
+class PlainWhenResult(NoTruthValue):
+    _what_to_test = "it has no .verdict, so test .exact"
+
     claim: PlainClaim
     witness: PlainWitness | None = None  # Where a hypothesis is undefined.
     notes: tuple[str, ...] = ()
     seconds: float = 0.0
     solution: Solution = field(default_factory=Solution, repr=False)
+    faults: tuple[Fault, ...] = ()
 
     @property
     def condition(self) -> str | None:
@@ -159,7 +187,7 @@ class PlainWhenResult:
 
 
 @dataclass(frozen=True)
-class Need:
+class Need(NoTruthValue):
     """Whether a hypothesis is needed (None if undecided), and the result without it.
 
     If that result is ill-defined, ``where_defined`` is the one for just those distributions on
@@ -167,15 +195,18 @@ class Need:
     "definedness" if the second is proved, and otherwise None.
     """
 
+    _what_to_test = "test .needed, or .result.verdict"
+
     hypothesis: Statement
     result: PlainResult
     where_defined: PlainResult | None = None
 
     @property
     def needed_for(self) -> str | None:
-        if self.where_defined and self.where_defined.verdict in ("proved", "vacuous"):
-            return "definedness"
-        return "conclusion" if (self.where_defined or self.result).verdict == "refuted" else None
+        if self.where_defined is None:
+            return "conclusion" if self.result.verdict == "refuted" else None
+        reasons = {"proved": "definedness", "vacuous": "definedness", "refuted": "conclusion"}
+        return reasons.get(self.where_defined.verdict)
 
     @property
     def name(self) -> str:
@@ -191,6 +222,14 @@ class Need:
 
 
 @dataclass(frozen=True)
-class PlainWeakening:
+class PlainWeakening(NoTruthValue):
+    _what_to_test = "test .result.verdict, and .needed of each of the .hypotheses"
+
     result: PlainResult
     hypotheses: tuple[Need, ...]
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        tries = (each for need in self.hypotheses for each in (need.result, need.where_defined))
+        others = (fault for each in tries if each is not None for fault in each.faults)
+        return (*self.result.faults, *(fault for fault in others if fault.kind == "crash"))

@@ -50,7 +50,7 @@ def _packed(claim: PlainClaim, done: dict[PlainClaim, Packed]) -> Packed:
 def check(
     pickled: bytes, lemmas: Sequence[bytes], seconds: float, seed: int
 ) -> Iterator[dict[str, Any]]:
-    """For each finding: the warnings, and the report if the verdict is not the expected one.
+    """For each finding: the warnings, and the report if the result is not as expected.
 
     It also gives the finding itself, to be among the ``lemmas`` of another claim.
     """
@@ -59,7 +59,7 @@ def check(
     claim = pickle.loads(pickled)
     found = [pickle.loads(each) if each else Finding() for each in lemmas]
     proofs = [each.lemma_proof for each in found]
-    findings = tasks.check(claim.conjecture, seconds, seed, None, proofs, claim.outline)
+    findings = tasks.check(claim.conjecture, seconds, seed, None, claim.outline, proofs)
     for finding in chain([Finding()], findings):
         result = as_result(claim, finding, found)
         failure = "" if result.as_expected else as_text([*content(result), *surprise(result)])

@@ -90,6 +90,11 @@ class Result(PlainResult, Shown):
         For an undecided claim about classes: the sizes of its counts at which it is proved.
     notes
         What else a reader should know, such as a likely misreading or a step that failed.
+    faults
+        Those of the notes that fail a run, each with its ``kind`` and ``message``: a false step, a
+        written proof that is broken or was not shown to hold, and a search that crashed.
+    as_expected
+        Whether the verdict is the claim's ``expect``, and there is no fault.
     """
 
 

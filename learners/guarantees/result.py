@@ -1,7 +1,9 @@
 """What `clean_score` and `clean_difference` return."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from fractions import Fraction
+from math import ceil, floor
 from typing import NamedTuple
 
 from learners.guarantees.rows import METRICS, Rows
@@ -55,7 +57,7 @@ def guarantee(
         subject, models = f"{subject} of the first model, less that of the other,", "either model"
     sentence = (
         f"With {100 * confidence:.10g}% confidence, {subject} is between "
-        f"{_rounded(low, ROUND_FLOOR)} and {_rounded(high, ROUND_CEILING)}, if the "
+        f"{_rounded(low, floor)} and {_rounded(high, ceil)}, if the "
         f"{len(rows.given):,} rows are independent draws that played no part in making {models}, "
         f"and {assumed} ({statement})."
     )
@@ -66,5 +68,5 @@ def _clipped(value: float, rows: Rows) -> float:
     return float(min(max(value, rows.least_score), 1))
 
 
-def _rounded(value: float, outwards: str) -> Decimal:
-    return Decimal(f"{value:z.12f}").quantize(Decimal("0.001"), outwards) + 0
+def _rounded(value: float, outwards: Callable[[Fraction], int]) -> str:
+    return f"{outwards(1000 * Fraction(f'{value:.12f}')) / 1000:.3f}"

@@ -27,7 +27,7 @@ def timed(action):
 def verdict_of(claim, certify=False):
     lemmas = [verdict_of(use.claim).lemma_proof for use in claim.uses]
     name = claim.name if certify else None
-    *_, result = tasks.check(claim.conjecture, 30, 0, name, lemmas, claim.outline)
+    *_, result = tasks.check(claim.conjecture, 30, 0, name, claim.outline, lemmas)
     return result
 
 

@@ -42,6 +42,7 @@ def limits():
         "bytes in a file or a formula": errors.MAX_BYTES,
         "levels of nesting in a formula": errors.MAX_NESTING,
         "an exponent, with nested ones multiplied": errors.MAX_EXPONENT,
+        "the power of one unknown, multiplied out": errors.MAX_DEGREE,
         "digits in a number": errors.MAX_DIGITS,
         "nodes in a claim, with its definitions expanded": errors.MAX_NODES,
         "lemmas under a claim, with those that they use": errors.MAX_LEMMAS,

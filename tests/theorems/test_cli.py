@@ -111,7 +111,7 @@ def test_list_shows_every_entry(run):
         ("chekc", TRUE, "invalid choice"),
         ("check theorem1", TRUE, "did you mean 'theorem-1'?"),
         ("check mine.toml missing.toml", TRUE, "missing.toml: cannot be opened"),
-        ("check ./", TRUE, "cannot be opened"),
+        ("check ./", TRUE, "no file there ends in .claims.toml"),
         ("check mine.toml", TRUE + '[[claim]]\nshow = "2 rho > 0"', "claim 2: show, column 3"),
         ("check mine.toml", "show = \"__import__('os').getcwd()\"", "column"),
         ("check mine.toml", f"```toml\n{TRUE}```", "remove the ``` lines"),

@@ -17,7 +17,7 @@ def run(pytester, monkeypatch):
 
     def session(claims, *arguments):
         (pytester.path / "mine.claims.toml").write_text(claims, encoding="utf-8")
-        return pytester.runpytest_inprocess("-p", "theorems.pytest_plugin", *arguments)
+        return pytester.runpytest_inprocess("-p", "_noiseproof.pytest_plugin", *arguments)
 
     return session
 

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from _noiseproof import __version__
 from _noiseproof.options import DEFAULT_SECONDS, seconds
 from theorems.empirical import reproduce
 from theorems.language.errors import quote
 
 EXIT_STATUS = (
-    "Exit status: 0 every verdict is the expected one; 1 one is not; 2 bad input; "
-    "3 the only surprises are 'tested' or 'unknown'."
+    "Exit status: 0 all is as expected; 1 a verdict is not, or a step or a written proof is wrong; "
+    "2 bad input; 3 something stays undecided; 70 a search crashed."
 )
-CLAIMS = "an entry of the catalogue, a claim file, or FILE::NAME for one claim of it"
-BOUNDS = "a claim file with [[bound]] tables, or FILE::NAME for one of them"
+CLAIMS = "an entry of the catalogue, a claim file, a folder of them, or FILE::NAME for one claim"
+BOUNDS = "a claim file with [[bound]] tables, a folder of them, or FILE::NAME for one bound"
 CERTIFICATES = "a certificate, or a folder of them"
 
 
@@ -65,6 +66,7 @@ def _parser() -> ArgumentParser:
         epilog=EXIT_STATUS,
         parents=[_shared()],
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, run: str, summary: str) -> ArgumentParser:

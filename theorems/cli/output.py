@@ -28,6 +28,12 @@ class Status(IntEnum):
     PIPE_CLOSED = 141
 
 
+def gravest(statuses: Iterable[Status]) -> Status:
+    """That of a run, given those of its parts."""
+    order = [Status.AS_EXPECTED, Status.UNDECIDED, Status.SURPRISE, Status.INTERNAL_ERROR]
+    return max(statuses, key=order.index, default=Status.AS_EXPECTED)
+
+
 def show(lines: Iterable[Line]) -> None:
     if not sys.stdout.isatty() or not find_spec("rich"):
         print(as_text(lines), flush=True)

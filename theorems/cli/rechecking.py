@@ -8,6 +8,7 @@ from typing import Any
 
 from _noiseproof.workers import OUT_OF_TIME, Workers
 from theorems.cli.output import Status, show, show_json
+from theorems.cli.paths import expanded
 from theorems.kernel.certificate import recheck
 from theorems.kernel.formats import formulas
 from theorems.kernel.terms import Sort
@@ -16,7 +17,8 @@ from theorems.report.lines import Line, counted
 
 
 def run(arguments: Namespace) -> Status:
-    paths = [path for target in arguments.targets for path in _files(Path(target))]
+    named = (Path(path) for target in arguments.targets for path in expanded(target))
+    paths = [file for path in named for file in _files(path)]
     rows = []
     with Workers() as workers:
         for path in paths:

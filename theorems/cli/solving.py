@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -13,39 +13,47 @@ from theorems.api import Engine, engine_on
 from theorems.claims import Claim
 from theorems.cli.answer_folders import AnswerFolders
 from theorems.cli.certificate_folder import CertificateFolder
-from theorems.cli.output import Status, show, show_json
+from theorems.cli.output import Status, gravest, show, show_json
 from theorems.cli.plot_folder import PlotFolder
 from theorems.cli.progress import with_progress
 from theorems.cli.targets import Selection, read_bounds, read_claims
 from theorems.language.claim import VERDICTS, Problem
 from theorems.language.errors import quote
-from theorems.plain import UNDECIDED, PlainResult
+from theorems.plain import UNDECIDED, Fault, PlainResult
 from theorems.report.as_json import to_dict
 from theorems.report.latex_document import document
 from theorems.report.lines import Line, counted
 from theorems.report.verdicts import as_a_claim, content, surprise
 from theorems.results import WhenResult
 
+STATUS_OF_A_FAULT = {
+    "step": Status.SURPRISE,
+    "proof": Status.SURPRISE,
+    "unchecked": Status.UNDECIDED,
+    "crash": Status.INTERNAL_ERROR,
+}
+
+
+def _with_faults(status: Status, faults: Iterable[Fault]) -> Status:
+    return gravest([status, *(STATUS_OF_A_FAULT[fault.kind] for fault in faults)])
+
 
 class Tally:
     """Counts verdicts, so that results need not be kept."""
 
     def __init__(self) -> None:
-        self.verdicts, self.surprises = Counter[str](), Counter[str]()
-        self.certified = 0
+        self.verdicts = Counter[str]()
+        self.certified = self.surprises = 0
+        self.status = Status.AS_EXPECTED
 
     def add(self, result: PlainResult) -> None:
         self.verdicts[result.verdict] += 1
-        if result.certified:
-            self.certified += 1
-        if not result.as_expected:
-            self.surprises[result.verdict] += 1
-
-    @property
-    def status(self) -> Status:
-        if set(self.surprises) - set(UNDECIDED):
-            return Status.SURPRISE
-        return Status.UNDECIDED if self.surprises else Status.AS_EXPECTED
+        self.certified += result.certified
+        self.surprises += not result.as_expected
+        if result.verdict != result.claim.expect:
+            own = Status.UNDECIDED if result.verdict in UNDECIDED else Status.SURPRISE
+            self.status = gravest([self.status, own])
+        self.status = _with_faults(self.status, result.faults)
 
     def line(self, unchecked: int) -> Line:
         total = counted(self.verdicts.total(), "claim")
@@ -53,7 +61,7 @@ class Tally:
         parts = [f"{total}: {counts}" if counts else total]
         if self.certified:
             parts.append(f"{self.certified:,} certified")
-        surprises = self.surprises.total()
+        surprises = self.surprises
         parts.append(f"{surprises:,} not as expected" if surprises else "all as expected")
         if unchecked:
             parts.append(f"{unchecked} more not checked")
@@ -108,7 +116,8 @@ def weaken(arguments: Namespace, workers: Workers) -> Status:
         for weakening in weakenings:
             needs = [need.needed for need in weakening.hypotheses]
             if weakening.result.verdict in UNDECIDED or None in needs:
-                status = Status.UNDECIDED
+                status = gravest([status, Status.UNDECIDED])
+            status = _with_faults(status, weakening.faults)
             if arguments.json:
                 rows.append(to_dict(weakening))
             else:
@@ -155,7 +164,8 @@ def _answer(
         for problem, found in zip(problems, results, strict=True):
             result = folders.save(problem, found)
             if not (result.exact if isinstance(result, WhenResult) else result.closed):
-                status = Status.UNDECIDED
+                status = gravest([status, Status.UNDECIDED])
+            status = _with_faults(status, result.faults)
             if arguments.json:
                 rows.append(
                     to_dict(result) | ({"latex": result.latex()} if arguments.latex else {})

@@ -1,11 +1,12 @@
 """The claims and bounds that the command's arguments name."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from theorems.claims import Claim, load, load_bounds
+from theorems.claims import Claim, load_all
+from theorems.cli.paths import claim_files_in, expanded
 from theorems.language.citations import the_catalogue
 from theorems.language.claim import Bound, Problem
 from theorems.language.errors import nearest, quote, unknown
@@ -37,14 +38,14 @@ def read_claims(targets: Sequence[str], patterns: Sequence[str]) -> Selection[Cl
     if not targets:
         return _whole_catalogue(patterns)
     parts = [
-        _from_file(target, load) if _is_file(_split(target)[0]) else _from_catalogue(target)
+        _from_files(target, Claim) if _is_a_path(target) else _from_catalogue(target)
         for target in targets
     ]
     return _matching(parts, patterns)
 
 
 def read_bounds(targets: Sequence[str], patterns: Sequence[str]) -> Selection[Bound]:
-    return _matching([_from_file(target, load_bounds) for target in targets], patterns)
+    return _matching([_from_files(target, Bound) for target in targets], patterns)
 
 
 def _split(target: str) -> tuple[str, str | None]:
@@ -60,13 +61,20 @@ def _exists(path: str) -> bool:
         return False
 
 
-def _is_file(target: str) -> bool:
-    return target.lower().endswith(".toml") or os.sep in target or _exists(target)
+def _is_a_path(target: str) -> bool:
+    """An entry of the catalogue wins over a folder of its name."""
+    path, _ = _split(target)
+    if path.lower().endswith(".toml") or os.sep in path or _exists(path):
+        return True
+    return os.path.isdir(path) and path not in the_catalogue()  # noqa: PTH112
 
 
-def _from_file(target: str, read: Callable[[str], list[P]]) -> Selection[P]:
+def _from_files(target: str, kind: type[P]) -> Selection[P]:
     path, name = _split(target)
-    problems = read(path)
+    if os.path.isdir(path):  # noqa: PTH112
+        problems = load_all(kind, claim_files_in(Path(path)), path)
+    else:
+        problems = load_all(kind, expanded(path), path)
     chosen = [problem for problem in problems if name in (None, problem.name)]
     if not chosen:
         raise ValueError(f"{path}: {unknown('name', name, (each.name for each in problems))}")

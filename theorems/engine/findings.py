@@ -64,6 +64,7 @@ class Finding:
     contradictory: tuple[int, ...] = ()  # The positions of such hypotheses, from 0.
     # For a line of the written proof: where its reasons hold and it does not.
     gaps: Mapping[Label, Example] = field(default_factory=dict)
+    missing_case: Example | None = None  # None of the written proof's last cases applies here.
     # For an undecided one:
     stuck_on: Label | None = None
     step_witness: Example | None = None  # Refutes the step that it is stuck on.

@@ -6,7 +6,10 @@ from theorems.engine.certify.trimming import trimmed_block
 from theorems.engine.findings import Example
 from theorems.engine.prove.prover import Depth, Prover
 from theorems.engine.solvers.smt import Solver
-from theorems.kernel.proof import SHOW, Block, Label, Part
+from theorems.kernel.binding import free_variables
+from theorems.kernel.logic import negation
+from theorems.kernel.proof import SHOW, Block, Conjecture, Label, Part
+from theorems.kernel.terms import FALSE, Apply, Over, Quantified, Term
 from theorems.language.chains import Outline
 
 # Looks for a distribution on which the sources hold and the goal fails.
@@ -20,11 +23,26 @@ class Follower:
         self._cited, self._inner = dict(outline.cited), frozenset(outline.inner)
         self._results, self._solver, self._refute = outline.results, solver, refute
         self.gaps: dict[Label, Example] = {}
+        self._cases = outline.cases
+        self._reaches_conclusion = False  # From the chains alone, with no hypothesis.
 
     def prove(self, prover: Prover, goal: Label, depth: Depth) -> bool:
         if not self._results:
             return prover.prove(goal, depth)
         return prover.shows(goal, self._block(prover, goal, depth))
+
+    def coverage(self, conjecture: Conjecture) -> Conjecture | None:
+        """That one of the last cases applies wherever the conclusion has something to show.
+
+        None if the proof does not rest on such cases.
+        """
+        statements = conjecture.statements
+        if not self._cases or conjecture.show in map(statements.get, self._results):
+            return None
+        covered = Apply("or", *(statements[each].operands[0] for each in self._cases))
+        if self._reaches_conclusion and len(free_variables(covered)) > 1:
+            return None  # The other cases may be these, with two instances changing places.
+        return Conjecture(conjecture.given, (), Apply("or", covered, _idle(conjecture.show)))
 
     def _block(self, prover: Prover, goal: Label, depth: Depth) -> Block | None:
         visible = {label for label in prover.known if label.subject not in self._inner}
@@ -39,7 +57,9 @@ class Follower:
             further = visible if depth is Depth.EVERYTHING else plain
             return from_these([*further, *earlier])
         if goal == SHOW:
-            return from_these(self._results, Depth.FIRST_LOOK) or from_these(visible)
+            block = from_these(self._results, Depth.FIRST_LOOK)
+            self._reaches_conclusion = block is not None
+            return block or from_these(visible)
         if goal not in self._cited:
             return from_these(visible)
         cited = self._cited[goal]
@@ -53,3 +73,17 @@ class Follower:
         # The line may be true for other reasons. The report will name those that it needs.
         block = from_these([*visible, *cited])
         return block and trimmed_block(block, self._solver, kept=cited)
+
+
+def _idle(conclusion: Term) -> Term:
+    """Where the conclusion may hold by its form, as an implication does without its premise."""
+    match conclusion:
+        case Apply("implies", (premise, rest)):
+            return Apply("implies", premise, _idle(rest))
+        case Apply("iff", sides):
+            return negation(Apply("or", *sides))
+        case Apply("and", parts):
+            return Apply("or", *map(_idle, parts))
+        case Apply("or" | "not") | Over() | Quantified():
+            return conclusion
+    return FALSE

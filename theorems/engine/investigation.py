@@ -60,6 +60,9 @@ class Investigation:
         self.theorem: Theorem | None = None
         self.witness: Example | None = None
         self.step_witness: Example | None = None
+        self._false_step: Label | None = None
+        self._glanced_at: set[Label] = set()
+        self._missing_case: Example | None = None
         self._remainder: Remainder | None = None
         self._contradictory: Sequence[int] = ()
         self._proved_for: list[Mapping[str, int]] = []
@@ -156,12 +159,23 @@ class Investigation:
                 yield
 
     def refute_step(self, atoms: int) -> None:
-        """Look for a counterexample to the step at which the proof is stuck."""
-        goal = next((each for each in self._prover.open_goals if not each.definedness), None)
-        if goal is None or goal.part is not Part.STEP or self.step_witness or self.witness:
-            return
-        step = replace(self._conjecture, steps=(), show=self._conjecture.statements[goal])
-        self.step_witness = self._counterexample(step, atoms, self._solver)
+        """Look for a false step: hard where the proof is stuck, and once briefly further on."""
+        goals = [each for each in self._prover.open_goals if not each.definedness]
+        for goal in (each for each in goals if each.part is Part.STEP):
+            is_next = goal == goals[0]
+            if not (self.step_witness or self.witness) and (
+                is_next or goal not in self._glanced_at
+            ):
+                self._glanced_at.add(goal)
+                step = replace(self._conjecture, steps=(), show=self._conjecture.statements[goal])
+                most = atoms if is_next else FEW_ATOMS
+                if found := self._counterexample(step, most, self._solver, persist=is_next):
+                    self.step_witness, self._false_step = found, goal
+
+    def look_for_missing_case(self) -> None:
+        """Look for a point at which none of the written proof's last cases applies."""
+        if coverage := self._follower.coverage(self._conjecture):
+            self._missing_case = self._counterexample(coverage, FEW_ATOMS, self._solver)
 
     def examine_remainder(self, seconds: float) -> Iterator[None]:
         """That decides nothing, and tells the reader where the proof is stuck."""
@@ -185,14 +199,16 @@ class Investigation:
         alone = Conjecture(given, (), statements[goal])
         return self._counterexample(alone, FEW_ATOMS, self._solver)
 
-    def _counterexample(self, part: Conjecture, atoms: int, solver: Solver) -> Example | None:
+    def _counterexample(
+        self, part: Conjecture, atoms: int, solver: Solver, *, persist: bool = True
+    ) -> Example | None:
         counts = set(free_counts(self._conjecture.terms)) - set(free_counts(part.terms))
         if names_in(part.terms) & names_in(counts):
             return None  # Alone, the part would not say that a count is whole.
         search, simplest = search_for(part, solver, self._seed), None
         with suppress(OutOfTime):
             sought = [Sought.COUNTEREXAMPLE]
-            for found in search.witnesses(sought, atoms, 0, persist=True, steps=FEW_STEPS):
+            for found in search.witnesses(sought, atoms, 0, persist=persist, steps=FEW_STEPS):
                 simplest = found
         return simplest
 
@@ -223,25 +239,32 @@ class Investigation:
             caveats.append(cut_short)
         return Finding(
             "tested" if cases >= ENOUGH_CASES or self._search.has_tried_every_case else "unknown",
+            gaps=dict(self._follower.gaps),
             stuck_on=self._stuck_on(),
             step_witness=self.step_witness,
             remainder=self._remainder,
             cases=cases,
-            atoms=self._search.excluded,
+            atoms=self._search.excluded if self._hypotheses_hold_on(self._search.excluded) else 0,
             proved_for=tuple(self._proved_for),
             caveats=tuple(caveats),
             unusable=self._prover.refused,
         )
 
+    def _hypotheses_hold_on(self, atoms: int) -> bool:
+        """On too few atoms for that, it would say nothing that there is no counterexample."""
+        return self.example is not None and self.example.size <= atoms
+
     def _stuck_on(self) -> Label:
-        goals = self._prover.open_goals
-        return next(goal for goal in goals if not (self.step_witness and goal.definedness))
+        return self._false_step or self._prover.open_goals[0]
 
     def _proved(self, theorem: Theorem) -> Finding:
         if theorem.proof.vacuous:
             return Finding("vacuous", theorem.proof, contradictory=tuple(self._contradictory))
         caveats = () if self.example else (Caveat.NO_EXAMPLE_OF_THE_HYPOTHESES,)
-        return Finding("proved", theorem.proof, caveats=caveats, gaps=dict(self._follower.gaps))
+        gaps = dict(self._follower.gaps)
+        return Finding(
+            "proved", theorem.proof, gaps=gaps, missing_case=self._missing_case, caveats=caveats
+        )
 
     def _refuted(self, witness: Example) -> Finding:
         caveats = list(self._search.caveats(witness))

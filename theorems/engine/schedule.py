@@ -72,6 +72,7 @@ def _round(investigation: Investigation, limits: Round) -> Iterator[None]:
         yield
         investigation.prove(depth)
         if investigation.theorem:
+            investigation.look_for_missing_case()
             return
         yield from investigation.refute(atoms, walks, steps, persist=depth > Depth.FIRST_LOOK)
         if investigation.is_settled:

@@ -20,8 +20,8 @@ def check(
     seconds: float,
     seed: int,
     certify_as: str | None = None,
-    lemmas: Sequence[Proof | None] = (),
     outline: Outline = NO_OUTLINE,
+    lemmas: Sequence[Proof | None] = (),
 ) -> Iterator[Finding]:
     """``certify_as`` asks for a certificate, and is the name to put in it.
 

@@ -2,7 +2,7 @@
 
 Read it in this order:
 
-``terms``, ``binding``, ``logic``, ``definedness``
+``terms``, ``binding``, ``logic``, ``definedness``, ``exponents``
     What a statement is, and where it has a value.
 ``proof``, ``rules``, ``algebra``, ``cases``, ``check``
     What a proof is, and how one becomes a theorem.

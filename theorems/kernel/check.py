@@ -155,6 +155,9 @@ class Checker:
             statements = {label: write_out(each) for label, each in statements.items()}
         self._given = {label: s for label, s in statements.items() if label.part is Part.GIVEN}
         self._open: dict[Label, Term]
+        self._statements = tuple(statements.values())
+        # A vacuous proof is about the hypotheses alone, so only their averages are known to exist.
+        self._assuming_averages = conjecture.given if vacuous else conjecture.terms
         if vacuous:  # The claim is that no point makes all the hypotheses defined and true.
             self._open = {CONTRADICTION: FALSE}
             self._known = dict(self._given)
@@ -162,8 +165,8 @@ class Checker:
             self._open = goals(conjecture, written_out=written_out)
             self._known = self._usable_at_first()
         self.known, self.open_goals = MappingProxyType(self._known), MappingProxyType(self._open)
-        self.averages = Existing(tuple(statements.values()))
-        self.counts = tuple(counts_in(list(statements.values())))
+        self.averages = Existing(self._assuming_averages, written_out=written_out)
+        self.counts = tuple(counts_in(self._statements))
 
     @property
     def conjecture(self) -> Conjecture:
@@ -190,9 +193,8 @@ class Checker:
         is_its_proof = isinstance(theorem, Theorem) and theorem.conjecture == citation.lemma
         require(is_its_proof and not theorem.proof.vacuous, "a lemma is not proved")
         require(number not in self._lemmas, "two lemmas have one number")
-        terms = self._conjecture.terms
-        require_whole_counts(citation, counts_in(terms))
-        require_existing_averages(citation, Existing(terms))
+        require_whole_counts(citation, counts_in(self._conjecture.terms))
+        require_existing_averages(citation, Existing(self._assuming_averages))
         statement = write_out(cited(citation)) if self._written_out else cited(citation)
         _require_whole(statement, Sort.CONDITION)
         self._require_known_counts(statement)
@@ -241,7 +243,7 @@ class Checker:
             if isinstance(move, Generalise):
                 known = {**known, move.label: fact}
             else:
-                facts[move.name] = fact
+                facts = _with(facts, move.name, fact)
         if isinstance(block.closing, SolverSaidSo):
             self._ask_oracle(block.closing, facts)
         elif isinstance(block.closing, BySigns):
@@ -252,11 +254,8 @@ class Checker:
 
     def _follow(self, move: Move, facts: Mapping[str, Term], known: Known) -> Term:
         """The fact that the move adds, which follows from what is known and from ``facts``."""
-        beside = (
-            *facts.values(),
-            *self._conjecture.terms,
-            *known.values(),
-        )  # A new name is not in these.
+        # A new name is not in these. Written out, the statements have names such as p[0].
+        beside = (*facts.values(), *self._conjecture.terms, *self._statements, *known.values())
         match move:
             case Use(_, source, at, classes):
                 require(source in known, f"'{source}' cannot be used here")
@@ -270,21 +269,21 @@ class Checker:
             case Axiom(_, name, arguments):
                 return axiom(name, *arguments)
             case Have(name, statement, proof):
-                self._refute({**facts, name: negation(statement)}, known, proof)
+                self._refute(_with(facts, name, negation(statement)), known, proof)
                 return statement
             case Lift(name, sums, strict, proof):
                 premise, conclusion = lift(sums, strict, facts.values(), self.averages)
-                self._refute({**facts, name: negation(premise)}, known, proof)
+                self._refute(_with(facts, name, negation(premise)), known, proof)
                 return conclusion
             case Termwise(name, over, body, op, proof):
                 premise, conclusion = termwise(over, body, op, facts.values(), self.averages)
-                self._refute({**facts, name: negation(premise)}, known, proof)
+                self._refute(_with(facts, name, negation(premise)), known, proof)
                 return conclusion
             case Pick(_, of, chosen):
                 return pick(of, chosen, facts.values())
             case MeanValue(name, function, point, start, end, proof):
                 premise, conclusion = mean_value(function, point, start, end, beside)
-                self._refute({**facts, name: negation(premise)}, known, proof)
+                self._refute(_with(facts, name, negation(premise)), known, proof)
                 return conclusion
             case Name(_, chosen, of):
                 require_fresh_number(chosen, (of, *beside))
@@ -299,7 +298,7 @@ class Checker:
                 return support(move, beside)
             case Generalise(_, statement, proof):
                 require_fresh(free_variables(statement), facts.values())
-                self._refute({**facts, move.name: negation(statement)}, known, proof)
+                self._refute(_with(facts, move.name, negation(statement)), known, proof)
                 return statement
         raise Rejected("a move follows no rule")
 
@@ -320,6 +319,13 @@ class Checker:
         self._asked_oracle = True
         contradictory = self._oracle([fact.term for fact in leaf.facts])
         require(contradictory, "the solver finds no contradiction")
+
+
+def _with(facts: Mapping[str, Term], name: str, fact: Term) -> dict[str, Term]:
+    """One more fact. An earlier one of its name is kept, so that its variables stay taken."""
+    if facts.get(name, fact) != fact:
+        return _with(facts, f"{name}'", facts[name]) | {name: fact}
+    return {**facts, name: fact}
 
 
 def _require_whole(term: Term, sort: Sort) -> None:

@@ -4,11 +4,10 @@ from collections.abc import Collection, Sequence
 
 from theorems.kernel.binding import free_variables, quantified, replace_parts, with_values
 from theorems.kernel.definedness import defined
-from theorems.kernel.existence import Existing, is_bounded
+from theorems.kernel.existence import Existing
 from theorems.kernel.proof import Citation, Replacement
 from theorems.kernel.rejection import require
 from theorems.kernel.terms import (
-    FALSE,
     TRUE,
     Apply,
     Average,
@@ -23,9 +22,8 @@ from theorems.kernel.terms import (
     counts_in,
     is_among,
     is_whole,
-    subterms,
 )
-from theorems.kernel.writing_out import joined, with_counts
+from theorems.kernel.writing_out import joined, recounted
 
 
 def cited(citation: Citation) -> Term:
@@ -33,7 +31,7 @@ def cited(citation: Citation) -> Term:
 
     It holds at all values of its free instances and classes, which are those of the replacements.
     """
-    *statements, conclusion = replaced_statements(citation)
+    *statements, conclusion = _replaced(citation.lemma.terms, citation)
     guards = filter(TRUE.__ne__, map(_is_defined, citation.replacements))
     premises = [*guards, *statements[: len(citation.lemma.given)]]
     return Apply("implies", joined("and", premises), conclusion) if premises else conclusion
@@ -48,49 +46,44 @@ def require_whole_counts(citation: Citation, counts: Collection[Term]) -> None:
 
 
 def require_existing_averages(citation: Citation, averages: Existing) -> None:
-    """The lemma speaks only of distributions under which its own averages exist."""
+    """The lemma speaks only of distributions under which its own averages exist.
+
+    They are collected before its names are replaced, as a replacement may drop or guard one.
+    """
     if not averages.finite_is_enough:
-        needed = Existing(replaced_statements(citation))
-        for average in filter(lambda each: not is_bounded(each), needed.own):
-            require(average in averages.own, "a lemma's average is not known to exist")
-        for family in needed.families:
-            is_known = family in averages.families and family.reached != FALSE
-            exists = is_known or is_bounded(family.average)
-            require(exists, "a lemma's average is not known to exist")
+        needs = [each.statement for each in Existing(citation.lemma.terms).occurrences]
+        for need in _replaced(needs, citation):
+            require(averages.covers(need), "a lemma's average is not known to exist")
 
 
-def replaced_statements(citation: Citation) -> list[Term]:
-    """Each is first closed over its own instances and classes, so that nothing is captured."""
+def _replaced(statements: Sequence[Term], citation: Citation) -> list[Term]:
+    """The statements, with all names replaced in one pass that never looks into a replacement.
+
+    Each is first closed over its own instances and classes, so that nothing is captured.
+    """
     counts = counts_in(citation.lemma.terms)
     for replacement in citation.replacements:
         _require_same_sort(replacement, counts)
     by_shape = {_shape(each.head): each for each in citation.replacements}
     require(len(by_shape) == len(citation.replacements), "a name is replaced twice")
-    # A count first gets a name that nothing has, since all the names are replaced at once.
     sizes = {head: body for head, body in citation.replacements if head in counts}
-    marks: dict[Term, Term] = {each: Variable(f"#count {i}") for i, each in enumerate(sizes)}
-    marked = {marks[count]: size for count, size in sizes.items()}
 
     def rule(part: Term, operands: Sequence[Term], _: int) -> Term | None:
         if not isinstance(part, _NAMED) or _shape(part) not in by_shape:
-            return None
+            return recounted(part, operands, sizes)
         head, body = by_shape[_shape(part)]
-        count = marked.get(part.count or part, part.count)
-        require(
-            count is None or is_among(body, count), "a class is replaced by one of another count"
-        )
+        fits = part.count is None or is_among(body, sizes.get(part.count, part.count))
+        require(fits, "a class is replaced by one of another count")
         for parameter, operand in zip(head.operands, operands, strict=True):
-            _require_fits(with_counts(operand, marked), parameter)
+            _require_fits(operand, parameter)
         return with_values(body, dict(zip(head.operands, operands, strict=True)))
 
-    statements = []
-    for statement in citation.lemma.terms:
-        closed = with_counts(quantified("all", free_variables(statement), statement), marks)
-        statements.append(with_counts(replace_parts(closed, rule), marked))
-    for part in (part for each in statements for part in subterms(each)):
+    closed = (quantified("all", free_variables(each), each) for each in statements)
+    replaced = [replace_parts(each, rule) for each in closed]
+    for part in (part for each in replaced for part in each.parts):
         lands_inside = isinstance(part, Average) and part.instances
         require(not lands_inside, "a replacement's free instance lands inside an average")
-    return statements
+    return replaced
 
 
 _NAMED = Variable | Function | Unknown | Classifier | Entry

@@ -10,11 +10,13 @@ from theorems.kernel.binding import (
     fresh,
     fresh_variable,
     integrand,
+    quantified,
     with_values,
 )
 from theorems.kernel.terms import (
     FALSE,
     TRUE,
+    ZERO,
     Apply,
     Average,
     Entry,
@@ -28,6 +30,7 @@ from theorems.kernel.terms import (
     operation,
     subterms,
 )
+from theorems.kernel.writing_out import write_out, written_cases
 
 # Each of these is a polynomial in its operands, where a condition counts as 1 or 0.
 _POLYNOMIAL = frozenset({"+", "-", "*", "neg", "if", "ind", "not", "and", "or", "implies", "iff"})
@@ -41,24 +44,52 @@ class Family(NamedTuple):
     reached: Term
 
 
-class Existing:
-    """The claim's own averages; and all others, if finite distributions are all that matter."""
+class Occurrence(NamedTuple):
+    """An average where a statement has it. What is bound around it there is free here."""
 
-    def __init__(self, statements: Sequence[Term]) -> None:
-        self._statements = statements
-        parts = (part for statement in statements for part in subterms(statement))
+    average: Average
+    numbers: tuple[Variable, ...]  # The quantified ones around it, the outermost first.
+    guards: tuple[Term, ...]  # The statement reaches it where all of these hold.
+
+    @property
+    def family(self) -> Family | None:
+        """None if it depends on no quantified number. A guard on other variables allows nothing."""
+        average, numbers, guards = self
+        if not (own := tuple(each for each in numbers if each.name in names_in([average]))):
+            return None
+        others = {each.name for each in numbers if each not in own}
+        is_of_no_use = any(map(free_variables, (average, *guards))) or others & names_in(guards)
+        return Family(own, average, FALSE if is_of_no_use else Apply("and", *guards))
+
+    @property
+    def statement(self) -> Term:
+        """A closed statement that reaches the average just where the original one does."""
+        body: Term = Apply("==", self.average, ZERO)
+        for guard in reversed(self.guards):
+            body = Apply("implies", guard, body)
+        return quantified("all", [*free_variables(body), *self.numbers], body)
+
+
+class Existing:
+    """The averages of some statements; and all others, if only finite distributions matter."""
+
+    def __init__(self, statements: Sequence[Term], *, written_out: bool = False) -> None:
+        """With ``written_out``, it is about the statements with their classes written out."""
+        self._statements = list(map(write_out, statements)) if written_out else statements
+        parts = (part for statement in self._statements for part in statement.parts)
         self.own = frozenset(part for part in parts if isinstance(part, Average))
+        if written_out and (original := Existing(statements)).families:
+            # At some class an average may lose its quantified number. It still has its guard.
+            sure = (each for each in original.occurrences if not (each.guards and each.family))
+            cases = {case for each in sure for case in written_cases(each.average)}
+            self.own = frozenset(each for each in self.own if each.reach or each in cases)
 
     def __contains__(self, average: Average) -> bool:
         return self.condition_for(average) == TRUE
 
     def condition_for(self, average: Average) -> Term | None:
         """One under which the average is known to exist, if there is any."""
-        if average in self.own or self.finite_is_enough:
-            return TRUE
-        if not self.families:
-            return None
-        if is_bounded(average):
+        if average in self.own or self.finite_is_enough or is_bounded(average):
             return TRUE
         conditions = []
         for family in self.families:
@@ -70,10 +101,32 @@ class Existing:
             return TRUE
         return Apply("or", *conditions) if conditions else None
 
+    def covers(self, statement: Term) -> bool:
+        """Whether each average of another statement exists wherever that one needs it to."""
+        if self.finite_is_enough:
+            return True
+        plain = {_closed(each.average) for each in self.occurrences if not each.family}
+        for needed in occurrences(statement):
+            if family := needed.family:
+                is_known = family in self.families and family.reached != FALSE
+            else:
+                is_known = _closed(needed.average) in plain
+            if not (is_known or is_bounded(needed.average)):
+                return False
+        return True
+
+    @cached_property
+    def occurrences(self) -> list[Occurrence]:
+        """Those in the statements."""
+        return [found for each in self._statements for found in occurrences(each)]
+
     @cached_property
     def families(self) -> list[Family]:
-        """Those of the claim."""
-        return [family for each in self._statements for family in _families(each, (), ())]
+        """Those among the occurrences."""
+        parts = (part for statement in self._statements for part in statement.parts)
+        if not any(isinstance(part, Quantified) for part in parts):
+            return []
+        return [family for each in self.occurrences if (family := each.family)]
 
     @cached_property
     def finite_is_enough(self) -> bool:
@@ -82,6 +135,11 @@ class Existing:
         By Richter's theorem it has, if they come down to finitely many over one instance each.
         """
         return not self.families and all(map(_averages_separate, self._statements))
+
+
+def _closed(average: Average) -> Term:
+    """The same for two averages that differ only in the names of their free variables."""
+    return Occurrence(average, (), ()).statement
 
 
 def is_bounded(average: Average) -> bool:
@@ -99,38 +157,26 @@ def _is_bounded(term: Term) -> bool:
     return term.op in _POLYNOMIAL and all(map(_is_bounded, term.operands))
 
 
-def _families(
-    term: Term, numbers: tuple[Variable, ...], reached: tuple[Term, ...]
-) -> Iterator[Family]:
-    """Those in a term that stands under quantifiers over these numbers, where it is ``reached``."""
-    kinds = {type(part) for part in subterms(term)}
-    if Average not in kinds or not (numbers or Quantified in kinds):
+def occurrences(
+    term: Term, numbers: tuple[Variable, ...] = (), guards: tuple[Term, ...] = ()
+) -> Iterator[Occurrence]:
+    """Each average in a term that stands under quantifiers over these numbers, and these guards."""
+    if not any(isinstance(part, Average) for part in subterms(term)):
         return
-    taken = names_in([term, *reached, *numbers])
+    taken = names_in([term, *guards, *numbers]) if term.binds else set()
     if isinstance(term, Average):
-        if own := tuple(each for each in numbers if each.name in names_in([term])):
-            yield Family(own, term, _where(term, own, numbers, reached))
-        yield from _families(integrand(term, fresh(term.draws, taken)), numbers, reached)
+        yield Occurrence(term, numbers, guards)
+        yield from occurrences(integrand(term, fresh(term.draws, taken)), numbers, guards)
     elif isinstance(term, Quantified) and term.ranges_over is Sort.NUMBER:
         number = Variable(f"#{len(numbers)}")  # No claim has such a name.
-        yield from _families(body_at(term, number), (*numbers, number), reached)
+        yield from occurrences(body_at(term, number), (*numbers, number), guards)
     elif isinstance(term, Quantified | Over):
-        yield from _families(body_at(term, fresh_variable(term, taken)), numbers, reached)
+        yield from occurrences(body_at(term, fresh_variable(term, taken)), numbers, guards)
     else:
         for position, operand in enumerate(term.operands):
             is_guarded = isinstance(term, Apply) and position > 0
             guard = operation(term.op).reaches(*term.operands[:position]) if is_guarded else None
-            yield from _families(operand, numbers, (*reached, guard) if guard else reached)
-
-
-def _where(
-    average: Term, own: Sequence[Variable], numbers: Sequence[Variable], reached: Sequence[Term]
-) -> Term:
-    """The guards around the average. They are of no use if they speak of any other variable."""
-    others = {each.name for each in numbers if each not in own}
-    if any(map(free_variables, (average, *reached))) or others & names_in(reached):
-        return FALSE
-    return Apply("and", *reached)
+            yield from occurrences(operand, numbers, (*guards, guard) if guard else guards)
 
 
 def _facing(pattern: Term, term: Term, numbers: Sequence[Term]) -> Iterator[tuple[Term, Term]]:

@@ -2,7 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import (
+    MAX_EMAX,
+    MIN_EMIN,
+    ROUND_CEILING,
+    ROUND_FLOOR,
+    Context,
+    Decimal,
+    InvalidOperation,
+)
 from fractions import Fraction
 
 DIGITS = 50
@@ -11,6 +19,11 @@ LARGEST_EXPONENT = 10_000
 
 class Undecided(ArithmeticError):
     """The value is too close to zero, or too large, to be judged."""
+
+
+def decimal_context(digits: int, rounding: str) -> Context:
+    """A context with every setting given, as any other would come from the caller's defaults."""
+    return Context(digits, rounding, MIN_EMIN, MAX_EMAX, 1, 0, flags=[], traps=[InvalidOperation])
 
 
 @dataclass(frozen=True)
@@ -76,7 +89,7 @@ class Interval:
             (self.low, ROUND_FLOOR, Context.next_minus),
             (self.high, ROUND_CEILING, Context.next_plus),
         ):
-            context = Context(prec=digits, rounding=rounding)
+            context = decimal_context(digits, rounding)
             argument = context.divide(end.numerator, end.denominator)
             value = increasing(context, argument)
             ends.append(Fraction(value if argument == exact_at else outwards(context, value)))

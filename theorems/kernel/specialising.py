@@ -55,9 +55,9 @@ def specialised(term: Term, world: Values, at: Mapping[str, int], bound: tuple[A
             number = Variable(f"#{len(bound)}")
             return quantified(reduction, [number], inside(body, number))
         case Quantified(reduction, _, body):
-            return _reduced(reduction, [inside(body, *atom) for atom in world.atom_tuples(1)])
+            return reduced(reduction, [inside(body, *atom) for atom in world.atom_tuples(1)])
         case Over(reduction, count, body):
-            return _reduced(reduction, [inside(body, Fraction(k)) for k in world.classes(count)])
+            return reduced(reduction, [inside(body, Fraction(k)) for k in world.classes(count)])
         case Average(draws, body):
             summands = [
                 _number(prod(world.weights[atom] for atom in atoms)) * inside(body, *atoms)
@@ -80,8 +80,8 @@ def specialised(term: Term, world: Values, at: Mapping[str, int], bound: tuple[A
     return _number(world.value(term, at, bound))
 
 
-def _reduced(reduction: str, parts: Sequence[Term]) -> Term:
-    """Every part is looked at, while ``and`` and ``or`` stop at the first that settles it."""
+def reduced(reduction: str, parts: Sequence[Term]) -> Term:
+    """A reduction of listed parts. It looks at them all, where ``and`` and ``or`` stop early."""
     if reduction in ("all", "any") and any(defined(part) != TRUE for part in parts):
         extreme = "min" if reduction == "all" else "max"
         return Apply(">", joined(extreme, [Apply("ind", part) for part in parts]), ZERO)

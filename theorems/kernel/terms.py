@@ -109,6 +109,12 @@ class Term:
                 pending += part.operands[::-1]
         return tuple(found.values())
 
+    @cached_property
+    def dangling(self) -> frozenset[tuple[int, Sort, "Term | None"]]:
+        """The index, sort and count of each bound variable that points out of the term."""
+        inner = (each for operand in self.operands if operand.reach for each in operand.dangling)
+        return frozenset([(i - self.binds, sort, n) for i, sort, n in inner if i >= self.binds])
+
     def __add__(self, other: "Term") -> "Term":
         return Apply("+", self, other)
 
@@ -168,6 +174,7 @@ class BoundVariable(Term):
         require(index >= 0, "a bound variable has a negative index")
         _require_count(count, needed=sort is Sort.CLASS)
         self._freeze((index, sort, count), index=index, sort=sort, count=count, reach=index + 1)
+        self.__dict__["dangling"] = frozenset([(index, sort, count)])
 
 
 class Function(Term):
@@ -279,6 +286,7 @@ class Average(Term):
 
     def __init__(self, draws: int, body: Term) -> None:
         require(body.sort is Sort.NUMBER and draws >= 0, "only a number can be averaged")
+        _require_variables(body, draws, Sort.INSTANCE)
         self._sum_up((body,), binds=draws)
         self._freeze((draws, body), op="E", sort=Sort.NUMBER, draws=draws, body=body)
 
@@ -301,6 +309,7 @@ class Over(Term):
         require(
             REDUCTIONS.get(reduction) is sort, f"{reduction!r} cannot be taken of a {sort.value}"
         )
+        _require_variables(body, 1, Sort.CLASS, count)
         self._sum_up((body,), binds=1)
         own = {"reduction": reduction, "sort": sort, "count": count, "body": body}
         self._freeze((reduction, count, body), op="over", **own)
@@ -329,6 +338,7 @@ class Quantified(Term):
     def __init__(self, reduction: str, ranges_over: Sort, body: Term) -> None:
         is_one = reduction in ("all", "any") and ranges_over in (Sort.NUMBER, Sort.INSTANCE)
         require(is_one and body.sort is Sort.CONDITION, "this is not a quantifier")
+        _require_variables(body, 1, ranges_over)
         self._sum_up((body,), binds=1)
         own = {"reduction": reduction, "ranges_over": ranges_over, "body": body, "sort": body.sort}
         self._freeze((reduction, ranges_over, body), op="quantified", **own)
@@ -353,6 +363,13 @@ def _require_count(count: Term | None, needed: bool) -> None:
     is_constant = isinstance(count, Variable) and count.sort is Sort.NUMBER
     is_fixed = isinstance(count, Number) and is_whole(count) and count.value >= 1
     require(is_constant or is_fixed if needed else count is None, "a class needs a count")
+
+
+def _require_variables(body: Term, how_many: int, sort: Sort, count: Term | None = None) -> None:
+    """The body uses the variables of its binder as what they range over."""
+    for index, its_sort, its_count in body.dangling:
+        is_right = index >= how_many or (its_sort is sort and its_count == count)
+        require(is_right, "a bound variable is of another sort than its binder")
 
 
 def is_class(term: Term) -> bool:

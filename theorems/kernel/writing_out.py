@@ -5,7 +5,6 @@ A classifier is any real function: it gives the class that it equals, and otherw
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
 from itertools import product
 
 from theorems.kernel.binding import (
@@ -15,6 +14,7 @@ from theorems.kernel.binding import (
     fresh_variable,
     integrand,
     quantified,
+    replace_parts,
     substitute,
 )
 from theorems.kernel.rejection import Rejected, require
@@ -49,13 +49,15 @@ def entry_name(array: str, subscripts: Iterable[object]) -> str:
 
 def write_out(statement: Term) -> Term:
     """A statement that holds at all instances exactly if this one does at all classes too."""
+    return joined("and", written_cases(statement))
+
+
+def written_cases(term: Term) -> list[Term]:
+    """The distinct terms without classes that this one comes to, as its free classes are chosen."""
     writer = _Writer()
-    choices = product(*(_classes(each.count) for each in statement.classes))
-    cases = [
-        writer.written(substitute(statement, dict(zip(statement.classes, choice, strict=True))))
-        for choice in choices
-    ]
-    return joined("and", list(dict.fromkeys(cases)))
+    choices = product(*(_classes(each.count) for each in term.classes))
+    placed = (substitute(term, dict(zip(term.classes, choice, strict=True))) for choice in choices)
+    return list(dict.fromkeys(map(writer.written, placed)))
 
 
 def _classes(count: Term | None) -> list[Term]:
@@ -146,23 +148,23 @@ def joined(op: str, parts: Sequence[Term]) -> Term:
 def with_counts(term: Term, sizes: Mapping[Term, Term]) -> Term:
     """The term with numbers in the place of the constants that are these counts."""
 
-    @cache
-    def fixed(part: Term) -> Term:
-        operands = [fixed(operand) for operand in part.operands]
-        if part.op == "**":  # A fixed exponent would have a wider domain.
-            return operands[0] ** (part.operands[1] if part.operands[1] in sizes else operands[1])
-        if part.count is None:
-            return sizes.get(part, part.with_operands(operands))
-        count = sizes.get(part.count, part.count)
-        match part:
-            case Variable(name):
-                return Variable(name, Sort.CLASS, count)
-            case BoundVariable(index):
-                return BoundVariable(index, Sort.CLASS, count)
-            case Classifier(name):
-                return Classifier(name, count, *operands)
-            case Over(reduction):
-                return Over(reduction, count, *operands)
-        raise Rejected(f"a {type(part).__name__} has no count")
+    def rule(part: Term, operands: Sequence[Term], _: int) -> Term | None:
+        return sizes.get(part) or recounted(part, operands, sizes)
 
-    return fixed(term)
+    return replace_parts(term, rule)
+
+
+def recounted(part: Term, operands: Sequence[Term], sizes: Mapping[Term, Term]) -> Term | None:
+    """A class or a reduction over these operands, with its count replaced. None if it is kept."""
+    if part.count is None or (count := sizes.get(part.count)) is None:
+        return None
+    match part:
+        case Variable(name):
+            return Variable(name, Sort.CLASS, count)
+        case BoundVariable(index):
+            return BoundVariable(index, Sort.CLASS, count)
+        case Classifier(name):
+            return Classifier(name, count, *operands)
+        case Over(reduction):
+            return Over(reduction, count, *operands)
+    raise Rejected(f"a {type(part).__name__} has no count")

@@ -62,6 +62,7 @@ class Outline(NamedTuple):
     cited: tuple[tuple[Label, tuple[Label, ...]], ...] = ()  # For a step: all that it may use.
     inner: tuple[Label, ...] = ()  # These are used only where they are cited.
     results: tuple[Label, ...] = ()
+    cases: tuple[Label, ...] = ()  # The results with a ``where`` that only the conclusion can use.
 
 
 NO_OUTLINE = Outline()
@@ -73,4 +74,15 @@ def outline_of(chains: Sequence[Chain]) -> Outline:
         if len(chain.links) > 1:
             cited.append((chain.label, tuple(link.label for link in chain.links)))
     inner = tuple(label for chain in chains for label in chain.inner)
-    return Outline(tuple(cited), inner, tuple(chain.label for chain in chains))
+    return Outline(tuple(cited), inner, tuple(chain.label for chain in chains), _cases(chains))
+
+
+def _cases(chains: Sequence[Chain]) -> tuple[Label, ...]:
+    """A line with no reasons may use any chain above it."""
+    cases: list[Label] = []
+    for chain in chains:
+        if not chain.where and not all(link.reasons for link in chain.links):
+            cases = []
+        cases = [each for each in cases if not any(each in link.cited for link in chain.links)]
+        cases += [chain.label] if chain.where else []
+    return tuple(cases)

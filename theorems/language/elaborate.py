@@ -24,7 +24,13 @@ from theorems.language.classes import (
 from theorems.language.definitions import Definition, used_by
 from theorems.language.errors import MAX_NESTING, MAX_NODES, TOO_LARGE, Place, nearest, quote
 from theorems.language.loops import Loops
-from theorems.language.measure import TOO_DEEP_WITH_LETS, Measured, combine, require_sort
+from theorems.language.measure import (
+    TOO_DEEP_WITH_LETS,
+    Measured,
+    combine,
+    limit_degree,
+    require_sort,
+)
 from theorems.language.parser import BUILT_IN, arity
 from theorems.language.printer import text
 from theorems.language.remedies import FOR_WORD
@@ -76,6 +82,7 @@ class Elaborator:
         self._nodes_made += result.size
         if self._nodes_made > MAX_NODES:
             raise tree.place.error(TOO_LARGE)
+        limit_degree(result, tree.place)
         if sort:
             require_sort(result, sort, tree.place)
         for name, number in self._may_hide.items():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 MAX_BYTES = 1_000_000
 MAX_NESTING = 100
 MAX_EXPONENT = 1_000
+MAX_DEGREE = 2_000  # In one unknown. The solver's memory grows with its square.
 MAX_DIGITS = 1_000
 MAX_NODES = 100_000
 MAX_LEMMAS = 50  # For one claim, with those that they use in turn.
@@ -53,7 +54,8 @@ NOWHERE = Place("the claim")
 
 def quote(text: object) -> str:
     """Users' text, short and with control characters escaped, for a message."""
-    shown = str(text) if isinstance(text, Decimal) else repr(text)
+    is_a_number = isinstance(text, Decimal) or type(text) is int  # repr refuses a long one.
+    shown = str(Decimal(text)) if is_a_number else repr(text)  # type: ignore[arg-type]
     return shown if len(shown) <= 60 else shown[:57] + "..."
 
 

@@ -7,7 +7,7 @@ import re
 
 from theorems.language.errors import NO_LATEX, Place
 
-LETTER_OF = {"\a": "a", "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\v": "v"}
+LETTER_OF = dict(zip("\a\b\x1b\f\n\r\t\v", "abefnrtv", strict=True))  # TOML 1.1 has \e.
 # A line break or a tab is often meant, so it is refused only in front of the rest of one of these.
 COMMANDS = re.compile(
     r"nu|nabla|neg|neq|not|notin|norm|n[lg]eq|nonumber|newline"

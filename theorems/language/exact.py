@@ -10,6 +10,7 @@ from typing import Any
 
 from theorems.kernel.evaluate import World
 from theorems.kernel.reals import Interval, Real, Undecided
+from theorems.language.printer import fraction_text
 
 Exact = Any  # A Fraction, or a SymPy number if it is irrational.
 
@@ -42,7 +43,7 @@ def just_below(value: Exact) -> Fraction:
 
 def number_text(value: Exact) -> str:
     value = tidy(value)
-    return str(value) if is_rational(value) else irrational().formula(value)
+    return fraction_text(value) if is_rational(value) else irrational().formula(value)
 
 
 class ExactWorld(World):

@@ -162,7 +162,6 @@ class Converter:
                     f"{name} is declared in range({count}), which the claim does not give it; "
                     f"write Idx({name!r}), or sum over that range where {name} is a subscript"
                 )
-        self.refuse_escapes({}, sorts)
 
     def refuse_escapes(self, lets: Mapping[str, Definition], sorts: Sorts) -> None:
         """Refuse each formula in which SymPy may have moved a condition out of its binder."""

@@ -9,6 +9,7 @@ import sympy
 
 from theorems.kernel.evaluate import World
 from theorems.kernel.reals import Interval, Real, Undecided
+from theorems.language.errors import MAX_DIGITS
 from theorems.language.from_sympy import Converter
 from theorems.language.printer import text
 
@@ -86,6 +87,8 @@ def _has_small_coefficients(value: sympy.Expr) -> bool:
 
 def formula(value: sympy.Expr) -> str:
     """The number in the claim language, or in SymPy's notation if it has no formula there."""
+    if any(max(abs(each.p), each.q) >= 10**MAX_DIGITS for each in value.atoms(sympy.Rational)):
+        return f"(a formula with a number of over {MAX_DIGITS:,} digits)"
     if value.has(sympy.CRootOf):
         return str(value)
     return text(Converter().convert(value, "a value").tree)

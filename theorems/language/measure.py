@@ -1,13 +1,17 @@
 """Builds a term while measuring it, so that a limit is refused before the work is done."""
 
-import operator
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
-from math import log10
+from functools import cache, reduce
+from math import ceil, log10
+from operator import or_
 from typing import NamedTuple
 
-from theorems.kernel.terms import Number, Sort, Term, folded
+from theorems.kernel.exponents import plain_value
+from theorems.kernel.terms import Apply, Number, Sort, Term, folded
 from theorems.language.errors import (
+    MAX_DEGREE,
     MAX_DIGITS,
     MAX_EXPONENT,
     MAX_NESTING,
@@ -18,17 +22,6 @@ from theorems.language.errors import (
 )
 
 TOO_DEEP_WITH_LETS = f"with its lets, nesting is over the limit of {MAX_NESTING}"
-# An exponent made of these alone is a fixed number.
-ARITHMETIC: dict[str, Callable[..., Fraction]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "neg": operator.neg,
-    "abs": abs,
-    "min": min,
-    "max": max,
-}
 
 
 class Measured(NamedTuple):
@@ -62,11 +55,8 @@ def combine(op: str, operands: Sequence[Measured], place: Place) -> Measured:
         return _raised(operands[0], operands[1].value, place)._replace(size=size, depth=depth)
     exponent = max((operand.exponent for operand in operands), default=1)
     term = folded(op, *(operand.term for operand in operands))
-    values = [operand.value for operand in operands]
-    if op not in ARITHMETIC or None in values or (op == "/" and values[1] == 0):
-        return Measured(term, size, depth, exponent)
-    value = ARITHMETIC[op](*values)
-    _limit_digits(value, place)
+    if (value := plain_value(op, [operand.value for operand in operands])) is not None:
+        _limit_digits(value, place)
     return Measured(term, size, depth, exponent, value)
 
 
@@ -74,15 +64,34 @@ def _raised(base: Measured, power: Fraction, place: Place) -> Measured:
     term, exponent = base.term ** Number(power), base.exponent * max(Fraction(1), abs(power))
     if exponent > MAX_EXPONENT:
         raise place.error(f"an exponent is over the limit of {MAX_EXPONENT:,}")
-    if not base.value or power.denominator != 1:
-        return Measured(term, exponent=exponent)
-    _limit_digits(base.value, place, abs(power))
-    return Measured(term, value=base.value ** int(power))
+    if base.value and power.denominator == 1:
+        _limit_digits(base.value, place, abs(power))
+    value = plain_value("**", [base.value, power])
+    return Measured(term, exponent=exponent) if value is None else Measured(term, value=value)
 
 
 def _limit_digits(value: Fraction, place: Place, power: Fraction | int = 1) -> None:
     if power * log10(max(abs(value.numerator), value.denominator)) > MAX_DIGITS:
         raise place.error(TOO_LONG)
+
+
+def limit_degree(found: Measured, place: Place) -> None:
+    """Lets can multiply an unknown by itself far more often than an exponent may."""
+
+    @cache
+    def degrees(term: Term) -> Counter[Term]:
+        match term:
+            case Apply("*" | "/", (a, b)):
+                return degrees(a) + degrees(b)
+            case Apply("**", (a, Number(n))):
+                return Counter({unknown: d * ceil(abs(n)) for unknown, d in degrees(a).items()})
+            case Number():
+                return Counter()
+        return reduce(or_, map(degrees, term.operands), Counter()) if term.op else Counter([term])
+
+    may_be_over = found.size * found.exponent > MAX_DEGREE
+    if may_be_over and max(degrees(found.term).values(), default=0) > MAX_DEGREE:
+        raise place.error(f"multiplied out, a power is over the limit of {MAX_DEGREE:,}")
 
 
 def require_sort(found: Measured, sort: Sort, place: Place) -> None:

@@ -1,6 +1,7 @@
 """A formula, as written or as a term of the kernel, as text in the claim language."""
 
 from collections.abc import Callable, Collection
+from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
 from itertools import chain, count, islice, pairwise
@@ -160,13 +161,19 @@ def text(formula: Syntax | Term, least: Level = Level.IF) -> str:
     return _bare(tree) if level(tree) >= least else f"({_bare(tree)})"
 
 
+def fraction_text(value: Fraction | int) -> str:
+    """Such as ``-3/4``, at any length. ``str`` stops at 4,300 digits."""
+    above, below = (f"{Decimal(whole):f}" for whole in value.as_integer_ratio())
+    return above if below == "1" else f"{above}/{below}"
+
+
 def _bare(tree: Syntax) -> str:
     if links := chain_links(tree):
         rest = [f" {link.op} {text(link.operands[1], Level.SUM)}" for link in links]
         return text(links[0].operands[0], Level.SUM) + "".join(rest)
     match tree:
         case Literal(value):
-            return str(value)
+            return fraction_text(value)
         case Name(name):
             return name
         case Call(name, arguments, keywords, _, subscripts):

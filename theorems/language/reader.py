@@ -173,6 +173,7 @@ class Reader:
         )
         if self._converter:
             self._converter.require_whole_numbers(sorts)
+            self._converter.refuse_escapes(self.definitions, sorts)
         elaborator = Elaborator(self.definitions, sorts)
 
         def elaborated(drafts: Sequence[Draft]) -> tuple[Statement, ...]:

@@ -1,11 +1,12 @@
 """A claim file's bytes to its tables, with every number and every escape as it was typed."""
 
-import codecs
 import re
 import tomllib
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
+
+import webencodings
 
 from theorems.language.errors import MAX_BYTES, MAX_NESTING, TOO_LONG, ClaimError
 from theorems.language.escapes import from_file
@@ -18,12 +19,12 @@ def read_document(path: Path) -> dict[str, Any]:
     try:
         document = tomllib.loads(source, parse_float=Decimal)
         # With the backslash of each escape doubled, the same tables hold the strings as typed.
-        doubled = re.sub(r"(\\[bfnrt])|\\.", lambda m: f"\\{m[0]}" if m[1] else m[0], source)
+        doubled = re.sub(r"(\\[befnrt])|\\.", lambda m: f"\\{m[0]}" if m[1] else m[0], source)
         typed = document if doubled == source else tomllib.loads(doubled)
         document = _marked(document, typed)
     except tomllib.TOMLDecodeError as error:
         raise ClaimError(f"not valid TOML: {error}; {_remedy(source)}") from None
-    except InvalidOperation:
+    except (InvalidOperation, ValueError):  # A decimal's exponent, or a whole number's digits.
         raise ClaimError(TOO_LONG) from None
     except RecursionError:
         raise ClaimError(f"nesting is over the limit of {MAX_NESTING}") from None
@@ -39,11 +40,10 @@ def _text(path: Path) -> str:
         raise ClaimError(f"cannot be opened ({error.strerror}); check the path") from None
     if len(data) > MAX_BYTES:
         raise ClaimError("is over the limit of 1 MB; split it up")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text, _ = webencodings.decode(data, "utf-8", errors="strict")  # It heeds a byte-order mark.
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise ClaimError(f"line {line} is not UTF-8; save the file as UTF-8") from None
     return re.sub("[\u00a0\u2007\u202f]", " ", re.sub("\r\n?", "\n", text))
 

@@ -19,6 +19,11 @@ from theorems.report.notes import notes
 
 
 def to_dict(value: object) -> dict[str, Any]:
+    faults = [fault._asdict() for fault in getattr(value, "faults", ())]
+    return _own_keys(value) | _present(faults=faults)
+
+
+def _own_keys(value: object) -> dict[str, Any]:
     match value:
         case PlainWitness():
             atoms = [
@@ -43,6 +48,7 @@ def to_dict(value: object) -> dict[str, Any]:
                     hypotheses=list(value.hypotheses),
                     step_witness=_witness(value.step_witness),
                     gaps=[{"line": line, "witness": to_dict(at)} for line, at in value.gaps],
+                    missing_case=_witness(value.missing_case),
                     stopped_at=value.left and str(value.left.statement),
                     stopped_at_witness=value.left and _witness(value.left.witness),
                     proved_for=[dict(sizes) for sizes in value.proved_for],
@@ -83,7 +89,7 @@ def to_dict(value: object) -> dict[str, Any]:
                     "witness": _witness(need.witness),
                     "verdict": need.result.verdict,
                     "needed_for": need.needed_for,
-                    **_present(where_defined=need.where_defined and _outcome(need.where_defined)),
+                    **_present(where_defined=_outcome(need.where_defined)),
                 }
                 for need in value.hypotheses
             ]
@@ -93,7 +99,9 @@ def to_dict(value: object) -> dict[str, Any]:
     raise TypeError(f"{type(value).__name__} has no JSON form")
 
 
-def _outcome(result: PlainResult) -> dict[str, Any]:
+def _outcome(result: PlainResult | None) -> dict[str, Any] | None:
+    if result is None:
+        return None
     return {"verdict": result.verdict, "witness": _witness(result.witness)}
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from theorems.plain import PlainResult
+from theorems.plain import NoTruthValue, PlainResult
 from theorems.report.as_json import to_dict
 from theorems.report.derivation import derivation_lines
 from theorems.report.html import as_html
@@ -16,8 +16,10 @@ from theorems.report.verdicts import verdict_lines
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(NoTruthValue):
     """A claim with its derivation or its witness. It prints as text and renders in Jupyter."""
+
+    _what_to_test = 'test .result.verdict == "proved"'
 
     result: PlainResult
 

@@ -1,17 +1,19 @@
 """Writing an output file whole or not at all. Standard library only."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 
 def write_whole(path: Path, content: bytes) -> None:
     """Replace the file in one step, so that a reader never sees a part of it."""
+    # Beside it, as what is made by ``tempfile``, or in its folders, is for the owner alone.
+    draft = path.with_name(f".{uuid4().hex}")
     try:
-        # A folder, because a temporary file would pass on its owner-only permissions.
-        with TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-            draft = Path(scratch, path.name)
+        try:
             draft.write_bytes(content)
             draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise ValueError(
             f"{str(path)!r} cannot be written ({error.strerror}); mend that and run again"

@@ -26,12 +26,12 @@ def _typos(result: PlainResult) -> list[str]:
         name for names in symbols([claim.show.term]) for name in names if name not in mentioned
     ]
     # Where a refutation is expected, a free name is most likely meant, as an arbitrary scorer is.
-    cutoff = 0.7 if result.as_expected else 0.5
+    cutoff = 0.7 if claim.expect == "refuted" else 0.5
     with_guess, without = [], []
     for name in loose:
         note = f"no hypothesis mentions {quote(name)}, so it may be a typo"
         if guess := nearest(name, [*mentioned, *claim.let], cutoff):
             with_guess.append(f"{note}; did you mean {quote(guess)}?")
-        elif not result.as_expected:
+        elif claim.expect != "refuted":
             without.append(note)
     return [*with_guess, *without][:MOST_TYPOS]

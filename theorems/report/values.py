@@ -1,18 +1,18 @@
 """Exact numbers, vectors and matrices as pieces of a report."""
 
 from collections.abc import Mapping
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_DOWN, Context, Inexact
+from decimal import ROUND_DOWN, Inexact
 from fractions import Fraction
 from math import log10
 
-from theorems.kernel.reals import Interval, Undecided
+from theorems.kernel.reals import Interval, Undecided, decimal_context
 from theorems.language.exact import Exact, enclose, is_rational, number_text, tidy
 from theorems.language.parser import parse
 from theorems.language.printer import text
 from theorems.language.syntax import Literal, Name
 from theorems.report.lines import EQUALS, Phrase, Piece, joined
 
-MOST_DIGITS = 4_000  # Python refuses to print many more.
+MOST_DIGITS = 4_000  # A longer number is left to the JSON report.
 SIGNIFICANT_DIGITS = 6
 LONGEST_PLAIN = 9  # In characters, as in 1234/5678.
 Entries = Mapping[tuple[int, ...], Exact]  # By their subscripts. A plain number has none.
@@ -59,7 +59,7 @@ def decimals(value: Exact) -> str | None:
             return None
     except Undecided:
         return None
-    context = Context(prec=SIGNIFICANT_DIGITS, rounding=ROUND_DOWN, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    context = decimal_context(SIGNIFICANT_DIGITS, ROUND_DOWN)
     nearest_zero = min(bounds.low, bounds.high, key=abs)
     cut = context.divide(nearest_zero.numerator, nearest_zero.denominator)
     is_all = bounds.low == bounds.high and not context.flags[Inexact]

@@ -23,6 +23,12 @@ from theorems.report.values import with_decimals
 from theorems.report.working import mentioned, working
 
 NEEDS = {True: "needed", False: "not needed", None: "undecided"}
+FAULTS = {
+    "step": "failed: a step is false",
+    "proof": "failed: the written proof is broken",
+    "unchecked": "failed: the written proof was not shown to hold",
+    "crash": "failed: the search crashed",
+}
 PAST_UNDEFINED = {
     "definedness": "only that term needs it: wherever all terms are defined, the claim is proved",
     "conclusion": "the conclusion needs it too: it fails here, where all terms are defined",
@@ -50,8 +56,11 @@ def content(value: object) -> list[Line]:
 
 
 def surprise(result: PlainResult) -> list[Line]:
-    """What follows a verdict other than the expected one, where that counts as a failure."""
-    return [] if result.as_expected else [Line([f"expected: {result.claim.expect}"], 1)]
+    """What follows a result that is not as expected, where that counts as a failure."""
+    reasons = [FAULTS[fault.kind] for fault in result.faults]
+    if result.verdict != result.claim.expect:
+        reasons.append(f"expected: {result.claim.expect}")
+    return [Line([reason], 1) for reason in dict.fromkeys(reasons)]
 
 
 def trust(result: PlainResult) -> str:
@@ -85,6 +94,9 @@ def evidence(result: PlainResult) -> list[Line]:
     for number, witness in result.gaps:
         lines.append(Line([f"the reasons for line {number} of the proof hold here, and it fails:"]))
         lines += indented(working(witness))
+    if result.missing_case:
+        lines.append(Line(["no case of the proof applies here:"]))
+        lines += indented(working(result.missing_case))
     return lines
 
 
@@ -177,7 +189,7 @@ def _need(need: Need) -> list[Line]:
     outcome = f"   (without it: {verdict}{scope})"
     heading = Line([mentioned(need.hypothesis), outcome], label=NEEDS[need.needed])
     lines = [*evidence(need.result), *remarks(list(need.result.notes))]
-    if need.where_defined:
+    if need.where_defined is not None:
         lines.append(Line([PAST_UNDEFINED[need.needed_for]]))
         lines += indented(evidence(need.where_defined) if need.needed_for != "definedness" else [])
     return [heading, *indented(lines)]

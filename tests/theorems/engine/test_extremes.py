@@ -168,7 +168,7 @@ def test_weaken_says_what_a_hypothesis_is_needed_for(engine, hypotheses, show, n
     first = weakening.hypotheses[0]
     assert first.needed_for == weakening.to_dict()["hypotheses"][0]["needed_for"] == needed_for
     assert ("only that term needs it" in str(weakening)) == (needed_for == "definedness")
-    if first.where_defined and needed_for == "conclusion":
+    if first.where_defined is not None and needed_for == "conclusion":
         assert first.result.verdict == "ill-defined"
         assert first.where_defined.witness.undefined is None
         assert "the conclusion needs it too" in str(weakening)

@@ -125,6 +125,6 @@ show = "phi(1) < 1/{0}"
 def test_the_plugin_proves_a_lemma_once_even_if_it_is_not_selected(pytester, monkeypatch, tasks):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     (pytester.path / "mine.claims.toml").write_text(FILE + USER.format(2) + USER.format(3))
-    outcome = pytester.runpytest_inprocess("-p", "theorems.pytest_plugin", "-k", "user")
+    outcome = pytester.runpytest_inprocess("-p", "_noiseproof.pytest_plugin", "-k", "user")
     outcome.assert_outcomes(passed=2, deselected=1)
     assert len(tasks) == 1 + 3  # Collecting, and each claim.

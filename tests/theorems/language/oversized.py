@@ -22,6 +22,7 @@ OVERSIZED = {
     "self-application": ({"let": {"k(h)": "h(h)"}, "show": "k(k) > 0"}, "100"),
     "exponent": ({"show": "a**1001 > 0"}, "1,000"),
     "nested exponents": ({"show": "((a**100)**100)**100 > 0"}, "1,000"),
+    "squaring lets": (lets("{0}*{0}", 15), "2,000"),
     "9**9**9": ({"show": "9**9**9 > 0"}, "1,000"),
     "digits": ({"show": "1e999999 > 0"}, DIGITS),
     "small number": ({"show": "1e-999999 > 0"}, DIGITS),

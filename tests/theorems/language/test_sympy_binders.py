@@ -189,6 +189,50 @@ def test_a_condition_that_cannot_have_escaped_is_read(number, written):
     assert term(number > b) == term(f"{written} > b")
 
 
+LETS = {
+    "mean(v)": "E(v*g(x))",
+    "twice(v)": "2*mean(v)",
+    "apply(h, v)": "h(v)",
+    "w": "f(x)",
+    "centred(v)": "v - E(g(x))",
+    "risk(h)": "E(h(x))",
+}
+mean, twice, apply, centred, risk = symbols("mean twice apply centred risk", cls=Function)
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        total(mean(size(eta(k, x)))),
+        total(twice(size(eta(k, x)))),
+        total(apply(Symbol("mean"), size(eta(k, x)))),
+        one_if(mean(size(f(x))) > 1),
+        one_if(mean(size(Symbol("w"))) > 1),
+    ],
+)
+def test_a_condition_that_has_escaped_from_a_let_is_refused(number):
+    with pytest.raises(ValueError, match="may average its argument"):
+        Claim(let=LETS, show=number > b)
+
+
+def test_a_let_may_hide_the_instance_of_a_condition():
+    with pytest.raises(ValueError, match="take P from"):
+        Claim(let=LETS, show=one_if(Function("P")(size(Symbol("w")) > 1) > a) > b)
+
+
+@pytest.mark.parametrize(
+    ("number", "written"),
+    [
+        (mean(size(f(x))), "mean(f(x) if f(x) > 0 else -f(x))"),
+        (Piecewise((mean(b), a > 0), (0, True)), "(mean(b) if a > 0 else 0)"),
+        (Piecewise((centred(b), f(x) > 0), (0, True)), "(centred(b) if f(x) > 0 else 0)"),
+        (Piecewise((risk(Symbol("f")), g(x) > 0), (0, True)), "(risk(f) if g(x) > 0 else 0)"),
+    ],
+)
+def test_a_condition_that_no_let_can_have_averaged_is_read(number, written):
+    assert term(number > b, let=LETS) == term(f"{written} > b", let=LETS)
+
+
 def test_a_let_may_choose_by_its_subscripts():
     let = {"flip[j, k]": Piecewise((a, Eq(j, k)), (b, True))}
     assert term("flip[m, n] > 0", let=let) == term("(a if m == n else b) > 0", given="p[m] > p[n]")

@@ -74,3 +74,17 @@ def test_the_classes_that_a_family_names_must_exist(engine, given, expected):
     family = Family({"j": j, "k": k}, [number("1")], [{}], named_classes=((j, k),))
     distinct = Claim(given="p[j] + p[k] >= 0", show="j != k").show.term
     assert verdict(engine, is_witness(family, [], distinct), given) == expected
+
+
+def test_a_quantifier_over_instances_needs_a_value_at_every_atom(engine):
+    half = number("1/2")
+    family = Family({}, [half, half], [{"f": number("1")}, {"f": number("R")}])
+    term = is_witness(family, [], Claim(show="any(1/f(x) > 0 for x in instances)").show.term)
+    assert (verdict(engine, term), verdict(engine, term, "R != 0")) == ("ill-defined", "proved")
+
+
+@pytest.mark.parametrize("statement", ["phi(a) > 0", "all(t*t >= a for t in reals)"])
+def test_nothing_is_passed_over_with_its_names_left_in(statement):
+    family = Family({"a": number("R")}, [number("1")], [{}])
+    with pytest.raises(ValueError, match="a family has no formula"):
+        is_witness(family, [], Claim(show=statement, functions="phi").show.term)

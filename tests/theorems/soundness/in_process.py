@@ -48,11 +48,11 @@ def in_process(claim, timeout, seed=0, certify=False, lemmas=(), is_hurried=Fals
     last finding, and does not wait for the cases that would make an undecided claim ``tested``.
     """
     seconds = timeout * (WALL_TIME_PER_CPU_TIME if is_hurried else 1)
-    arguments = (claim.conjecture, seconds, seed, claim.name if certify else None, lemmas)
+    arguments = (claim.conjecture, seconds, seed, claim.name if certify else None)
     findings = [Finding()]
     try:
         with _stopped_after(timeout) if is_hurried else nullcontext():
-            for finding in tasks.check(*arguments):
+            for finding in tasks.check(*arguments, lemmas=lemmas):
                 findings.append(finding)
     except Exception as error:
         return Result(claim, "unknown", notes=(f"internal error: {error!r}"[:300],))

@@ -1,23 +1,29 @@
 """Drops the facts and moves that a proof can do without."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
 
 from theorems.engine.minimal import minimal
 from theorems.engine.pruning import pruned
 from theorems.engine.solvers.smt import Solver
-from theorems.kernel.formats.writing import every_block
-from theorems.kernel.proof import Block, Fact, Label, Part, Proof, SolverSaidSo, Use
+from theorems.kernel.proof import Block, Fact, Label, Part, Proof, SolverSaidSo, Use, WithProof
 
 
 def trimmed(proof: Proof, solver: Solver) -> Proof:
     core = partial(_core, solver=solver)
     blocks = {goal: pruned(block, core) for goal, block in proof.blocks.items()}
-    moves = (move for block in every_block(replace(proof, blocks=blocks)) for move in block.moves)
+    moves = (move for block in _with_inner_blocks(blocks.values()) for move in block.moves)
     cited = {m.source.number for m in moves if isinstance(m, Use) and m.source.part is Part.LEMMA}
     lemmas = {number: lemma for number, lemma in proof.lemmas.items() if number in cited}
     return replace(proof, blocks=blocks, lemmas=lemmas)
+
+
+def _with_inner_blocks(outer: Iterable[Block]) -> list[Block]:
+    blocks = list(outer)
+    for block in blocks:  # The list grows as it is read.
+        blocks += [move.proof for move in block.moves if isinstance(move, WithProof)]
+    return blocks
 
 
 def trimmed_block(block: Block, solver: Solver, kept: Collection[Label]) -> Block:

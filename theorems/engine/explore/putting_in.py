@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations, product
 
-from theorems.engine.explore.conditions import every, implying, some, worked_out
+from theorems.engine.explore.conditions import every, implying, worked_out
 from theorems.engine.findings import Example
 from theorems.engine.rewriting import plus, times
 from theorems.kernel.binding import (
@@ -21,6 +21,8 @@ from theorems.kernel.binding import (
 )
 from theorems.kernel.definedness import defined
 from theorems.kernel.logic import negation
+from theorems.kernel.rejection import Rejected
+from theorems.kernel.specialising import reduced
 from theorems.kernel.terms import (
     ONE,
     TRUE,
@@ -120,10 +122,12 @@ class _PuttingIn:
                 return over(reduction, variable, self(body_at(term, variable)))
             case Quantified(reduction, Sort.INSTANCE):
                 bodies = [self(body_at(term, instance(atom))) for atom in self._atoms]
-                return every(*bodies) if reduction == "all" else some(*bodies)
+                return reduced(reduction, bodies)
             case Apply():
                 return rebuilt(term, [self(each) for each in term.operands])
-        return term
+            case Number() | Variable(_, Sort.CLASS):
+                return term
+        raise Rejected("a family has no formula for an unknown function, and no number for a loop")
 
 
 def member(family: Family, constants: Mapping[str, Exact]) -> Example:

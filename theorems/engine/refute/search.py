@@ -1,12 +1,15 @@
 """All the searches for one conjecture that has no classes."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from random import Random
 from typing import TYPE_CHECKING
 
 from theorems.engine.findings import Caveat, Example
 from theorems.engine.refute.by_hypothesis import RandomSearch
 from theorems.engine.refute.by_solver import Atoms, AtomSearch
+from theorems.engine.refute.cases import in_general_position
 from theorems.engine.refute.layout import affordable_atoms, every_atom_matters, most_instances
 from theorems.engine.refute.shrinking import ever_simpler
 from theorems.engine.refute.target import Sought, Target, sought_by
@@ -25,6 +28,7 @@ class Search:
     def __init__(self, conjecture: Conjecture, solver: Solver, seed: int) -> None:
         self._random = RandomSearch(conjecture, solver, seed)
         self._conjecture, self._solver, self._seed = conjecture, solver, seed
+        self._has_tried_general_position = False
         self._by_floats: dict[int, FloatSearch] = {}
         self.by_solver = {each: AtomSearch(Target(conjecture, each), solver) for each in Sought}
 
@@ -76,6 +80,8 @@ class Search:
             for s in searches
         )
         found = found or next(filter(None, tries), None)
+        if not found and persist and Sought.COUNTEREXAMPLE in sought:
+            found = self._in_general_position()
         if not found and steps:
             found = self._counterexample(sought, atoms, steps)
         targets = [search.target for search in searches if not search.is_exhausted]
@@ -83,6 +89,15 @@ class Search:
             found = self._random.run(targets, walks)
         if found:
             yield from ever_simpler(self.by_solver[sought_by(found)], found)
+
+    def _in_general_position(self) -> Example | None:
+        """A counterexample on the way from the first valid case to such a one. It looks once."""
+        if self._has_tried_general_position or not (start := self._random.start):
+            return None
+        self._has_tried_general_position = True
+        valid = self.by_solver[Sought.EXAMPLE_OF_THE_HYPOTHESES]
+        moved = in_general_position(valid, start, Random(self._seed))
+        return self._random.cases.try_out(moved, math.inf)
 
     def _counterexample(self, sought: Sequence[Sought], atoms: int, steps: int) -> Example | None:
         """In floating point, on the numbers of atoms that the solver has not ruled out."""
@@ -108,10 +123,10 @@ class Search:
 
     def try_cases(self, wanted: int) -> Iterator[Example]:
         """Evaluate the claim exactly on so many cases. It yields as ``witnesses`` does."""
-        cases = self._random.cases
-        if len(cases) >= wanted or cases.are_all:
-            return
-        if found := cases.try_out(chain(*self.candidates()), wanted):
+        cases, found = self._random.cases, self._in_general_position()
+        if not (found or len(cases) >= wanted or cases.are_all):
+            found = cases.try_out(chain(*self.candidates()), wanted)
+        if found:
             yield from ever_simpler(self.by_solver[Sought.COUNTEREXAMPLE], found)
 
     def candidates(self) -> list[Iterator[Example]]:

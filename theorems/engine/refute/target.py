@@ -9,7 +9,7 @@ from theorems.engine.findings import Example
 from theorems.engine.refute.layout import Layout
 from theorems.kernel.binding import free_variables, instance
 from theorems.kernel.definedness import defined
-from theorems.kernel.evaluate import Undefined, World
+from theorems.kernel.evaluate import Undefined, Value, World
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
@@ -36,6 +36,15 @@ class Sought(Enum):
 
 def sought_by(witness: Example) -> Sought:
     return Sought.UNDEFINED_TERM if witness.undefined else Sought.COUNTEREXAMPLE
+
+
+class _Tying(World):
+    """Guesses that two numbers are equal where intervals cannot tell them apart."""
+
+    def sign(self, value: Value) -> int:
+        with suppress(Undecided):
+            return super().sign(value)
+        return 0
 
 
 def quick_world(example: Example) -> World:
@@ -73,6 +82,15 @@ class Target:
             with suppress(Undecided):
                 return self.judge_in(example, world)
         return None
+
+    def judge_past_ties(self, example: Example) -> Example | None:
+        """As ``judge``, with slow algebra only if the example is sought once ties count as such."""
+        world = quick_world(example)
+        if type(world) is World:
+            with suppress(Undecided):
+                if not self.judge_in(example, _Tying(world.constants, world.weights, world.values)):
+                    return None
+        return self.judge(example, with_algebra=type(world) is World)
 
     def judge_in(self, example: Example, world: World) -> Example | None:
         """The same, in a world with the example's values. May raise Undecided."""

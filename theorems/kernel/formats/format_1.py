@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
 from theorems.kernel.evaluate import World
+from theorems.kernel.exponents import with_fixed_exponents
 from theorems.kernel.formats import formulas
 from theorems.kernel.formats.contents import Contents, Counterexample
 from theorems.kernel.formats.roles import unambiguous
@@ -55,6 +57,10 @@ def statement_texts(file: Json) -> list[str]:
 def contents_of(file: Json, terms: tuple[Term, ...], reader: "ProofReader") -> Contents:
     """The claim with these statements, and the file's evidence."""
     verdict, hypotheses = file["verdict"], len(file["claim"]["given"])
+    # Elsewhere a**(2 + 0) has a variable exponent, and so fewer values than the text seems to say.
+    # That only makes a proof or a counterexample show more, but these two verdicts less.
+    if verdict in ("vacuous", "ill-defined"):
+        terms = tuple(map(with_fixed_exponents, terms))
     conjecture = Conjecture(terms[:hypotheses], terms[hypotheses:-1], terms[-1])
     evidence: Proof | Counterexample
     if verdict in ("proved", "vacuous"):
@@ -69,7 +75,8 @@ def contents_of(file: Json, terms: tuple[Term, ...], reader: "ProofReader") -> C
 def fraction(text: str) -> Fraction:
     """A whole number, or a quotient of two."""
     require(re.fullmatch(r"-?\d+(/\d+)?", text), f"in the witness: {text!r} is not a fraction")
-    return Fraction(text)
+    above, _, below = text.partition("/")
+    return Fraction(int(Decimal(above)), int(Decimal(below or 1)))  # Of any length.
 
 
 def _label(text: str) -> Label:

@@ -33,6 +33,7 @@ OPERATORS: dict[type, str] = {
 }
 GRAMMAR = frozenset({"and", "or", "not", "if", "else", "True", "False"})
 _PLAIN = re.compile(r"(?:[\w ()\[\]+\-*/<>=!,]|(?<=[\w'])')+")
+_TOO_LONG = re.compile(r"\b\d{4301}")  # Python reads no more, unless its caller has allowed it.
 _RESERVED = re.compile(rf"\b({'|'.join(sorted(set(keyword.kwlist) - GRAMMAR))})\b")
 # Python reserves `lambda` and has no primes. This letter makes both into identifiers.
 _MARK = "ʹ"
@@ -86,6 +87,7 @@ def _parsed(text: str) -> ast.expr:
     """Python's tree for the text, provided that Python takes each name as it is spelt."""
     as_spelt = _MARK not in text and unicodedata.is_normalized("NFKC", text)
     require(_PLAIN.fullmatch(text) and as_spelt, f"cannot read {text[:60]!r}")
+    require(not _TOO_LONG.search(text), "a number in a formula has over 4,300 digits")
     source = _RESERVED.sub(rf"{_MARK}\1", text).replace("'", _MARK)
     return ast.parse(_LOOP.sub(r" for \1 in ", source), mode="eval").body
 

@@ -1,11 +1,8 @@
-"""Writes a certificate, in the oldest format that can hold it. Nothing here is trusted."""
+"""Writes a certificate, in the newest format. Nothing here is trusted."""
 
 from collections.abc import Callable, Sequence
 
-from theorems.kernel.analysis_rules import ANALYSIS_AXIOMS
 from theorems.kernel.binding import applied
-from theorems.kernel.class_rules import CLASS_AXIOMS
-from theorems.kernel.existence import Existing
 from theorems.kernel.formats.contents import Contents, Counterexample
 from theorems.kernel.formats.format_1 import Json
 from theorems.kernel.proof import (
@@ -33,21 +30,19 @@ from theorems.kernel.proof import (
     Support,
     Termwise,
     Use,
-    WithProof,
 )
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import (
     ONE,
     Classifier,
-    Quantified,
     Term,
     Unknown,
     Variable,
-    has_classes,
     subterms,
     unknowns,
 )
 
+FORMAT = 4
 # Spells a term. Nothing bound in it gets a name that these statements have.
 Spell = Callable[[Term, Sequence[Term]], str]
 
@@ -59,7 +54,6 @@ class _Speller:
         self._spell, self._claim = spell, claim
         self.classes: dict[str, str] = {}
         self.functions: dict[str, None] = {}
-        self.has_quantifier = False
 
     def __call__(self, term: Term) -> str:
         for part in subterms(term):
@@ -67,8 +61,6 @@ class _Speller:
                 self.classes[part.name] = self._spell(part.count, ())
             elif isinstance(part, Unknown):
                 self.functions[part.name] = None
-            elif isinstance(part, Quantified):
-                self.has_quantifier = True
         return self._spell(term, self._claim)
 
     @property
@@ -79,85 +71,33 @@ class _Speller:
 
 def write(contents: Contents, spell: Spell) -> Json:
     """The file for these contents. It is read back before it is handed out."""
-    speller = _Speller(spell, contents.conjecture.terms)
-    file = _keys(contents, speller)
-    proof = contents.evidence if isinstance(contents.evidence, Proof) else Proof({})
-    blocks = every_block(proof)
-    if (
-        speller.functions
-        or speller.has_quantifier
-        or proof.lemmas
-        or any(map(_needs_format_4, blocks))
-    ):
-        lemmas: dict[Conjecture, Json] = {}
-        return _in_format_4(contents, spell, lemmas) | {"lemmas": list(lemmas.values())}
-    if any(map(_needs_format_3, blocks)):
-        oldest = 3
-    elif has_classes(contents.conjecture.terms) or _needs_format_2(blocks, contents.conjecture):
-        oldest = 2
-    else:
-        return file
-    return file | {"format": oldest, "classes": speller.classes, "written_out": proof.written_out}
+    lemmas: dict[Conjecture, Json] = {}
+    return _with_uses(contents, spell, lemmas) | {"lemmas": list(lemmas.values())}
 
 
-def _in_format_4(contents: Contents, spell: Spell, lemmas: dict[Conjecture, Json]) -> Json:
-    """Each lemma is added to the others once, after those that it rests on."""
+def _with_uses(contents: Contents, spell: Spell, lemmas: dict[Conjecture, Json]) -> Json:
+    """The keys of a file or a lemma. What it cites joins the ``lemmas``, each after its own."""
     speller = _Speller(spell, contents.conjecture.terms)
     file = _keys(contents, speller)
     proof = contents.evidence if isinstance(contents.evidence, Proof) else Proof({})
     uses = []
     for number, (citation, its_proof) in proof.lemmas.items():
         if (lemma := citation.lemma) not in lemmas:
-            written = _in_format_4(Contents(citation.name, lemma, its_proof), spell, lemmas)
+            written = _with_uses(Contents(citation.name, lemma, its_proof), spell, lemmas)
             lemmas[lemma] = written
         replacements = []
         for head, body in citation.replacements:
             own = _Speller(spell, ())  # A head is in the lemma's names.
             replacements.append({"replace": own(head), **own.tables, "by": speller(body)})
         uses.append({"number": number, "lemma": list(lemmas).index(lemma), "with": replacements})
-    return file | {"format": 4, **speller.tables, "written_out": proof.written_out, "uses": uses}
-
-
-def every_block(proof: Proof) -> list[Block]:
-    """At any depth."""
-    blocks = list(proof.blocks.values())
-    for block in blocks:  # The list grows as it is read.
-        blocks += [move.proof for move in block.moves if isinstance(move, WithProof)]
-    return blocks
-
-
-def _needs_format_4(block: Block) -> bool:
-    """Whether it takes a step about quantifiers, which may be those over classes."""
-    return any(isinstance(move, Instantiate | Choose | Generalise) for move in block.moves)
-
-
-def _needs_format_3(block: Block) -> bool:
-    """Whether it takes a step of analysis."""
-    return isinstance(block.closing, BySigns) or any(
-        isinstance(move, MeanValue | Name)
-        or (isinstance(move, Axiom) and move.axiom in ANALYSIS_AXIOMS)
-        for move in block.moves
-    )
-
-
-def _needs_format_2(blocks: list[Block], conjecture: Conjecture) -> bool:
-    """Whether they make a move that the first release did not have."""
-    own = Existing(conjecture.terms).own
-    for move in (move for block in blocks for move in block.moves):
-        if isinstance(move, Termwise) or (isinstance(move, Axiom) and move.axiom in CLASS_AXIOMS):
-            return True
-        if isinstance(move, Lift):
-            factors = (f for one_sum in move.sums for each in one_sum for f in each.factors)
-            if any(factor.average not in own for factor in factors):
-                return True
-    return False
+    return file | {**speller.tables, "written_out": proof.written_out, "uses": uses}
 
 
 def _keys(contents: Contents, spell: Callable[[Term], str]) -> Json:
-    """Those that every format has."""
+    """The keys of the claim and of its evidence."""
     conjecture, evidence = contents.conjecture, contents.evidence
     file = {
-        "format": 1,
+        "format": FORMAT,
         "name": contents.name,
         "verdict": contents.verdict,
         "claim": {

@@ -29,13 +29,13 @@ def is_atom(term: Term) -> bool:
 
 
 def outer_atoms(term: Term) -> list[Term]:
-    """Those that stand inside no other, in a term of basic operations."""
+    """The roots, exps and logs that stand inside no other, in a term of basic operations."""
     pending, seen = [term], dict[Term, None]()
     while pending:
         if (part := pending.pop()) not in seen:
             seen[part] = None
             pending += () if is_atom(part) else reversed(outer_operands(part))
-    return [part for part in seen if is_atom(part)]
+    return [part for part in seen if is_atom(part) and part.op != "ind"]
 
 
 def quotient_term(coefficient: Fraction, powers: Iterable[tuple[Term, int]]) -> Term:

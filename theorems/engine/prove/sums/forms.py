@@ -6,7 +6,7 @@ from fractions import Fraction
 from theorems.engine.rewriting import basic_parts, is_opaque, plus, times
 from theorems.kernel.binding import substitute, total
 from theorems.kernel.normal_form import Group, NormalForm, normal_form
-from theorems.kernel.terms import Average, Number, Over, Term, Variable
+from theorems.kernel.terms import ONE, Average, Number, Over, Sort, Term, Variable
 
 
 def renamed(group: Group, variables: Sequence[Variable]) -> Group:
@@ -15,7 +15,9 @@ def renamed(group: Group, variables: Sequence[Variable]) -> Group:
 
 
 def as_term(group: Group) -> Term:
-    return total(group.bound, times(*group.factors))
+    body = times(*group.factors)
+    is_a_class = group.bound and body.sort is Sort.CLASS  # Only a number can be summed.
+    return total(group.bound, ONE * body if is_a_class else body)
 
 
 class Forms:
