@@ -72,6 +72,9 @@ class Follower:
             return None
         # The line may be true for other reasons. The report will name those that it needs.
         block = from_these([*visible, *cited])
+        if block and goal not in self.gaps:
+            with self._solver.trying_harder():  # That fails the run, so it must not be bad luck.
+                block = from_these(cited, Depth.COMBINATIONS) or block
         return block and trimmed_block(block, self._solver, kept=cited)
 
 
