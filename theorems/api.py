@@ -11,9 +11,10 @@ from _noiseproof.workers import Outcome, Workers
 from theorems.claims import Claim
 from theorems.engine.findings import Finding, Resolution, WorstCase
 from theorems.interpret import as_bound_result, as_formula_result, as_result, as_when_result
-from theorems.language.claim import Bound, PlainClaim
+from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.errors import ClaimError, quote
 from theorems.language.reader import Names
+from theorems.language.silence import collapse_error, collapse_question
 from theorems.lemmas import Outcomes
 from theorems.plain import UNDECIDED, Fault, Need
 from theorems.report.explanation import Explanation
@@ -47,11 +48,25 @@ class Engine:
         """As :func:`check`."""
         _require(claim, Claim, "Claim(given=..., show=...), or an entry of the catalogue")
         seconds, seed = _settings(timeout, seed)
+        result = self._checked(claim, seconds, seed, certify=certify)
+        return (
+            self._unless_collapsed(claim, result, seconds) if result.verdict == "proved" else result
+        )
+
+    def _checked(self, claim: Claim, seconds: float, seed: int, *, certify: bool = False) -> Result:
+        """With no collapse test, for a claim that the user did not write."""
         key = _key(claim, seconds, seed)
         run = partial(self._run, claim, seconds, seed, claim.name if certify else None)
         outcome = self._outcomes.of_a_claim(key, run, anew=certify)
         lemmas = [self._lemma(use.claim, seconds, seed).last or Finding() for use in claim.uses]
         return _timed(as_result(claim, outcome.last or Finding(), lemmas), outcome)
+
+    def _unless_collapsed(self, problem: Problem, result: AnyResult, seconds: float) -> AnyResult:
+        outcome = collapse_test(self._workers, problem, seconds)
+        if outcome.last:
+            raise collapse_error(problem, *outcome.last)
+        total = result.seconds + outcome.seconds
+        return _timed(result, Outcome(None, outcome.crash, total))
 
     def _run(self, claim: Claim, seconds: float, seed: int, certify_as: str | None) -> Outcome:
         arguments = (claim.conjecture, seconds, seed, certify_as, claim.outline)
@@ -76,8 +91,8 @@ class Engine:
         """As :func:`bound`."""
         _require(problem, Bound, "Bound(given=..., maximize=...)")
         seconds, seed = _settings(timeout, seed)
-        given = tuple(hypothesis.term for hypothesis in problem.given)
-        question = (given, problem.objective.term, problem.direction == "maximize")
+        given, objective = problem.points.question(problem.objective.term)
+        question = (given, objective, problem.direction == "maximize")
         run = partial(self._workers.run, seconds=seconds)
         if problem.in_terms_of:
             outcome = run(
@@ -88,6 +103,8 @@ class Engine:
             outcome = run("theorems.engine.tasks:bound", *question, seconds, seed)
             result = as_bound_result(problem, outcome.last or WorstCase())
         result = _timed(result, outcome)
+        if result.solution.theorem:
+            result = self._unless_collapsed(problem, result, seconds)
         return self._certified(result, seconds, seed) if certify else result
 
     def when(
@@ -111,6 +128,8 @@ class Engine:
         arguments = (claim.conjecture, (claim.solve_for, *claim.in_terms_of), seconds, seed)
         outcome = self._run_with_lemmas("when", arguments, claim, seconds, seed)
         result = _timed(as_when_result(claim, outcome.last or Resolution()), outcome)
+        if result.solution.theorem:
+            result = self._unless_collapsed(claim, result, seconds)
         return self._certified(result, seconds, seed) if certify else result
 
     def _certified(self, result: Answered, seconds: float, seed: int) -> Answered:
@@ -120,7 +139,7 @@ class Engine:
         def certificate(claim: PlainClaim | None, what: str) -> str | None:
             if not isinstance(claim, Claim):
                 return None
-            found = self.check(claim, timeout=seconds, seed=seed, certify=True)
+            found = self._checked(claim, seconds, seed, certify=True)
             faults.extend(found.faults)
             notes.extend(fault.message for fault in found.faults)
             if found.verdict == "proved" and found.certificate:
@@ -140,6 +159,7 @@ class Engine:
         whole = self.check(claim, timeout=timeout, seed=seed)
         if whole.verdict not in ("proved", *UNDECIDED):
             return Weakening(whole, ())
+        seconds, seed = _settings(timeout, seed)
         needs = []
         for position, hypothesis in enumerate(claim.given):
             try:
@@ -148,16 +168,16 @@ class Engine:
                 needs.append(Need(hypothesis, Result(claim, "ill-defined", notes=(NO_COUNT,))))
                 continue
             # The steps may lean on the hypothesis even where the conclusion does not.
-            result = self.check(weaker.revised(steps=()), timeout=timeout, seed=seed)
+            result = self._checked(weaker.revised(steps=()), seconds, seed)
             if result.verdict in UNDECIDED and claim.steps:
-                with_steps = self.check(weaker, timeout=timeout, seed=seed)
+                with_steps = self._checked(weaker, seconds, seed)
                 if with_steps.verdict == "proved" or any(
                     fault.kind == "crash" for fault in with_steps.faults
                 ):
                     result = with_steps
             where_defined = None
             if result.verdict == "ill-defined":
-                where_defined = self.check(weaker.where_defined(), timeout=timeout, seed=seed)
+                where_defined = self._checked(weaker.where_defined(), seconds, seed)
             needs.append(Need(hypothesis, result, where_defined))
         return Weakening(whole, tuple(needs))
 
@@ -165,6 +185,13 @@ class Engine:
         """As :func:`explain`."""
         # Certifying trims the derivation to what each goal really uses.
         return Explanation(self.check(claim, timeout=timeout, seed=seed, certify=True))
+
+
+def collapse_test(workers: Workers, problem: Problem, seconds: float) -> Outcome:
+    """Its last value is a ``Collapse``, if one was found."""
+    if not (question := collapse_question(problem)):
+        return Outcome(None, None, 0)
+    return workers.run("theorems.engine.tasks:collapse", *question, seconds, seconds=seconds)
 
 
 def engine_on(workers: Workers) -> Engine:
@@ -186,6 +213,12 @@ def check(claim: Claim, *, timeout: float = 30, seed: int = 0, certify: bool = F
         For the Hypothesis search. The same seed gives the same verdict and witness.
     certify
         Also look for a certificate, which ``recheck`` can check without Z3 or SymPy.
+
+    Raises
+    ------
+    ValueError
+        In place of ``proved``, if a hypothesis with a free instance or class makes a function or an
+        array constant. The message gives the remedy.
     """
     with Engine() as engine:
         return engine.check(claim, timeout=timeout, seed=seed, certify=certify)

@@ -33,6 +33,10 @@ class Claim(PlainClaim):
         Definitions, such as ``{"k": "1 - 2*rho", "shrink(e)": "k*e + rho"}``.
     functions
         The names of unknown functions of numbers, such as ``["phi"]``.
+    instances
+        Names other than ``x``, ``x2`` and ``x'`` that stand for any instance, such as ``["z"]``.
+    fix
+        Names that stand for one particular instance or class, the same in every statement.
     uses
         Lemmas: each a ``Claim``, a name in the catalogue, or a dict such as
         ``{"claim": jensen, "f(x)": "eta(x)"}`` that also replaces some of its names.

@@ -9,12 +9,13 @@ from theorems.kernel.proof import Label
 from theorems.kernel.reals import Undecided
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import Sort
+from theorems.language.chains import last_cases
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.errors import quote
 from theorems.language.printer import text
 from theorems.language.reader import Statement
 from theorems.language.syntax import Operator
-from theorems.plain import Atom, Gap, Left, Solution
+from theorems.plain import UNDECIDED, Atom, Gap, Left, Solution
 from theorems.report.folding import Folder
 from theorems.report.written import meaning
 from theorems.results import BoundResult, Result, WhenResult, Witness
@@ -37,7 +38,7 @@ def as_result(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding] = (
     step_witness = None
     if finding.step_witness and finding.stuck_on:
         step = claim.steps[finding.stuck_on.number - 1]
-        step_witness = _witness(finding.step_witness, claim.revised(steps=(), show=step))
+        step_witness = _witness(finding.step_witness, claim, steps=(), show=step)
     faults = tuple(faults_in(claim, finding, lemmas))
     return Result(
         claim,
@@ -49,7 +50,6 @@ def as_result(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding] = (
         atoms=finding.atoms,
         proved_for=finding.proved_for,
         notes=(
-            *claim.remarks,
             *_on_lemmas(claim, finding, lemmas),
             *(fault.message for fault in faults),
             *_notes(claim, finding),
@@ -70,6 +70,9 @@ def _on_lemmas(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding]) -
             yield f"the lemma {name} was not used, as its verdict is {lemma.verdict}"
         elif number in finding.unusable:
             yield f"the lemma {name} was not used: {finding.unusable[number]}"
+        elif use.unmatched and finding.verdict in UNDECIDED:
+            missing = quote(use.unmatched[0])
+            yield f"the lemma {name} speaks of {missing}, which is not here; say what stands for it"
 
 
 def _gaps(claim: PlainClaim, finding: Finding) -> Iterator[Gap]:
@@ -77,27 +80,28 @@ def _gaps(claim: PlainClaim, finding: Finding) -> Iterator[Gap]:
         is_false = finding.step_witness and link.label == finding.stuck_on
         if not is_false and (example := finding.gaps.get(link.label)):
             given = tuple(claim.by_label[label] for label in link.cited)
-            alone = claim.revised(given=given, steps=(), show=claim.by_label[link.label])
-            if witness := _witness(example, alone):
+            line = claim.by_label[link.label]
+            if witness := _witness(example, claim, given=given, steps=(), show=line):
                 yield Gap(link.line, witness)
 
 
 def _left(claim: PlainClaim, remainder: Remainder) -> Left:
-    written = Folder(claim).tidied(remainder.term)
-    statement = Statement(text(written), written, remainder.term)
-    is_readable = meaning(claim, written, Sort.CONDITION) is not None
-    pointwise = claim.revised(steps=(), show=statement)
-    return Left(statement, _witness(remainder.witness, pointwise) if is_readable else None)
+    term = claim.points.as_written(remainder.term)
+    written = Folder(claim).tidied(term)
+    statement = Statement(text(written), written, term)
+    is_readable = meaning(claim, written, Sort.CONDITION) is not None and claim.points.has(term)
+    failure = remainder.witness if is_readable else None
+    return Left(statement, _witness(failure, claim, steps=(), show=statement))
 
 
 def _missing_case(claim: PlainClaim, example: Example | None) -> Witness | None:
     """A counterexample to the statement that one of the proof's last cases applies."""
     if example is None:
         return None
-    wheres = tuple(c.where for c in claim.chains if c.where and c.label in claim.outline.cases)
+    wheres = tuple(c.where for c in claim.chains if c.where and c.label in last_cases(claim.chains))
     written = Operator("or", wheres) if len(wheres) > 1 else wheres[0]
     covered = Statement(text(written), written, claim.expand(written, Sort.CONDITION))
-    return _witness(example, claim.revised(steps=(), show=covered))
+    return _witness(example, claim, steps=(), show=covered)
 
 
 def _notes(claim: PlainClaim, finding: Finding) -> Iterator[str]:
@@ -122,10 +126,10 @@ def _first_false_line(claim: PlainClaim, finding: Finding) -> Label | None:
     """The first line or side condition that the counterexample to the claim is seen to break."""
     if not (claim.links and finding.witness):
         return None
-    world = finding.witness.world()
+    world, statements = finding.witness.world(), claim.conjecture.statements
     for label in (each for link in claim.links for each in (*link.side_conditions, link.label)):
         with suppress(Undecided, Rejected):  # As for a line about all real numbers.
-            if not world.satisfies([claim.by_label[label].term], where_defined=True):
+            if not world.satisfies([statements[label]], where_defined=True):
                 return label
     return None
 
@@ -143,7 +147,7 @@ def as_bound_result(bound: Bound, found: WorstCase) -> BoundResult:
     if bound.direction == "minimize":
         lower, upper = upper, lower
     witness = _witness(found.witness or found.sense.witness, bound)
-    notes = [*bound.remarks, *_on_sense(bound, found.sense)]
+    notes = list(_on_sense(bound, found.sense))
     if found.sense.verdict == "proved" and found.proved is None:
         notes.append("no bound was proved; there may be none")
     if found.sense.verdict == "proved" and found.witness is None:
@@ -156,7 +160,7 @@ def as_formula_result(bound: Bound, answer: Resolution) -> BoundResult:
     return BoundResult(
         bound,
         witness=_witness(answer.sense.witness, bound),
-        notes=(*bound.remarks, *_on_sense(bound, answer.sense), *notes_on(answer)),
+        notes=(*_on_sense(bound, answer.sense), *notes_on(answer)),
         solution=as_solution(bound, answer),
     )
 
@@ -165,7 +169,7 @@ def as_when_result(claim: PlainClaim, answer: Resolution) -> WhenResult:
     return WhenResult(
         claim,
         witness=_witness(answer.sense.witness, claim),
-        notes=(*claim.remarks, *_on_sense(claim, answer.sense), *notes_on(answer)),
+        notes=(*_on_sense(claim, answer.sense), *notes_on(answer)),
         solution=as_solution(claim, answer),
     )
 
@@ -183,10 +187,12 @@ def _contradictory(problem: Problem, finding: Finding) -> tuple[str, ...]:
     return tuple(problem.given[position].name for position in finding.contradictory)
 
 
-def _witness(example: Example | None, problem: Problem) -> Witness | None:
+def _witness(example: Example | None, whole: Problem, **parts: object) -> Witness | None:
+    """For the problem, or for one with some of its ``parts`` replaced."""
     if example is None:
         return None
-    atoms = tuple(map(Atom, example.weights, example.values))
-    return Witness(
-        example.constants, atoms, example.at, problem, example.undefined, example.on_reals
-    )
+    points, problem = whole.points, whole.revised(**parts) if parts else whole
+    atoms = tuple(map(Atom, example.weights, map(points.own, example.values)))
+    at = points.placed(example.world(), example.at) if problem.sorts.fix else example.at
+    undefined = example.undefined and points.as_written(example.undefined)
+    return Witness(points.own(example.constants), atoms, at, problem, undefined, example.on_reals)

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Iterator, Sequence
+from functools import cache
 from hashlib import sha256
 from itertools import chain
 from typing import Any
@@ -10,6 +11,7 @@ from theorems.engine.findings import Finding
 from theorems.interpret import as_result
 from theorems.language.claim import PlainClaim
 from theorems.language.files import read_file
+from theorems.language.silence import collapse_error, collapse_question
 from theorems.report.lines import distinct, printable, printable_lines
 from theorems.report.notes import warnings
 from theorems.report.terminal import as_text
@@ -60,8 +62,17 @@ def check(
     found = [pickle.loads(each) if each else Finding() for each in lemmas]
     proofs = [each.lemma_proof for each in found]
     findings = tasks.check(claim.conjecture, seconds, seed, None, claim.outline, proofs)
+
+    @cache
+    def refusal_of_a_proof() -> str:
+        question = collapse_question(claim)
+        collapse = question and next(tasks.collapse(*question, seconds))
+        return printable_lines(str(collapse_error(claim, *collapse))) if collapse else ""
+
     for finding in chain([Finding()], findings):
         result = as_result(claim, finding, found)
         failure = "" if result.as_expected else as_text([*content(result), *surprise(result)])
+        if finding.verdict == "proved" and (refusal := refusal_of_a_proof()):
+            failure = refusal
         named = [printable(f"{claim.name}: {warning}") for warning in warnings(result)]
         yield {"warnings": named, "failure": failure, "finding": pickle.dumps(finding)}

@@ -29,11 +29,17 @@ def as_claim(problem: Problem, conjecture: Conjecture, name: str) -> Claim:
     """What the conjecture shares with the problem stays as it was written."""
     folder = Folder(problem)
     known = {statement.term: statement for statement in problem.statements}
-    if not isinstance(problem, PlainClaim):
+    points, bound = problem.points, not isinstance(problem, PlainClaim)
+    seen = points.question(problem.statements[-1].term)[0] if bound else ()
+    known |= zip(
+        seen or (points.hypothesis(each.term) for each in problem.given), problem.given, strict=True
+    )
+    if bound:
         folder.name(problem.statements[-1])
 
     def statements(terms: Sequence[Term]) -> tuple[Statement, ...]:
-        trees = ((term, folder.named(term)) for term in terms)
+        plain = (term if term in known else points.as_written(term) for term in terms)
+        trees = ((term, folder.named(term)) for term in plain)
         return tuple(known.get(term) or Statement(text(tree), tree, term) for term, tree in trees)
 
     given, steps, (show,) = map(statements, (conjecture.given, conjecture.steps, [conjecture.show]))

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,8 @@ from _noiseproof.workers import OUT_OF_TIME, Workers
 from theorems.cli.output import Status, show, show_json
 from theorems.cli.paths import expanded
 from theorems.kernel.certificate import recheck
-from theorems.kernel.formats import formulas
-from theorems.kernel.terms import Sort
-from theorems.language import cautions
+from theorems.kernel.formats.formulas import instance_names
+from theorems.language.slips import is_spelt_as_an_instance
 from theorems.report.lines import Line, counted
 
 
@@ -59,17 +57,16 @@ def task(content: bytes) -> Iterator[dict[str, Any]]:
     except ValueError as error:
         yield {"accepted": False, "reason": str(error)}
         return
-    others = [*found.steps, found.show]
-    classes = {name: formulas.read(count, Sort.NUMBER) for name, count in found.classes.items()}
-    read = partial(formulas.read, classes=classes, functions=found.functions)
-    notes = list(cautions.on_terms([*map(read, found.given)], [*map(read, others)]))
     claim: dict[str, Any] = {"given": found.given, "steps": found.steps, "show": found.show}
     if found.classes:
         claim["classes"] = found.classes
     if found.functions:
         claim["functions"] = found.functions
-    row = {"accepted": True, "name": found.name, "verdict": found.verdict, "claim": claim}
-    yield row | {"notes": notes} if notes else row
+    texts = (*found.given, *found.steps, found.show)
+    instances = set().union(*(instance_names(each, found.functions) for each in texts))
+    if unusual := sorted(name for name in instances if not is_spelt_as_an_instance(name)):
+        claim["instances"] = unusual
+    yield {"accepted": True, "name": found.name, "verdict": found.verdict, "claim": claim}
 
 
 def _lines(row: dict[str, Any]) -> list[Line]:
@@ -86,5 +83,5 @@ def _lines(row: dict[str, Any]) -> list[Line]:
             for name, count in claim.get("classes", {}).items()
         ),
         *(Line([f"any function of numbers: {name}"], 1) for name in claim.get("functions", ())),
-        *(Line([f"note: {note}"], 1) for note in row.get("notes", ())),
+        *(Line([f"any instance: {name}"], 1) for name in claim.get("instances", ())),
     ]

@@ -11,9 +11,9 @@ import numpy as np
 
 from theorems.empirical.case_data import Array, CaseData, as_typed
 from theorems.empirical.rounding import RoundedRows
-from theorems.engine.refute.sizes import joined_by_and
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import At, OnReals, Undefined, World
+from theorems.kernel.logic import joined_by_and
 from theorems.kernel.reals import Interval, Undecided
 from theorems.kernel.terms import Term, symbols
 from theorems.kernel.writing_out import entry_name

@@ -128,7 +128,7 @@ def term_of(claim: Claim, formula: Syntax) -> Term:
     """The term of a formula in the claim's names, which may bring instances and classes too."""
     others = [(each.written, Sort.CONDITION) for each in (*claim.steps, claim.show)]
     given = [each.written for each in claim.given]
-    sorts = learn_sorts(claim.let, given, [*others, (formula, None)], claim.sorts.functions)
+    sorts = learn_sorts(claim.let, given, [*others, (formula, None)], claim.sorts.declared)
     return claim.revised(sorts=sorts).expand(formula)
 
 

@@ -17,8 +17,8 @@ from theorems.empirical.arithmetic import Exactly, InFloats, Truth
 from theorems.empirical.axis_labels import axes_of, in_order_of
 from theorems.empirical.case_data import Array, as_typed, floats, formula_text, fractions, read_data
 from theorems.empirical.case_names import merely_read, term_of, without_lets
-from theorems.engine.refute.sizes import joined_by_and
 from theorems.kernel.evaluate import At
+from theorems.kernel.logic import joined_by_and
 from theorems.kernel.reals import Undecided
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import SIGNS, Sort, Term, symbols, unknowns

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
+from typing import NamedTuple
 
 from theorems.kernel.evaluate import OnReals
 from theorems.kernel.proof import Conjecture, Label, Proof
-from theorems.kernel.terms import TRUE, Term
+from theorems.kernel.terms import TRUE, Sort, Term
 from theorems.language.exact import Exact, ExactWorld
 from theorems.language.families import FamilyCase
 
@@ -38,6 +39,14 @@ class Remainder:
 
     term: Term
     witness: Example | None = None
+
+
+class Collapse(NamedTuple):
+    """Some hypotheses make a function or an array the same at all instances, or all classes."""
+
+    name: str
+    over: Sort
+    hypotheses: tuple[int, ...]  # Their positions, from 0.
 
 
 class NoCertificate(Exception):

@@ -6,10 +6,8 @@ from theorems.engine.certify.trimming import trimmed_block
 from theorems.engine.findings import Example
 from theorems.engine.prove.prover import Depth, Prover
 from theorems.engine.solvers.smt import Solver
-from theorems.kernel.binding import free_variables
-from theorems.kernel.logic import negation
-from theorems.kernel.proof import SHOW, Block, Conjecture, Label, Part
-from theorems.kernel.terms import FALSE, Apply, Over, Quantified, Term
+from theorems.kernel.proof import SHOW, Block, Label, Part
+from theorems.kernel.terms import Term
 from theorems.language.chains import Outline
 
 # Looks for a distribution on which the sources hold and the goal fails.
@@ -31,18 +29,11 @@ class Follower:
             return prover.prove(goal, depth)
         return prover.shows(goal, self._block(prover, goal, depth))
 
-    def coverage(self, conjecture: Conjecture) -> Conjecture | None:
-        """That one of the last cases applies wherever the conclusion has something to show.
-
-        None if the proof does not rest on such cases.
-        """
-        statements = conjecture.statements
-        if not self._cases or conjecture.show in map(statements.get, self._results):
-            return None
-        covered = Apply("or", *(statements[each].operands[0] for each in self._cases))
-        if self._reaches_conclusion and len(free_variables(covered)) > 1:
-            return None  # The other cases may be these, with two instances changing places.
-        return Conjecture(conjecture.given, (), Apply("or", covered, _idle(conjecture.show)))
+    @property
+    def coverage(self) -> Term | None:
+        """What it takes for the proof's last cases to leave nothing out, if it rests on any."""
+        cases = self._cases
+        return None if not cases or (cases.may_swap and self._reaches_conclusion) else cases.cover
 
     def _block(self, prover: Prover, goal: Label, depth: Depth) -> Block | None:
         visible = {label for label in prover.known if label.subject not in self._inner}
@@ -76,17 +67,3 @@ class Follower:
             with self._solver.trying_harder():  # That fails the run, so it must not be bad luck.
                 block = from_these(cited, Depth.COMBINATIONS) or block
         return block and trimmed_block(block, self._solver, kept=cited)
-
-
-def _idle(conclusion: Term) -> Term:
-    """Where the conclusion may hold by its form, as an implication does without its premise."""
-    match conclusion:
-        case Apply("implies", (premise, rest)):
-            return Apply("implies", premise, _idle(rest))
-        case Apply("iff", sides):
-            return negation(Apply("or", *sides))
-        case Apply("and", parts):
-            return Apply("or", *map(_idle, parts))
-        case Apply("or" | "not") | Over() | Quantified():
-            return conclusion
-    return FALSE

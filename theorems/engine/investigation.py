@@ -174,8 +174,9 @@ class Investigation:
 
     def look_for_missing_case(self) -> None:
         """Look for a point at which none of the written proof's last cases applies."""
-        if coverage := self._follower.coverage(self._conjecture):
-            self._missing_case = self._counterexample(coverage, FEW_ATOMS, self._solver)
+        if coverage := self._follower.coverage:
+            covered = Conjecture(self._conjecture.given, (), coverage)
+            self._missing_case = self._counterexample(covered, FEW_ATOMS, self._solver)
 
     def examine_remainder(self, seconds: float) -> Iterator[None]:
         """That decides nothing, and tells the reader where the proof is stuck."""

@@ -1,10 +1,11 @@
 """What a worker process can be asked to do. Each task yields what it knows, again and again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from theorems.engine import schedule
-from theorems.engine.findings import Finding, Resolution, WorstCase
+from theorems.engine.collapse import collapse_in
+from theorems.engine.findings import Collapse, Finding, Resolution, WorstCase
 from theorems.engine.investigation import Investigation
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel import check as kernel
@@ -50,6 +51,12 @@ def _checked(
                 if lemma not in checked:
                     checked[lemma] = kernel.check(lemma, proof, solver.refutes_again, checked)
                 yield number, checked[lemma]
+
+
+def collapse(
+    given: Sequence[Term], silent: Collection[int], names: Collection[str], seconds: float
+) -> Iterator[Collapse | None]:
+    yield collapse_in(given, silent, names, Solver(seconds))
 
 
 def bound(

@@ -1,5 +1,7 @@
 """Conditions in a normal form, which is what a solver is shown."""
 
+from collections.abc import Iterator
+
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import SIGNS, Apply, Term, unfold
 
@@ -43,3 +45,12 @@ def conjuncts(condition: Term) -> tuple[Term, ...]:
     """Conditions in normal form that all hold exactly where this one does."""
     condition = normal(condition)
     return condition.operands if condition.op == "and" else (condition,)
+
+
+def joined_by_and(condition: Term) -> Iterator[Term]:
+    """The parts of a conjunction at any depth, as they stand."""
+    if condition.op == "and":
+        for part in condition.operands:
+            yield from joined_by_and(part)
+    else:
+        yield condition

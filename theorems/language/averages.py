@@ -1,45 +1,67 @@
-"""The elaborator's work on ``E``, ``P`` and their conditionals."""
+"""The elaborator's work on ``E``, ``P``, ``Var``, ``Cov`` and their conditionals."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from theorems.kernel.binding import average_over
-from theorems.kernel.terms import Sort, Term, unknowns
+from theorems.kernel.terms import ZERO, Number, Sort, Term, Variable, unknowns
 from theorems.language.classes import Classes, Elaborate
 from theorems.language.errors import MAX_NODES, TOO_LARGE, Place
+from theorems.language.loops import Loops
 from theorems.language.measure import Measured, combine, require_sort
 from theorems.language.scope import Passed, Scope
-from theorems.language.syntax import Literal, Operator, Syntax
+from theorems.language.slips import Kind, Slip, is_spelt_as_a_label
+from theorems.language.syntax import Call, Literal, Operator, Reduction, Syntax
+
+MOMENTS = {"Var": 1, "Cov": 2}  # How many arguments each takes.
 
 
 class Averages:
-    def __init__(self, elaborate: Elaborate, classes: Classes, numbers: Iterator[int]) -> None:
+    """``drawn`` has the instances of each bare average, by the id of its call."""
+
+    def __init__(
+        self,
+        elaborate: Elaborate,
+        classes: Classes,
+        loops: Loops,
+        numbers: Iterator[int],
+        fix: Collection[str],
+        slips: list[Slip],
+    ) -> None:
         """The ``numbers`` tell binders apart."""
-        self._elaborate, self._classes, self._numbers = elaborate, classes, numbers
+        self._elaborate, self._classes, self._loops = elaborate, classes, loops
+        self._numbers, self._fix, self._slips = numbers, fix, slips
         self._nodes = 0
-        # What ``cautions`` needs to know.
-        self.drawn_names: list[str] = []
-        self.lets_that_draw_more: list[str] = []
+        self.drawn: dict[int, dict[str, None]] = {}
 
-    def probability(self, event: Syntax, place: Place, scope: Scope, depth: int) -> Measured:
-        if isinstance(event, Operator) and event.op == "|":
-            happens, given = event.operands
-            averaged: Syntax = Operator("|", (_indicator(happens), given), place=place)
-        else:
-            averaged = _indicator(event)
-        return self.mean(averaged, place, scope, depth)
+    def bare(self, call: Call, word: str, scope: Scope, depth: int) -> Measured:
+        """One with no loop, which binds every instance inside it. ``word`` says which kind."""
+        place, (*values, last) = scope.place_of(call), call.arguments
+        is_conditional = isinstance(last, Operator) and last.op == "|"
+        value, *given = last.children if is_conditional else [last]
 
-    def mean(self, tree: Syntax, place: Place, scope: Scope, depth: int) -> Measured:
-        """``E(f | c)`` is ``E(f if c else 0)/E(ind(c))``."""
-        if not (isinstance(tree, Operator) and tree.op == "|"):
-            return self._average(tree, place, scope, depth)
-        value, given = tree.operands
-        guarded = Operator("if", (given, value, Literal(Fraction(0))), place=place)
-        sides = [self._average(each, place, scope, depth) for each in (guarded, _indicator(given))]
-        return combine("/", sides, place)
+        def mean(tree: Syntax) -> Measured:
+            """``E(f | c)`` is ``E(f if c else 0)/E(ind(c))``."""
+            if not given:
+                return self._average(tree, call, scope, depth)
+            guarded = Operator("if", (*given, tree, Literal(Fraction(0))), place=place)
+            sides = (guarded, _indicator(*given))
+            return combine("/", [self._average(each, call, scope, depth) for each in sides], place)
 
-    def _average(self, tree: Syntax, place: Place, scope: Scope, depth: int) -> Measured:
+        if word == "Var":
+            square = Operator("**", (value, Literal(Fraction(2))), place=place)
+            two = Measured(Number(2), value=Fraction(2))
+            return combine("-", [mean(square), combine("**", [mean(value), two], place)], place)
+        if word == "Cov":
+            together = mean(Operator("*", (*values, value), place=place))
+            return combine(
+                "-", [together, combine("*", [mean(*values), mean(value)], place)], place
+            )
+        return mean(_indicator(value) if word == "P" else value)
+
+    def _average(self, tree: Syntax, call: Call, scope: Scope, depth: int) -> Measured:
+        place = scope.place_of(call)
         arguments = {
             name: replace(each, averaged_by=scope.let) if isinstance(each, Passed) else each
             for name, each in scope.arguments.items()
@@ -49,21 +71,60 @@ class Averages:
         )
         inside = self._elaborate(tree, inner, depth + 1, None)
         require_sort(inside, Sort.NUMBER, scope.place_of(tree))
+        drawn = [name for name in inside.term.instances if name not in self._fix]
+        if not drawn:
+            raise place.error(f"E has no instance to average over; {_remedy(inside.term)}")
+        names, _, owners = zip(*(qualified.partition("#") for qualified in drawn), strict=True)
+        self.drawn.setdefault(id(call), {}).update(dict.fromkeys(names))
+        if len(set(owners)) > 1:
+            problem = (
+                f"an argument brings an instance into this average, which reads as its own or as "
+                f"another; for its own, pass a function, as in {scope.let}(s) with s(x) inside, "
+                "and for another, name what is averaged, as in E(... for x2 in instances)"
+            )
+            self._slips.append(Slip(Kind.ARGUMENT, place, problem))
+        return self._bound(drawn, inside, place)
+
+    def with_loops(self, tree: Reduction, scope: Scope, depth: int) -> Measured:
+        """One that names what it binds. An ``if`` makes it a conditional."""
+        entered = self._loops.all_entered(tree, scope, depth)
+        variables, body, given = entered
+        place, names = scope.place_of(tree), [each.name for each in variables]
+        body = combine("ind", [body], place) if tree.name == "P" else body
+
+        def mean(inside: Measured) -> Measured:
+            used = [name for name in inside.term.instances if name in names]
+            return self._bound(used or names, inside, place)
+
+        if not given:
+            return mean(body)
+        guarded = combine("if", [given, body, Measured(ZERO)], place)
+        return combine("/", [mean(guarded), mean(combine("ind", [given], place))], place)
+
+    def _bound(self, drawn: Sequence[str], inside: Measured, place: Place) -> Measured:
         self._nodes += inside.size  # It is walked in full, though its parts may be shared.
         if self._nodes > MAX_NODES:
             raise place.error(TOO_LARGE)
-        drawn = inside.term.instances
-        if not drawn:
-            raise place.error(f"E has no instance to average over; {_remedy(inside.term)}")
         self._classes.refuse_everywhere(inside.term, place)
-        self.drawn_names += [qualified.partition("#")[0] for qualified in drawn]
-        if len({qualified.partition("#")[2] for qualified in drawn}) > 1:
-            self.lets_that_draw_more.append(scope.let)
+        for part in inside.term.parts:
+            if isinstance(part, Variable) and part.sort is not Sort.INSTANCE:
+                self._look_for_label(part, place)
         average = average_over(drawn, inside.term)
         return Measured(average, inside.size + 1, inside.depth + 1, inside.exponent)
 
+    def _look_for_label(self, constant: Variable, place: Place) -> None:
+        if is_spelt_as_a_label(name := constant.name) and name not in self._fix:
+            problem = (
+                f"{name} reads as the label of each instance or as one value for all; for the "
+                f'label, write {name}(x), and for one value, fix = ["{name}"]'
+            )
+            kind = Kind.FOR_ALL if constant.count else Kind.NUMBER
+            self._slips.append(Slip(kind, place, problem, (name,)))
+
 
 def _remedy(integrand: Term) -> str:
+    for name in integrand.instances:
+        return f"{name} is fixed, so leave the E out, or write x"
     for name in unknowns([integrand]):
         return f"{name} is declared to take numbers, so write {name}(f(x)), or do not declare it"
     return "write eta(x) in place of eta"

@@ -19,8 +19,10 @@ def matched(tokens: Sequence[Token], place_of: Callable[[int], Place]) -> dict[i
             if len(opened) > MAX_NESTING:
                 raise place_of(index).error(TOO_DEEP)
         elif token.kind in (")", "]"):
-            if not opened or tokens[opened[-1]].kind + token.kind not in ("()", "[]"):
-                raise place_of(index).error(f"{token.kind!r} closes nothing; check the brackets")
+            closing = token.value or token.kind  # The braces of a set are round brackets otherwise.
+            first = tokens[opened[-1]] if opened else token
+            if (first.value or first.kind) + closing not in ("()", "[]", "{}"):
+                raise place_of(index).error(f"{closing!r} closes nothing; check the brackets")
             opening[index] = opened.pop()
     if opened:
         raise place_of(opened[-1]).error("this bracket is never closed; close it")

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from theorems.kernel.proof import Label
+from theorems.kernel.binding import free_variables
+from theorems.kernel.logic import negation
+from theorems.kernel.proof import Conjecture, Label
+from theorems.kernel.terms import FALSE, Apply, Over, Quantified, Term
+from theorems.language.points import Points
 from theorems.language.syntax import Syntax
 
 
@@ -56,29 +60,55 @@ class Chain:
         return [label for label in dict.fromkeys(parts) if label != self.label]
 
 
+class Cases(NamedTuple):
+    """Of the chains with a ``where`` that only the conclusion can use."""
+
+    cover: Term  # That one of them applies wherever the conclusion has something to show.
+    may_swap: bool  # Whether the others may be these, with two instances changing places.
+
+
 class Outline(NamedTuple):
     """What the prover is told of the chains. It steers the search, and the kernel never sees it."""
 
     cited: tuple[tuple[Label, tuple[Label, ...]], ...] = ()  # For a step: all that it may use.
     inner: tuple[Label, ...] = ()  # These are used only where they are cited.
     results: tuple[Label, ...] = ()
-    cases: tuple[Label, ...] = ()  # The results with a ``where`` that only the conclusion can use.
+    cases: Cases | None = None
 
 
 NO_OUTLINE = Outline()
 
 
-def outline_of(chains: Sequence[Chain]) -> Outline:
+def outline_of(chains: Sequence[Chain], stated: Conjecture, points: Points) -> Outline:
     cited = [(link.label, link.cited) for chain in chains for link in chain.links if link.reasons]
     for chain in chains:
         if len(chain.links) > 1:
             cited.append((chain.label, tuple(link.label for link in chain.links)))
     inner = tuple(label for chain in chains for label in chain.inner)
-    return Outline(tuple(cited), inner, tuple(chain.label for chain in chains), _cases(chains))
+    results, statements, cases = tuple(chain.label for chain in chains), stated.statements, None
+    if (last := last_cases(chains)) and stated.show not in map(statements.get, results):
+        applies = Apply("or", *(statements[each].operands[0] for each in last))
+        cover = points.goal(Apply("or", applies, _idle(stated.show)))
+        cases = Cases(cover, may_swap=len(free_variables(applies)) > 1)
+    return Outline(tuple(cited), inner, results, cases)
 
 
-def _cases(chains: Sequence[Chain]) -> tuple[Label, ...]:
-    """A line with no reasons may use any chain above it."""
+def _idle(conclusion: Term) -> Term:
+    """Where the conclusion may hold by its form, as an implication does without its premise."""
+    match conclusion:
+        case Apply("implies", (premise, rest)):
+            return Apply("implies", premise, _idle(rest))
+        case Apply("iff", sides):
+            return negation(Apply("or", *sides))
+        case Apply("and", parts):
+            return Apply("or", *map(_idle, parts))
+        case Apply("or" | "not") | Over() | Quantified():
+            return conclusion
+    return FALSE
+
+
+def last_cases(chains: Sequence[Chain]) -> tuple[Label, ...]:
+    """The chains with a ``where`` that no later line cites. One with no reasons may use any."""
     cases: list[Label] = []
     for chain in chains:
         if not chain.where and not all(link.reasons for link in chain.links):

@@ -21,7 +21,7 @@ def circular_reasons(claim: PlainClaim) -> Iterator[tuple[Link, Label]]:
     """
     if not any(link.side_conditions for link in claim.links):
         return
-    statements = claim.conjecture.statements
+    statements = {label: each.term for label, each in claim.by_label.items()}
     known = {part for each in (*claim.given, *claim.own_steps) for part in _parts(each.term)}
     for chain in claim.chains:
         here = known | (_parts(statements[chain.label].operands[0]) if chain.where else set())

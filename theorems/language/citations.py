@@ -78,7 +78,7 @@ class Cited:
     claim: Any
     written: tuple[Definition, ...]
     citation: Citation
-    remarks: tuple[str, ...]
+    unmatched: tuple[str, ...]  # Its names that are neither replaced nor in the citing claim.
 
 
 def read_uses(uses: Uses, claim: Citable, reader: Reader) -> tuple[Cited, ...]:
@@ -131,12 +131,8 @@ def _read_use(use: Any, claim: Citable, reader: Reader, where: str) -> Cited:
     citation = Citation(lemma.name, lemma.conjecture, replacements)
     kept = {name: part for name, part in names.items() if name not in replaced}
     _require_usable(citation, kept, own, claim, Place(where))
-    remarks = tuple(
-        f"{where}: the lemma's {quote(name)} is not in this claim; say what stands for it"
-        for name in kept
-        if name not in own
-    )
-    return Cited(lemma, tuple(written.values()), citation, remarks)
+    unmatched = tuple(name for name in kept if name not in own)
+    return Cited(lemma, tuple(written.values()), citation, unmatched)
 
 
 def the_catalogue() -> Mapping[str, Citable]:
@@ -253,7 +249,7 @@ class _Replacer:
         lets, hypotheses = self._reader.definitions, len(self._claim.given)
         trees = [*(each.written for each in self._claim.statements), *statements]
         others = [(tree, Sort.CONDITION) for tree in trees[hypotheses:]]
-        sorts = learn_sorts(lets, trees[:hypotheses], others, self._reader.functions)
+        sorts = learn_sorts(lets, trees[:hypotheses], others, self._reader.declared)
         for name in sorted(names_in(self._claim.conjecture.terms)):
             if sorts.counts.get(name) != self._claim.sorts.counts.get(name):
                 raise self._place.error(

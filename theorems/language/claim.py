@@ -8,18 +8,20 @@ from typing import Any, Self
 from theorems.kernel.definedness import defined
 from theorems.kernel.proof import Conjecture, Label, Part
 from theorems.kernel.terms import TRUE, Sort, Term
-from theorems.language.chains import Chain, Link, Outline, outline_of
+from theorems.language.chains import NO_OUTLINE, Chain, Link, Outline, outline_of
 from theorems.language.citations import Cited, Uses, lemma_names, read_uses
 from theorems.language.declarations import listed
 from theorems.language.definitions import Definition, used_by
 from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import ClaimError, quote, unknown
+from theorems.language.points import Points
 from theorems.language.printer import as_written, text
 from theorems.language.proof_reader import ProofReader
 from theorems.language.questions import read_in_terms_of, read_solve_for
 from theorems.language.reader import Draft, Formula, Formulas, Names, Reader, Statement
 from theorems.language.references import lemma_references, reference
-from theorems.language.same_claim import require_the_same_claim
+from theorems.language.same_claim import changes_by_steps, require_the_same_claim
+from theorems.language.slips import Slip
 from theorems.language.sorts import Sorts, fixed_counts
 from theorems.language.syntax import Syntax
 
@@ -34,7 +36,6 @@ class Problem:
     given: tuple[Statement, ...]
     let: Mapping[str, Definition]
     sorts: Sorts
-    remarks: tuple[str, ...]  # Warnings that it may not say what its writer meant.
 
     @property
     def statements(self) -> tuple[Statement, ...]:
@@ -44,6 +45,16 @@ class Problem:
     def content(self) -> object:
         """Equal for two problems just if they ask the same."""
         raise NotImplementedError
+
+    @property
+    def points(self) -> Points:
+        terms = [each.term for each in self.statements]
+        return Points(self.sorts.fix, terms[: len(self.given)], terms[len(self.given) :])
+
+    def heed(self, slips: Sequence[Slip]) -> None:
+        """Refuse the problem if it has a slip."""
+        if slips:
+            raise slips[0].error()
 
     def expand(self, written: Syntax, sort: Sort | None = None) -> Term:
         """The kernel's term for a part of one of the statements."""
@@ -88,6 +99,8 @@ class PlainClaim(Problem):
         source: str = "",
         comment: str = "",
         functions: Names = (),
+        instances: Names = (),
+        fix: Names = (),
         uses: Uses = (),
         solve_for: Names = None,
         in_terms_of: Names = (),
@@ -101,25 +114,25 @@ class PlainClaim(Problem):
             raise ClaimError(f"expect: {unknown('verdict', expect, VERDICTS)}")
         if isinstance(show, list | tuple):
             raise TypeError(f"show must be one statement, got {quote(show)}; join them with 'and'")
-        reader = Reader(let, functions)
+        reader = Reader(let, functions, instances, fix)
         given, steps = reader.statements(given, "given"), reader.statements(steps, "steps")
         show, uses = reader.statement(show, "show"), listed(uses)
-        shared, others = reader.finish(given, [*steps, show])
+        shared, others, slips = reader.finish(given, [*steps, show])
         vars(self).update(texts, steps=others[:-1], show=others[-1], uses=(), **shared)
         if proof.strip():
-            self._add_proof(reader, given, [*steps, show], lemma_names(uses))
+            slips = self._add_proof(reader, given, [*steps, show], lemma_names(uses))
+        if steps and self.sorts.counts:
+            slips += changes_by_steps(reader, given, steps, show, self.sorts)
+        self.heed(slips)
         cited = read_uses(uses, self, reader)
         written = [each.written for each in self.statements]
         replacing = [each.body for use in cited for each in use.written]
-        remarks = (*self.remarks, *(note for each in cited for note in each.remarks))
-        vars(self).update(
-            uses=cited, let=used_by(written + replacing, reader.definitions), remarks=remarks
-        )
+        vars(self).update(uses=cited, let=used_by(written + replacing, reader.definitions))
         vars(self).update(self._question(solve_for, in_terms_of))
 
     def _add_proof(
         self, reader: Reader, given: Sequence[Draft], others: Sequence[Draft], lemmas: Sequence[str]
-    ) -> None:
+    ) -> list[Slip]:
         """The claim has been read alone. Now it is read again, with the proof among its steps."""
         alone, own_steps = self.statements, len(self.steps)
         *names, _ = ((self.reference(label), label) for label in self.by_label)
@@ -127,10 +140,12 @@ class PlainClaim(Problem):
             names.append((name, Label(Part.LEMMA, number)))
         proof = ProofReader(reader, names, own_steps)
         chains = proof.chains(self.proof)
-        shared, (*steps, show) = reader.finish(given, [*others[:-1], *proof.drafts, others[-1]])
+        drafts = [*others[:-1], *proof.drafts, others[-1]]
+        shared, (*steps, show), slips = reader.finish(given, drafts)
         beside_proof = (*shared["given"], *steps[:own_steps], show)
         require_the_same_claim(alone, beside_proof, steps[own_steps:])
         vars(self).update(shared, steps=tuple(steps), show=show, chains=chains)
+        return slips
 
     def revised(self, **parts: Any) -> Self:
         """The chains point at hypotheses and steps by position, so they go if those change."""
@@ -140,7 +155,7 @@ class PlainClaim(Problem):
 
     @property
     def by_label(self) -> dict[Label, Statement]:
-        return dict(zip(self.conjecture.statements, self.statements, strict=True))
+        return dict(zip(self._as_stated.statements, self.statements, strict=True))
 
     def reference(self, label: Label) -> str:
         """How a proof or a report refers to a statement or a lemma."""
@@ -160,7 +175,7 @@ class PlainClaim(Problem):
 
     @property
     def outline(self) -> Outline:
-        return outline_of(self.chains)
+        return outline_of(self.chains, self._as_stated, self.points) if self.chains else NO_OUTLINE
 
     def _question(self, solve_for: Names, in_terms_of: Names) -> dict[str, Any]:
         terms, lets = [each.term for each in (*self.given, self.show)], list(self.let)
@@ -187,24 +202,24 @@ class PlainClaim(Problem):
     def without(self, position: int) -> Self:
         """The claim with one hypothesis dropped. Its names keep their sorts.
 
-        If that hypothesis fixed a count, the rest is read again, which may raise ClaimError.
+        If that hypothesis fixed a count or a label, the rest is read again, which may raise
+        ClaimError.
         """
         kept = self.given[:position] + self.given[position + 1 :]
         still_fixed = fixed_counts(each.term for each in kept)
-        if all(still_fixed.get(name) == size for name, size in self.sorts.fixed.items()):
-            return self.revised(given=kept, remarks=())
+        is_same = all(still_fixed.get(name) == size for name, size in self.sorts.fixed.items())
+        if is_same and not self.sorts.labels:
+            return self.revised(given=kept)
         others = (*self.steps, self.show)
         trees = [(each.written, Sort.CONDITION) for each in (self.given[position], *others)]
         weaker = self.revised(
-            sorts=learn_sorts(
-                self.let, [each.written for each in kept], trees, self.sorts.functions
-            )
+            sorts=learn_sorts(self.let, [each.written for each in kept], trees, self.sorts.declared)
         )
         given, steps, (show,) = (
             tuple(replace(each, term=weaker.expand(each.written, Sort.CONDITION)) for each in part)
             for part in (kept, self.steps, (self.show,))
         )
-        return weaker.revised(given=given, steps=steps, show=show, remarks=())
+        return weaker.revised(given=given, steps=steps, show=show)
 
     def where_defined(self) -> Self:
         """The claim for just those distributions on which each of its terms has a value."""
@@ -214,11 +229,20 @@ class PlainClaim(Problem):
         return self.revised(given=(*guards, *self.given), steps=())
 
     @property
-    def conjecture(self) -> Conjecture:
-        """The claim as the kernel and the engine see it."""
+    def _as_stated(self) -> Conjecture:
         given = tuple(statement.term for statement in self.given)
         steps = tuple(step.term for step in self.steps)
         return Conjecture(given, steps, self.show.term, tuple(use.citation for use in self.uses))
+
+    @property
+    def conjecture(self) -> Conjecture:
+        """The claim as the kernel and the engine see it."""
+        stated = self._as_stated
+        if not self.sorts.fix:
+            return stated
+        points = self.points
+        given, steps = map(points.hypothesis, stated.given), map(points.goal, stated.steps)
+        return Conjecture(tuple(given), tuple(steps), points.goal(stated.show), stated.uses)
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -243,16 +267,19 @@ class Bound(Problem):
         let: Mapping[str, Formula] | None = None,
         name: str = "bound",
         functions: Names = (),
+        instances: Names = (),
+        fix: Names = (),
         in_terms_of: Names = (),
     ) -> None:
         if (maximize is None) == (minimize is None):
             raise ClaimError("a bound needs exactly one of 'maximize' and 'minimize'")
         direction, formula = ("minimize", minimize) if maximize is None else ("maximize", maximize)
-        reader = Reader(let, functions)
+        reader = Reader(let, functions, instances, fix)
         given = reader.statements(given, "given")
         draft = reader.statement(formula, direction, sort=Sort.NUMBER)
-        shared, (objective,) = reader.finish(given, [draft])
+        shared, (objective,), slips = reader.finish(given, [draft])
         vars(self).update(_texts(name=name), direction=direction, objective=objective, **shared)
+        self.heed(slips)
         terms = [each.term for each in self.statements]
         vars(self).update(in_terms_of=read_in_terms_of(in_terms_of, terms, list(self.let)))
 
@@ -262,7 +289,7 @@ class Bound(Problem):
 
     @property
     def content(self) -> object:
-        return tuple(each.term for each in self.statements), self.direction, self.in_terms_of
+        return self.points.question(self.objective.term), self.direction, self.in_terms_of
 
 
 def _texts(**arguments: object) -> dict[str, str]:

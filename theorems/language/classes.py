@@ -4,7 +4,7 @@ A claim with any of these is elaborated twice. ``ClassLearner`` serves the first
 finds the sorts. ``Classes`` serves the second, and every claim without them.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -158,7 +158,7 @@ class Classes:
     ) -> Measured:
         """The array at these classes, and at an instance of its own if it takes one."""
         subscripts = {f"#{i}": Measured(each) for i, each in enumerate(classes)}
-        at = Passed(self._sorts.any_instance, array.place, EVERYWHERE)
+        at = Passed(self._sorts.any_instance, array.place, EVERYWHERE, is_of_a_loop=True)
         inner = replace(scope, arguments={"#array": array, "#at": at, **subscripts})
         arguments = (Name("#at"),) if shape.takes_instance else ()
         call = Call("#array", arguments, subscripts=tuple(map(Name, subscripts)), place=array.place)
@@ -188,13 +188,14 @@ class Classes:
 class ClassLearner(Classes):
     """Takes every free name for a number, and notes what shows that it is a class."""
 
-    def __init__(self, elaborate: Elaborate, roles: Roles) -> None:
+    def __init__(self, elaborate: Elaborate, roles: Roles, fix: Collection[str]) -> None:
+        self._fix = fix
         super().__init__(elaborate, roles, Sorts(any_instance="#any"))
         self._kinds = Kinds()
         self._shapes: dict[str, Shape] = {}
         self._only_predefined: dict[str, Shape] = {}
 
-    def sorts(self, given: Sequence[Term], top: Scope) -> Sorts:
+    def sorts(self, given: Sequence[Term], top: Scope, declared: Sorts) -> Sorts:
         """What has been learnt from all the statements, of which these are the hypotheses."""
         shapes = self._only_predefined | self._shapes
         for array, shape in shapes.items():
@@ -203,8 +204,10 @@ class ClassLearner(Classes):
         fixed = fixed_counts(given)
         counts = self._kinds.counts(fixed, lambda: self._usual_count(top))
         others = [name for name, first in self._roles.items() if first.role is not Role.INSTANCE]
-        (any_instance,) = instance_names(1, [*others, *top.definitions])
-        return Sorts(counts, shapes, fixed, any_instance)
+        (any_instance,) = instance_names(1, [*others, *top.definitions, *self._fix])
+        return replace(
+            declared, counts=counts, shapes=shapes, fixed=fixed, any_instance=any_instance
+        )
 
     def _usual_count(self, top: Scope) -> Term:
         return Classes.count(self, Name("K", place=Place("the count of the subscripts")), top, 0)

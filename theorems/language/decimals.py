@@ -4,7 +4,6 @@ from decimal import Decimal
 from fractions import Fraction
 
 from theorems.language.errors import MAX_DIGITS, TOO_LONG, Place
-from theorems.language.parser import Parsed
 from theorems.language.syntax import Literal
 
 FLOAT_DIGITS = 15  # A decimal of this many digits survives the trip through a float.
@@ -23,11 +22,11 @@ def exactly(number: int | Fraction | Decimal, place: Place) -> Literal:
     return Literal(value, place=place)
 
 
-def from_float(number: float, place: Place) -> Parsed:
+def from_float(number: float, place: Place) -> Literal:
     return as_typed(f"{number:.{FLOAT_DIGITS - 1}e}", number, place)
 
 
-def as_typed(printed: str, nearest_float: float, place: Place) -> Parsed:
+def as_typed(printed: str, nearest_float: float, place: Place) -> Literal:
     """The decimal behind a float, given in ``printed`` to as many digits as the float can hold.
 
     A float that needs more digits was computed, and so was one that a simple fraction explains.
@@ -43,6 +42,8 @@ def as_typed(printed: str, nearest_float: float, place: Place) -> Parsed:
             "as in '1/3', Rational(1, 3) or Rational('0.1')"
         )
     if len(digits.rstrip("0")) > max(FLOAT_DIGITS, len(digits)) - 3:
-        note = f"{place}: the float {decimal:.40g} is read as exactly that; was it rounded?"
-        return Parsed(literal, (note,))
-    return Parsed(literal)
+        raise place.error(
+            f"the float {decimal:.40g} may have been rounded; write it exactly, as in "
+            f"'{decimal:.40g}' or Rational(1, 3)"
+        )
+    return literal

@@ -1,4 +1,4 @@
-"""``functions``: the names that a claim declares to be functions of numbers."""
+"""``functions``, ``instances`` and ``fix``: the names whose meaning a claim declares."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -7,6 +7,8 @@ from theorems.language.errors import ClaimError, Place, quote
 from theorems.language.names import canonical_name
 from theorems.language.parser import ALIASES, BUILT_IN
 from theorems.language.syntax import Name
+
+EXAMPLES = {"functions": ["phi", "psi"], "instances": ["z", "w"], "fix": ["x0", "j"]}
 
 
 def listed(entries: Any) -> list[Any]:
@@ -17,23 +19,23 @@ def listed(entries: Any) -> list[Any]:
     return list(entries) if is_list else [entries]
 
 
-def declared(function: Any) -> Name:
-    """The name of one entry, which is text or one of SymPy's undefined functions."""
-    if isinstance(function, Name):  # A file's own are read once for all its claims.
-        return function
-    spelt = getattr(function, "name", None) if is_from_sympy(function) else function
+def declared(entry: Any, key: str = "functions") -> Name:
+    """The name of one entry, which is text, or one of SymPy's symbols or undefined functions."""
+    if isinstance(entry, Name):  # A file's own are read once for all its claims.
+        return entry
+    spelt = getattr(entry, "name", None) if is_from_sympy(entry) else entry
     if not isinstance(spelt, str):
         raise TypeError(
-            f"functions must be a list of names, such as ['phi'], got {quote(function)}"
+            f"{key} must be a list of names, such as {EXAMPLES[key][:1]}, got {quote(entry)}"
         )
     try:
         name = canonical_name(spelt.strip())
     except ValueError:
-        problem = f"{quote(spelt)} is not a name; write the names alone, as in ['phi', 'psi']"
-        raise ClaimError(f"functions: {problem}") from None
-    if name in (*BUILT_IN, *ALIASES, "True", "False"):
-        raise ClaimError(f"functions: {name!r} is built in; choose another name")
-    return Name(name, spelt.strip(), place=Place("functions"))
+        problem = f"{quote(spelt)} is not a name; write the names alone, as in {EXAMPLES[key]}"
+        raise ClaimError(f"{key}: {problem}") from None
+    if name in ("True", "False") or (key == "functions" and name in (*BUILT_IN, *ALIASES)):
+        raise ClaimError(f"{key}: {name!r} is built in; choose another name")
+    return Name(name, spelt.strip(), place=Place(key))
 
 
 def is_from_sympy(value: object) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from theorems.language.errors import ClaimError, Place, quote
 from theorems.language.parser import ALIASES, parse
+from theorems.language.slips import Slip
 from theorems.language.syntax import Call, Name, Syntax, names_in, parts
 
 
@@ -26,7 +27,7 @@ class Definition:
     left: Head
     body: Syntax
     by_keyword: frozenset[str] = frozenset()
-    notes: tuple[str, ...] = field(default=(), compare=False)  # On what may have been misread.
+    slips: tuple[Slip, ...] = field(default=(), compare=False)  # In its spelling.
 
     def __post_init__(self) -> None:
         for part in parts(self.body):
@@ -53,6 +54,11 @@ class Definition:
         keywords = tuple((name, Name(name)) for name in self.parameters if name in self.by_keyword)
         names, split = tuple(map(Name, self.by_position)), self.left.subscripts
         return Call(self.name, names[split:], keywords, subscripts=names[:split])
+
+    @cached_property
+    def idle_parameters(self) -> list[str]:
+        used = names_in(self.body)
+        return [name for name in self.parameters if name not in used]
 
     @cached_property
     def uses(self) -> list[str]:

@@ -13,7 +13,7 @@ from typing import cast
 
 from theorems.kernel.binding import instance
 from theorems.kernel.terms import Number, Sort, Term, operation
-from theorems.language.averages import Averages
+from theorems.language.averages import MOMENTS, Averages
 from theorems.language.classes import (
     PREDEFINED,
     Classes,
@@ -23,6 +23,8 @@ from theorems.language.classes import (
 )
 from theorems.language.definitions import Definition, used_by
 from theorems.language.errors import MAX_NESTING, MAX_NODES, TOO_LARGE, Place, nearest, quote
+from theorems.language.instances import Instances
+from theorems.language.labels import as_label, has_losses, labels_in
 from theorems.language.loops import Loops
 from theorems.language.measure import (
     TOO_DEEP_WITH_LETS,
@@ -33,8 +35,15 @@ from theorems.language.measure import (
 )
 from theorems.language.parser import BUILT_IN, arity
 from theorems.language.printer import text
-from theorems.language.remedies import FOR_WORD
-from theorems.language.scope import OUTSIDE, Argument, Passed, Role, Roles, Scope, Unseen
+from theorems.language.remedies import FOR_WORD, NO_DERIVATIVE
+from theorems.language.scope import OUTSIDE, Argument, Passed, Role, Roles, Scope
+from theorems.language.slips import (
+    PLAIN_INSTANCES,
+    Kind,
+    Slip,
+    is_idle_on_purpose,
+    is_spelt_as_an_instance,
+)
 from theorems.language.sorts import Sorts
 from theorems.language.syntax import (
     Call,
@@ -48,7 +57,7 @@ from theorems.language.syntax import (
 from theorems.language.tokens import factor_in
 from theorems.language.two_readings import number_or_product
 from theorems.language.unknowns import Unknowns
-from theorems.language.vocabulary import PROPERTIES, VOCABULARY
+from theorems.language.vocabulary import LOSSES, OF_ONE_NUMBER, PROPERTIES, VOCABULARY
 
 
 class Elaborator:
@@ -57,19 +66,21 @@ class Elaborator:
     def __init__(
         self, definitions: Mapping[str, Definition], sorts: Sorts, *, first_pass: bool = False
     ) -> None:
-        """In the ``first_pass``, only the functions are known, and ``classes`` learns the rest."""
+        """In the ``first_pass``, only what is declared is known. ``classes`` learns the rest."""
         self._top = Scope(definitions)
         self.roles = Roles()
+        self.slips: list[Slip] = []  # The reading goes on, and the reader refuses the first.
+        self._sorts = sorts
         self.classes = (
-            ClassLearner(self._elaborate, self.roles)
+            ClassLearner(self._elaborate, self.roles, sorts.fix)
             if first_pass
             else Classes(self._elaborate, self.roles, sorts)
         )
-        binders = count(OUTSIDE + 1)
-        self.loops = Loops(self._elaborate, self.roles, self.classes, binders)
-        self.averages = Averages(self._elaborate, self.classes, binders)
+        shared = (count(OUTSIDE + 1), sorts.fix, self.slips)
+        self.loops = Loops(self._elaborate, self.roles, self.classes, *shared)
+        self.averages = Averages(self._elaborate, self.classes, self.loops, *shared)
         self.functions = Unknowns(self._elaborate, self.roles, sorts.functions)
-        self.unseen_parameters: list[Unseen] = []  # For ``cautions``.
+        self._instances = Instances(sorts, self.slips)
         self._may_hide: dict[str, Literal] = {}  # Such as "e", for the number 2e-1.
         self._plain_lets: dict[tuple[object, ...], Measured] = {}
         # Each is held to the limit, as either can grow while the other stays small.
@@ -78,7 +89,9 @@ class Elaborator:
     def term(self, tree: Syntax, sort: Sort | None = None) -> Term:
         if has_more_parts(tree, MAX_NODES):  # A chain uses its middle terms twice.
             raise tree.place.error(TOO_LARGE)
+        earlier = len(self.slips)
         result = self._elaborate(tree, self._top, 0, sort)
+        self.slips[earlier:] = [s._replace(statement=tree.place) for s in self.slips[earlier:]]
         self._nodes_made += result.size
         if self._nodes_made > MAX_NODES:
             raise tree.place.error(TOO_LARGE)
@@ -108,12 +121,22 @@ class Elaborator:
             case Call():
                 return self._call(tree, scope, depth, wanted)
             case Reduction():
-                return self.loops.reduction(tree, scope, depth)
+                return self._reduction(tree, scope, depth)
             case Operator("|"):
-                raise place.error("'|' stands only in the built-in P and E; rename your let")
+                raise place.error(
+                    "'|' stands only in the built-in P, E, Var and Cov; rename your let"
+                )
             case Operator(op, operands):
                 return self._operation(op, operands, place, scope, depth, wanted)
         raise TypeError(f"{tree!r} is not a formula")
+
+    def _reduction(self, tree: Reduction, scope: Scope, depth: int) -> Measured:
+        definition = scope.definitions.get(tree.name)
+        if tree.name in scope.arguments or (definition and definition.parameters):
+            raise tree.place.error(f"your own {tree.name} takes no loop; rename it")
+        if tree.name in ("E", "P"):
+            return self.averages.with_loops(tree, scope, depth)
+        return self.loops.reduction(tree, scope, depth)
 
     def _number(self, number: Literal, scope: Scope) -> Measured:
         if name := factor_in(number.spelt):
@@ -131,7 +154,7 @@ class Elaborator:
             return argument
         if argument:
             name, place, scope = argument.name, argument.place, self._top
-        self._look_for_parameter(name, scope)
+        self._look_for_parameter(name, scope, place)
         if name in scope.loops:
             raise place.error(
                 f"{name} reads two ways, as the variable of the loop in which {scope.let} is used "
@@ -140,7 +163,14 @@ class Elaborator:
         if definition := scope.definitions.get(name):
             if definition.parameters:
                 raise place.error(f"{name} needs its arguments; write {text(definition.head)}")
-            use = (name, scope.average, scope.as_caller, scope.loops, scope.quantifiers)
+            use = (
+                name,
+                scope.average,
+                scope.as_caller,
+                scope.loops,
+                scope.quantifiers,
+                scope.looped,
+            )
             if use not in self._plain_lets:
                 inner = replace(scope.read_in_place(), let=name)
                 self._plain_lets[use] = self._elaborate(definition.body, inner, depth + 1, wanted)
@@ -195,11 +225,12 @@ class Elaborator:
                 argument.average,
                 loops=argument.loops,
                 quantifiers=argument.quantifiers,
+                looped=frozenset(dict(argument.quantifiers)),
             )
         else:
             inner = scope.read_in_place()
         if argument is None:
-            self._look_for_parameter(name, scope)
+            self._look_for_parameter(name, scope, place)
         definition = inner.definitions.get(name)
         if definition and definition.parameters and not isinstance(argument, Measured):
             return self._let(definition, inner, call, scope, depth, wanted)
@@ -212,14 +243,19 @@ class Elaborator:
             return self.classes.entry(name, call, at, scope, depth)
         if name in BUILT_IN:
             return self._built_in(name, call, scope, depth)
-        if name in VOCABULARY and len(call.children) > 1:
-            inner = Scope(VOCABULARY, scope.average)
-            return self._let(VOCABULARY[name], inner, call, scope, depth)
+        if name in VOCABULARY and len(call.children) > 1 and name not in OF_ONE_NUMBER:
+            return self._let(VOCABULARY[name], Scope(VOCABULARY, scope.average), call, scope, depth)
         if definition or isinstance(argument, Measured):
             raise place.error(f"{name} takes no arguments; write {name}*(...) for a product")
+        if name in OF_ONE_NUMBER:
+            return self._let(VOCABULARY[name], Scope(VOCABULARY, scope.average), call, scope, depth)
+        if name in MOMENTS:
+            if not len(call.children) == len(call.arguments) == MOMENTS[name]:
+                raise place.error("write Var(f(x)), or Cov(f(x), g(x))")
+            return self.averages.bare(call, name, scope, depth)
         only = call.arguments[0] if len(call.children) == len(call.arguments) == 1 else None
         if name == "P" and only and not self._is_bare_name(only, scope):
-            return self.averages.probability(only, place, scope, depth)
+            return self.averages.bare(call, name, scope, depth)
         if name in PROPERTIES and self._is_property(call, wanted):
             return self._property(PROPERTIES[name], call, scope, depth)
         if name in PREDEFINED and only and wanted is Sort.CONDITION:
@@ -243,7 +279,11 @@ class Elaborator:
                 "give it a let such as g(v) = phi(-v)"
             )
         name = cast(Passed, self._argument(call.arguments[0], scope, depth)).name
-        if not (name in self.functions or name in self._top.definitions or name in BUILT_IN):
+        if not (
+            name in self.functions
+            or name in self._top.definitions
+            or name in (*BUILT_IN, *OF_ONE_NUMBER)
+        ):
             raise scope.place_of(call).error(
                 f"{word.name} takes a function of numbers, and {name} is none; declare it with "
                 f'functions = ["{name}"], or define it in a let'
@@ -258,7 +298,7 @@ class Elaborator:
             wanted = f"{least} or more" if takes_more else least
             raise place.error(f"{name} takes {wanted} argument(s), none by keyword")
         if name == "E":
-            return self.averages.mean(call.arguments[0], place, scope, depth)
+            return self.averages.bare(call, name, scope, depth)
         return self._operation(name, call.arguments, place, scope, depth)
 
     def _instance(self, name: str, call: Call, scope: Scope, depth: int) -> Term:
@@ -275,20 +315,28 @@ class Elaborator:
             )
         if not isinstance(at, Passed):
             raise place.error(self._not_a_function(name, call))
-        if at.averaged_by:
+        is_fixed = at.name in self._sorts.fix
+        if at.averaged_by and not is_fixed:
             raise place.error(
-                f"let {at.averaged_by!r} puts its instance parameter inside an E, which "
-                "would average over it; give the average a let of its own, without the parameter"
+                f"let {at.averaged_by!r} puts its instance parameter inside an E, which would "
+                "average over it; name what is averaged, as in E(... for x2 in instances), or give "
+                "the average a let of its own, without the parameter"
             )
         self.classes.is_applied(name, call, place)
         self.roles.plays(at.name, Role.INSTANCE, at.place, applied=name)
         if at.name in self.functions:
             raise place.error(f"{at.name} is declared as a function, and cannot be an instance")
-        return instance(at.as_instance)
+        self._instances.passed_to(name, at, place, scope)
+        return instance(at.name if is_fixed else at.as_instance)
 
     def _not_a_function(self, name: str, call: Call) -> str:
         if name in VOCABULARY:
             return f"write {text(VOCABULARY[name].head)}, or {name}*(...) for a product"
+        if name.endswith("'") and name.rstrip("'") in (
+            *self._sorts.functions,
+            *self._top.definitions,
+        ):
+            return NO_DERIVATIVE
         unknown = f"unknown function {quote(name)}"
         if remedy := FOR_WORD.get("pr" if name == "P" else name.lower()):
             return f"{unknown}; {remedy}"
@@ -319,7 +367,7 @@ class Elaborator:
         if isinstance(tree, Name) and tree.name in scope.arguments:
             return scope.arguments[tree.name]
         if isinstance(tree, Name) and self._is_bare_name(tree, scope):
-            self._look_for_parameter(tree.name, scope)
+            self._look_for_parameter(tree.name, scope, scope.place_of(tree))
             return scope.passing(tree.name, scope.place_of(tree))
         return self._elaborate(tree, scope, depth + 1)
 
@@ -341,6 +389,11 @@ class Elaborator:
             problem = f"the arguments do not fit; write {text(definition.head)}"
             raise scope.place_of(call).error(problem)
         arguments = {name: self._argument(tree, scope, depth) for name, tree in passed}
+        if inner.definitions is VOCABULARY and definition.name in LOSSES:
+            label = self._elaborate(dict(passed)["y"], scope, depth + 1)
+            require_sort(label, Sort.NUMBER, scope.place_of(call))
+            arguments["y"] = as_label(label, self._sorts.labels, scope.place_of(call))
+        given = dict(arguments)
         classes = self.classes.subscripts(definition.name, call, scope, depth)
         standing = [self.classes.stand_in(each) for each in classes]
         arguments |= dict(zip(subscripts, map(Measured, standing), strict=True))
@@ -349,36 +402,77 @@ class Elaborator:
             # The writer cannot see its text, so blame the call.
             inner = replace(inner, caller=None, call_place=scope.place_of(call))
         body = self._elaborate(definition.body, inner, depth + 1, wanted)
+        if inner.definitions is self._top.definitions:
+            self._look_for_idle_parameters(definition, given)
         for stand_in, chosen in zip(standing, classes, strict=True):
             body = self.classes.put_in(chosen, stand_in, body)
         return body
 
-    def _look_for_parameter(self, name: str, scope: Scope) -> None:
+    def _look_for_idle_parameters(self, let: Definition, arguments: Mapping[str, Argument]) -> None:
+        """``rho(x) = r`` is surely meant, unlike ``eta(x0) = 1`` or ``risk(f) = E(s(x))``."""
+        is_general = not {*PLAIN_INSTANCES, *self._sorts.instances}.isdisjoint(let.parameters)
+        for name in let.idle_parameters:
+            passed = arguments.get(name)
+            if passed is None or is_idle_on_purpose(name):
+                continue
+            if is_spelt_as_an_instance(name) or name in self._sorts.instances:
+                if is_general:
+                    continue
+                meant = f'for one instance, write a hypothesis and fix = ["{name}"]'
+            elif isinstance(passed, Passed):
+                if self._instances.is_one(passed) or passed.name in self._sorts.counts:
+                    continue
+                meant = f"use {name} in it"
+            elif passed.term.sort is Sort.CLASS:
+                continue
+            else:
+                meant = f"use {name} in it"
+            problem = (
+                f"{let.name} has the same value whatever {name} is; {meant}, or else call the "
+                f"parameter _{name}"
+            )
+            place = let.left.defined.place
+            self.slips.append(Slip(Kind.IDLE_PARAMETER, place, problem, (name,), let.name))
+
+    def _look_for_parameter(self, name: str, scope: Scope, place: Place) -> None:
         """A let does not see the parameters of the let that uses it, as a writer may think."""
         caller = scope.caller
         while caller and name not in caller.arguments:
             caller = caller.caller
-        if caller is None:
+        if caller is None or name in caller.loops:
             return
         argument = caller.arguments[name]
-        if not (isinstance(argument, Passed) and argument.name == name):
-            in_other_average = caller.average != scope.average
-            self.unseen_parameters.append(Unseen(name, scope.let, caller.let, in_other_average))
+        is_the_same = isinstance(argument, Passed) and argument.name == name
+        is_drawn_anew = caller.average != scope.average and self._instances.is_one(
+            scope.passing(name, place)
+        )
+        if not (is_the_same or is_drawn_anew):
+            problem = (
+                f"{name} reads as the parameter of {caller.let}, which uses {scope.let}, or as the "
+                f"claim's own; for the parameter, pass it on to {scope.let}, or else rename it"
+            )
+            self.slips.append(Slip(Kind.HIDDEN_PARAMETER, place, problem, (name,), caller.let))
 
 
 def learn_sorts(
     definitions: Mapping[str, Definition],
     given: Sequence[Syntax],
     others: Sequence[tuple[Syntax, Sort | None]],
-    functions: frozenset[str] = frozenset(),
+    declared: Sorts,
 ) -> Sorts:
     """The sorts of a claim with these hypotheses, other statements and lets."""
     trees = [*given, *(tree for tree, _ in others)]
-    if not may_have_classes([*trees, *(let.body for let in used_by(trees, definitions).values())]):
-        return Sorts(functions=functions)
-    first_pass = Elaborator(definitions, Sorts(functions=functions), first_pass=True)
+    trees += [let.body for let in used_by(trees, definitions).values()]
+    has_classes = may_have_classes(trees)
+    if not (has_classes or has_losses(trees)):
+        return declared
+    first_pass = Elaborator(definitions, declared, first_pass=True)
     hypotheses = [first_pass.term(tree, Sort.CONDITION) for tree in given]
+    declared = replace(
+        declared, labels=labels_in(hypotheses, declared.fix) if has_losses(trees) else frozenset()
+    )
+    if not has_classes:
+        return declared
     for tree, sort in others:
         first_pass.term(tree, sort)
-    sorts = cast(ClassLearner, first_pass.classes).sorts(hypotheses, Scope(definitions))
-    return replace(sorts, functions=functions)
+    return cast(ClassLearner, first_pass.classes).sorts(hypotheses, Scope(definitions), declared)

@@ -6,6 +6,7 @@ In a TOML or Python string, ``"\nu > 0"`` is a line break and then ``u > 0``.
 import re
 
 from theorems.language.errors import NO_LATEX, Place
+from theorems.language.slips import Kind, Slip
 
 LETTER_OF = dict(zip("\a\b\x1b\f\n\r\t\v", "abefnrtv", strict=True))  # TOML 1.1 has \e.
 # A line break or a tab is often meant, so it is refused only in front of the rest of one of these.
@@ -29,12 +30,12 @@ def from_file(text: str, typed: str) -> FromFile:
     return marked
 
 
-def refuse_eaten_commands(text: str, statement: str) -> list[str]:
-    """Raise if a LaTeX command has lost its backslash. Returns notes on those that may have."""
+def refuse_eaten_commands(text: str, statement: str) -> list[Slip]:
+    """Raise if a LaTeX command has lost its backslash. Returns a slip for each that may have."""
     in_file = isinstance(text, FromFile)
     escaped = set(re.findall(r"\\([A-Za-z]+)", text.typed)) if isinstance(text, FromFile) else ()
     has_lines = "\n" in text.replace("\nu", "").replace("\nabla", "")
-    notes = []
+    slips = []
     for match in _EATEN.finditer(text):
         character, rest = match.groups()
         command = LETTER_OF[character] + rest
@@ -43,14 +44,14 @@ def refuse_eaten_commands(text: str, statement: str) -> list[str]:
             continue
         # In Python a real line break cannot be told from an escape, so the layout has to.
         may_be_a_line = not in_file and command == "nu" and (has_lines or before[-1:].isalpha())
+        place = Place(statement, text, match.start())
+        problem = f"cannot read \\{command}; {NO_LATEX}; or put a space before {rest}"
         if _is_a_command(character, command, before) and not may_be_a_line:
-            place = Place(statement, text, match.start())
-            raise place.error(f"cannot read \\{command}; {NO_LATEX}; or put a space before {rest}")
-        if may_be_a_line or (in_file and not before.endswith(("\n", "\t"))):
-            notes.append(
-                f"{statement}: \\{command[:40]} is read as a space and {rest[:40]}, not LaTeX"
-            )
-    return notes
+            raise place.error(problem)
+        is_a_tab = in_file and character == "\t" and not before.endswith(("\n", "\t"))
+        if may_be_a_line or is_a_tab:
+            slips.append(Slip(Kind.SPELLING, place, problem))
+    return slips
 
 
 def _is_a_command(character: str, command: str, before: str) -> bool:

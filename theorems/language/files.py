@@ -2,17 +2,18 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.declarations import declared, listed
 from theorems.language.definitions import Definition, read_head
-from theorems.language.errors import ClaimError, quote, unknown
+from theorems.language.errors import ClaimError, Place, quote, unknown
 from theorems.language.lemma_names import with_earlier_claims
 from theorems.language.proof_text import looks_like_a_proof
-from theorems.language.reader import Reader
+from theorems.language.reader import Reader, Statement
+from theorems.language.slips import Kind, Slip
 from theorems.language.toml import read_document
 
 FORMAT = 1
@@ -28,26 +29,36 @@ KEYS = {
         "show",
         "expect",
         "functions",
+        "instances",
+        "fix",
         "uses",
         "solve_for",
         "in_terms_of",
         "proof",
     ),
-    "bound": ("name", "let", "given", "maximize", "minimize", "functions", "in_terms_of"),
+    "bound": (
+        "name",
+        "let",
+        "given",
+        "maximize",
+        "minimize",
+        "functions",
+        "instances",
+        "fix",
+        "in_terms_of",
+    ),
 }
-TOP_KEYS = ("format", "functions", "let", "claim", "bound")
+TOP_KEYS = ("format", "functions", "instances", "let", "claim", "bound")
 BRITISH = {"maximise": "maximize", "minimise": "minimize"}
 # In TOML, every key below a table's header belongs to that table. Swallowed in that way, each of
 # the first would change the claim, and each of the second could become a statement.
 DECISIVE = frozenset({"given", "steps", "show", "expect", "maximize", "minimize"})
 DESCRIPTIVE = frozenset({"name", "title", "comment", "let"})
 # These take names. As text, each is still a name that an entry may have.
-LISTS = frozenset({"functions", "uses", "solve_for", "in_terms_of"})
+LISTS = frozenset({"functions", "instances", "fix", "uses", "solve_for", "in_terms_of"})
 A_NAME = r" *[^\W\d][\w-]* *"  # Of a function, or in the catalogue.
-ASSUMED_PROOF = (
-    "'proof' is one of the hypotheses here, and so is assumed; if it is meant as the claim's "
-    "proof, move it above the header of 'given'"
-)
+# The name of a hypothesis that is likely to be a key, misspelt and swallowed.
+LIKE_A_KEY = re.compile(r"(step|proof|show|conclusion|expect|expected)s?[ _-]?\d*")
 
 
 def read_file(
@@ -57,13 +68,69 @@ def read_file(
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must be a file's path, got {quote(path)}")
     try:
-        stem = Path(path).name.split(".")[0] or "claim"
-        return _problems(_top_level(read_document(Path(path))), stem, claim_type)
+        return Document(read_document(Path(path)), path, claim_type).problems()
     except (ValueError, TypeError) as error:
         raise ClaimError(f"{path}: {error}") from None
 
 
-def _key(spelt: str) -> str:
+class Document:
+    """The tables of a claim file, and the classes to make of them."""
+
+    def __init__(
+        self,
+        tables: dict[str, Any],
+        path: str | os.PathLike[str],
+        claim_type: type[PlainClaim],
+        bound_type: type[Bound] = Bound,
+    ) -> None:
+        self._top = top = _top_level(tables)
+        self._stem = Path(path).name.split(".")[0] or "claim"
+        self._types = {"claim": claim_type, "bound": bound_type}
+        _refuse_swallowed_lists(top.get("let"))
+        _refuse_swallowed_proof(top.get("let"), "let")
+        self._shared = Reader(top.get("let")).definitions
+        self._declared = {
+            key: [declared(each, key) for each in listed(top.get(key))]
+            for key in ("functions", "instances")
+        }
+
+    def tables(self, kind: str) -> list[Any]:
+        found = self._top.get(kind, [])
+        return found if isinstance(found, list) else [found]
+
+    def problems(self) -> list[Problem]:
+        _refuse_swallowed_names(self._top)
+        problems: list[Problem] = []
+        for kind in KEYS:
+            for position in range(len(self.tables(kind))):
+                problems.append(self.problem(kind, position, problems))
+        used = {name for problem in problems for name in problem.let}
+        _refuse_swallowed([name for name in self._shared if name not in used], "let", DECISIVE)
+        if not problems:
+            raise ClaimError("no claim; add a [[claim]] table with a 'show'")
+        return problems
+
+    def problem(self, kind: str, position: int, earlier: Sequence[Problem]) -> Problem:
+        """That of one table, counted from 0. It may use the ``earlier`` ones as lemmas."""
+        tables, number = self.tables(kind), position + 1
+        table = tables[position]
+        try:
+            keys = _arguments(_tidy(table, KEYS[kind]), f"{self._stem}-{number}")
+            if kind == "claim" and "show" not in keys:
+                _refuse_swallowed([*self._shared, *keys["let"]], "let", {"show"})
+                raise ClaimError('has no conclusion; add show = "..."')
+            for key, shared in self._declared.items():
+                keys[key] = [*shared, *listed(keys.get(key))]
+            if "uses" in keys:
+                keys["uses"] = with_earlier_claims(keys["uses"], earlier, tables[position:])
+            return _problem(self._types[kind], keys, self._shared)
+        except (ValueError, TypeError) as error:
+            name = table.get("name") if isinstance(table, Mapping) else None
+            label = f"{kind} {number} ({quote(name)})" if name else f"{kind} {number}"
+            raise ClaimError(f"{label}: {error}") from None
+
+
+def plain_key(spelt: str) -> str:
     key = spelt.strip().lower()
     return BRITISH.get(key, key)
 
@@ -73,7 +140,7 @@ def _tidy(table: Any, known: Collection[str]) -> dict[str, Any]:
         raise ClaimError(f"expected a table, got {quote(table)}; start it with [[claim]]")
     tidy: dict[str, Any] = {}
     for spelt, value in table.items():
-        key = _key(spelt)
+        key = plain_key(spelt)
         if key not in known:
             raise ClaimError(unknown("key", spelt, known))
         if key in tidy and key in KEYS and isinstance(value, list):
@@ -99,39 +166,6 @@ def _top_level(document: dict[str, Any]) -> dict[str, Any]:
     return top | {kind: loose}
 
 
-def _problems(top: dict[str, Any], stem: str, claim_type: type[PlainClaim]) -> list[Problem]:
-    _refuse_swallowed_lists(top.get("let"))
-    _refuse_swallowed_proof(top.get("let"), "let")
-    _refuse_swallowed_names(top)
-    shared = Reader(top.get("let")).definitions
-    functions = [declared(each) for each in listed(top.get("functions"))]
-    problems: list[Problem] = []
-    for kind, make in (("claim", claim_type), ("bound", Bound)):
-        tables = top.get(kind, [])
-        tables = tables if isinstance(tables, list) else [tables]
-        for position, table in enumerate(tables, 1):
-            try:
-                keys = _arguments(_tidy(table, KEYS[kind]), f"{stem}-{position}")
-                if kind == "claim" and "show" not in keys:
-                    _refuse_swallowed([*shared, *keys["let"]], "let", {"show"})
-                    raise ClaimError('has no conclusion; add show = "..."')
-                keys["functions"] = [*functions, *listed(keys.get("functions"))]
-                if "uses" in keys:
-                    keys["uses"] = with_earlier_claims(
-                        keys["uses"], problems, tables[position - 1 :]
-                    )
-                problems.append(_problem(make, keys, shared))
-            except (ValueError, TypeError) as error:
-                name = table.get("name") if isinstance(table, Mapping) else None
-                label = f"{kind} {position} ({quote(name)})" if name else f"{kind} {position}"
-                raise ClaimError(f"{label}: {error}") from None
-    used = {name for problem in problems for name in problem.let}
-    _refuse_swallowed([name for name in shared if name not in used], "let", DECISIVE)
-    if not problems:
-        raise ClaimError("no claim; add a [[claim]] table with a 'show'")
-    return problems
-
-
 def _arguments(keys: dict[str, Any], default_name: str) -> dict[str, Any]:
     for table in ("given", "steps"):
         if isinstance(keys.get(table), Mapping):
@@ -154,9 +188,20 @@ def _problem(make: Any, keys: dict[str, Any], shared: Mapping[str, Definition]) 
     problem = make(**keys | {"let": {**kept, **own}})
     # A let that is used is meant, whatever its name.
     _refuse_swallowed([name for name in replaced if name not in problem.let], "let", DECISIVE)
-    if any(each.named and _key(each.name) == "proof" for each in problem.given):
-        return problem.revised(remarks=(*problem.remarks, ASSUMED_PROOF))
+    problem.heed([_assumed(each.name) for each in problem.given if _is_like_a_key(each)])
     return problem
+
+
+def _is_like_a_key(hypothesis: Statement) -> bool:
+    return hypothesis.named and LIKE_A_KEY.fullmatch(plain_key(hypothesis.name)) is not None
+
+
+def _assumed(name: str) -> Slip:
+    problem = (
+        "this is a hypothesis, and so is assumed; if it is to be proved, move it above the header "
+        "of 'given', as steps, proof or show, and otherwise rename it"
+    )
+    return Slip(Kind.ENTRY, Place(f"given {quote(name)}"), problem, (name,))
 
 
 def _refuse_swallowed_proof(entries: Any, table: str) -> None:
@@ -179,7 +224,10 @@ def _refuse_swallowed_names(top: dict[str, Any]) -> None:
 
     def under(wanted: str) -> list[Any]:
         return [
-            value for table in (top, *tables) for key, value in table.items() if _key(key) == wanted
+            value
+            for table in (top, *tables)
+            for key, value in table.items()
+            if plain_key(key) == wanted
         ]
 
     names = under("name")
@@ -187,7 +235,7 @@ def _refuse_swallowed_names(top: dict[str, Any]) -> None:
     for table in ("let", "given", "steps"):
         for entries in (each for each in under(table) if isinstance(each, Mapping)):
             for key, body in entries.items():
-                if _key(key) not in LISTS or not isinstance(body, str):
+                if plain_key(key) not in LISTS or not isinstance(body, str):
                     continue
                 if table == "let":
                     is_meant = any(key.strip() in re.findall(r"\w+", each) for each in _texts(top))
@@ -210,7 +258,7 @@ def _texts(value: Any) -> Iterator[str]:
 
 def _refuse_swallowed(names: Iterable[str], table: str, keys: Collection[str]) -> None:
     for name in names:
-        if _key(name) in keys:
+        if plain_key(name) in keys:
             raise ClaimError(
                 f"the key {quote(name)} is in the wrong table: it has become an entry of "
                 f"{table!r}; move it above that table's header, or rename the entry"

@@ -86,7 +86,6 @@ class Converter:
         self._place = NOWHERE
         self._redefined: Redefined = {}
         self._converted: dict[sympy.Basic, Syntax] = {}
-        self._notes: list[str] = []
         self._bound: dict[sympy.Symbol, str] = {}  # By the loops around, with their ranges.
         self._folds = Folds(NOWHERE)
         self._met: list[sympy.Basic] = []
@@ -95,7 +94,7 @@ class Converter:
         self, expression: sympy.Basic, statement: str, redefined: Redefined = MappingProxyType({})
     ) -> Parsed:
         self._place, self._redefined = Place(statement), redefined
-        self._converted, self._notes, self._bound, self._met = {}, [], {}, []
+        self._converted, self._bound, self._met = {}, {}, []
         parameters = frozenset(name for name, split in redefined.items() if split is None)
         self._folds = Folds(self._place, parameters)
         try:
@@ -105,7 +104,7 @@ class Converter:
         refuse_widened_logarithms(self._met, self._place)
         if self._folds.found:
             self._formulas.append((tree, self._folds))
-        return Parsed(tree, tuple(self._notes))
+        return Parsed(tree)
 
     def declare(self, function: sympy.Basic) -> None:
         """Its sign counts even if every formula is text."""
@@ -193,9 +192,7 @@ class Converter:
         if isinstance(node, sympy.Rational):
             return exactly(Fraction(node.p, node.q), self._place)
         if isinstance(node, sympy.Float):
-            number = as_typed(str(node), float(node), self._place)
-            self._notes += number.notes
-            return number.tree
+            return as_typed(str(node), float(node), self._place)
         if isinstance(node, sympy.Symbol | sympy.Idx):
             return self._symbol(node)
         if isinstance(node, Sealed):

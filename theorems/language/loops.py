@@ -1,29 +1,43 @@
 """The elaborator's work on loops: over the classes, the real numbers and the instances."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from theorems.kernel.binding import instance, over, quantified
 from theorems.kernel.terms import REDUCTIONS, ZERO, Sort, Term, Variable, names_in
 from theorems.language.classes import Classes, Elaborate
 from theorems.language.measure import Measured, combine, require_sort
 from theorems.language.scope import Role, Roles, Scope
+from theorems.language.slips import Kind, Slip, is_idle_on_purpose
 from theorems.language.syntax import Loop, Reduction, Syntax
+
+
+class Entered(NamedTuple):
+    """The variables of several loops, what stands in them, and their ``if``s joined by ``and``."""
+
+    variables: list[Variable]
+    body: Measured
+    condition: Measured | None
 
 
 class Loops:
     def __init__(
-        self, elaborate: Elaborate, roles: Roles, classes: Classes, numbers: Iterator[int]
+        self,
+        elaborate: Elaborate,
+        roles: Roles,
+        classes: Classes,
+        numbers: Iterator[int],
+        fix: Collection[str],
+        slips: list[Slip],
     ) -> None:
         """The ``numbers`` tell binders apart."""
         self._elaborate, self._roles, self._classes = elaborate, roles, classes
-        self._numbers = numbers
-        self.idle: list[Loop] = []  # The quantifiers whose bodies do not use their variables.
+        self._numbers, self._fix, self._slips = numbers, fix, slips
 
     def reduction(self, tree: Reduction, scope: Scope, depth: int) -> Measured:
-        definition = scope.definitions.get(tree.name)
-        if tree.name in scope.arguments or (definition and definition.parameters):
-            raise tree.place.error(f"your own {tree.name} takes no loop; rename it")
+        if tree.name in ("max", "min") and any(loop.conditions for loop in tree.loops):
+            return self._narrowed_extreme(tree, scope, depth)
         return self._looped(tree, tree.loops, scope, depth)
 
     def _looped(self, tree: Reduction, loops: Sequence[Loop], scope: Scope, depth: int) -> Measured:
@@ -31,10 +45,6 @@ class Loops:
         if not loops:
             return self._of_sort(tree.body, REDUCTIONS[tree.name], scope, depth)
         loop = loops[0]
-        if loop.conditions and tree.name in ("max", "min"):
-            raise loop.place.error(
-                f"{tree.name} takes no 'if', as no class might be left; write a if c else b"
-            )
         variable, inner = self.entered(loop, scope, depth)
         conditions = [self._of_sort(c, Sort.CONDITION, inner, depth) for c in loop.conditions]
         body = self._looped(tree, loops[1:], inner, depth + 1)
@@ -44,16 +54,71 @@ class Loops:
             else:
                 guard = "implies" if tree.name == "all" else "and"
                 body = combine(guard, [condition, body], loop.place)
+        self._look_for_idleness(loop, variable, [body.term], scope)
         if loop.count:
             return _around(body, over(tree.name, variable, body.term))
-        if not scope.call_place and variable.name not in names_in([body.term]):
-            self.idle.append(loop)
         return _around(body, quantified(tree.name, [variable], body.term))
+
+    def all_entered(self, tree: Reduction, scope: Scope, depth: int) -> Entered:
+        variables, conditions, inner = [], list[Measured](), scope
+        for loop in tree.loops:
+            variable, inner = self.entered(loop, inner, depth)
+            variables.append(variable)
+            conditions += [self._of_sort(c, Sort.CONDITION, inner, depth) for c in loop.conditions]
+        sort = Sort.CONDITION if tree.name == "P" else Sort.NUMBER
+        body = self._of_sort(tree.body, sort, inner, depth + len(variables))
+        for loop, variable in zip(tree.loops, variables, strict=True):
+            terms = [each.term for each in (body, *conditions)]
+            self._look_for_idleness(loop, variable, terms, scope)
+        joined = combine("and", conditions, tree.place) if len(conditions) > 1 else None
+        return Entered(variables, body, joined or next(iter(conditions), None))
+
+    def _narrowed_extreme(self, tree: Reduction, scope: Scope, depth: int) -> Measured:
+        """A class that is left out counts with a value that is beaten by all that are left in."""
+        variables, body, passes = self.all_entered(tree, scope, depth)
+        assert passes
+
+        def reduced(reduction: str, inside: Measured) -> Measured:
+            for variable in reversed(variables):
+                inside = _around(inside, over(reduction, variable, inside.term))
+            return inside
+
+        def where_it_passes(otherwise: Measured) -> Measured:
+            return combine("if", [passes, body, otherwise], tree.place)
+
+        beaten = reduced("min" if tree.name == "max" else "max", where_it_passes(Measured(ZERO)))
+        some_passes = combine("ind", [reduced("any", passes)], tree.place)
+        return combine("/", [reduced(tree.name, where_it_passes(beaten)), some_passes], tree.place)
+
+    def _look_for_idleness(
+        self, loop: Loop, variable: Variable, inside: Sequence[Term], scope: Scope
+    ) -> None:
+        """A loop over classes may ignore its variable in order to count, if it has no other."""
+        name = loop.variable.name
+        if scope.call_place or is_idle_on_purpose(name):
+            return
+        others = [each for term in inside for each in term.classes]
+        if (variable in others or not others) if loop.count else variable.name in names_in(inside):
+            return
+        if loop.count:
+            meant = f"loop over {others[0].name.partition('#')[0] or 'that class'} if that is meant"
+        elif loop.over_reals:
+            meant = "loop over the number that is meant"
+        else:
+            meant = (
+                "a bare E binds its own instances, so name them, as in E(... for x2 in instances)"
+            )
+        problem = f"this loop does not use {name}; {meant}, or else write for _{name}"
+        self._slips.append(Slip(Kind.IDLE_LOOP, loop.place, problem, (name,)))
 
     def entered(self, loop: Loop, scope: Scope, depth: int) -> tuple[Variable, Scope]:
         """The loop's variable, and the scope of what stands in the loop."""
         name = loop.variable.name
         word = "reals" if loop.over_reals else "instances"
+        if name in self._fix and not scope.call_place:
+            raise loop.place.error(
+                f"{name} is fixed, so no loop can run over it; rename one of them"
+            )
         if not loop.count and (word in scope.definitions or word in scope.arguments):
             raise loop.place.error(
                 f"{word} reads two ways, as all of them and as your own {word}; rename yours, and "
@@ -80,6 +145,7 @@ class Loops:
             scope,
             arguments={other: each for other, each in scope.arguments.items() if other != name},
             loops=scope.loops - {name},
+            looped=scope.looped | {name},
             quantifiers=frozenset({**dict(scope.quantifiers), name: number}.items()),
         )
         return instance(inner.passing(name, loop.place).as_instance), inner

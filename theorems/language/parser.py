@@ -17,11 +17,13 @@ from theorems.language.brackets import matched, with_loops
 from theorems.language.errors import MAX_NESTING, TOO_DEEP, ClaimError, Place, quote
 from theorems.language.escapes import refuse_eaten_commands
 from theorems.language.remedies import BARS, FOR_WORD
+from theorems.language.slips import Kind, Slip
 from theorems.language.syntax import Call, Literal, Loop, Name, Operator, Reduction, Syntax, joined
 from theorems.language.tokens import Token, tokenize
 from theorems.language.two_readings import refuse_two_readings
 
 BUILT_IN = CALLED | {"E"}
+CONDITIONED = ("P", "Var", "Cov")  # Like E, each may have a ``|`` in its brackets.
 ALIASES = {"Abs": "abs", "Min": "min", "Max": "max"}
 PLACEHOLDERS = {"name": "n", "number": "0", "|": ","}
 DECIMAL_COMMA = "write decimals with a point, 0.5, and put a space after a comma between arguments"
@@ -35,19 +37,23 @@ INFIX_WORDS = ("implies", "iff", "in", "for", "forall", "exists")
 
 class Parsed(NamedTuple):
     tree: Syntax
-    notes: tuple[str, ...] = ()  # On what may have been misread.
+    slips: tuple[Slip, ...] = ()
 
 
 def parse(text: str, statement: str) -> Syntax:
-    return parse_with_notes(text, statement).tree
+    tree, slips = parse_with_slips(text, statement)
+    if slips:
+        raise slips[0].error()
+    return tree
 
 
-def parse_with_notes(text: str, statement: str) -> Parsed:
-    notes = refuse_eaten_commands(text, statement)
+def parse_with_slips(text: str, statement: str) -> Parsed:
+    slips = refuse_eaten_commands(text, statement)
     text = str(text)
     tokens = with_loops(tokenize(text, statement))
-    notes += refuse_two_readings(text, tokens, statement)
-    return Parsed(_Parser(text, tokens, statement).parse(), tuple(notes))
+    slips += refuse_two_readings(text, tokens, statement)
+    parser = _Parser(text, tokens, statement)
+    return Parsed(parser.parse(), (*slips, *parser.slips))
 
 
 def arity(built_in: str) -> int:
@@ -58,6 +64,7 @@ class _Parser:
     def __init__(self, text: str, tokens: Sequence[Token], statement: str) -> None:
         self.text, self.tokens, self.statement = text, tokens, statement
         self._opening: dict[int, int] = {}  # For each bracket, the position of the one that opens.
+        self.slips: list[Slip] = []
 
     def parse(self) -> Syntax:
         if not self.tokens:
@@ -98,7 +105,7 @@ class _Parser:
         for index, token in enumerate(self.tokens):
             before = self.tokens[index - 1] if index else token
             if token.kind in ("(", "["):
-                is_call = before.value == "E" or (before.value == "P" and token.kind == "(")
+                is_call = before.value == "E" or (before.value in CONDITIONED and token.kind == "(")
                 may_hold_a_bar.append(is_call)
             elif token.kind in (")", "]") and len(may_hold_a_bar) > 1:
                 may_hold_a_bar.pop()
@@ -122,6 +129,8 @@ class _Parser:
                 source.append("==")
             elif token.kind in ("[", "]") and not self._is_subscript(index):
                 source.append("(" if token.kind == "[" else ")")
+            elif token.value in ("{", "}"):
+                source.append(token.value)
             else:
                 source.append(PLACEHOLDERS.get(token.kind, token.kind))
         return source
@@ -187,7 +196,19 @@ class _Parser:
                 return Operator(OPERATORS[type(op)], each(*operands), place=place)
             case ast.IfExp(condition, then, otherwise):
                 return Operator("if", each(condition, then, otherwise), place=place)
+            case ast.Compare(left, [ast.In() | ast.NotIn() as member], [ast.Set(values)]):
+                sign, word = ("==", "or") if isinstance(member, ast.In) else ("!=", "and")
+                subject, *options = each(left, *values)
+                links = [Operator(sign, (subject, option), place=place) for option in options]
+                return links[0] if len(links) == 1 else Operator(word, tuple(links), place=place)
             case ast.Compare(left, ops, rights):
+                if not all(type(op) in OPERATORS for op in ops):
+                    raise place.error(FOR_WORD["in"])
+                if sum(isinstance(op, ast.NotEq) for op in ops) > 1:
+                    problem = (
+                        "this reads two ways; write a != b and b != c, and a != c if it is meant"
+                    )
+                    self.slips.append(Slip(Kind.SPELLING, place, problem))
                 pairs = zip(ops, pairwise(each(left, *rights)), strict=True)
                 links = [Operator(OPERATORS[type(op)], sides, place=place) for op, sides in pairs]
                 return links[0] if len(links) == 1 else Operator("and", tuple(links), place=place)
@@ -227,10 +248,12 @@ class _Parser:
             raise place.error(f"{spelt} reads two ways; write E for the average, or rename it")
         arguments = tuple([self._convert(argument, depth + 1) for argument in node.args])
         self._refuse_decimal_commas(name, node.args)
-        if any(self.tokens[self._comma_after(each)].kind == "|" for each in node.args[:-1]):
-            if len(arguments) > 2 or node.keywords:
+        bars = [self.tokens[self._comma_after(each)].kind == "|" for each in node.args[:-1]]
+        if any(bars):
+            if bars != [*[False] * (name == "Cov"), True] or node.keywords:
                 raise place.error(f"join events with 'and', as in {name}(a | b and c)")
-            return Call(name, (Operator("|", arguments, place=place),), (), spelt, place=place)
+            conditional = Operator("|", arguments[-2:], place=place)
+            return Call(name, (*arguments[:-2], conditional), (), spelt, place=place)
         keywords = tuple(
             (self.tokens[keyword.lineno - 2].value, self._convert(keyword.value, depth + 1))
             for keyword in node.keywords
@@ -252,10 +275,13 @@ class _Parser:
         self, call: ast.expr, body: ast.expr, loops: list[ast.comprehension], depth: int
     ) -> Reduction:
         place, word = self._place(call.lineno - 2), self.tokens[call.lineno - 2].value
-        if (name := ALIASES.get(word, word)) not in REDUCTIONS:
-            raise place.error(f"{quote(word)} takes no loop; {A_LOOP}")
+        if (name := ALIASES.get(word, word)) not in (*REDUCTIONS, "E", "P"):
+            raise place.error(f"{quote(word)} takes no loop; {FOR_WORD.get(word.lower(), A_LOOP)}")
         read = tuple(self._loop(loop, depth + 1) for loop in loops)
-        if name not in ("all", "any") and not all(loop.count for loop in read):
+        if name in ("E", "P"):
+            if any(loop.count or loop.over_reals for loop in read):
+                raise place.error(f"{name} runs over instances alone; {A_LOOP}")
+        elif name not in ("all", "any") and not all(loop.count for loop in read):
             raise place.error(f"{name} runs over classes alone; {BEYOND_CLASSES[name == 'sum']}")
         return Reduction(name, self._convert(body, depth + len(loops)), read, place=place)
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
 from itertools import chain, count, islice, pairwise
+from math import gcd
 
 from theorems.kernel.binding import body_at, integrand
 from theorems.kernel.terms import (
@@ -110,7 +111,6 @@ def binder_over(
     body = integrand(term, names)
     if body.instances == tuple(names):
         return Call("E", (write(body),))
-    # Only a proof has such an average, which leaves an instance free or does not use its own.
     return Reduction("E", write(body), tuple(Loop(Name(name), None) for name in names))
 
 
@@ -139,7 +139,8 @@ def chain_links(tree: Syntax) -> list[Operator]:
         return []
     links = [link for link in tree.operands if isinstance(link, Operator) and link.op in SIGNS]
     linked = all(left.operands[1] == right.operands[0] for left, right in pairwise(links))
-    return links if linked and len(links) == len(tree.operands) else []
+    is_plain = sum(link.op == "!=" for link in links) < 2  # a != b != c would seem to say a != c.
+    return links if linked and is_plain and len(links) == len(tree.operands) else []
 
 
 def level(tree: Syntax) -> Level:
@@ -201,11 +202,27 @@ def _bare(tree: Syntax) -> str:
             return f"{text(a, Level.ATOM)}**{text(b, Level.ATOM)}"
         case Operator("+" | "-" as op, (a, b)):
             return f"{text(a, Level.SUM)} {op} {text(b, Level.PRODUCT)}"
+        case Operator("/", (a, Literal(q) as b)) if _ends_in_a_numerator(a, q):
+            return f"({text(a)})/{text(b, Level.POWER)}"
         case Operator("*" | "/" as op, (a, b)):
             return f"{text(a, Level.PRODUCT)}{op}{text(b, Level.POWER)}"
         case Operator(op, (a, b)) if op in SIGNS:
             return f"{text(a, Level.SUM)} {op} {text(b, Level.SUM)}"
     raise TypeError(f"{tree!r} has no text")
+
+
+def looks_like_an_exponent(above: int, below: int) -> bool:
+    """Whether ``a**p/q`` may mean a power of p/q. Nobody writes the power 1 as 2/2."""
+    return below > 1 and gcd(above, below) == 1
+
+
+def _ends_in_a_numerator(tree: Syntax, divisor: Fraction) -> bool:
+    match tree:
+        case Operator("**", (_, Literal(power))) if power.denominator == divisor.denominator == 1:
+            return power > 0 and looks_like_an_exponent(int(power), int(divisor))
+        case Operator("*" | "/" | "neg", (*_, last)):
+            return _ends_in_a_numerator(last, divisor)
+    return False
 
 
 def _loop(loop: Loop) -> str:

@@ -112,7 +112,7 @@ def _lines(proof: str) -> Iterator[tuple[int, str]]:
 
 
 def _opens(character: str) -> int:
-    return (character in "([") - (character in ")]")
+    return (character in "([{") - (character in ")]}")
 
 
 def _runs_on(before: str, line: str) -> bool:

@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from theorems.kernel.terms import Sort, Term
-from theorems.language import cautions
 from theorems.language.decimals import exactly, from_float
 from theorems.language.declarations import declared, is_from_sympy, listed
 from theorems.language.definitions import (
@@ -19,11 +18,16 @@ from theorems.language.definitions import (
     used_by,
 )
 from theorems.language.elaborate import Elaborator, learn_sorts
-from theorems.language.errors import MAX_NODES, TOO_LARGE, ClaimError, Place, quote
+from theorems.language.errors import MAX_NODES, TOO_LARGE, ClaimError, Place, quote, unknown
 from theorems.language.names import refuse_merged_symbols
-from theorems.language.parser import BUILT_IN, Parsed, parse, parse_with_notes
+from theorems.language.parser import BUILT_IN, Parsed, parse, parse_with_slips
 from theorems.language.printer import text
+from theorems.language.scope import Role
+from theorems.language.slips import Slip
+from theorems.language.sorts import Sorts
+from theorems.language.statement_rules import Placed, derivatives, slips_in
 from theorems.language.syntax import Call, Name, Operator, Syntax, has_more_parts, parts
+from theorems.language.written_rules import slips_in_writing
 
 if TYPE_CHECKING:
     from theorems.language.from_sympy import Converter
@@ -58,22 +62,34 @@ class Draft(NamedTuple):
 class Read(NamedTuple):
     shared: dict[str, Any]  # The attributes that every problem has.
     others: tuple[Statement, ...]
+    slips: list[Slip]
 
 
 class Reader:
     """Takes the lets first, then each statement, and last ``finish``."""
 
-    def __init__(self, let: Mapping[str, Any] | None, functions: Names = ()) -> None:
+    def __init__(
+        self,
+        let: Mapping[str, Any] | None,
+        functions: Names = (),
+        instances: Names = (),
+        fix: Names = (),
+    ) -> None:
         functions = listed(functions)
         self._declared = [declared(each) for each in functions]
         self.functions = frozenset(each.name for each in self._declared)
+        self.declared = Sorts(
+            functions=self.functions,
+            instances=frozenset(declared(each, "instances").name for each in listed(instances)),
+            fix=frozenset(declared(each, "fix").name for each in listed(fix)),
+        )
         let = {} if let is None else let
         if not isinstance(let, Mapping) or not all(isinstance(head, str) for head in let):
             raise TypeError(f"let must be a table such as {{'k': '1 - 2*rho'}}, got {quote(let)}")
         self._converter: Converter | None = None
         for function in filter(is_from_sympy, functions):
             self._from_sympy().declare(function)
-        self._notes: list[str] = []
+        self._slips: list[Slip] = []
         heads = {
             spelt: body.left if isinstance(body, Definition) else read_head(spelt)
             for spelt, body in let.items()
@@ -96,17 +112,16 @@ class Reader:
         if isinstance(body, int | Fraction | Decimal) and not isinstance(body, bool):
             return Definition(head, exactly(body, place))
         if isinstance(body, float):
-            parsed = from_float(body, place)
-            return Definition(head, parsed.tree, notes=parsed.notes)
+            return Definition(head, from_float(body, place))
         parsed = self._parsed(body, place.statement, [each.name for each in head.parameters])
-        definition = Definition(head, parsed.tree, notes=parsed.notes)
+        definition = Definition(head, parsed.tree, slips=parsed.slips)
         if self._converter and not isinstance(body, str):
             self._converter.refuse_assumptions(definition)
         return definition
 
     def _parsed(self, formula: Formula, where: str, parameters: Collection[str] = ()) -> Parsed:
         if isinstance(formula, str):
-            return parse_with_notes(formula, where)
+            return parse_with_slips(formula, where)
         if not is_from_sympy(formula):
             remedy = "; with SymPy, write Eq(a, b) for a == b" if isinstance(formula, bool) else ""
             raise TypeError(f"{where} must be text or SymPy, got {quote(formula)}{remedy}")
@@ -142,8 +157,8 @@ class Reader:
     def statement(
         self, formula: Formula, where: str, name: str = "", sort: Sort = Sort.CONDITION
     ) -> Draft:
-        tree, notes = self._parsed(formula, where)
-        self._notes += notes
+        tree, slips = self._parsed(formula, where)
+        self._slips += slips
         is_text = isinstance(formula, str)
         if where == "show" and not is_text and tree in (Operator("and"), Operator("or")):
             raise ClaimError(
@@ -163,14 +178,13 @@ class Reader:
             return (self.statement(formulas, key),)
         return tuple(self.statement(f, f"{key} {i}") for i, f in enumerate(formulas, 1))
 
+    def sorts(self, given: Sequence[Draft], others: Sequence[Draft]) -> Sorts:
+        trees = [(draft.written, draft.sort) for draft in others]
+        return learn_sorts(self.definitions, [each.written for each in given], trees, self.declared)
+
     def finish(self, given: Sequence[Draft], others: Sequence[Draft]) -> Read:
-        """All the statements, now that the sorts of their names can be told."""
-        sorts = learn_sorts(
-            self.definitions,
-            [draft.written for draft in given],
-            [(draft.written, draft.sort) for draft in others],
-            self.functions,
-        )
+        """All the statements, now that the sorts of their names can be told. The aim is last."""
+        sorts = self.sorts(given, others)
         if self._converter:
             self._converter.require_whole_numbers(sorts)
             self._converter.refuse_escapes(self.definitions, sorts)
@@ -196,17 +210,32 @@ class Reader:
                 raise let.body.place.error(TOO_LARGE)
         called = [each for each in self._declared if each.name in elaborator.functions.arities]
         _refuse_merged_symbols([*called, *trees], lets)
-        remarks = [
-            *self._notes,
-            *cautions.on_writing(trees, lets.values(), elaborator),
-            *cautions.on_terms(
-                [statement.term for statement in hypotheses],
-                [statement.term for statement in rest],
-                elaborator.averages.drawn_names,
+        self._require_fixable(elaborator)
+        *stated, aim = (Placed(each.term, each.written.place) for each in (*hypotheses, rest[-1]))
+        of_numbers = {*self.functions, *(name for name, let in lets.items() if let.parameters)}
+        slips = [
+            *self._slips,
+            *(slip for let in lets.values() for slip in let.slips),
+            *derivatives({each.name: each.place for each in called}, of_numbers),
+            *elaborator.slips,
+            *(
+                slip
+                for tree in (*trees, *(let.body for let in lets.values()))
+                for slip in slips_in_writing(tree, elaborator.averages.drawn)
             ),
+            *slips_in(stated, aim, sorts),
         ]
-        shared = {"given": (*hypotheses, *signs), "let": lets, "sorts": sorts}
-        return Read(shared | {"remarks": tuple(dict.fromkeys(remarks))}, rest)
+        return Read({"given": (*hypotheses, *signs), "let": lets, "sorts": sorts}, rest, slips)
+
+    def _require_fixable(self, elaborator: Elaborator) -> None:
+        for name in sorted(self.declared.fix):
+            if name in self.declared.instances:
+                raise ClaimError(f"fix: {quote(name)} is also under instances; keep it in one")
+            if name not in elaborator.roles:
+                raise ClaimError(f"fix: {unknown('name', name, elaborator.roles)}")
+            role = elaborator.roles[name].role
+            if role not in (Role.INSTANCE, Role.CLASS, Role.CONSTANT):
+                raise ClaimError(f"fix: {quote(name)} is {role}, which is always one; leave it out")
 
 
 def _refuse_merged_symbols(trees: Sequence[Syntax], lets: Mapping[str, Definition]) -> None:

@@ -7,8 +7,12 @@ _FOR_ALL = (
     "inside one, write all(c for t in reals)"
 )
 _EXISTS = "write any(c for t in reals), or any(c for x in instances)"
-_MEMBER = "write the range as a chain, as in 0 <= a <= 1"
+_MEMBER = "write a range as a chain, as in 0 <= a <= 1, or list the values, as in y in {0, 1}"
 _DERIVATIVE = "a derivative cannot be stated; write it out as a formula"
+NO_DERIVATIVE = (
+    f"{_DERIVATIVE}, or declare a function such as slope and assume how the two are tied, as in "
+    "all(phi(v) >= phi(a) + slope(a)*(v - a) for a in reals for v in reals)"
+)
 _LIMIT = "a limit or an infinite value cannot be stated"
 _SUM = "write sum(p[k] for k in range(K)) over classes, or E(...) over instances"
 _PRODUCT = "a product over a range cannot be stated; write out its factors"
@@ -55,7 +59,7 @@ FOR_SYMBOL = {
     ".": "a claim has no attributes; write a product with *",
 }
 
-# By the word in lower case. Where the word may be the writer's own name, this is only a note.
+# By the word in lower case.
 FOR_WORD = {
     **dict.fromkeys(("forall", "for_all"), _FOR_ALL),
     "for": f"{_FOR_ALL}, with a 'for' to each variable",
@@ -72,14 +76,14 @@ FOR_WORD = {
         ("argmin", "argmax"),
         f"name a classifier h, and assume p[k](x) <= p[h(x)](x); beyond classes, {_EXTREME}",
     ),
-    **dict.fromkeys(("var", "variance"), "write E(f(x)**2) - E(f(x))**2"),
-    **dict.fromkeys(("cov", "covariance"), "write E(f(x)*g(x)) - E(f(x))*E(g(x))"),
-    **dict.fromkeys(("std", "sd"), "write sqrt(E(f(x)**2) - E(f(x))**2)"),
+    **dict.fromkeys(("var", "variance"), "write Var(f(x))"),
+    **dict.fromkeys(("cov", "covariance"), "write Cov(f(x), g(x))"),
+    **dict.fromkeys(("std", "sd"), "write sqrt(Var(f(x)))"),
     **dict.fromkeys(("pr", "prob", "probability"), "write P(p)"),
     **dict.fromkeys(("mean", "avg", "expectation"), "write 'E'"),
     **dict.fromkeys(("indicator", "indic"), "write 'ind'"),
     **dict.fromkeys(("expit", "logistic"), "write 'sigmoid'"),
-    **dict.fromkeys(("log2", "log10", "lg"), "write log(a)/log(2), or log(a)/log(10)"),
+    **dict.fromkeys(("log10", "lg"), "write log2(a), or log(a)/log(10)"),
     **dict.fromkeys(
         ("sin", "cos", "tan", "asin", "acos", "atan", "arcsin", "arccos", "arctan", "erf", "erfc"),
         "this function cannot be stated",
@@ -89,7 +93,8 @@ FOR_WORD = {
     "in": _MEMBER,
     "implies": "write implies(p, q)",
     "iff": "write iff(p, q)",
-    "ln": "write 'log'",
+    **dict.fromkeys(("sigma", "sig"), "write 'sigmoid'"),
+    **dict.fromkeys(("det", "tr", "trace", "norm"), "write it out in the entries, such as T[j, k]"),
     "sgn": "write 'sign'",
     "pow": "write a**b",
     "square": "write a**2",
@@ -97,10 +102,8 @@ FOR_WORD = {
     "exp2": "write 2**a",
     "expm1": "write exp(a) - 1",
     "log1p": "write log(1 + a)",
-    "tanh": "write 2*sigmoid(2*a) - 1",
     "sinh": "write (exp(a) - exp(-a))/2",
     "cosh": "write (exp(a) + exp(-a))/2",
-    "softplus": "write log(1 + exp(a))",
     "logsigmoid": "write log(sigmoid(a))",
     "logit": "write log(a/(1 - a))",
     "relu": "write max(0, a)",

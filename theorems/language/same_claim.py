@@ -1,11 +1,45 @@
-"""A step may make a constant a count, or assume that an average exists. A ``proof`` may not."""
+"""Help never changes a claim: it gives no name another role, and a ``proof`` assumes no average."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from theorems.kernel.existence import Existing, is_bounded
-from theorems.kernel.terms import Apply, Average, free_counts, subterms
+from theorems.kernel.terms import Apply, Average, Sort, Term, free_counts, names_in, subterms
+from theorems.language.elaborate import Elaborator
 from theorems.language.errors import ClaimError, quote
-from theorems.language.reader import Statement
+from theorems.language.reader import Draft, Reader, Statement
+from theorems.language.slips import Kind, Slip
+from theorems.language.sorts import Sorts
+
+
+def changes_by_steps(
+    reader: Reader, given: Sequence[Draft], steps: Sequence[Draft], show: Draft, with_steps: Sorts
+) -> Iterator[Slip]:
+    """A slip for the first step that makes a name of the claim a count or a class."""
+
+    def meaning(sorts: Sorts, more: Sequence[Draft]) -> tuple[list[Term], set[str]]:
+        elaborator = Elaborator(reader.definitions, sorts)
+        own, others = (
+            [elaborator.term(each.written, Sort.CONDITION) for each in drafts]
+            for drafts in ((*given, show), more)
+        )
+        return own, names_in(own) & names_in(free_counts([*own, *others]))
+
+    alone = meaning(reader.sorts(given, [show]), ())
+    if meaning(with_steps, steps) == alone:
+        return
+    for length, step in enumerate(steps, 1):
+        terms, counts = meaning(reader.sorts(given, [*steps[:length], show]), steps[:length])
+        if (terms, counts) != alone:
+            new = tuple(sorted(counts - alone[1])) if terms == alone[0] else ()
+            problem = (
+                f"this step would make {new[0]} a whole number, which the claim does not; add the "
+                f"hypothesis sum(1 for k in range({new[0]})) == {new[0]}, or leave the step out"
+                if new
+                else "this step would make a name of the claim a class, or one of another count; "
+                "use the name in that way in a hypothesis, or use it here as the claim does"
+            )
+            yield Slip(Kind.STEP, step.written.place, problem, new)
+            return
 
 
 def require_the_same_claim(

@@ -37,6 +37,7 @@ class Passed:
     averaged_by: str = ""  # The let that has since put it inside an E of its own.
     loops: frozenset[str] = frozenset()  # The variables of those around it there.
     quantifiers: Quantifiers = frozenset()
+    is_of_a_loop: bool = False  # Whether one over instances names it, perhaps outside its E.
 
     @property
     def as_instance(self) -> str:
@@ -49,15 +50,6 @@ class Appearance(NamedTuple):
     role: Role
     place: Place
     applied: str  # For an instance: the function that it is passed to.
-
-
-class Unseen(NamedTuple):
-    """A name in a let, which is also a parameter of a let that uses it."""
-
-    name: str
-    let: str
-    user: str
-    in_other_average: bool
 
 
 Argument = Measured | Passed
@@ -76,6 +68,7 @@ class Scope:
     loops: frozenset[str] = frozenset()
     call_place: Place | None = None  # Where errors inside the vocabulary are reported.
     quantifiers: Quantifiers = frozenset()  # Those inside the E, if there is one.
+    looped: frozenset[str] = frozenset()  # The instances that any loop around this text names.
 
     @property
     def as_caller(self) -> "Scope | None":
@@ -89,10 +82,12 @@ class Scope:
             caller=self.as_caller,
             loops=self.loops,
             quantifiers=self.quantifiers,
+            looped=self.looped,
         )
 
     def passing(self, name: str, place: Place) -> Passed:
-        return Passed(name, place, self.average, loops=self.loops, quantifiers=self.quantifiers)
+        around = (self.loops, self.quantifiers, name in self.looped)
+        return Passed(name, place, self.average, "", *around)
 
     def place_of(self, tree: Syntax) -> Place:
         return self.call_place or tree.place

@@ -36,6 +36,14 @@ class Sorts:
     fixed: Mapping[Term, Term] = field(default_factory=dict)  # By a hypothesis such as K == 3.
     any_instance: str = "x"  # A name that is free for an instance.
     functions: frozenset[str] = frozenset()  # Those that are declared to take numbers.
+    instances: frozenset[str] = frozenset()  # Those that are declared to be any instance.
+    fix: frozenset[str] = frozenset()  # Those that are declared to be one thing throughout.
+    labels: frozenset[str] = frozenset()  # Those that a hypothesis makes 1 or -1.
+
+    @property
+    def declared(self) -> "Sorts":
+        """What is known before any statement has been read."""
+        return Sorts(functions=self.functions, instances=self.instances, fix=self.fix)
 
 
 class Kinds:

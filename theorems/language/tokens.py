@@ -25,6 +25,7 @@ _TOKEN = re.compile(
     rf"|(?P<fraction>[0-9]{{0,9}}[{FRACTIONS}])"
     r"|(?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][+\-−]?[0-9]+)?)"
     rf"|(?P<power>⁻?[{SUPERSCRIPTS}]+)"
+    r"|(?P<member>(?:[∈∊∉]|in)\s*\{)"
     rf"|(?P<name>{_LETTER}(?:{_LETTER}|[{''.join(ACCENTS)}])*[{''.join(PRIMES)}]*)"
     rf"|{'|'.join(map(re.escape, _LONGEST_FIRST))}|."
 )
@@ -65,6 +66,10 @@ def _read(match: re.Match[str], before: list[Token]) -> list[tuple[str, Any]]:
             return [("number", int(spelt[:-1] or 0) + part)]
         case "power":
             return [("**", None), ("number", _number(unicodedata.normalize("NFKC", spelt)))]
+        case "member":
+            return [*[("not", None)] * spelt.startswith("∉"), ("in", None), ("(", "{")]
+    if spelt == "}":
+        return [(")", spelt)]
     if spelt in SYMBOLS:
         return [(SYMBOLS[spelt], None)]
     raise ValueError(f"cannot read {quote(spelt)}; {_remedy(spelt, before)}")

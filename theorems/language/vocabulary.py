@@ -1,6 +1,6 @@
 """The field's vocabulary, defined in the claim language itself.
 
-Every entry takes two or more arguments, so it cannot clash with a user's constant or function.
+An entry with two or more arguments cannot clash with a user's function of the instance.
 ``e`` is a class probability, ``y`` a label (1 or -1) and ``v`` a score.
 """
 
@@ -10,6 +10,10 @@ from theorems.language.definitions import Definition, read_head
 from theorems.language.parser import parse
 
 _TEXT = {
+    "ln(a)": "log(a)",
+    "log2(a)": "log(a)/log(2)",
+    "tanh(a)": "2*sigmoid(2*a) - 1",
+    "softplus(a)": "log(1 + exp(a))",
     "noisy(e, neg, pos)": "(1 - pos)*e + neg*(1 - e)",
     "discord(d, v)": "ind(d*v < 0) + ind(v == 0)/2",
     "zero_one_loss(y, v)": "discord(y, v)",
@@ -46,6 +50,8 @@ _WORDS = [
 ]
 
 VOCABULARY = MappingProxyType({word.name: word for word in _WORDS})
+OF_ONE_NUMBER = frozenset(word.name for word in _WORDS if len(word.parameters) == 1)
+LOSSES = frozenset(word.name for word in _WORDS if "y" in word.parameters)
 
 # Conditions on a function ``f`` of one number. Each is special only where a condition belongs.
 _CHORD = "f(t*a + (1 - t)*b) {} t*f(a) + (1 - t)*f(b) for a in reals for b in reals for t in reals"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from textwrap import dedent
 
-from theorems.kernel.terms import unknowns
+from theorems.kernel.terms import names_in, unknowns
 from theorems.language.citations import Cited
 from theorems.language.claim import PlainClaim
 from theorems.language.printer import text
@@ -14,6 +14,11 @@ def as_toml(claim: PlainClaim) -> str:
     lines = ["[[claim]]", f"name = {_string(claim.name)}"]
     if functions := unknowns(claim.conjecture.terms):
         lines.append(f"functions = [{', '.join(map(_string, functions))}]")
+    for key, names in (("instances", claim.sorts.instances), ("fix", claim.sorts.fix)):
+        if used := sorted(
+            names & names_in(each.term for each in claim.statements) if key == "fix" else names
+        ):
+            lines.append(f"{key} = [{', '.join(map(_string, used))}]")
     lines += [f"let.{_key(text(d.head))} = {_string(text(d.body))}" for d in claim.let.values()]
     lines += _statements("given", claim.given)
     if claim.uses:

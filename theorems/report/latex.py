@@ -5,13 +5,14 @@ import re
 from theorems.kernel.terms import CALLED, SIGNS
 from theorems.language.printer import Level, chain_links, level
 from theorems.language.syntax import Call, Literal, Loop, Name, Operator, Reduction, Syntax
-from theorems.language.vocabulary import PROPERTIES
+from theorems.language.vocabulary import OF_ONE_NUMBER, PROPERTIES
 from theorems.report.latex_names import name_latex
 
 RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
 CONNECTIVES = {"and": r"\text{ and }", "or": r"\text{ or }"}
 ARROWS = {"implies": r"\implies", "iff": r"\iff"}
-OPERATORS = {"exp": r"\exp", "log": r"\log", "min": r"\min", "max": r"\max"}
+OPERATORS = {name: f"\\{name}" for name in ("exp", "log", "ln", "tanh", "min", "max")}
+OPERATORS["log2"] = r"\log_2"
 REDUCTIONS = {
     "sum": r"\sum",
     "max": r"\max",
@@ -19,6 +20,7 @@ REDUCTIONS = {
     "all": r"\forall",
     "any": r"\exists",
     "E": r"\mathbb{E}",
+    "P": r"\mathbb{P}",
 }
 ENCLOSURES = {
     "abs": ("", r"\lvert ", r"\rvert "),
@@ -105,7 +107,10 @@ def _binding(tree: Syntax, latex: str) -> Level:
             return Level.IF
         case Reduction("all" | "any"):
             return Level.IF
-        case Reduction(name) if name != "E":  # It would take in a factor that follows it.
+        case Reduction(name) if name not in (
+            "E",
+            "P",
+        ):  # It would take in a factor that follows it.
             return Level.SUM
         case Literal() | Operator("/") if _is_stacked(latex):
             return Level.POWER
@@ -164,7 +169,7 @@ def _call(call: Call) -> str:
         case Call(name, (a, b), ()) if name in ARROWS:
             return f"{_latex(a, Level.OR)} {AT_CONNECTIVE}{ARROWS[name]} {_latex(b, Level.OR)}"
     function = name_latex(call.name)
-    if call.name in CALLED or call.name in PROPERTIES:
+    if call.name in (*CALLED, *PROPERTIES, *OF_ONE_NUMBER, "Var", "Cov"):
         function = OPERATORS.get(call.name, rf"\operatorname{{{call.name}}}")
     keywords = [f"{name_latex(key)}{{=}}{_latex(value)}" for key, value in call.keywords]
     arguments = f", {AT_SUM}".join([*map(_latex, call.arguments), *keywords])
@@ -173,7 +178,7 @@ def _call(call: Call) -> str:
 
 def _reduction(tree: Reduction) -> str:
     operators = [_loop(tree.name, loop) for loop in tree.loops]
-    if tree.name == "E":
+    if tree.name in ("E", "P"):
         return _enclosed(_latex(tree.body), "".join(operators), r"\lbrack ", r"\rbrack ")
     least = Level.COMPARISON if tree.name in ("all", "any") else Level.PRODUCT
     body = _latex(tree.body, least)
@@ -184,7 +189,7 @@ def _reduction(tree: Reduction) -> str:
 
 def _loop(reduction: str, loop: Loop) -> str:
     """One over classes is written ``k < K``, as they count from 0."""
-    if loop.count or reduction == "E":
+    if loop.count or reduction in ("E", "P"):
         bounded = Operator("<", (loop.variable, loop.count)) if loop.count else loop.variable
         below = r",\,".join(formula(each) for each in (bounded, *loop.conditions))
         return rf"{REDUCTIONS[reduction]}_{{{below}}}"

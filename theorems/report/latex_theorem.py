@@ -8,7 +8,7 @@ from theorems.report.latex import formula_lines, rows
 from theorems.report.latex_document import paragraph, phrase_latex
 from theorems.report.latex_names import text_latex
 from theorems.report.lines import Line, Phrase, Sign, joined
-from theorems.report.statement import function_lines, lemma_lines
+from theorems.report.statement import fixed_lines, function_lines, lemma_lines
 from theorems.report.written import definitions
 
 LONGEST_NAME = 40  # A heading cannot break across lines.
@@ -30,7 +30,8 @@ def _environment(name: str, body: str) -> str:
 
 def _statement(claim: PlainClaim) -> str:
     parts = [text_latex(claim.title.rstrip(".")) + ".\n"] if claim.title else []
-    parts += [f"Here {phrase_latex(line.pieces)}.\n" for line in function_lines(claim)]
+    declared = (*function_lines(claim), *fixed_lines(claim))
+    parts += [f"Here {phrase_latex(line.pieces)}.\n" for line in declared]
     hypotheses: list[Phrase] = [
         [f"{claim.reference(label)}  ", statement.written]
         for label, statement in claim.by_label.items()

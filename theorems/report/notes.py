@@ -13,7 +13,7 @@ def notes(result: PlainResult) -> list[str]:
 
 def warnings(result: PlainResult) -> list[str]:
     """The notes that suggest the claim is not what its writer meant. Any note on a proof does."""
-    own = result.notes if result.verdict == "proved" else result.claim.remarks
+    own = result.notes if result.verdict == "proved" else ()
     return [*own, *_typos(result)]
 
 

@@ -1,5 +1,6 @@
 """A claim as it was written: hypotheses, steps, conclusion, and the definitions they use."""
 
+from theorems.kernel.binding import free_variables
 from theorems.kernel.proof import Label, Part
 from theorems.kernel.terms import unknowns
 from theorems.language.claim import PlainClaim
@@ -27,6 +28,7 @@ def statement_lines(claim: PlainClaim, *, with_steps: bool = True) -> list[Line]
         Line([claim.name], label="claim"),
         *(Line([text], 1) for text in about if text),
         *section("Functions", function_lines(claim)),
+        *section("Fixed", fixed_lines(claim)),
         *section("Given", lines_of(Part.GIVEN)),
         *section("Uses", lemma_lines(claim)),
         *section("Steps", steps if with_steps else []),
@@ -41,6 +43,12 @@ def function_lines(claim: PlainClaim) -> list[Line]:
         numbers = "a real number" if arity == 1 else f"{arity} real numbers"
         lines.append(Line([Name(name), f" is any function of {numbers}"], 1))
     return lines
+
+
+def fixed_lines(claim: PlainClaim) -> list[Line]:
+    free = {v.name: v for each in claim.statements for v in free_variables(each.term)}
+    fixed = (free[name] for name in sorted(claim.sorts.fix) if name in free)
+    return [Line([Name(v.name), f" is one {v.sort.value}, the same throughout"], 1) for v in fixed]
 
 
 def lemma_lines(claim: PlainClaim) -> list[Line]:

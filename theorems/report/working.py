@@ -68,7 +68,8 @@ class _Working:
         else:
             assert isinstance(self._problem, PlainClaim)
             outcome = list(self._why(self._problem.show.written))
-            yield self._placement(self._witness.at, self._problem.show.term)
+        if self._problem.sorts.fix or not isinstance(self._problem, Bound):
+            yield self._placement(self._witness.at, self._problem.statements[-1].term)
         yield from self._behind_the_sides()
         yield from outcome
 
@@ -112,10 +113,14 @@ class _Working:
             return ["satisfies " + counts.get(len(held), f"all {len(held)} hypotheses")]
         return ["satisfies ", *names] if held else []
 
+    def _placements(self, term: Term) -> Iterator[dict[str, int]]:
+        return self._problem.points.placements(self._world, term, self._witness.at)
+
     def _holds(self, hypothesis: Statement) -> bool:
         try:
-            return self._world.satisfies([hypothesis.term])
-        except Undecided:
+            term = hypothesis.term
+            return all(self._world.value(term, at) for at in self._placements(term))
+        except (Undecided, Undefined):
             return False
 
     def _undefined_at_a_number(self) -> Phrase:
@@ -154,7 +159,7 @@ class _Working:
         yield [fold(term), "   is undefined", ", as " if values else "", *values]
 
     def _where_undefined(self, term: Term) -> At | None:
-        for at in self._world.placements(term):
+        for at in self._placements(term):
             try:
                 self._world.value(term, at)
             except Undefined as failure:
@@ -166,6 +171,7 @@ class _Working:
 
     def _placement(self, at: At, term: Term) -> Phrase:
         classes = {each.name for each in term.classes}
+        classes |= self._problem.sorts.fix & self._problem.sorts.counts.keys()
         placed = joined(
             [Name(name), EQUALS, number(Fraction(value))]
             if name in classes

@@ -7,8 +7,9 @@ from theorems.kernel.terms import Function, Quantified, Sort, Term, Variable
 from theorems.language.claim import Problem
 from theorems.language.definitions import Definition, used_by
 from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax, names_in, parts
-from theorems.language.vocabulary import PROPERTIES, VOCABULARY
+from theorems.language.vocabulary import OF_ONE_NUMBER, PROPERTIES, VOCABULARY
 
+AVERAGES = ("E", "P", "Var", "Cov")
 Named = Name | Call | Reduction
 MOST_NODES = 30_000  # Names are a convenience, so the work of expanding them is capped.
 
@@ -97,7 +98,7 @@ def substituted(written: Syntax, passed: Mapping[str, Syntax]) -> Syntax:
 def can_be_renamed(problem: Problem, written: Syntax, variables: Iterable[Variable]) -> bool:
     """Whether these stand in the formula as plain arguments: not bound, and not behind a let."""
     for part in parts(written):
-        if isinstance(part, Reduction) or (isinstance(part, Call) and part.name in ("E", "P")):
+        if isinstance(part, Reduction) or (isinstance(part, Call) and part.name in AVERAGES):
             return False
     lets = used_by([written], problem.let).values()
     behind = {name for let in lets for name in names_in(let.body) if name not in let.parameters}
@@ -111,7 +112,7 @@ def named_parts(problem: Problem, written: Iterable[Syntax]) -> Iterator[tuple[N
         for part in parts(whole):
             if not isinstance(part, Named) or part in seen:
                 continue
-            if isinstance(part, Reduction) and part.name not in ("all", "any"):
+            if isinstance(part, Reduction) and part.name not in ("all", "any", *AVERAGES):
                 continue
             if nodes > MOST_NODES:
                 return
@@ -130,7 +131,8 @@ def definitions(problem: Problem) -> list[Definition]:
         Name(part.name)
         for whole in (*(each.written for each in problem.statements), *(let.body for let in own))
         for part in parts(whole)
-        if isinstance(part, Call) and len(part.children) > 1 and not part.subscripts
-        if part.name not in problem.let
+        if isinstance(part, Call) and not part.subscripts
+        if len(part.children) > 1 or part.name in OF_ONE_NUMBER
+        if part.name not in (*problem.let, *problem.sorts.functions)
     ]
     return [*own, *used_by(words, VOCABULARY).values()]

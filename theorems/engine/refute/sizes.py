@@ -1,7 +1,7 @@
 """A conjecture about classes, at one size for each count."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -11,6 +11,7 @@ from theorems.engine.findings import Example
 from theorems.engine.refute.target import Sought, Target
 from theorems.engine.rewriting import basic_parts, derivative, rewrite
 from theorems.kernel.binding import instance
+from theorems.kernel.logic import joined_by_and
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import (
     ONE,
@@ -118,14 +119,6 @@ def _size(chosen: Term) -> int:
         return int(chosen.value) + 1
     assert isinstance(chosen.count, Number)
     return int(chosen.count.value)
-
-
-def joined_by_and(condition: Term) -> Iterator[Term]:
-    if condition.op == "and":
-        for part in condition.operands:
-            yield from joined_by_and(part)
-    else:
-        yield condition
 
 
 def _solved(condition: Term, solved: set[Term]) -> Term:

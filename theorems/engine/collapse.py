@@ -1,0 +1,138 @@
+"""The collapse test: whether the hypotheses force a function or an array to be constant.
+
+"j is the likeliest class", typed as ``p[k] <= p[j]``, holds for every j and so makes all classes
+equally likely. A model in which all values differ settles the test at once. A collapse is reported
+only once it has been proved.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from theorems.engine.findings import Collapse
+from theorems.engine.investigation import provers_for
+from theorems.engine.minimal import minimal
+from theorems.engine.polarity import speaks_of_reals
+from theorems.engine.prove.prover import Depth
+from theorems.engine.refute.layout import Layout, all_averages
+from theorems.engine.refute.sizes import Sized
+from theorems.engine.refute.target import Sought, Target
+from theorems.engine.solvers.smt import OutOfTime, Solver
+from theorems.kernel.binding import free_variables, instance, numbered_class, total
+from theorems.kernel.proof import Conjecture
+from theorems.kernel.terms import (
+    FALSE,
+    Apply,
+    Classifier,
+    Entry,
+    Function,
+    Number,
+    Sort,
+    Term,
+    TooLarge,
+    Variable,
+    free_counts,
+)
+
+SIZES = (2, 3, 4)  # Of each count, in the search for a model.
+
+
+class Direction(NamedTuple):
+    """A function or an array at free variables, one of which is to vary."""
+
+    value: Term
+    varying: Variable
+
+    @property
+    def is_constant(self) -> Term:
+        other = _variable(len(self.value.operands), self.varying)
+        moved = [other if each == self.varying else each for each in self.value.operands]
+        return Apply("==", self.value, self.value.with_operands(moved))
+
+    @property
+    def is_almost_surely_constant(self) -> Term:
+        mean, square = (total([self.varying], v) for v in (self.value, self.value * self.value))
+        return Apply("<=", square, mean * mean)
+
+
+def collapse_in(
+    given: Sequence[Term], silent: Collection[int], names: Collection[str], solver: Solver
+) -> Collapse | None:
+    """For one of the ``names``. The ``silent`` hypotheses hold for all of some free name."""
+    usable = {i: each for i, each in enumerate(given) if not speaks_of_reals(each)}
+    suspects = [i for i in silent if i in usable]
+    directions = _directions([usable[i] for i in suspects], names)
+    with suppress(OutOfTime, TooLarge):
+        test = _Test(solver)
+        if not directions or test.can_vary(list(usable.values()), directions):
+            return None
+        for direction in directions:
+
+            def collapses(kept: Sequence[int], direction: Direction = direction) -> bool:
+                chosen = [each for i, each in usable.items() if i in kept or i not in suspects]
+                return test.collapses(chosen, direction)
+
+            if collapses(suspects) and not collapses([]):
+                culprits = tuple(minimal(suspects, collapses))
+                return Collapse(
+                    getattr(direction.value, "name", ""), direction.varying.sort, culprits
+                )
+    return None
+
+
+class _Test:
+    def __init__(self, solver: Solver) -> None:
+        self._solver = solver
+
+    def can_vary(self, given: Sequence[Term], directions: Sequence[Direction]) -> bool:
+        """Whether all of them do at once, on two atoms of equal weight."""
+        some_stays = Apply("or", *(each.is_constant for each in directions))
+        for conjecture in _without_classes(Conjecture(tuple(given), (), some_stays)):
+            layout = Layout(conjecture, 2)
+            halves = [Apply("==", each, Number(Fraction(1, 2))) for each in layout.free_weights]
+            formulas = Target(conjecture, Sought.COUNTEREXAMPLE).formulas(layout)
+            answer = self._solver.glance([*halves, *formulas])
+            if not answer.contradiction:
+                return answer.model is not None
+        return False
+
+    def collapses(self, given: Sequence[Term], direction: Direction) -> bool:
+        if self.can_vary(given, [direction]):
+            return False
+        statements = [direction.is_constant]
+        has_a_mean = (direction.value.sort, direction.varying.sort) == (Sort.NUMBER, Sort.INSTANCE)
+        if has_a_mean and all_averages(Conjecture(tuple(given), (), FALSE)):
+            statements.append(direction.is_almost_surely_constant)  # As by f(x) <= E(f(x)).
+        return any(self._follows(Conjecture(tuple(given), (), each)) for each in statements)
+
+    def _follows(self, conjecture: Conjecture) -> bool:
+        provers = list(provers_for(conjecture, self._solver))
+        return any(
+            all(prover.prove(goal, depth) for goal in prover.open_goals)
+            for depth, prover in product((Depth.FIRST_LOOK, Depth.COMBINATIONS), provers)
+        )
+
+
+def _without_classes(conjecture: Conjecture) -> Iterator[Conjecture]:
+    counts = free_counts(conjecture.terms)
+    for size in SIZES if counts else SIZES[:1]:
+        yield Sized(conjecture, dict.fromkeys(counts, Number(size))).written_out
+
+
+def _directions(hypotheses: Sequence[Term], names: Collection[str]) -> list[Direction]:
+    """Each argument of each function and array, if a free name of its sort is in a hypothesis."""
+    sorts = {each.sort for hypothesis in hypotheses for each in free_variables(hypothesis)}
+    found: dict[Direction, None] = {}
+    for part in (part for hypothesis in hypotheses for part in hypothesis.parts):
+        is_named = isinstance(part, Function | Classifier | Entry) and part.name in names
+        if is_named and not any(isinstance(each, Number) for each in part.operands):
+            variables = [_variable(i, each) for i, each in enumerate(part.operands)]
+            value = part.with_operands(variables)
+            found |= dict.fromkeys(Direction(value, v) for v in variables if v.sort in sorts)
+    return list(found)
+
+
+def _variable(number: int, like: Term) -> Variable:
+    return numbered_class(number + 1, like.count) if like.count else instance(f"x{number + 1}")
