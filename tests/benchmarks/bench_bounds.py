@@ -30,7 +30,7 @@ BOUNDS = {
     "a concave mean": ([UNIT, "E(f(x)) >= 1/3"], "-E(f(x)*(2 - f(x)))"),
     "a second moment": ([UNIT, "E(f(x)) == 1/3"], "-E(f(x)**2)"),
     "a variance": ([UNIT], "E(f(x)**2) - E(f(x))**2"),
-    "two instances": ([UNIT], "2*f(y) - f(x)"),
+    "two instances": ([UNIT], "2*f(x2) - f(x)"),
     "a parabola": (["0 <= a <= 1"], "a*(3/2 - a)"),
     "a supremum": (["0 <= a < 1"], "a"),
     "a root of 2": (["a*a <= 2"], "a"),

@@ -166,7 +166,7 @@ def test_what_stays_undecided_exits_3(run, monkeypatch):
         Engine, "bound", lambda _, problem, **__: BoundResult(problem, upper=Fraction(1))
     )
     monkeypatch.setattr(
-        Engine, "check", lambda _, c, **__: Result(c, "proved" if c.given else "tested")
+        Engine, "_checked", lambda _, c, *__, **___: Result(c, "proved" if c.given else "tested")
     )
     assert run("bound", "mine.toml", claims=BOUND)[0] == 3
     assert run("weaken", "mine.toml")[0] == 3
@@ -327,6 +327,7 @@ def test_recheck_gives_up_on_a_slow_certificate_and_goes_on(run, tmp_path):
     assert "raise --timeout" in slow["reason"]
 
 
-def test_recheck_notes_a_likely_misreading(run):
-    run("check", "mine.toml", "--certificates", "out", claims='show = "tanh(v) <= tanh(v)"')
-    assert "note: 'tanh' is read as" in run("recheck", "out")[1]
+def test_recheck_names_an_instance_that_is_not_spelt_as_one(run):
+    claims = 'instances = ["v"]\nshow = "cos(v) <= cos(v)"'
+    run("check", "mine.toml", "--certificates", "out", claims=claims)
+    assert "any instance: v" in run("recheck", "out")[1]

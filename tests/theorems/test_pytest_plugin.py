@@ -86,9 +86,14 @@ def test_last_failed_reruns_one_claim_whatever_its_name(run, name):
     run(claims, "--lf").assert_outcomes(failed=1)
 
 
-def test_a_likely_misreading_is_a_warning_whatever_the_verdict(run):
-    claims = '[[claim]]\nname = "bounded"\nshow = "tanh(v) <= tanh(v)"\n'
-    claims += '[[claim]]\nshow = "ln(a) > 0"\n' + TRUE
-    outcome = run(claims)
-    outcome.assert_outcomes(passed=2, failed=1, warnings=2)
-    outcome.stdout.fnmatch_lines(["*ClaimWarning: bounded: 'tanh' is read as an arbitrary*"])
+def test_a_likely_misreading_is_an_error(run):
+    outcome = run('[[claim]]\nshow = "sgn(v) <= sgn(v)"\n' + TRUE)
+    outcome.assert_outcomes(errors=1)
+    outcome.stdout.fnmatch_lines(["*v is not spelt as an instance*write 'sign'*"])
+
+
+def test_a_likely_typo_is_a_warning_even_on_the_expected_verdict(run):
+    typo = '[[claim]]\nname = "small"\ngiven = "rho_max < 1"\nshow = "rho_mx < 1"\n'
+    outcome = run(typo + 'expect = "refuted"\n' + TRUE)
+    outcome.assert_outcomes(passed=2, warnings=1)
+    outcome.stdout.fnmatch_lines(["*ClaimWarning: small: no hypothesis mentions 'rho_mx'*"])

@@ -20,7 +20,7 @@ TWINS = {
     "sigmoid": (["0 < p < 1"], "sigmoid(log(p/(1 - p))) == p**{}", 1, 2),
     "powers": (["a > 0", "b > 0"], "(a*b)**q == a**q*b**({}*q)", 1, 2),
     "one mean value": (COINS, DIVERGENCE + " >= {}*(p - q)**2", 2, "201/100"),
-    "two": (["0 < p < 1"], "log(1 - p + p*exp(t)) <= p*t + t**2/{}", 8, 9),
+    "two": (["0 < p < 1"], "log(1 - p + p*exp(t)) <= p*t + (t**2)/{}", 8, 9),
     "a turning point": (["a > 0"], "a*log(a) >= -exp(-1)*{}", 1, "99/100"),
     "a root": (["a > 0"], "log(1 + a) <= a/sqrt(1 + {}*a)", 1, "11/10"),
     "kinks": ([], "abs(sigmoid(a) - sigmoid(b)) <= abs(a - b)/{}", 4, 5),

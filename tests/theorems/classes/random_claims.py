@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from tests.theorems.classes.brute_force import Point, as_point
-from theorems import Claim
+from tests.theorems.tolerant import TolerantClaim
 
 CLASSES = dict.fromkeys("abijk", "K")  # Loops use the last three, which a change may set free.
 GRID = [Fraction(n) for n in ["0", "0", "1", "1", "1/2", "1/4", "3/4", "-1", "-1/2", "2"]]
@@ -156,7 +156,7 @@ class Terms:
 def as_term(condition):
     """The product's reading, beside a hypothesis that makes classes of all that may be."""
     entries = " + ".join(f"p[{name}]" for name in (*CLASSES, "h(x)", "y(x)"))
-    return Claim(given=f"{entries} > 0", show=condition).show.term
+    return TolerantClaim(given=f"{entries} > 0", show=condition).show.term
 
 
 def point(random, count, atoms):
@@ -252,7 +252,7 @@ def draw(seed):
             continue
         try:
             if not is_plausible or findings(drawn, SMALL, most=15).keys() == {"example"}:
-                Claim(**drawn.texts())
+                TolerantClaim(**drawn.texts())
                 return drawn
         except ValueError:
             continue

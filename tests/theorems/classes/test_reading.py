@@ -50,6 +50,11 @@ EACH = "for k in range(K)"
         ),
         ({}, f"any(q[k] > 0 {EACH} if k != a)", f"sum(ind(q[k] > 0 and k != a) {EACH}) > 0"),
         ({}, f"all(q[k] > 0 {EACH} if k != a)", f"sum(ind(q[k] <= 0 and k != a) {EACH}) == 0"),
+        (
+            {},
+            f"K == 1 or max(q[k] {EACH} if k != a) > 0",
+            f"K == 1 or sum(ind(q[k] > 0 and k != a) {EACH}) > 0",
+        ),
         ({}, "P(f(x) > 0 or f(x) < 0 | f(x) < 2 or True) > 1/2", "E(ind(f(x) != 0)) > 1/2"),
         (
             {},
@@ -104,7 +109,6 @@ def test_which_names_are_classes(given, show, classes):
         ("sum(p[k] for k in range(K - 1)) > 0", "not a count"),
         ("sum(p[k] for k in range(0)) > 0", "not a count"),
         ("sum(p[k] for k in range(1, K)) > 0", "range"),
-        (f"max(p[k] {EACH} if k != j) > 0", "takes no 'if'"),
         ("implies(simplex(p), p[k](x) <= 1)", "every instance"),
         ("P(a(x) > 0 | b(x) > 0 | c(x) > 0) > 0", r"\|"),
         ("|a| > 0", "abs"),
@@ -126,8 +130,9 @@ def test_a_let_wins_over_a_new_word(word):
     assert claim.show.term == Claim(show="not a > 0").show.term
 
 
-def test_a_hypothesis_about_a_special_class_gets_a_note():
-    assert "at every class 'best'" in Claim(given="p[k] <= p[best]", show="p[k] > 0").remarks[0]
+def test_a_hypothesis_about_a_special_class_is_refused():
+    with pytest.raises(ClaimError, match=r'fix = \["best"\]'):
+        Claim(given="p[k] <= p[best]", show="p[k] > 0")
 
 
 def test_sympy_says_the_same():

@@ -43,7 +43,7 @@ def test_the_worst_clean_regret_closes(engine):
     ("arguments", "answer"),
     [
         ({"given": "0 <= e <= 1", "maximize": "e*(3/2 - e)"}, "9/16"),
-        ({"given": "0 <= f(x) <= 1", "minimize": "f(x) - 2*f(y)"}, "-2"),
+        ({"given": "0 <= f(x) <= 1", "minimize": "f(x) - 2*f(x2)"}, "-2"),
         ({"given": ["0 <= f(x) <= 1", "E(f(x)) == 1/3"], "minimize": "E(f(x)**2)"}, "1/9"),
         ({"given": "0 <= f(x) <= 1", "maximize": "E(f(x)**2) - E(f(x))**2"}, "1/4"),
         ({"given": ["E(f(x)) == 0", "E(f(x)**2) <= 1"], "maximize": "P(f(x) >= 3/2)"}, "4/13"),

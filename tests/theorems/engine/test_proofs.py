@@ -19,7 +19,7 @@ TEXTBOOK = {
     "Markov": (["f(x) >= 0", "t > 0"], "E(ind(f(x) >= t)) <= E(f(x))/t"),
     "Chebyshev": (["t > 0"], f"E(ind(abs{DEVIATION} >= t)) <= E({DEVIATION}**2)/t**2"),
     "Chebyshev's sum": (
-        ["implies(f(x) <= f(y), g(x) <= g(y))"],
+        ["implies(f(x) <= f(x2), g(x) <= g(x2))"],
         "E(f(x))*E(g(x)) <= E(f(x)*g(x))",
     ),
     "Cauchy-Schwarz": ([], "E(f(x)*g(x))**2 <= E(f(x)**2)*E(g(x)**2)"),
@@ -77,7 +77,7 @@ def test_a_users_own_claim(engine, claim):
         ("E(f(x))**2 == E(f(x)**2)", 2),
         ("E(ind(f(x) > 0)) == 1 or E(ind(f(x) <= 0)) == 1", 2),
         ("E(ind(f(x) > 0)) != 1/2", 2),
-        ("E(ind(f(x) != f(y))) <= 1/2", 3),
+        ("E(ind(f(x) != f(x2))) <= 1/2", 3),
         ("implies(E(f(x)**2) == 0, f(x) == 0)", 2),
     ],
 )

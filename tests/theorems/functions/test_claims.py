@@ -62,7 +62,11 @@ TWINS = {
         "all",
     ),
     "an instance by averaging": (["any(f(x) {} E(f(x)) for x in instances)"], ">=", ">"),
-    "a number at each instance": (["any(f(x) == t**{} for t in reals)", "E(f(x)) >= 0"], 2, 3),
+    "a number at each instance": (
+        ["all(any(f(x) == t**{} for t in reals) for x in instances)", "E(f(x)) >= 0"],
+        2,
+        3,
+    ),
     "a limit": (
         [
             "all(implies(t > 0, any(f(x) < t for x in instances)) for t in reals)",

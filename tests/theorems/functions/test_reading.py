@@ -5,6 +5,7 @@ import pytest
 import sympy
 from sympy import And, Eq, Function, Symbol, symbols
 
+from tests.theorems.tolerant import TolerantClaim
 from theorems import Claim, load
 from theorems.kernel.citing import cited
 from theorems.kernel.formats.formulas import read
@@ -82,7 +83,7 @@ def term(expanded):
     ],
 )
 def test_each_name_is_bound_where_it_was_written(let, written, expanded):
-    assert claim(written, let=let).show.term == term(expanded)
+    assert TolerantClaim(show=written, let=let, functions=["phi"]).show.term == term(expanded)
 
 
 @pytest.mark.parametrize(
@@ -116,23 +117,24 @@ def test_a_refusal_gives_its_cause(show, rest, message):
 
 
 @pytest.mark.parametrize(
-    ("show", "given", "note"),
+    ("show", "given", "remedy"),
     [
-        ("phi(a) >= 0", "phi(v) >= 0", "at one number 'v'"),
-        ("all(E(f(x)) > 0 for x in instances)", (), "does not use 'x'"),
-        ("all(g(x) >= P(f(x2) <= f(x)) for x in instances)", (), "P also averages over its own"),
-        ("any(f(x) <= t for t in reals)", (), "another number for each 'x'"),
-        ("any(implies(t > 0, phi(t) > 0) for t in reals)", (), "as soon as p fails"),
+        ("phi(a) >= 0", "phi(v) >= 0", "all(... for v in reals)"),
+        ("all(E(f(x)) > 0 for x in instances)", (), "does not use x; a bare E binds its own"),
+        ("all(g(x) >= P(f(x2) <= f(x)) for x in instances)", (), "for x2 in instances) to keep x"),
+        ("any(f(x) <= t for t in reals)", (), "any(all(... for x in instances) for t in reals)"),
+        ("any(implies(t > 0, phi(t) > 0) for t in reals)", (), "any(q for ... if p)"),
     ],
 )
-def test_a_likely_misreading_gets_a_note(show, given, note):
-    (remark,) = claim(show, given=given).remarks
-    assert note in remark
+def test_a_likely_misreading_is_refused(show, given, remedy):
+    with pytest.raises(ValueError, match=re.escape(remedy)):
+        claim(show, given=given)
 
 
-def test_the_usual_forms_get_no_note():
+def test_the_usual_forms_are_not_refused():
     given = ["phi(a) == 0", "any(f(x) == a for x in instances)", "convex(phi)"]
-    assert not claim("any(all(f(x) <= t for x in instances) for t in reals)", given=given).remarks
+    show = "any(all(f(x) <= t for x in instances) for t in reals)"
+    assert str(claim(show, given=given).show) == show
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ python -m tests.theorems.language.let_programs [PROGRAMS]
 
 A formula is an int, a name, ``("+" | "-" | "*", a, b)``, ``("E", a)`` or ``("call", name, *args)``,
 or ``("reals" | "instances", variable, a)`` for a quantifier. Parameters and the variables of loops
-are named like the claim's own constants, instances, functions and lets, on purpose.
+are named like the claim's own constants, instances, functions and lets, on purpose. Many a
+program therefore has a slip, and each is read as if slips were not refused.
 
 A truth value would hide most captures. So both sides read ``ind(any(a > 0 for ...))`` as a weighted
 sum of ``a`` over two values of the variable, which keeps all that there is to know of its binding.
@@ -22,9 +23,10 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from theorems import Claim, load
+from tests.theorems.tolerant import TolerantClaim
 from theorems.kernel.evaluate import World
 from theorems.kernel.terms import Apply, Quantified, Sort
+from theorems.language.files import read_file
 
 NUMBER, INSTANCE, FUNCTION = "number", "instance", "function"
 GLOBALS = {"a": NUMBER, "b": NUMBER, "x": INSTANCE, "y": INSTANCE, "f": FUNCTION, "g": FUNCTION}
@@ -253,7 +255,7 @@ class Weighing(World):
 
 
 def read(lets, formula):
-    return Claim(let=table(lets), show=f"{spell(formula)} > 0").show.term.operands[0]
+    return TolerantClaim(let=table(lets), show=f"{spell(formula)} > 0").show.term.operands[0]
 
 
 def values(term, names=None):
@@ -306,7 +308,9 @@ def examine(seed, folder):
     random.shuffle(tables)
     path = Path(folder, "program.toml")
     path.write_text("".join(tables))
-    assert term in [claim.show.term.operands[0] for claim in load(path)], context
+    assert term in [claim.show.term.operands[0] for claim in read_file(path, TolerantClaim)], (
+        context
+    )
     return "read"
 
 

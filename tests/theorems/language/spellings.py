@@ -8,11 +8,13 @@ A tree is a Fraction, a name, or ``(operation, *operands)``, as for the brute fo
 import sys
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 from random import Random
 
+from tests.theorems.tolerant import TolerantClaim
 from theorems import Claim, load
 from theorems.kernel.binding import integrand
 from theorems.kernel.terms import Average, Function, Number, Variable
@@ -223,6 +225,9 @@ def examine(seed, folder):
     except ValueError as error:
         causes = ("read two ways", "reads two ways", "decimals with a point", "cannot read \\nu")
         assert any(cause in str(error) for cause in causes), (seed, text, error)
+        with suppress(ValueError):
+            assert tree_of(TolerantClaim(show=text).show.term) == folded(tree), (seed, text)
+            return "refused for a slip, and read as the tree without that"
         return "came to have two readings, and refused"
     assert tree_of(claim.show.term) == folded(tree), (seed, text)
     return "read as the tree"

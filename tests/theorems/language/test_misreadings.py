@@ -1,8 +1,8 @@
-"""Ordinary input that has more than one reading. It is refused, or its verdict carries a note."""
+"""Ordinary input that has more than one reading. It is refused, with the spellings to use."""
 
-import json
 import math
 import pickle
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -10,6 +10,7 @@ import pytest
 import sympy
 from sympy import Eq, Function, Symbol
 
+from tests.theorems.tolerant import TolerantClaim
 from theorems import Bound, Claim, load, load_bounds
 from theorems.kernel.formats.formulas import read
 
@@ -25,20 +26,19 @@ def loaded(tmp_path):
     return claim_in
 
 
-@pytest.mark.parametrize("bound", ["x", "u"])
+@pytest.mark.parametrize("bound", ["x", "x2"])
 def test_a_let_passed_by_name_is_not_captured(engine, bound):
     let = {"mean(g)": f"E(g({bound}))", "d(z)": "abs(f(z) - f(x))"}
-    claim = Claim(let=let, show="mean(d) == 0")
+    with pytest.raises(ValueError, match="an argument brings an instance into this average"):
+        Claim(let=let, show="mean(d) == 0")
+    claim = TolerantClaim(let=let, show="mean(d) == 0")
     assert claim.show.term == read("E(abs(f(y) - f(z))) == 0")
-    result = engine.check(claim)
-    assert result.verdict == "refuted"
-    assert "drawn independently" in result.notes[0]
+    assert engine.check(claim).verdict == "refuted"
 
 
 def test_a_let_that_is_named_directly_is_read_in_place():
     claim = Claim(let={"w": "eta(x)", "d(z)": "f(z) - f(x)"}, show="E(w*f(x)) == E(d(x))")
     assert claim.show.term == read("E(eta(x)*f(x)) == E(f(x) - f(x))")
-    assert claim.remarks == ()
 
 
 @pytest.mark.parametrize(
@@ -116,13 +116,15 @@ def test_a_latex_command_in_python(text):
 )
 def test_real_line_breaks_and_tabs_still_work(loaded, show):
     claim = loaded(f'comment = "see \\nu"\nshow = {show}')
-    assert (claim.show.term, claim.remarks) == (read("0 < u"), ())
+    assert claim.show.term == read("0 < u")
     assert claim.comment == "see \nu"
 
 
-def test_an_escape_that_may_be_a_macro_is_noted(loaded):
-    assert r"\teta is read as a space and eta" in loaded(r'show = "\teta > 0"').remarks[0]
-    assert r"\nu is read as a space and u" in Claim(show="a > 0 and\nu > 0").remarks[0]
+def test_an_escape_that_may_be_a_macro_is_refused(loaded):
+    with pytest.raises(ValueError, match=r"cannot read \\teta; .* put a space before eta"):
+        loaded(r'show = "\teta > 0"')
+    with pytest.raises(ValueError, match=r"cannot read \\nu; .* put a space before u"):
+        Claim(show="a > 0 and\nu > 0")
 
 
 @pytest.mark.parametrize(
@@ -168,7 +170,7 @@ def test_two_readings_are_refused_with_the_spellings_to_use(keys, spellings):
     [
         ({"show": "1e-3 + 1e−3 > e"}, "1/1000 + 1/1000 > e"),
         ({"show": "2e-1 > e(x)"}, "1/5 > e(x)"),
-        ({"show": "ℓ(x) > ℓ(y)"}, "l(x) > l(y)"),
+        ({"show": "ℓ(x) > ℓ(x2)"}, "l(x) > l(x2)"),
         ({"show": "ϕ + phi + 𝜂 + η > µ + μ"}, "phi + phi + eta + eta > mu + mu"),
         ({"show": "𝔼[f(x)] > E(f(x)) + E"}, "E(f(x)) > E(f(x)) + E"),
         ({"let": {"k(l)": "l"}, "show": "k(ℓ) > 0"}, "l > 0"),
@@ -178,8 +180,7 @@ def test_two_readings_are_refused_with_the_spellings_to_use(keys, spellings):
     ],
 )
 def test_their_neighbours_with_one_reading_stand(keys, plain):
-    claim = Claim(**keys)
-    assert (claim.show.term, claim.remarks) == (read(plain), ())
+    assert Claim(**keys).show.term == read(plain)
 
 
 @pytest.mark.parametrize(
@@ -234,71 +235,78 @@ def test_a_decimal_in_python_is_exact():
     assert Claim(let={"k": Decimal("0.1")}, show="k > 0").show.term == read("1/10 > 0")
 
 
-NOTED = [
+LIKELY_MISREADINGS = [
     *(
-        ({"show": f"{name}(v) <= {name}(v)"}, f"'{name}' is read as an arbitrary function")
-        for name in ("tanh", "ln", "Exp", "sgn", "softplus", "Sqrt", "sigmod", "hinge_loss", "cos")
+        ({"show": f"{name}(v) <= {name}(v)"}, remedy)
+        for name, remedy in {
+            "Exp": "'exp'",
+            "sgn": "'sign'",
+            "Sqrt": "'sqrt'",
+            "sigmod": "'sigmoid'",
+            "log_2": "log2",
+            "hinge_loss": "write hinge_loss(y, v)",
+            "cos": "cannot be stated",
+        }.items()
     ),
-    ({"given": "eta(x0) == 1", "show": "E(eta(x)) == 1"}, "at every instance 'x0'"),
-    ({"given": ["f(x) > 0", "f(a) > 1"], "show": "f(x) > 1"}, "2 is assumed at every instance 'a'"),
-    ({"given": "f(x) <= f(x_star)", "show": "f(x) == f(y)"}, "at every instance 'x_star'"),
-    ({"given": "s(x) <= s(x2)", "show": "s(x2) <= s(x)"}, "for every pair 'x', 'x2'"),
-    ({"show": "f(x)*E(f(x)*f(y)) == f(x)*E(f(x))**2"}, "averages over its own 'x'"),
-    ({"let": {"l(x)": "f(x)", "r(f)": "E(l(x))"}, "show": "r(g) <= r(f)"}, "not the parameter"),
-    ({"let": {"w": "f(x)", "d(x)": "w"}, "show": "d(x) == d(y)"}, "not the parameter of 'd'"),
-    ({"let": {"eta(x0)": "1"}, "show": "eta(x) == 1"}, "at every argument"),
-    ({"given": "a == c != b", "show": "a != b != c"}, "allows a == c"),
+    ({"given": "eta(x0) == 1", "show": "E(eta(x)) == 1"}, 'fix = ["x0"]'),
+    ({"given": ["f(x) > 0", "f(a) > 1"], "show": "f(x) > 1"}, 'fix = ["a"]'),
+    ({"given": "f(x) <= f(x_star)", "show": "f(x) == f(x2)"}, 'fix = ["x_star"]'),
+    ({"show": "f(x)*E(f(x)*f(x2)) == f(x)*E(f(x))**2"}, "E(... for x2 in instances)"),
+    ({"let": {"l(x)": "f(x)", "r(f)": "E(l(x))"}, "show": "r(g) <= r(f)"}, "pass it on to l"),
+    ({"let": {"w": "f(x)", "d(x)": "w"}, "show": "d(x) == d(x2)"}, "pass it on to w"),
+    ({"let": {"eta(x0)": "1"}, "show": "eta(x) == 1"}, 'a hypothesis and fix = ["x0"]'),
+    ({"given": "a == c != b", "show": "a != b != c"}, "a != b and b != c"),
     ({"show": "R*-R <= 0"}, "write R_star"),
     ({"show": "f*(x) == x*f"}, "write f_star(x)"),
-    ({"show": "a**1/2 == a/2"}, "for a root"),
+    ({"show": "a**1/2 == a/2"}, "write a**(1/2)"),
     ({"show": "ρ+1 > ρ−1"}, "write rho_pos and rho_neg"),
     ({"show": "min(a,0,5) <= 0"}, "write 0.5"),
-    ({"show": "log_2(a) <= log_2(a)"}, "log(a)/log(2)"),
     ({"show": "1·5 == 5"}, "for a decimal"),
-    ({"let": {"k": 0.123456789012345}, "show": "k > 0"}, "was it rounded?"),
+    ({"let": {"k": 0.123456789012345}, "show": "k > 0"}, "write it exactly"),
 ]
 
 
-@pytest.mark.parametrize(("keys", "note"), NOTED)
-def test_a_likely_misreading_is_noted_even_on_a_proof(engine, keys, note):
-    result = engine.check(Claim(**keys))
-    assert result.verdict == "proved"
-    for shown in (result.notes[0], str(result), result.to_dict()["notes"][0]):
-        assert note in shown
+@pytest.mark.parametrize(("keys", "remedy"), LIKELY_MISREADINGS)
+def test_a_likely_misreading_is_refused_with_its_remedy(keys, remedy):
+    with pytest.raises(ValueError, match=re.escape(remedy)):
+        Claim(**keys)
+
+
+def test_a_hypothesis_that_reads_as_one_pair_gives_no_proof(engine):
+    with pytest.raises(ValueError, match=r'(?s)for every x and x2.*fix = \["x2"\]'):
+        engine.check(Claim(given="s(x) <= s(x2)", show="s(x2) <= s(x)"))
+
+
+@pytest.mark.parametrize(
+    ("show", "verdict"),
+    [
+        ("tanh(v) < 1", "proved"),
+        ("softplus(v) > 0", "proved"),
+        ("ln(v) <= ln(v)", "ill-defined"),
+        ("Var(f(x)) >= 0", "proved"),
+    ],
+)
+def test_a_usual_function_is_no_arbitrary_one(engine, show, verdict):
+    assert engine.check(Claim(show=show)).verdict == verdict
 
 
 @pytest.mark.parametrize(
     "keys",
     [
-        {"given": "0 <= f(z) <= 1", "show": "E(f(z)*f(z2)) <= 1"},
+        {"given": "0 <= f(z) <= 1", "show": "E(f(z)*f(z2)) <= 1", "instances": ["z", "z2"]},
         {"given": "implies(s(x) <= s(x2), f(x) <= f(x2))", "show": "f(x) <= E(f(x))"},
         {"given": "abs(f(x) - f(x')) <= 1", "show": "loss(x) + gamma(x) + P(x) > 0"},
-        {"let": {"mean": "E(f(x))", "c(x)": "f(x) - mean"}, "show": "c(y) > 0"},
+        {"let": {"mean": "E(f(x))", "c(x)": "f(x) - mean"}, "show": "c(x2) > 0"},
         {"let": {"rho(x)": "r", "tanh(v)": "v"}, "show": "tanh(rho(x)) > 0"},
     ],
 )
-def test_an_ordinary_claim_gets_no_note(keys):
-    assert Claim(**keys).remarks == ()
+def test_an_ordinary_claim_is_not_refused(keys):
+    assert str(Claim(**keys).show) == keys["show"]
 
 
-def test_a_note_goes_with_every_kind_of_answer(engine):
-    true = Claim(given="ln(x) > 0", show="ln(x) >= 0")
-    answers = [
-        engine.check(Claim(show="ln(x) > 0")),
-        engine.check(Claim(show="1/ln(x) > 0")),
-        engine.check(Claim(given="ln(x) < ln(x)", show="False")),
-        engine.check(Claim(steps="ln(x) > 0", show="True")),
-        engine.check(true, timeout=1e-9),
-        engine.weaken(true),
-        engine.explain(true),
-        engine.bound(Bound(given="0 <= ln(x) <= 1", maximize="ln(x)")),
-        engine.bound(Bound(maximize="1/ln(x)")),
-    ]
-    verdicts = [answer.verdict for answer in answers[:5]]
-    assert verdicts == ["refuted", "ill-defined", "vacuous", "tested", "unknown"]
-    for answer in answers:
-        assert str(answer).count("'ln' is read as") == 1
-        assert "'ln' is read as" in json.dumps(answer.to_dict()["notes"])
+def test_a_bound_is_refused_like_a_claim():
+    with pytest.raises(ValueError, match="write 'sign'"):
+        Bound(given="0 <= sgn(v) <= 1", maximize="sgn(v)")
 
 
 @pytest.mark.parametrize(
@@ -311,13 +319,13 @@ def test_a_note_goes_with_every_kind_of_answer(engine):
         ("exists(x, f(x) > 0)", "any(c for x in instances)"),
         ("exists(f(x) > 0)", "any(c for t in reals)"),
         ("diff(a**2, a) > 0", "a derivative cannot be stated"),
-        ("Var(f(x)) >= 0", "E(f(x)**2) - E(f(x))**2"),
+        ("variance(f(x)) >= 0", "write Var(f(x))"),
         ("Pr(f(x) > 0) <= 1", "write P(p)"),
         ("a ∈ [0, 1]", "0 <= a <= 1"),
         ("a in (0, 1)", "0 <= a <= 1"),
         ("a ≧ 0", "write >="),
-        ("tanh(2*a) <= 1", "2*sigmoid(2*a) - 1"),
-        ("ln(a) <= a", "write 'log'"),
+        ("sinh(2*a) <= 1", "(exp(a) - exp(-a))/2"),
+        ("lg(a) <= a", "write log2(a)"),
         ("ρ₊ > 0", "rho_pos"),
     ],
 )

@@ -72,7 +72,7 @@ def test_maximise(write):
         ("eta' + η′ > f(x') + f(x’)", "eta' + eta' > f(x') + f(x')"),
         ("a > 0 AND NOT b > 0 OR c > 0", "a > 0 and not b > 0 or c > 0"),
         ("Abs(a) > Min(a, b) + Max(0,5)", "abs(a) > min(a, b) + max(0, 5)"),
-        ("E[f(y)*E[g(z)]] > 0", "E(f(x)*E(g(x))) > 0"),
+        ("E[f(x2)*E[g(x3)]] > 0", "E(f(x)*E(g(x))) > 0"),
         ("gamma + lambda + pi + N + S + I + E > 0", "gamma + lambda + pi + N + S + I + E > 0"),
     ],
 )
@@ -92,7 +92,7 @@ def test_read_as_meant(make, untidy, clean):
         ("a < \\frac{1}{2}", 5, "1/2"),
         ("1 > |a|", 5, "abs("),
         ("sqr(a + 1) > 0", 1, "'sqrt'"),
-        ("ln(a + 1) > 0", 1, "'log'"),
+        ("sgn(a + 1) > 0", 1, "'sign'"),
         ("a > 0 => b > 0", 7, "implies(p, q)"),
         ("aⁿ == an", 1, "a**n"),
         ("2²^3 == 64", 3, "(a**2)**3"),

@@ -73,7 +73,17 @@ def least_regret(loss):
     return lambda e, v: float(risk(loss)(e, v) - least(e))
 
 
+OF_ONE_NUMBER = {  # As each is written in SymPy.
+    "ln": lambda a: sympy.ln(a),
+    "log2": lambda a: sympy.log(a, 2),
+    "tanh": lambda a: sympy.tanh(a),
+    "softplus": lambda a: notation.softplus(a),
+}
 FORMULAS = {
+    "ln": lambda a: math.log(a) if a else -math.inf,
+    "log2": lambda a: math.log2(a) if a else -math.inf,
+    "tanh": lambda a: math.tanh(a),
+    "softplus": lambda a: math.log1p(math.exp(a)),
     "xlogy": lambda a, b: float(xlogy(float(a), float(b))),
     "kl": lambda p, q: float(rel_entr([float(p), float(1 - p)], [float(q), float(1 - q)]).sum()),
     **{f"{loss}_regret": least_regret(loss) for loss in ("logistic", "exponential")},
@@ -92,11 +102,12 @@ RANGES |= {"lo": CHANCES[:2], "hi": CHANCES[2:], "total": [Fraction(1), Fraction
 @pytest.mark.parametrize("word", VOCABULARY)
 def test_a_word_means_its_formula_in_text_and_in_sympy(word):
     names, keywords = VOCABULARY[word].parameters, VOCABULARY[word].by_keyword
-    assert len(names) >= 2
+    assert len(names) >= 2 or word in OF_ONE_NUMBER
     assert {"neg", "pos"} & set(names) <= keywords
     call = ", ".join(f"{name}={name}" if name in keywords else name for name in names)
     term = Bound(maximize=f"{word}({call})").objective.term
-    symbolic = getattr(notation, word)(**{name: sympy.Symbol(name) for name in names})
+    in_sympy = OF_ONE_NUMBER.get(word) or getattr(notation, word)
+    symbolic = in_sympy(**{name: sympy.Symbol(name) for name in names})
     assert Bound(maximize=symbolic).objective.term == term
     for values in product(*(RANGES.get(name, CHANCES) for name in names)):
         constants = dict(zip(names, values, strict=True))

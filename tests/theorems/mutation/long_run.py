@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tests.theorems.mutation.mutants import KINDS, mutants, proved_entries
 from tests.theorems.mutation.verdicts import HINTED, SETTLED, decide, is_certified, witness_stands
-from theorems import Engine
+from tests.theorems.tolerant import TolerantEngine
 from theorems.kernel.terms import Apply
 from theorems.language.printer import text
 
@@ -40,7 +40,7 @@ def read(log):
 
 def run(log, chosen, timeout):
     done = read(log)
-    with log.open("a", buffering=1) as file, Engine() as engine:
+    with log.open("a", buffering=1) as file, TolerantEngine() as engine:
         for mutant in sorted(chosen, key=lambda mutant: statement(mutant) in done):
             if done.get(statement(mutant), {}).get("verdict") not in SETTLED:
                 file.write(json.dumps(record(engine, mutant, timeout)) + "\n")

@@ -106,7 +106,7 @@ def test_a_proof_cannot_make_a_constant_a_count():
 
 
 HEAVY_TAIL = ["f(x) >= 0", "all(P(f(x) > t)*t >= 1 for t in reals if t >= 1)"]
-PAIRS = "E(abs(f(x) - f(y))) >= 0"
+PAIRS = "E(abs(f(x) - f(x2))) >= 0"
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ PAIRS = "E(abs(f(x) - f(y))) >= 0"
     [
         (HEAVY_TAIL, "1 <= 0", "E(f(x)) >= 0"),
         ((), PAIRS, "E(f(x)**2) >= 0"),
-        ((), PAIRS, "E(abs(f(x) - f(y))*g(x)**2) >= 0"),
+        ((), PAIRS, "E(abs(f(x) - f(x2))*g(x)**2) >= 0"),
         (
             "all(E(exp(t*f(x))) <= 2 for t in reals if 0 <= t <= 1)",
             "1 <= 0",
@@ -127,7 +127,7 @@ def test_a_proof_cannot_assume_that_an_average_exists(given, show, proof):
         Claim(given=given, show=show, proof=proof)
 
 
-@pytest.mark.parametrize("average", ["E(c*abs(f(x) - f(y))/2)", "P(f(x) < f(y))"])
+@pytest.mark.parametrize("average", ["E(c*abs(f(x) - f(x2))/2)", "P(f(x) < f(x2))"])
 def test_multiples_of_the_claims_averages_and_bounded_ones_exist(average):
     assert len(Claim(show=PAIRS, proof=f"{average} >= 0").steps) == 1
 
@@ -154,8 +154,7 @@ def test_a_proof_below_a_tables_header_is_not_taken_for_an_entry(tmp_path, table
         load(tmp_path / "a.toml")
 
 
-def test_a_hypothesis_named_proof_is_still_read_and_gets_a_remark(tmp_path):
+def test_a_hypothesis_named_proof_is_refused(tmp_path):
     (tmp_path / "a.toml").write_text('show = "by <= 1"\n[given]\nproof = "0 < by and by < 1"\n')
-    (read,) = load(tmp_path / "a.toml")
-    assert [each.name for each in read.given] == ["proof"]
-    assert "is one of the hypotheses here" in read.remarks[0]
+    with pytest.raises(ValueError, match=r"is assumed; .* move it above the header .* rename it"):
+        load(tmp_path / "a.toml")

@@ -15,7 +15,8 @@ import numpy as np
 from scipy.optimize import linprog
 
 from tests.theorems.questions.reading import TINY, exactly, family_at, value
-from theorems import Bound, Claim, Engine
+from tests.theorems.tolerant import TolerantEngine
+from theorems import Bound, Claim
 
 GRID = np.linspace(0, 1, 41)
 GRID_ERROR = 0.01  # Of a worst case, from a square between two points of the grid.
@@ -180,7 +181,7 @@ def reported(kind, engine, seed):
 
 if __name__ == "__main__":
     how_many, first = [*map(int, sys.argv[1:]), 0][:2] if sys.argv[1:] else (500, 0)
-    with Engine() as shared, ThreadPoolExecutor(2) as threads:
+    with TolerantEngine() as shared, ThreadPoolExecutor(2) as threads:
         for each in (worst_case, supremum, condition, classes):
             seeds = range(first, first + how_many)
             print(each.__name__, Counter(threads.map(partial(reported, each, shared), seeds)))

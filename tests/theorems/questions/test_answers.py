@@ -124,7 +124,7 @@ CONDITIONS = {
     "a division": (["0 <= a <= 1"], "a/(1 - 2*c)**2 >= 0", {}, lambda c: c != F(1, 2)),
     "all numbers": ([], "all((2*c - 1)*t**2 + 1 >= 0 for t in reals)", {}, lambda c: c >= F(1, 2)),
     "always": (["c >= 0"], "c*a**2 >= 0", {}, lambda c: True),
-    "never": (["c >= 0"], "a > c or f(x) > f(y)", {}, lambda c: False),
+    "never": (["c >= 0"], "a > c or f(x) > f(x2)", {}, lambda c: False),
     "a count": (
         ["K >= 2", "0 <= c <= 1", "simplex(p)"],
         "implies(p[j] < p[k], (1 - c)*(p[k] - p[j]) > c*(p[k] - p[j])/(K - 1))",

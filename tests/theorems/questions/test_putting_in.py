@@ -15,9 +15,9 @@ FORMULAS = ["0", "1", "R", "1 - R", "1/2", "R**2", "2*R - 1"]
 # Each with its meaning in Python, for weights w, values f at each atom, a constant a and a place.
 HYPOTHESES = {
     "f(x) >= 0": lambda w, f, a: min(f) >= 0,
-    "f(x) - f(y) <= 1/2": lambda w, f, a: max(f) - min(f) <= 0.5,
+    "f(x) - f(x2) <= 1/2": lambda w, f, a: max(f) - min(f) <= 0.5,
     "E(f(x)) <= a": lambda w, f, a: w[0] * f[0] + w[1] * f[1] <= a,
-    "E(abs(f(x) - f(y))) < a": lambda w, f, a: 2 * w[0] * w[1] * abs(f[0] - f[1]) < a,
+    "E(abs(f(x) - f(x2))) < a": lambda w, f, a: 2 * w[0] * w[1] * abs(f[0] - f[1]) < a,
     "any(f(x) == a for x in instances)": lambda w, f, a: a in f,
     "all(f(x) != a for x in instances)": lambda w, f, a: a not in f,
     "a == 0 or f(x)/a <= 1": lambda w, f, a: a == 0 or max(each / a for each in f) <= 1,
@@ -30,11 +30,11 @@ def number(formula):
 
 def test_it_agrees_with_plain_python():
     random, outcomes = Random(0), []
-    statement = Claim(show="f(x) <= f(y) + a").show.term
+    statement = Claim(show="f(x) <= f(x2) + a").show.term
     for hypothesis, meaning in list(HYPOTHESES.items()) * 40:
         first, a, *f = random.choices(FORMULAS, k=4)
         weights = first, random.choice([f"1 - ({first})"] * 5 + ["1/2"])
-        at = {"x": random.randrange(2), "y": random.randrange(2)}
+        at = {"x": random.randrange(2), "x2": random.randrange(2)}
         family = Family(
             {"a": number(a)}, [*map(number, weights)], [{"f": number(v)} for v in f], at
         )
@@ -43,7 +43,7 @@ def test_it_agrees_with_plain_python():
             a_, *f_, w0, w1 = (eval(each, {"R": cap}) for each in (a, *f, *weights))
             is_a_distribution = min(w0, w1) >= 0 and w0 + w1 == 1
             expected = (
-                is_a_distribution and meaning((w0, w1), f_, a_) and f_[at["x"]] <= f_[at["y"]] + a_
+                is_a_distribution and meaning((w0, w1), f_, a_) and f_[at["x"]] <= f_[at["x2"]] + a_
             )
             assert World({"R": cap}, [], []).value(term, {}) == expected
             outcomes.append(expected)

@@ -103,7 +103,8 @@ def test_an_identity_is_one_calculation_and_its_side_condition_one_line():
 
 
 def test_a_let_keeps_its_name_at_other_instances():
-    lines = proof_lines(let={"cost(y)": "f(y)**3 + g(y)"}, show="E(cost(z))**2 <= E(cost(z)**2)")
+    let = {"cost(y)": "f(y)**3 + g(y)"}
+    lines = proof_lines(let=let, instances=["z"], show="E(cost(z))**2 <= E(cost(z)**2)")
     assert "cost(z)*cost(x)" in lines[0]
     assert "g(" not in " ".join(lines)
 

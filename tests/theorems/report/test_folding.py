@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.theorems.tolerant import TolerantClaim
 from theorems import Claim
 from theorems.kernel.evaluate import World
 from theorems.kernel.terms import SIGNS, ZERO, Apply, Number, Variable
@@ -48,7 +49,7 @@ def test_clutter_goes_and_names_return(cluttered, tidy):
 
 
 def test_a_let_is_not_opened_where_that_would_capture_a_name():
-    claim = Claim(let={"above(v)": "E(f(x)*v) > 0"}, given="above(2)", show="above(g(x))")
+    claim = TolerantClaim(let={"above(v)": "E(f(x)*v) > 0"}, given="above(2)", show="above(g(x))")
     assert text(opened(claim, claim.given[0].written)) == "E(f(x)*2) > 0"
     assert opened(claim, claim.show.written) is None
 

@@ -14,7 +14,8 @@ from tests.theorems.functions import random_claims as functions
 from tests.theorems.soundness import judge
 from tests.theorems.soundness import random_claims as general
 from tests.theorems.soundness.in_process import in_process
-from theorems import Claim, recheck
+from tests.theorems.tolerant import TolerantClaim
+from theorems import recheck
 from theorems.language.errors import ClaimError
 
 SHARE_CERTIFIED = 0.05
@@ -60,7 +61,7 @@ FAMILIES = {
 @cache
 def _lemma(given, show):
     """The claim, and its proof if it is proved."""
-    claim = Claim(name="lemma", **functions.Drawn(list(given), show).texts())
+    claim = TolerantClaim(name="lemma", **functions.Drawn(list(given), show).texts())
     result = in_process(claim, TIME_FOR_A_LEMMA, is_hurried=True)
     return claim, result.proof if result.verdict == "proved" else None
 
@@ -72,7 +73,7 @@ def checked(drawn, checker, **settings):
         uses, proofs = {"uses": [{"claim": cited, **drawn.replacements}]}, (proof,)
     if checker is in_process:
         settings |= {"lemmas": proofs, "is_hurried": True}
-    return checker(Claim(**drawn.texts(), **uses), **settings)
+    return checker(TolerantClaim(**drawn.texts(), **uses), **settings)
 
 
 def _certificate_fault(result):

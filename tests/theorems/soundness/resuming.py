@@ -10,7 +10,7 @@ from importlib import import_module
 
 from _noiseproof.serve import ALLOCATIONS_PER_COLLECTION, RECURSION_LIMIT
 from tests.theorems.soundness.in_process import in_process
-from theorems import check
+from tests.theorems.tolerant import tolerant_check
 
 LOADED_LATE = ("solvers.linear", "solvers.symbolic", "refute.strategies")
 LOADED_LATE += ("refute.by_floats", "prove.analysis.search", "prove.quantifiers.search")
@@ -35,8 +35,8 @@ def _work(log, seeds, timeout, record, checker):
         for seed in seeds:
             # Z3 can overrun its time. This then ends the process.
             faulthandler.dump_traceback_later(patience, exit=True, file=sys.__stderr__)
-            entry = record(seed, timeout, checker) | ({"stalled": True} if checker is check else {})
-            file.write(json.dumps(entry) + "\n")
+            stalled = {} if checker is in_process else {"stalled": True}
+            file.write(json.dumps(record(seed, timeout, checker) | stalled) + "\n")
 
 
 def _finishes(*arguments):
@@ -47,7 +47,7 @@ def _finishes(*arguments):
 
 
 def run(log, seeds, timeout, record):
-    """Log a record for each seed. One that stalls in process is tried again through ``check``."""
+    """Log a record for each seed. One that stalls in process is tried again in a worker."""
 
     def remaining():
         done = {entry["seed"] for entry in entries(log)}
@@ -61,6 +61,6 @@ def run(log, seeds, timeout, record):
         if _finishes(log, batch, timeout, record, in_process):
             continue
         stalled = remaining()[:1]
-        if not _finishes(log, stalled, timeout, record, check):
+        if not _finishes(log, stalled, timeout, record, tolerant_check):
             with log.open("a") as file:
                 print(json.dumps({"seed": stalled[0], "fault": "it hung or crashed"}), file=file)

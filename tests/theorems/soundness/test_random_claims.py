@@ -34,7 +34,7 @@ def on_atoms(*weights, **at):
         (["0 <= a <= 1"], "a*(1 - a) < 1/4", {"verdict": "proved"}, "counterexample"),
         ([], "0*(1/a) == 0", {"verdict": "proved"}, "undefined"),
         (["E(f(x)**2) > E(f(x))**2"], "a > 0", {"verdict": "vacuous"}, "example"),
-        ([], "f(x) == f(y)", {"verdict": "tested", "atoms": 2}, "counterexample"),
+        ([], "f(x) == f(x2)", {"verdict": "tested", "atoms": 2}, "counterexample"),
         ([], "a > 0", {"verdict": "refuted", "witness": at_a(1)}, "invalid witness"),
         (["a > 0"], "a > 1", {"verdict": "refuted", "witness": at_a(0)}, "invalid witness"),
         ([], "1/a > 0", {"verdict": "ill-defined", "witness": at_a(-1)}, "invalid witness"),

@@ -8,14 +8,15 @@ from tests.theorems.soundness.reading import tree_of
 from theorems import Claim
 
 VARIES = "E(f(x)**2) > E(f(x))**2"
-TIES = "E(ind(f(x) == f(y)))"  # At least 1/n on n atoms, by Cauchy-Schwarz; uniform attains it.
+TIES = "E(ind(f(x) == f(x2)))"  # At least 1/n on n atoms, by Cauchy-Schwarz; uniform attains it.
 
 
 @pytest.fixture
 def verdict(engine):
-    def judged(given, show, steps=(), timeout=60):
+    def judged(given, show, steps=(), timeout=60, instances=()):
         """The verdict, once any witness has passed the brute force's own evaluation."""
-        result = engine.check(Claim(given=given, steps=steps, show=show), timeout=timeout)
+        claim = Claim(given=given, steps=steps, show=show, instances=instances)
+        result = engine.check(claim, timeout=timeout)
         assert not [note for note in result.notes if note.startswith("internal error")]
         if result.witness:
             hypotheses = {text: tree_of(text) for text in given}
@@ -30,7 +31,7 @@ def verdict(engine):
     ("given", "show"),
     [
         ([], f"{TIES} >= 1/50"),
-        ([], "E(ind(f(x) < f(y))) <= 49/100"),
+        ([], "E(ind(f(x) < f(x2))) <= 49/100"),
         ([f"{TIES} < 1/50"], "False"),
         (["0 <= f(x) <= 1", f"{TIES} < 1/50"], "E(f(x)) <= 1/2"),
     ],
@@ -65,17 +66,15 @@ def test_hypotheses_that_need_two_atoms_are_not_vacuous(verdict, given):
         (["f(x) != 0"], "E(f(x)) != 0"),
         ([], "abs(E(f(x))) >= E(abs(f(x)))"),
         ([], "E(f(x))*E(f(x)) >= E(f(x)**2)"),
-        ([], "E(f(x)*f(y)) == E(f(x)*f(x))"),
+        ([], "E(f(x)*f(x2)) == E(f(x)*f(x))"),
         ([], "f(x)*E(f(x)) >= 0"),
         ([], "implies(f(x) >= 0, E(f(x)) >= 0)"),
         ([], "E(f(x)*(f(x) - E(f(x)))) == 0"),
         (["f(x) > 0"], "1/E(f(x)) >= E(1/f(x))"),
         (["a != 0", "f(x) >= 0"], "E(f(x))/a >= 0"),
-        # The prover's own names for fresh instances.
-        ([], "implies(f(y1) >= 0 and f(y2) >= 0, E(f(x)) >= 0)"),
         # Instances of probability zero, and equal instances.
         (["f(x) >= 0", "E(f(x)) == 0"], "f(x) == 0"),
-        ([], "f(x) != f(y)"),
+        ([], "f(x) != f(x2)"),
         # Near misses, and a counterexample that is irrational.
         (["0 <= a <= 1"], "a*(1 - a) <= 1/4 - 1/10**30"),
         ([], "a*a != 2"),
@@ -86,6 +85,11 @@ def test_hypotheses_that_need_two_atoms_are_not_vacuous(verdict, given):
 )
 def test_a_false_claim_is_refuted(verdict, given, show):
     assert verdict(given, show) == "refuted"
+
+
+def test_the_provers_own_names_for_fresh_instances_capture_nothing(verdict):
+    show = "implies(f(y1) >= 0 and f(y2) >= 0, E(f(x)) >= 0)"
+    assert verdict([], show, instances=["y1", "y2"]) == "refuted"
 
 
 @pytest.mark.parametrize(
