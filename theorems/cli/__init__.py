@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 
 from theorems.cli.arguments import parse
 from theorems.cli.output import Status
+from theorems.language.errors import TwoReadings
 from theorems.report.lines import printable_lines
 
 
@@ -30,6 +31,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return Status.PIPE_CLOSED
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except TwoReadings as error:
+        return _fail(
+            f"{error}\n  for a file from version 0.1.0, 'noiseproof upgrade' keeps its old reading"
+        )
     except ValueError as error:
         return _fail(str(error))
     except Exception as error:

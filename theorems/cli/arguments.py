@@ -32,7 +32,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     arguments, rest = parser.parse_known_args(argv, defaults)
     if arguments.command is None and not rest:
         parser.error(
-            "name a command: check, list, explain, weaken, bound, when, recheck, reproduce"
+            "name a command: check, list, explain, weaken, bound, when, recheck, upgrade, reproduce"
         )
     # argparse leaves over the targets that follow an option.
     for extra in rest:
@@ -115,6 +115,10 @@ def _parser() -> ArgumentParser:
     summary = "check certificates without Z3 or SymPy"
     command("recheck", "theorems.cli.rechecking:run", summary).add_argument(
         "targets", nargs="+", metavar="CERTIFICATE", help=CERTIFICATES
+    )
+    summary = "rewrite claim files of version 0.1.0, so that they mean what they did"
+    command("upgrade", "theorems.cli.upgrading:run", summary).add_argument(
+        "targets", nargs="+", metavar="FILE", help="a claim file, or a folder of them"
     )
     summary = "run the papers' experiments"
     reproduce.add_arguments(command("reproduce", f"{reproduce.__name__}:run", summary))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from theorems.claims import Claim, load_all
-from theorems.cli.paths import claim_files_in, expanded
+from theorems.cli.paths import files_named
 from theorems.language.citations import the_catalogue
 from theorems.language.claim import Bound, Problem
 from theorems.language.errors import nearest, quote, unknown
@@ -71,10 +71,7 @@ def _is_a_path(target: str) -> bool:
 
 def _from_files(target: str, kind: type[P]) -> Selection[P]:
     path, name = _split(target)
-    if os.path.isdir(path):  # noqa: PTH112
-        problems = load_all(kind, claim_files_in(Path(path)), path)
-    else:
-        problems = load_all(kind, expanded(path), path)
+    problems = load_all(kind, files_named(path), path)
     chosen = [problem for problem in problems if name in (None, problem.name)]
     if not chosen:
         raise ValueError(f"{path}: {unknown('name', name, (each.name for each in problems))}")

@@ -7,7 +7,6 @@ only once it has been proved.
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from theorems.kernel.binding import free_variables, instance, numbered_class, to
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import (
     FALSE,
+    ZERO,
     Apply,
     Classifier,
     Entry,
@@ -53,8 +53,8 @@ class Direction(NamedTuple):
 
     @property
     def is_almost_surely_constant(self) -> Term:
-        mean, square = (total([self.varying], v) for v in (self.value, self.value * self.value))
-        return Apply("<=", square, mean * mean)
+        deviation = Apply("abs", self.value - total([self.varying], self.value))
+        return Apply("<=", total([self.varying], deviation), ZERO)
 
 
 def collapse_in(
@@ -75,6 +75,8 @@ def collapse_in(
                 return test.collapses(chosen, direction)
 
             if collapses(suspects) and not collapses([]):
+                if test.follows(list(usable.values()), Depth.COMBINATIONS, FALSE):
+                    return None  # The claim is vacuous, which says more.
                 culprits = tuple(minimal(suspects, collapses))
                 return Collapse(
                     getattr(direction.value, "name", ""), direction.varying.sort, culprits
@@ -86,33 +88,35 @@ class _Test:
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
 
-    def can_vary(self, given: Sequence[Term], directions: Sequence[Direction]) -> bool:
-        """Whether all of them do at once, on two atoms of equal weight."""
+    def can_vary(self, given: Sequence[Term], directions: Sequence[Direction]) -> bool | None:
+        """Whether all of them do at once, on a few atoms of positive weight. None if unknown."""
         some_stays = Apply("or", *(each.is_constant for each in directions))
-        for conjecture in _without_classes(Conjecture(tuple(given), (), some_stays)):
-            layout = Layout(conjecture, 2)
-            halves = [Apply("==", each, Number(Fraction(1, 2))) for each in layout.free_weights]
-            formulas = Target(conjecture, Sought.COUNTEREXAMPLE).formulas(layout)
-            answer = self._solver.glance([*halves, *formulas])
-            if not answer.contradiction:
-                return answer.model is not None
+        whole = Conjecture(tuple(given), (), some_stays)
+        for conjecture in _without_classes(whole):
+            for atoms in (2, 3) if all_averages(whole) else (2,):
+                layout = Layout(conjecture, atoms)
+                formulas = Target(conjecture, Sought.COUNTEREXAMPLE).formulas(layout)
+                equal = [Apply("==", each, Number(1, atoms)) for each in layout.free_weights]
+                positive = [Apply(">", each, ZERO) for each in layout.weights]
+                for weights in (equal, positive) if equal else ([],):  # Equal ones are far easier.
+                    if not (answer := self._solver.glance([*weights, *formulas])).contradiction:
+                        return True if answer.model else None
         return False
 
     def collapses(self, given: Sequence[Term], direction: Direction) -> bool:
-        if self.can_vary(given, [direction]):
+        if varies := self.can_vary(given, [direction]):
             return False
         statements = [direction.is_constant]
         has_a_mean = (direction.value.sort, direction.varying.sort) == (Sort.NUMBER, Sort.INSTANCE)
         if has_a_mean and all_averages(Conjecture(tuple(given), (), FALSE)):
             statements.append(direction.is_almost_surely_constant)  # As by f(x) <= E(f(x)).
-        return any(self._follows(Conjecture(tuple(given), (), each)) for each in statements)
+        # The deepest search is slow to fail, so it waits for evidence that it will not.
+        depths = [each for each in Depth if varies is False or each < Depth.EVERYTHING]
+        return any(self.follows(given, *pair) for pair in product(depths, statements))
 
-    def _follows(self, conjecture: Conjecture) -> bool:
-        provers = list(provers_for(conjecture, self._solver))
-        return any(
-            all(prover.prove(goal, depth) for goal in prover.open_goals)
-            for depth, prover in product((Depth.FIRST_LOOK, Depth.COMBINATIONS), provers)
-        )
+    def follows(self, given: Sequence[Term], depth: Depth, statement: Term) -> bool:
+        provers = provers_for(Conjecture(tuple(given), (), statement), self._solver)
+        return any(all(each.prove(goal, depth) for goal in each.open_goals) for each in provers)
 
 
 def _without_classes(conjecture: Conjecture) -> Iterator[Conjecture]:

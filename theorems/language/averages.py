@@ -73,13 +73,14 @@ class Averages:
         require_sort(inside, Sort.NUMBER, scope.place_of(tree))
         drawn = [name for name in inside.term.instances if name not in self._fix]
         if not drawn:
-            raise place.error(f"E has no instance to average over; {_remedy(inside.term)}")
+            word = call.name if call.name in MOMENTS else "E"
+            raise place.error(f"{word} has no instance to average over; {_remedy(inside.term)}")
         names, _, owners = zip(*(qualified.partition("#") for qualified in drawn), strict=True)
         self.drawn.setdefault(id(call), {}).update(dict.fromkeys(names))
         if len(set(owners)) > 1:
             problem = (
-                f"an argument brings an instance into this average, which reads as its own or as "
-                f"another; for its own, pass a function, as in {scope.let}(s) with s(x) inside, "
+                "an argument brings an instance into this average, which reads as its own or as "
+                "another; for its own, pass a function whose only instance is its parameter, "
                 "and for another, name what is averaged, as in E(... for x2 in instances)"
             )
             self._slips.append(Slip(Kind.ARGUMENT, place, problem))

@@ -42,10 +42,10 @@ def _said(chain: Chain, step: Term) -> Term:
 
 def _parts(statement: Term) -> set[Hashable]:
     """Its conjuncts, whatever they call their free instances and classes."""
-    return {_shape(_with_standard_names(part)) for part in _joined_by("and", [statement])}
+    return {_shape(with_standard_names(part)) for part in _joined_by("and", [statement])}
 
 
-def _with_standard_names(term: Term) -> Term:
+def with_standard_names(term: Term) -> Term:
     names: dict[Variable, Term] = {
         each: numbered_class(i, each.count) if each.count else Variable(f"#{i}", each.sort)
         for i, each in enumerate(free_variables(term))

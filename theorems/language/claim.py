@@ -49,7 +49,8 @@ class Problem:
     @property
     def points(self) -> Points:
         terms = [each.term for each in self.statements]
-        return Points(self.sorts.fix, terms[: len(self.given)], terms[len(self.given) :])
+        given, others = terms[: len(self.given)], terms[len(self.given) :]
+        return Points(self.sorts.fix, given, others, is_cited=bool(getattr(self, "chains", ())))
 
     def heed(self, slips: Sequence[Slip]) -> None:
         """Refuse the problem if it has a slip."""

@@ -326,7 +326,7 @@ class Elaborator:
         self.roles.plays(at.name, Role.INSTANCE, at.place, applied=name)
         if at.name in self.functions:
             raise place.error(f"{at.name} is declared as a function, and cannot be an instance")
-        self._instances.passed_to(name, at, place, scope)
+        self._instances.passed_to(name, at, scope)
         return instance(at.name if is_fixed else at.as_instance)
 
     def _not_a_function(self, name: str, call: Call) -> str:

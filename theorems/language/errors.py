@@ -24,6 +24,10 @@ class ClaimError(ValueError):
     """A claim that cannot be read."""
 
 
+class TwoReadings(ClaimError):
+    """A claim that is refused, although version 0.1.0 would have taken one reading of it."""
+
+
 class Place(NamedTuple):
     """A statement, such as ``given 2``, and a position in its text if it came from text."""
 

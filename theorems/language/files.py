@@ -14,7 +14,7 @@ from theorems.language.lemma_names import with_earlier_claims
 from theorems.language.proof_text import looks_like_a_proof
 from theorems.language.reader import Reader, Statement
 from theorems.language.slips import Kind, Slip
-from theorems.language.toml import read_document
+from theorems.language.toml import parse_document, read_source
 
 FORMAT = 1
 KEYS = {
@@ -68,9 +68,10 @@ def read_file(
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must be a file's path, got {quote(path)}")
     try:
-        return Document(read_document(Path(path)), path, claim_type).problems()
+        tables = parse_document(read_source(Path(path)).text)
+        return Document(tables, path, claim_type).problems()
     except (ValueError, TypeError) as error:
-        raise ClaimError(f"{path}: {error}") from None
+        raise _within(path, error) from None
 
 
 class Document:
@@ -127,7 +128,11 @@ class Document:
         except (ValueError, TypeError) as error:
             name = table.get("name") if isinstance(table, Mapping) else None
             label = f"{kind} {number} ({quote(name)})" if name else f"{kind} {number}"
-            raise ClaimError(f"{label}: {error}") from None
+            raise _within(label, error) from None
+
+
+def _within(place: object, error: Exception) -> ClaimError:
+    return (type(error) if isinstance(error, ClaimError) else ClaimError)(f"{place}: {error}")
 
 
 def plain_key(spelt: str) -> str:

@@ -1,12 +1,14 @@
 """Which names may be instances: x, x2 and x', and those that are declared."""
 
-from theorems.language.errors import Place
+from theorems.kernel.terms import CALLED
+from theorems.language.errors import nearest
+from theorems.language.parser import BUILT_IN
 from theorems.language.printer import text
-from theorems.language.remedies import FOR_WORD, NO_DERIVATIVE
+from theorems.language.remedies import FOR_FUNCTION, FOR_WORD, NO_DERIVATIVE
 from theorems.language.scope import Passed, Scope
 from theorems.language.slips import Kind, Slip, is_spelt_as_a_label, is_spelt_as_an_instance
 from theorems.language.sorts import Sorts
-from theorems.language.vocabulary import VOCABULARY
+from theorems.language.vocabulary import OF_ONE_NUMBER, VOCABULARY
 
 
 class Instances:
@@ -23,12 +25,19 @@ class Instances:
         is_ours = at.name.startswith("#")  # No writer can use such a name.
         return is_ours or at.is_of_a_loop or at.name in (*self._sorts.instances, *self._sorts.fix)
 
-    def passed_to(self, function: str, at: Passed, place: Place, scope: Scope) -> None:
+    def passed_to(self, function: str, at: Passed, scope: Scope) -> None:
         if self._is_declared(at):
             return
         if not is_spelt_as_an_instance(at.name):
-            self._slip(at, place, self._two_readings(function, at.name, scope))
+            self._slip(at, self._two_readings(function, at.name, scope))
             return
+        if remedy := FOR_FUNCTION.get(function.lower()) or _built_in(function):
+            self._slip(
+                at,
+                f"{function}({at.name}) reads as the usual function of a number or as any function "
+                f"of an instance; for the first, {remedy}, and for the second, rename it or write "
+                f'instances = ["{at.name}"]',
+            )
         self._spellings.setdefault(at.name[0], at)
         if at.name[0] == "X" and "x" in self._spellings:
             self._mixed(self._spellings["x"], at)
@@ -38,13 +47,12 @@ class Instances:
     def _mixed(self, small: Passed, capital: Passed) -> None:
         self._slip(
             capital,
-            capital.place,
             f"{capital.name} and {small.name} read as one instance or as two; for one, write "
             f'{small.name} throughout, and for two, instances = ["{capital.name}"]',
         )
 
-    def _slip(self, at: Passed, place: Place, problem: str) -> None:
-        self._slips.append(Slip(Kind.INSTANCE, place, problem, (at.name,)))
+    def _slip(self, at: Passed, problem: str) -> None:
+        self._slips.append(Slip(Kind.INSTANCE, at.place, problem, (at.name,)))
 
     def _two_readings(self, function: str, name: str, scope: Scope) -> str:
         stem = function.rstrip("'")
@@ -54,6 +62,8 @@ class Instances:
             other = f"for the built-in word, write {text(VOCABULARY[function].head)}"
         elif remedy := FOR_WORD.get(function.lower()):
             other = f"for the usual {function}, {remedy}"
+        elif len(function) > 2 and (guess := nearest(function, [*BUILT_IN, *VOCABULARY], 0.8)):
+            other = f"for the built-in word, write {guess!r}"
         elif is_spelt_as_a_label(name):
             other = (
                 f"for the label of x, write {function}[{name}(x)], or {function}({name}(x)) with "
@@ -65,3 +75,9 @@ class Instances:
             f"{name} is not spelt as an instance, as x, x2 and x' are; {other}; for any instance, "
             f'write instances = ["{name}"], and for one particular instance, fix = ["{name}"]'
         )
+
+
+def _built_in(function: str) -> str | None:
+    """The remedy for a built-in word in another case of letters, such as ``Exp``."""
+    word = function.lower()
+    return f"write {word!r}" if word in CALLED or word in OF_ONE_NUMBER else None

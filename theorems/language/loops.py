@@ -101,7 +101,8 @@ class Loops:
         if (variable in others or not others) if loop.count else variable.name in names_in(inside):
             return
         if loop.count:
-            meant = f"loop over {others[0].name.partition('#')[0] or 'that class'} if that is meant"
+            names = dict.fromkeys(each.name.partition("#")[0] or "a class" for each in others)
+            meant = f"loop over {' or '.join(names)} if that is meant"
         elif loop.over_reals:
             meant = "loop over the number that is meant"
         else:

@@ -20,6 +20,7 @@ from theorems.kernel.terms import (
     Sort,
     Term,
     Variable,
+    has_classes,
     names_in,
 )
 from theorems.kernel.writing_out import joined
@@ -28,8 +29,11 @@ from theorems.kernel.writing_out import joined
 class Points:
     """The fixed instances and classes of one problem."""
 
-    def __init__(self, fix: Collection[str], given: Sequence[Term], others: Sequence[Term]) -> None:
-        self._fix, self._given, self._others = fix, given, others
+    def __init__(
+        self, fix: Collection[str], given: Sequence[Term], others: Sequence[Term], *, is_cited: bool
+    ) -> None:
+        """``is_cited`` if a written proof says which hypotheses each goal may use."""
+        self._fix, self._given, self._others, self._is_cited = fix, given, others, is_cited
 
     def _in(self, *terms: Term) -> list[Variable]:
         free = (each for term in terms for each in free_variables(term))
@@ -49,6 +53,12 @@ class Points:
     def _mark(self, point: Variable) -> Function | Entry:
         name = self._new(f"is_{point.name}")
         return Function(name, point) if point.sort is Sort.INSTANCE else Entry(name, point)
+
+    @cached_property
+    def _marks_of_the_aim(self) -> dict[Variable, Function | Entry]:
+        """For each free variable of an objective, as a bound chooses all of them."""
+        free = free_variables(self._others[-1])
+        return {each: self._marks.get(each) or self._mark(each) for each in free}
 
     @cached_property
     def _marks(self) -> dict[Variable, Function | Entry]:
@@ -85,10 +95,18 @@ class Points:
         premise = self._premise
         return statement if premise == TRUE else Apply("implies", premise, self._named(statement))
 
+    def _about_all_classes(self) -> Iterator[Term]:
+        """Those such as ``p[k] <= p[j]``, which the search on sums cannot use behind a mark."""
+        for hypothesis in () if self._is_cited else self._given:
+            others = [each for each in free_variables(hypothesis) if each.name not in self._fix]
+            if self._in(hypothesis) and has_classes([hypothesis]):
+                yield quantified("all", others, self._named(hypothesis))
+
     @cached_property
     def _premise(self) -> Term:
+        marked = map(_is_positive, self._marks.values())
         return joined(
-            "and", [*map(_is_positive, self._marks.values()), *self._equations(self._constants)]
+            "and", [*marked, *self._equations(self._constants), *self._about_all_classes()]
         )
 
     def question(self, objective: Term) -> tuple[tuple[Term, ...], Term]:
@@ -96,9 +114,7 @@ class Points:
         given = list(map(self.hypothesis, self._given))
         if not any(point in self._marks for point in self._in(objective)):
             return tuple(given), objective
-        marks = {
-            each: self._marks.get(each) or self._mark(each) for each in free_variables(objective)
-        }
+        marks = self._marks_of_the_aim
         equations = [*self._equations(objective.parts), self._value_is(objective)]
         first = next(i for i, each in enumerate(self._given) if self._in(each))
         given[first] = Apply("and", given[first], _where_marked(marks, joined("and", equations)))
@@ -124,9 +140,9 @@ class Points:
         """Where the free variables stand in a witness, with each fixed one at a marked place."""
         places = dict(at)
         held = {name.partition("[")[0] for name in (*world.constants, *world.values[0])}
-        for point, mark in self._marks.items():
+        for point, mark in (self._marks | self._marks_of_the_aim).items():
             if mark.name not in held:
-                continue  # It is a witness about a part of the problem, which lacks this one.
+                continue  # The question that the witness answers did not need it.
             marked = [
                 each for each in world.placements(mark) if world.value(_is_positive(mark), each)
             ]

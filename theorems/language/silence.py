@@ -7,7 +7,7 @@ from theorems.kernel.terms import Sort, Term, Variable, names_in
 from theorems.language import syntax
 from theorems.language.claim import Problem
 from theorems.language.definitions import used_by
-from theorems.language.errors import ClaimError, quote
+from theorems.language.errors import ClaimError, TwoReadings, quote
 from theorems.language.reader import Statement
 from theorems.language.statement_rules import loop_over
 
@@ -39,14 +39,14 @@ def collapse_error(problem: Problem, name: str, over: Sort, culprits: Sequence[i
     )
     free = silent_names(problem, hypothesis)
     names = [each.name for each in free]
-    one = min(reversed(names), key=lambda each: each in ("x", "X", "k"))
+    one = min(reversed(names), key=lambda each: (each in ("x", "X"), each == "k"))
     particular = (
         'write x0 for it and fix = ["x0"]' if one in ("x", "X") else f'write fix = ["{one}"]'
     )
     if len(names) > 1:
         particular += ", and likewise for the other; to leave cases out, write implies(..., ...)"
     everywhere = "instances" if over is Sort.INSTANCE else "classes"
-    return ClaimError(
+    return TwoReadings(
         f"{quote(problem.name)}: the hypothesis {quote(hypothesis.name)} holds for every "
         f"{' and '.join(names)}, which makes {name} the same at all {everywhere}\n"
         f"  for one particular {one}, {particular}; "

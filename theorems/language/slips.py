@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from theorems.language.errors import ClaimError, Place
+from theorems.language.errors import ClaimError, Place, TwoReadings
 
 PLAIN_INSTANCES = ("x", "X")
 _AN_INSTANCE = re.compile(r"[xX](_?\d+)?'*")
@@ -38,7 +38,7 @@ class Slip(NamedTuple):
     statement: Place | None = None  # The one that reaches the place, perhaps through lets.
 
     def error(self) -> ClaimError:
-        return self.place.error(self.problem)
+        return TwoReadings(*self.place.error(self.problem).args)
 
 
 def is_spelt_as_an_instance(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from theorems.kernel.binding import free_variables, rename
@@ -88,10 +89,11 @@ def _particular_numbers(given: Sequence[Placed], aim: Placed, sorts: Sorts) -> I
     """``phi(v) >= 0`` is about one v. That is meant if the aim or an equation says which."""
     if not sorts.functions:
         return
-    parts = (part for each in given for part in joined_by_and(each.term))
-    sides = (side for part in parts if part.op == "==" for side in part.operands)
     meant = {*sorts.fix, *names_in([aim.term, *counts_in([each.term for each in given])])}
-    meant.update(side.name for side in sides if isinstance(side, Variable))
+    for equation in (part for each in given for part in each.term.parts if part.op == "=="):
+        for side, other in permutations(equation.operands):
+            if isinstance(side, Variable) and side not in other.parts:
+                meant.add(side.name)
     for term, place in given:
         values = (part for part in term.parts if isinstance(part, Unknown))
         inside = (part for value in values for part in value.parts if part.sort is Sort.NUMBER)
@@ -108,7 +110,7 @@ def _unused_count(given: Sequence[Placed], aim: Placed, sorts: Sorts) -> Iterato
     """``K == 2`` does not make a function that is compared with 0 and 1 a classifier."""
     statements = [each.term for each in (*given, aim)]
     about_it = [each for each in given if "K" in names_in([each.term])]
-    if not about_it or "K" in {*sorts.fix, *names_in([aim.term, *counts_in(statements)])}:
+    if not about_it or sorts.counts or "K" in {*sorts.fix, *names_in([aim.term])}:
         return
     parts = (part for each in about_it for part in joined_by_and(each.term))
     if any(names_in([part]) > {"K"} for part in parts):

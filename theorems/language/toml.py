@@ -4,7 +4,7 @@ import re
 import tomllib
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import webencodings
 
@@ -14,8 +14,20 @@ from theorems.language.escapes import from_file
 _HEADER = re.compile(r"^[ \t]*\[\[?[ \t]*(claim|bound)[ \t]*(\.[^\]\n]*)?\]", re.I | re.MULTILINE)
 
 
-def read_document(path: Path) -> dict[str, Any]:
-    source = _text(path)
+class Source(NamedTuple):
+    """A file's text with plain spaces and line breaks, and how it was saved."""
+
+    text: str
+    codec: str
+    mark: str  # Its byte-order mark, if it has one.
+    line_break: str
+
+    def encoded(self, text: str) -> bytes:
+        """Another text, saved in the same way."""
+        return (self.mark + text.replace("\n", self.line_break)).encode(self.codec)
+
+
+def parse_document(source: str) -> dict[str, Any]:
     try:
         document = tomllib.loads(source, parse_float=Decimal)
         # With the backslash of each escape doubled, the same tables hold the strings as typed.
@@ -32,7 +44,7 @@ def read_document(path: Path) -> dict[str, Any]:
     return document
 
 
-def _text(path: Path) -> str:
+def read_source(path: Path) -> Source:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -41,11 +53,15 @@ def _text(path: Path) -> str:
     if len(data) > MAX_BYTES:
         raise ClaimError("is over the limit of 1 MB; split it up")
     try:
-        text, _ = webencodings.decode(data, "utf-8", errors="strict")  # It heeds a byte-order mark.
+        text, encoding = webencodings.decode(
+            data, "utf-8", errors="strict"
+        )  # It heeds a byte-order mark.
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise ClaimError(f"line {line} is not UTF-8; save the file as UTF-8") from None
-    return re.sub("[\u00a0\u2007\u202f]", " ", re.sub("\r\n?", "\n", text))
+    plain, codec = re.sub("[\u00a0\u2007\u202f]", " ", re.sub("\r\n?", "\n", text)), encoding.name
+    mark = "\ufeff" * data.startswith("\ufeff".encode(codec))
+    return Source(plain, codec, mark, "\r\n" if "\r\n" in text else "\n")
 
 
 def _marked(value: Any, typed: Any) -> Any:

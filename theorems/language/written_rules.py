@@ -35,10 +35,11 @@ def _shared_instances(level: Syntax, around: frozenset[str], drawn: Drawn) -> It
         own = tuple(drawn[id(average)])
         if len(own) > 1 and (shared := next((each for each in own if each in names), None)):
             others = " ".join(f"for {each} in instances" for each in own if each != shared)
+            word = "P" if isinstance(average, Call) and average.name == "P" else "E"
             problem = (
                 f"this average reads two ways, as {shared} also stands outside it; write "
-                f"E(... {others}) to keep {shared} as it is there, or "
-                f"E(... for {shared} in instances {others})"
+                f"{word}(... {others}) to keep {shared} as it is there, or "
+                f"{word}(... for {shared} in instances {others})"
             )
             yield Slip(Kind.AVERAGE, average.place, problem, own)
         for inside in average.children:

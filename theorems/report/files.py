@@ -1,6 +1,7 @@
 """Writing an output file whole or not at all. Standard library only."""
 
 from pathlib import Path
+from shutil import copymode
 from uuid import uuid4
 
 
@@ -11,6 +12,8 @@ def write_whole(path: Path, content: bytes) -> None:
     try:
         try:
             draft.write_bytes(content)
+            if path.exists():
+                copymode(path, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
