@@ -22,10 +22,10 @@ HINTED = "found in a special case"
 
 def decide(engine, mutant, timeout):
     """A witness in the special case, or else the first verdict that any choice of steps reaches."""
-    if (fixed := mutant.special_case) and (
-        result := in_special_case(engine, mutant, fixed, timeout)
-    ):
-        return result
+    if fixed := mutant.special_case:
+        result = in_special_case(engine, mutant, fixed, timeout)
+        if result is not None:
+            return result
     for claim in mutant.claims():
         result = engine.check(claim, timeout=timeout)
         if result.verdict not in UNDECIDED:
