@@ -12,12 +12,13 @@ import sympy
 from sympy.logic.boolalg import Boolean
 
 from theorems.language.printer import text
-from theorems.language.sympy_binders import E, P, Sum, ind
+from theorems.language.sympy_binders import Cov, E, P, Sum, Var, ind
 from theorems.language.sympy_conditions import property_of, quantifier
 from theorems.language.sympy_sealing import sealed
 from theorems.language.vocabulary import VOCABULARY
 
 sigmoid = sympy.Function("sigmoid")
+softplus = sympy.Function("softplus", nargs=1, vocabulary=True)
 
 
 def for_all(
@@ -112,9 +113,11 @@ pair_risk = _word("pair_risk")
 pair_regret = _word("pair_regret")
 
 __all__ = [
+    "Cov",
     "E",
     "P",
     "Sum",
+    "Var",
     "concave",
     "conditional_risk",
     "convex",
@@ -142,6 +145,7 @@ __all__ = [
     "ramp_regret",
     "ramp_risk",
     "sigmoid",
+    "softplus",
     "square_loss",
     "square_regret",
     "square_risk",

@@ -12,6 +12,7 @@ from sympy.core.relational import Relational
 from sympy.logic import boolalg
 
 from theorems.kernel.terms import SIGNS
+from theorems.language.averages import MOMENTS
 from theorems.language.decimals import as_typed, exactly
 from theorems.language.definitions import Definition
 from theorems.language.errors import MAX_NESTING, NOWHERE, TOO_DEEP, Place, quote
@@ -19,7 +20,7 @@ from theorems.language.names import canonical_name
 from theorems.language.parser import BUILT_IN, Parsed
 from theorems.language.printer import number_name, text
 from theorems.language.sorts import Member, Position, Sorts
-from theorems.language.sympy_binders import Sum
+from theorems.language.sympy_binders import NamedAverage, SealingFunction, Sum
 from theorems.language.sympy_complex import (
     ANGLES,
     KEEP_ABS,
@@ -30,7 +31,9 @@ from theorems.language.sympy_complex import (
 from theorems.language.sympy_conditions import POINT, Property, Quantifier
 from theorems.language.sympy_escapes import Fold, Folds
 from theorems.language.sympy_order import in_reading_order
+from theorems.language.sympy_scoping import Binder
 from theorems.language.sympy_sealing import Sealed, nodes
+from theorems.language.sympy_signs import everywhere
 from theorems.language.syntax import (
     Call,
     Literal,
@@ -46,8 +49,9 @@ from theorems.language.vocabulary import VOCABULARY
 
 CALLS = {
     **{sympy.Abs: "abs", sympy.Min: "min", sympy.Max: "max", sympy.sign: "sign"},
-    **{sympy.exp: "exp", sympy.log: "log", boolalg.Implies: "implies"},
+    **{sympy.exp: "exp", sympy.log: "log", sympy.tanh: "tanh", boolalg.Implies: "implies"},
 }
+WORDS = frozenset({*BUILT_IN, *VOCABULARY, *MOMENTS})  # They take numbers, and no subscript.
 OURS = ("E", "ind", "sigmoid")  # SymPy has none of these, so ``theorems.notation`` names them.
 SIGN_NAMES = {-1: "negative", 0: "zero", 1: "positive"}
 # What SymPy knows of a symbol that may be any real number, or any of one sign.
@@ -82,6 +86,8 @@ class Converter:
         self._whole: dict[str, Place] = {}  # The names that are declared to be whole numbers.
         self._ranges: dict[tuple[str, Place], DeclaredRange] = {}
         self._formulas: list[tuple[Syntax, Folds]] = []
+        self._lets: Mapping[str, Definition] = {}  # These two are known once all has been read.
+        self._sorts = Sorts()
         # These belong to the formula at hand.
         self._place = NOWHERE
         self._redefined: Redefined = {}
@@ -114,7 +120,8 @@ class Converter:
 
     def hypotheses(self, arities: Mapping[str, int]) -> list[Syntax]:
         """The declared signs. That of a function of numbers holds at all of them."""
-        found: list[Syntax] = [*self._assumed]
+        taken = {*self._lets, *(name for _, name in self._signs)}
+        found = list(everywhere(self._assumed, {*self._lets, *WORDS}, taken, self._sorts))
         for name, op in self._signed_functions.items():
             variables: list[str] = []
             while len(variables) < arities.get(name, 0):
@@ -164,6 +171,7 @@ class Converter:
 
     def refuse_escapes(self, lets: Mapping[str, Definition], sorts: Sorts) -> None:
         """Refuse each formula in which SymPy may have moved a condition out of its binder."""
+        self._lets, self._sorts = lets, sorts
         for tree, folds in self._formulas:
             folds.refuse_escapes(tree, lets, sorts)
 
@@ -186,7 +194,12 @@ class Converter:
         if name in self._redefined:
             problem = f"SymPy's {name} would be read as the let or parameter {name}; rename that"
             raise self._place.error(problem)
+        self._refuse_declared(name)
         return Call(name, operands, place=self._place)
+
+    def _refuse_declared(self, word: str) -> None:
+        if word in self._functions:
+            raise self._place.error(f"{word} reads two ways; rename your function {word}")
 
     def _convert_once(self, node: sympy.Basic, depth: int) -> Syntax:
         if isinstance(node, sympy.Rational):
@@ -207,6 +220,10 @@ class Converter:
             return self._entry(node, depth)
         if isinstance(node, sympy.Sum):
             return self._total(node, depth)
+        if isinstance(node, NamedAverage):
+            loops, body = self._looped(node, "instances", depth)
+            self._refuse_declared(node.word)
+            return Reduction(node.word, body, loops, place=self._place)
         if isinstance(node, sympy.KroneckerDelta):
             return self._delta(node, depth)
         if has_a_real_reading(node):
@@ -223,6 +240,9 @@ class Converter:
             return self._operator("**", *self._each(node.args, depth))
         if isinstance(node, sympy.Piecewise):
             return self._piecewise(node, depth)
+        if isinstance(node, sympy.log) and len(node.args) == 2:  # It has a base.
+            logarithms = (self._built_in("log", each) for each in self._each(node.args, depth))
+            return self._operator("/", *logarithms)
         if type(node) in CALLS:
             return self._built_in(CALLS[type(node)], *self._each(node.args, depth))
         return self._condition(node, depth)
@@ -235,12 +255,12 @@ class Converter:
         if isinstance(node, boolalg.And | boolalg.Or):
             op = "and" if isinstance(node, boolalg.And) else "or"
             return self._operator(op, *in_reading_order(self._each(node.args, depth)))
+        if isinstance(node, sympy.Contains):
+            return self._member(node, depth)
         if isinstance(node, Quantifier):
             return self._quantified(node, depth)
         if isinstance(node, Property):
             word, value, *numbers = node.args
-            if word.name in self._functions:
-                raise self._place.error(f"{word} reads two ways; rename your function {word}")
             return self._built_in(word.name, self._passed(value.func), *self._each(numbers, depth))
         if isinstance(node, boolalg.Not):
             return self._operator("not", *self._each(node.args, depth))
@@ -258,22 +278,39 @@ class Converter:
             "use real symbols, arithmetic, comparisons, Piecewise, Abs, Min, Max, exp, log and Sum"
         )
 
+    def _member(self, node: sympy.Contains, depth: int) -> Syntax:
+        element, among = node.args
+        if not isinstance(among, sympy.FiniteSet):
+            raise self._place.error(
+                f"Contains takes a FiniteSet, got {quote(str(among))}; write a range as "
+                "And(0 <= a, a <= 1)"
+            )
+        subject, *options = self._each([element, *among.args], depth)
+        links = [self._operator("==", subject, option) for option in options]
+        return links[0] if len(links) == 1 else self._operator("or", *links)
+
     def _quantified(self, node: Quantifier, depth: int) -> Reduction:
-        """SymPy has relied on the variable's sign, so the loop keeps to numbers of that sign."""
-        reduction, over, symbol, condition = node.args
+        loops, body = self._looped(node, node.over, depth)
+        if isinstance(body, Reduction) and body.name == node.reduction:
+            loops, body = (*loops, *body.loops), body.body
+        return Reduction(node.reduction, body, loops, place=self._place)
+
+    def _looped(self, node: Binder, over: str, depth: int) -> tuple[tuple[Loop, ...], Syntax]:
+        """SymPy has relied on a variable's sign, so its loop keeps to numbers of that sign."""
         outside = self._bound, self._converted
-        self._bound, self._converted = {**self._bound, symbol: over.name}, {}
-        variable = self._symbol(symbol)
-        op = self._sign_of(symbol, variable.name, may_be_whole=False)
-        if op and over.name == "instances":
-            raise self._place.error(f"the instance {variable.name} has a sign; use a plain Symbol")
-        narrowed = (self._compared_with_0(op, variable),) if op else ()
-        loop = Loop(variable, None, narrowed, over.name == "reals", place=self._place)
-        body = self._convert(condition, depth + 1)
+        self._bound, self._converted = self._bound | dict.fromkeys(node.bound_symbols, over), {}
+        loops = []
+        for symbol in node.bound_symbols:
+            variable = self._symbol(symbol)
+            op = self._sign_of(symbol, variable.name, may_be_whole=False)
+            if op and over == "instances":
+                problem = f"the instance {variable.name} has a sign; use a plain Symbol"
+                raise self._place.error(problem)
+            narrowed = (self._compared_with_0(op, variable),) if op else ()
+            loops.append(Loop(variable, None, narrowed, over == "reals", place=self._place))
+        body = self._convert(node.body, depth + 1)
         self._bound, self._converted = outside
-        if isinstance(body, Reduction) and body.name == reduction.name:
-            return Reduction(body.name, body.body, (loop, *body.loops), place=self._place)
-        return Reduction(reduction.name, body, (loop,), place=self._place)
+        return tuple(loops), body
 
     def _passed(self, function: sympy.FunctionClass) -> Name:
         """A function that is named and not called, as in ``convex(phi)``."""
@@ -282,7 +319,7 @@ class Converter:
         if not isinstance(function, UndefinedFunction):
             raise self._place.error(f"SymPy's {function.__name__} is outside the claim language")
         spelt, name = function.__name__, self._name(function.__name__)
-        self._refuse_built_in(name, spelt)
+        self._refuse_built_in(name, function)
         value = function(*[POINT] * (min(function.nargs) if function.nargs.is_FiniteSet else 1))
         if self._is_declared(name):
             self._assume(value, Call(name, ()))
@@ -296,7 +333,11 @@ class Converter:
     def _is_declared(self, name: str) -> bool:
         return name in self._functions and name not in self._redefined
 
-    def _refuse_built_in(self, name: str, spelt: str) -> None:
+    def _refuse_built_in(self, name: str, function: sympy.FunctionClass) -> None:
+        """A user's function that is named as a built-in, or the other way round."""
+        spelt = function.__name__
+        if issubclass(function, SealingFunction) or getattr(function, "vocabulary", False):
+            self._refuse_declared(name)
         if name in BUILT_IN and spelt not in OURS and name not in self._redefined:
             raise self._place.error(
                 f"Function({spelt!r}) reads two ways; use SymPy's own {name}, or rename it"
@@ -410,7 +451,7 @@ class Converter:
     def _function(self, node: AppliedUndef, depth: int) -> Call:
         spelt = node.func.__name__
         name, arguments = self._name(spelt), self._each(node.args, depth)
-        self._refuse_built_in(name, spelt)
+        self._refuse_built_in(name, node.func)
         keywords: list[tuple[str, Syntax]] = []
         if getattr(node.func, "vocabulary", False):  # SymPy passes every argument by position.
             word = VOCABULARY[name]
@@ -427,7 +468,7 @@ class Converter:
         """SymPy cannot call an entry, so ``eta(k, x)`` stands for ``eta[k](x)``."""
         if name in self._redefined:
             return self._redefined[name] or 0
-        takes_numbers = name in BUILT_IN or name in VOCABULARY or name in self._functions
+        takes_numbers = name in WORDS or name in self._functions
         return 0 if takes_numbers else max(0, len(arguments) - 1)
 
     def _name(self, spelt: str) -> str:

@@ -1,10 +1,12 @@
 """The numbers that bind a name or guard a condition, as classes that SymPy cannot fold through."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import sympy
 from sympy.core.function import AppliedUndef
+from sympy.printing.latex import LatexPrinter
 
+from theorems.language.sympy_scoping import Binder, listed_symbols, require_condition
 from theorems.language.sympy_sealing import sealed
 
 
@@ -17,16 +19,67 @@ class SealingFunction(AppliedUndef):
         return super().__new__(cls, *(sealed(sympy.sympify(a)) for a in arguments), **options)
 
 
+class NamedAverage(Binder, sympy.Expr):
+    """An average over the instances that it names."""
+
+    word: ClassVar[str]
+    is_commutative = True
+    is_number = False
+
+    def _sympystr(self, printer: sympy.StrPrinter) -> str:
+        loops = (f"for {printer.doprint(each)} in instances" for each in self.bound_symbols)
+        return f"{self.word}({printer.doprint(self.body)} {' '.join(loops)})"
+
+    def _latex(self, printer: LatexPrinter) -> str:
+        *variables, body = map(printer._print, (*self.bound_symbols, self.body))
+        return rf"{self.word}_{{{', '.join(variables)}}}{{\left({body} \right)}}"
+
+
+class MeanOver(NamedAverage):
+    word = "E"
+
+
+class ChanceOver(NamedAverage):
+    word = "P"
+
+
 class E(SealingFunction):
-    """``E(f(x))``: the average over each instance inside it."""
+    """``E(f(x))``: the average over each instance inside it.
+
+    ``E(value, over=x2)`` and ``over=[x2, x3]`` average over those alone, and leave the rest free.
+    """
 
     name = "E"
 
+    def __new__(cls, value: object, *, over: object = None, **options: object) -> sympy.Expr:
+        if over is None:
+            return super().__new__(cls, value, **options)
+        # Strict, because SymPy would otherwise run a string as code.
+        return MeanOver(listed_symbols(over, "over"), sympy.sympify(value, strict=True))
+
 
 class P(SealingFunction):
-    """``P(f(x) > 0)``: the probability of a condition."""
+    """``P(f(x) > 0)``: the probability of a condition. ``over`` is as for `E`."""
 
     name = "P"
+
+    def __new__(cls, condition: object, *, over: object = None, **options: object) -> sympy.Expr:
+        if over is None:
+            return super().__new__(cls, condition, **options)
+        require_condition(condition)
+        return ChanceOver(listed_symbols(over, "over"), condition)
+
+
+class Var(SealingFunction):
+    """``Var(f(x))``: the variance over each instance inside it."""
+
+    name = "Var"
+
+
+class Cov(SealingFunction):
+    """``Cov(f(x), g(x))``: the covariance over each instance inside it."""
+
+    name = "Cov"
 
 
 class ind(SealingFunction):

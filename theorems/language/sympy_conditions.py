@@ -1,11 +1,13 @@
 """The conditions that SymPy has no class for. It can join them, and cannot simplify them."""
 
+from typing import ClassVar
+
 import sympy
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 from sympy.printing.latex import LatexPrinter
 
-from theorems.language.sympy_sealing import sealed
+from theorems.language.sympy_scoping import Binder, listed_symbols, require_condition
 
 
 class OpaqueCondition(Boolean):
@@ -22,40 +24,42 @@ class OpaqueCondition(Boolean):
         raise NotImplementedError(f"{self} has no solution set")
 
 
-class Quantifier(OpaqueCondition):
-    """Its arguments: "all" or "any", "reals" or "instances", the variable and the condition."""
+class Quantifier(Binder, OpaqueCondition):
+    """It has one variable."""
 
-    def __new__(
-        cls, reduction: Str, over: Str, variable: sympy.Symbol, condition: Boolean
-    ) -> Boolean:
-        return super().__new__(cls, reduction, over, variable, sealed(condition))
-
-    @property
-    def bound_symbols(self) -> list[sympy.Symbol]:
-        return [self.args[2]]
-
-    @property
-    def free_symbols(self) -> set[sympy.Basic]:
-        return self.args[3].free_symbols - {self.args[2]}
-
-    def _eval_subs(self, old: sympy.Basic, new: sympy.Basic) -> "Quantifier | None":
-        variable = self.args[2]
-        if variable in old.free_symbols:
-            return self
-        if variable in new.free_symbols and self.args[3].has(old):
-            raise ValueError(f"{new} would be captured by the bound {variable}; rename one of them")
-        return None
+    reduction: ClassVar[str]
+    over: ClassVar[str]
 
     def _sympystr(self, printer: sympy.StrPrinter) -> str:
-        reduction, over, variable, condition = map(printer.doprint, self.args)
-        return f"{reduction}({condition} for {variable} in {over})"
+        variable, condition = map(printer.doprint, (*self.bound_symbols, self.body))
+        return f"{self.reduction}({condition} for {variable} in {self.over})"
 
     def _latex(self, printer: LatexPrinter) -> str:
-        reduction, over, variable, condition = self.args
-        sign = r"\forall" if reduction.name == "all" else r"\exists"
-        among = r" \in \mathbb{R}" if over.name == "reals" else ""
-        inside = rf"{sign} {printer._print(variable)}{among}\colon {printer._print(condition)}"
-        return rf"\left({inside}\right)"
+        variable, condition = map(printer._print, (*self.bound_symbols, self.body))
+        sign = r"\forall" if self.reduction == "all" else r"\exists"
+        among = r" \in \mathbb{R}" if self.over == "reals" else ""
+        return rf"\left({sign} {variable}{among}\colon {condition}\right)"
+
+
+class AllReals(Quantifier):
+    reduction, over = "all", "reals"
+
+
+class AnyReal(Quantifier):
+    reduction, over = "any", "reals"
+
+
+class AllInstances(Quantifier):
+    reduction, over = "all", "instances"
+
+
+class AnyInstance(Quantifier):
+    reduction, over = "any", "instances"
+
+
+QUANTIFIERS = {
+    (kind.reduction, kind.over): kind for kind in (AllReals, AnyReal, AllInstances, AnyInstance)
+}
 
 
 class Property(OpaqueCondition):
@@ -82,16 +86,9 @@ POINT = sympy.Dummy("point")
 def quantifier(reduction: str, variables: object, condition: object, over: str) -> Boolean:
     if over not in ("reals", "instances"):
         raise ValueError(f"over must be 'reals' or 'instances', got {over!r}")
-    if not isinstance(condition, Boolean):
-        remedy = "; write Eq(a, b) for a == b" if isinstance(condition, bool) else ""
-        raise TypeError(
-            f"condition must be one of SymPy's, such as t > 0, got {condition!r}{remedy}"
-        )
-    symbols = list(variables) if isinstance(variables, list | tuple) else [variables]
-    if not symbols or not all(isinstance(each, sympy.Symbol) for each in symbols):
-        raise TypeError(f"variables must be a Symbol or a list of them, got {variables!r}")
-    for symbol in reversed(symbols):
-        condition = Quantifier(Str(reduction), Str(over), symbol, condition)
+    require_condition(condition)
+    for symbol in reversed(listed_symbols(variables, "variables")):
+        condition = QUANTIFIERS[reduction, over]([symbol], condition)
     return condition
 
 

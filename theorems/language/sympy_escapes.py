@@ -1,29 +1,30 @@
 """Refuses a ``Piecewise`` whose condition SymPy may have moved out of what bound a name in it.
 
 The binders of ``theorems.notation`` are sealed against that. SymPy's own ``Sum``, a user's
-``Function("E")`` or ``Function("P")``, and a let that averages its argument are not. What SymPy
+``Function`` that is named as an average, and a let that averages its argument are not. What SymPy
 makes of those could also have been written directly, so it is refused by its shape.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import sympy
 from sympy.core.function import AppliedUndef
 
+from theorems.language.averages import MOMENTS
 from theorems.language.definitions import Definition, used_by
 from theorems.language.errors import Place
 from theorems.language.names import canonical_name
 from theorems.language.parser import BUILT_IN
 from theorems.language.sorts import Sorts
 from theorems.language.sympy_binders import SealingFunction, Sum
-from theorems.language.sympy_conditions import Quantifier
+from theorems.language.sympy_scoping import Binder
 from theorems.language.sympy_sealing import Sealed, nodes
 from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax, parts
 from theorems.language.vocabulary import VOCABULARY
 
-AVERAGES = ("E", "P")
+AVERAGES = ("E", "P", *MOMENTS)
 USE_OUR_SUM = "take Sum from theorems.notation, which SymPy leaves as written"
 
 
@@ -81,10 +82,10 @@ class Folds:
         calls = [each for each in unsealed if isinstance(each, AppliedUndef)]
         called = {canonical_name(each.func.__name__) for each in calls}
         built_in = called.intersection(AVERAGES) - {*lets, *self.parameters, *sorts.functions}
-        if "E" in built_in:
+        for name in sorted(built_in - {"P"}):
             raise self.place.error(
-                "SymPy moves conditions out of a Function('E') that stands in a Sum or a "
-                "Piecewise; take E from theorems.notation"
+                f"SymPy moves conditions out of a Function({name!r}) that stands in a Sum or a "
+                f"Piecewise; take {name} from theorems.notation"
             )
         if not self._may_hold_an_instance(conditions, lets, sorts):
             return
@@ -107,10 +108,11 @@ class Folds:
     ) -> bool:
         """Whether one stands outside every average, in them or in a let that they name."""
         of_numbers = {*BUILT_IN, *VOCABULARY, *sorts.functions}
+        own = {*lets, *self.parameters, *sorts.functions}
         pending, seen = list(conditions), set()
         while pending:
             part = pending.pop()
-            if id(part) in seen or _is_average(part, lets):
+            if id(part) in seen or _is_average(part, own):
                 continue
             seen.add(id(part))
             pending += part.children
@@ -138,23 +140,23 @@ class Folds:
 
 
 def _is_open(node: sympy.Basic) -> bool:
-    return not isinstance(node, Sealed | SealingFunction | Sum | Quantifier)
+    return not isinstance(node, Sealed | SealingFunction | Sum | Binder)
 
 
 def _is_a_probability(call: AppliedUndef) -> bool:
     return bool(call.func.__name__ == "P" and len(call.args) == 1)
 
 
-def _is_average(part: Syntax, lets: Mapping[str, Definition]) -> bool:
-    """``P(x)`` may be a user's function of the instance."""
-    if not isinstance(part, Call) or part.name in lets or part.subscripts:
+def _is_average(part: Syntax, own: Collection[str]) -> bool:
+    """One that binds every instance in it. ``P(x)`` may be a user's function of the instance."""
+    if not isinstance(part, Call) or part.name in own or part.subscripts:
         return False
     is_of_a_condition = all(isinstance(each, Operator | Reduction) for each in part.arguments)
-    return part.name == "E" or (part.name == "P" and is_of_a_condition)
+    return part.name in AVERAGES and (part.name != "P" or is_of_a_condition)
 
 
 def _averaging_lets(lets: Mapping[str, Definition]) -> set[str]:
-    """The lets that take an argument and reach an average."""
+    """The lets that take an argument and reach a bare average. One with loops binds no argument."""
 
     def has_an_average(let: Definition) -> bool:
         return any(isinstance(part, Call) and part.name in AVERAGES for part in parts(let.body))

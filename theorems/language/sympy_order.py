@@ -2,6 +2,7 @@
 
 from theorems.kernel.terms import SIGNS
 from theorems.language.syntax import Call, Literal, Operator, Syntax, parts
+from theorems.language.vocabulary import LOSSES
 
 
 def in_reading_order(conditions: list[Syntax]) -> list[Syntax]:
@@ -32,6 +33,8 @@ def _has_a_domain(part: Syntax) -> bool:
             return not isinstance(divisor, Literal)
         case Operator("**", (_, Literal(power))):
             return power < 0 or power.denominator != 1
-        case Operator("**") | Call("sqrt" | "log"):
+        case Operator("**") | Call("sqrt" | "log" | "ln" | "log2"):
             return True
+        case Call(name):
+            return name in LOSSES
     return False

@@ -13,11 +13,12 @@ from typing import NamedTuple
 
 import sympy
 
-from theorems import Claim, notation
+from tests.theorems.tolerant import TolerantClaim
+from theorems import notation
 from theorems.kernel.evaluate import World
 from theorems.kernel.terms import Quantified, Sort, names_in
 
-INSTANCES = ("x", "y")
+INSTANCES = ("x", "x2")
 CLASSES = ("i", "j", "k")
 REALS = ("t", "u")
 COUNT = 2
@@ -30,11 +31,13 @@ OPERATIONS = {
     "sign": ("sign({})", sympy.sign),
     "min": ("min({}, {})", sympy.Min),
     "max": ("max({}, {})", sympy.Max),
-    "hinge": ("hinge_loss({}, {})", notation.hinge_loss),
+    "discord": ("discord({}, {})", notation.discord),
     "if": ("({1} if {0} else {2})", lambda c, a, b: sympy.Piecewise((a, c), (b, True))),
     "ind": ("ind({})", notation.ind),
     "E": ("E({})", notation.E),
     "P": ("P({})", notation.P),
+    "Var": ("Var({})", notation.Var),
+    "own Var": ("Var({})", sympy.Function("Var")),
     "own P": ("P({})", sympy.Function("P")),
     "delta": ("ind({} == {})", sympy.KroneckerDelta),
     "<": ("({} < {})", sympy.Lt),
@@ -47,6 +50,7 @@ OPERATIONS = {
     "ite": ("({1} if {0} else {2})", sympy.ITE),
 }
 SUMS = {"sum": notation.Sum, "own sum": sympy.Sum}
+AVERAGES = {"E over": notation.E, "P over": notation.P}
 QUANTIFIERS = {"all": notation.for_all, "any": notation.exists}
 
 
@@ -83,7 +87,7 @@ class Drawer:
     def number(self, depth, bound=()):
         if depth <= 0:
             return self.leaf(bound)
-        kind = self.pick(cases=6, sum=4, E=4, P=1, ind=1, one=2, two=4, leaf=1)
+        kind = self.pick(cases=6, sum=4, E=4, P=1, named=3, ind=1, one=2, two=4, leaf=1)
         instance, depth = self.random.choice(INSTANCES), depth - 1
         inside = (*bound, instance)
         match kind:
@@ -95,7 +99,14 @@ class Drawer:
                 word = self.random.choice(["sum", "own sum", "own sum"])
                 return (word, variable, self.number(depth, (*bound, variable)))
             case "E":
-                return ("E", ("*", self.of_an_instance(inside), self.number(depth, inside)))
+                word = self.random.choices(["E", "Var", "own Var"], [12, 3, 1])[0]
+                return (word, ("*", self.of_an_instance(inside), self.number(depth, inside)))
+            case "named":
+                own = self.random.choice([(instance,), (instance,), INSTANCES])
+                inside = (*bound, *own)
+                word, op = self.random.choice([("E over", "*"), ("P over", "<")])
+                mine = self.of_an_instance(inside, instance)
+                return (word, own, (op, mine, self.number(depth, inside)))
             case "P":
                 event = ("<", self.of_an_instance(inside), self.number(depth, inside))
                 return (self.random.choice(["P", "P", "own P"]), event)
@@ -104,7 +115,7 @@ class Drawer:
             case "one":
                 return (self.random.choice(["abs", "abs", "sign"]), self.number(depth, bound))
             case "two":
-                op = self.random.choice(["+", "-", "*", "min", "max", "hinge"])
+                op = self.random.choice(["+", "-", "*", "min", "max", "discord"])
                 return (op, self.number(depth, bound), self.number(depth - 1, bound))
         return self.leaf(bound)
 
@@ -135,6 +146,9 @@ def as_text(tree):
             return f"sum({as_text(body)} for {variable} in range(K))"
         case (word, variable, body) if word in QUANTIFIERS:
             return f"{word}({as_text(body)} for {variable} in {_range_of(variable)})"
+        case (word, variables, body) if word in AVERAGES:
+            loops = " ".join(f"for {each} in instances" for each in variables)
+            return f"{word[0]}({as_text(body)} {loops})"
         case (op, *operands):
             return OPERATIONS[op][0].format(*map(as_text, operands))
     return f"({tree})"
@@ -153,6 +167,8 @@ def in_sympy(tree, count):
             return SUMS[word](built(body), (built(variable), 0, count - 1))
         case (word, variable, body) if word in QUANTIFIERS:
             return QUANTIFIERS[word](built(variable), built(body), over=_range_of(variable))
+        case (word, variables, body) if word in AVERAGES:
+            return AVERAGES[word](built(body), over=[built(each) for each in variables])
         case (op, *operands):
             return OPERATIONS[op][1](*map(built, operands))
         case str():
@@ -192,12 +208,12 @@ class Comparison(NamedTuple):
 
 
 def compare(seed):
-    """What becomes of one random tree in SymPy, held against its text."""
+    """What becomes of one random tree in SymPy, held against its text. No slip is refused."""
     drawer = Drawer(seed)
     tree = drawer.number(drawer.random.choice([3, 3, 4]))
     written = as_text(tree)
     # This makes k a class, also where SymPy cancels each of its subscripts.
-    expected = Claim(given="p[k] <= p[k]", show=f"{written} <= z").show.term.operands[0]
+    expected = TolerantClaim(given="p[k] <= p[k]", show=f"{written} <= z").show.term.operands[0]
     # Where SymPy knows that a sum is not empty, it decides more comparisons.
     count = sympy.Symbol("K", positive=True) if seed % 2 else sympy.Symbol("K")
     try:
@@ -205,7 +221,7 @@ def compare(seed):
     except (TypeError, ValueError, AttributeError, RuntimeError, KeyError) as error:
         return Comparison("not built by SymPy", f"{written}: {error!r}")
     try:
-        found = Claim(given="p[k] <= p[k]", show=built).show.term.operands[0]
+        found = TolerantClaim(given="p[k] <= p[k]", show=built).show.term.operands[0]
     except ValueError as error:
         return Comparison("refused", f"{written}: {error}")
     detail = f"{written} became {built.lhs}"

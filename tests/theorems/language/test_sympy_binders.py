@@ -9,9 +9,9 @@ from sympy import ITE, Abs, And, Eq, Function, IndexedBase, Piecewise, Symbol, s
 
 from tests.theorems.language.sympy_trees import compare
 from theorems import Claim, check, notation
-from theorems.notation import E, P, exists, for_all, ind, lipschitz, xlogy
+from theorems.notation import Cov, E, P, Var, exists, for_all, ind, lipschitz, xlogy
 
-a, b, t, x = symbols("a b t x")
+a, b, t, x, x2 = symbols("a b t x x2")
 K, j, k = symbols("K j k", integer=True)
 f, g, eta, phi = symbols("f g eta phi", cls=Function)
 p, T = IndexedBase("p"), IndexedBase("T")
@@ -48,6 +48,14 @@ BINDERS = {
     "E": (lambda: E(size(eta(k, x))), f"E({SIZE})"),
     "E after subs": (lambda: E(b).subs(b, size(eta(k, x))), f"E({SIZE})"),
     "E after xreplace": (lambda: E(b).xreplace({b: size(eta(k, x))}), f"E({SIZE})"),
+    "E over": (lambda: E(size(eta(k, x)), over=x), f"E({SIZE} for x in instances)"),
+    "E over after subs": (
+        lambda: E(b * f(x), over=x).subs(b, size(p[k])),
+        "E((p[k] if p[k] > 0 else -p[k])*f(x) for x in instances)",
+    ),
+    "P over": (lambda: P(size(eta(k, x)) > 1, over=x), f"P({SIZE} > 1 for x in instances)"),
+    "Var": (lambda: Var(size(eta(k, x))), f"Var({SIZE})"),
+    "Cov": (lambda: Cov(f(x), size(eta(k, x))), f"Cov(f(x), {SIZE})"),
     "P": (lambda: P(size(eta(k, x)) > 1), f"P({SIZE} > 1)"),
     "exists": (
         lambda: ind(exists(x, size(eta(k, x)) > 1, over="instances")),
@@ -154,6 +162,9 @@ def test_the_symbols_of_an_average_of_cases_are_in_sight():
         ),
         (total(Function("E")(size(eta(k, x)))), "take E from theorems.notation"),
         (one_if(Function("E")(size(f(x))) > 1), "take E from theorems.notation"),
+        (total(Function("Var")(size(eta(k, x)))), "take Var from theorems.notation"),
+        (one_if(Function("Cov")(f(x), size(f(x))) > 1), "take Cov from theorems.notation"),
+        (one_if(Function("P")(size(E(b * f(x) * g(x2), over=x2)) > 1) > a), "take P from"),
         (total(Function("P")(size(eta(k, x)) > 1)), "take P from theorems.notation"),
         (one_if(Function("P")(size(f(x)) > 1) > a), "take P from theorems.notation"),
     ],
@@ -193,17 +204,23 @@ LETS = {
     "mean(v)": "E(v*g(x))",
     "twice(v)": "2*mean(v)",
     "apply(h, v)": "h(v)",
+    "plain(v)": "E(v)",
+    "spread(v)": "Var(v)",
+    "weighed(v)": "E(v*g(x) for x in instances)",
     "w": "f(x)",
     "centred(v)": "v - E(g(x))",
     "risk(h)": "E(h(x))",
 }
 mean, twice, apply, centred, risk = symbols("mean twice apply centred risk", cls=Function)
+plain, spread, weighed = symbols("plain spread weighed", cls=Function)
+FOLDED = "weighed(eta[k](x)) if eta[k](x) > 0 else weighed(-eta[k](x))"
 
 
 @pytest.mark.parametrize(
     "number",
     [
         total(mean(size(eta(k, x)))),
+        total(spread(size(eta(k, x)))),
         total(twice(size(eta(k, x)))),
         total(apply(Symbol("mean"), size(eta(k, x)))),
         one_if(mean(size(f(x))) > 1),
@@ -223,7 +240,8 @@ def test_a_let_may_hide_the_instance_of_a_condition():
 @pytest.mark.parametrize(
     ("number", "written"),
     [
-        (mean(size(f(x))), "mean(f(x) if f(x) > 0 else -f(x))"),
+        (plain(size(f(x))), "plain(f(x) if f(x) > 0 else -f(x))"),
+        (total(weighed(size(eta(k, x)))), f"sum({FOLDED} for k in range(K))"),
         (Piecewise((mean(b), a > 0), (0, True)), "(mean(b) if a > 0 else 0)"),
         (Piecewise((centred(b), f(x) > 0), (0, True)), "(centred(b) if f(x) > 0 else 0)"),
         (Piecewise((risk(Symbol("f")), g(x) > 0), (0, True)), "(risk(f) if g(x) > 0 else 0)"),
