@@ -1,21 +1,25 @@
 """The two ways to evaluate a term on a case: exactly, and in floats."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, cached_property, partial
+from itertools import product
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from theorems.empirical.case_data import Array, CaseData, as_typed
 from theorems.empirical.rounding import RoundedRows
+from theorems.engine.numeric.rows import axes_in
+from theorems.kernel.binding import free_variables
 from theorems.kernel.definedness import defined
-from theorems.kernel.evaluate import At, OnReals, Undefined, World
+from theorems.kernel.evaluate import MOST_PLACEMENTS, At, OnReals, Undefined, Value, World
 from theorems.kernel.logic import joined_by_and
 from theorems.kernel.reals import Interval, Undecided
-from theorems.kernel.terms import Term, symbols
+from theorems.kernel.terms import Average, Quantified, Sort, Term
 from theorems.kernel.writing_out import entry_name
 from theorems.language.errors import quote
 from theorems.language.exact import ExactWorld, just_below
@@ -37,6 +41,19 @@ class _IntervalWorld(World):
 
     def truth_of(self, statement: Term) -> bool | None:
         return self.truth(statement)
+
+    @cached_property
+    def _known(self) -> dict[tuple[object, ...], Value]:
+        return {}
+
+    def _average(self, average: Average, at: At, bound: tuple[Value, ...]) -> Value:
+        """One at a fixed instance or class is worked out once, as a closed one is."""
+        if average.reach:
+            return super()._average(average, at, bound)
+        key = (average, *(at[each.name] for each in free_variables(average)))
+        if key not in self._known:
+            self._known[key] = super()._average(average, at, bound)
+        return self._known[key]
 
 
 class _AlgebraicWorld(_IntervalWorld, ExactWorld):
@@ -87,19 +104,46 @@ class Exactly:
         parts = (by_entry(data.constants), weights, values, OnReals(data.formulas))
         self._world, self._algebra = _IntervalWorld(*parts), _AlgebraicWorld(*parts)
         self._world.truth = self._algebra.truth = truth
+        self._places = data.places
 
     def table(self, term: Term) -> Array:
-        world = self._world
-        cells = np.array([self.value(term, at) for at in world.placements(term)], dtype=object)
-        classes = [len(world.classes(each.count)) for each in term.classes]
-        return cells.reshape([len(world.weights)] * len(term.instances) + classes)
+        cells = np.array([self.value(term, at) for at in self._placements(term)], dtype=object)
+        return cells.reshape([len(each) for each in self._ranges(term).values()])
+
+    def _ranges(self, term: Term) -> dict[str, range]:
+        world, axes = self._world, axes_in(term, self._places).items()
+        atoms = range(len(world.weights))
+        return {name: world.classes(count) if count else atoms for name, count in axes}
+
+    def _placements(self, term: Term) -> Iterator[At]:
+        ranges = self._ranges(term)
+        instances = len(ranges.keys() & term.instances)
+        if len(self._world.weights) ** max(instances, _draws(term, self._places)) > MOST_PLACEMENTS:
+            raise Undecided(f"there are over {MOST_PLACEMENTS:,} ways to place the instances")
+        if prod(len(ranges.get(each.name, [0])) for each in term.classes) > MOST_PLACEMENTS:
+            raise Undecided(f"there are over {MOST_PLACEMENTS:,} ways to choose the classes")
+        for chosen in product(*ranges.values()):
+            yield {**self._places, **dict(zip(ranges, chosen, strict=True))}
 
     def value(self, term: Term, at: At) -> Any:
         return _exact_value(self._world, self._algebra, term, at)
 
     def first_failure(self, statement: Term) -> Failure | None:
-        places = self._world.placements(statement)
+        places = self._placements(statement)
         return next((Failure(at) for at in places if not self.value(statement, at)), None)
+
+
+def _draws(term: Term, fixed: Container[str]) -> int:
+    """The most instances that one of its averages depends on, bound or left free."""
+
+    @cache
+    def most(part: Term, around: int) -> int:
+        if not isinstance(part, Average):
+            return max((most(each, around) for each in part.operands), default=0)
+        free = around if part.reach else sum(name not in fixed for name in part.instances)
+        return max(free + part.draws, most(part.body, free + part.draws))
+
+    return most(term, 0)
 
 
 def _exact_value(
@@ -127,6 +171,7 @@ class _ExactTies:
         intervals, algebra = self._worlds
         try:
             intervals.spend(1)
+            at = {**self._data.places, **at}
             return _exact_value(intervals, algebra, comparison, at, tuple(map(Fraction, bound)))
         except Undecided as why:
             self.caveat = f"; this may be rounding, and was not settled exactly, as {why}"
@@ -167,6 +212,7 @@ class InFloats:
             arrays,
             data.formulas,
             partial(_over_the_reals, data, truth),
+            data.places,
             precisions=data.precisions,
             weight_precision=data.weight_precision,
         )
@@ -189,7 +235,7 @@ class InFloats:
     def _failure(self, statement: Term) -> Failure | None:
         ties = _ExactTies(self._data, self._truth)
         at = self._rows.failure(statement, ties.holds)
-        return None if at is None else Failure(at, ties.caveat)
+        return None if at is None else Failure({**self._data.places, **at}, ties.caveat)
 
     def _why_no_value(self, term: Term) -> Undecided:
         for need in joined_by_and(defined(term)):
@@ -203,16 +249,28 @@ class InFloats:
 
 
 def _over_the_reals(data: CaseData, truth: Truth, statement: Term) -> bool:
-    """It is proved for the constants as they were typed, and so cannot involve the atoms."""
-    if statement.reach or statement.classes or statement.instances or symbols([statement])[1]:
+    """It is proved for the constants as they were typed, and so involves no atom but fixed ones."""
+    if (
+        statement.reach
+        or axes_in(statement, data.places)
+        or any(map(_binds_atoms, statement.parts))
+    ):
         raise Undecided(
             "a statement about all real numbers depends on an instance or a class, which floats "
             "cannot settle; pass a few atoms, as Fractions"
         )
     constants = {name: as_typed(array, name) for name, array in data.constants.items()}
-    one_atom = np.array([Fraction(1)], dtype=object)
-    exact = replace(data, exact=True, weights=one_atom, constants=constants, functions={})
-    return bool(Exactly(exact, truth).value(statement, {}))
+    atoms = [data.places[name] for name in statement.instances] or [0]
+    functions = {name: as_typed(array[atoms], name) for name, array in data.functions.items()}
+    weights = np.full(len(atoms), Fraction(1), dtype=object)
+    exact = replace(data, exact=True, weights=weights, constants=constants, functions=functions)
+    at = {**data.places, **{name: atom for atom, name in enumerate(statement.instances)}}
+    return bool(Exactly(exact, truth).value(statement, at))
+
+
+def _binds_atoms(term: Term) -> bool:
+    is_quantifier = isinstance(term, Quantified) and term.ranges_over is Sort.INSTANCE
+    return is_quantifier or isinstance(term, Average)
 
 
 def by_entry(arrays: Mapping[str, Any]) -> dict[str, Fraction]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from theorems.claims import Claim
 from theorems.empirical.axis_labels import Axis, aligned, axes_of
 from theorems.empirical.case_names import names_of, require_effective
+from theorems.empirical.case_places import read_place, refuse_labels
 from theorems.kernel.binding import with_values
 from theorems.kernel.evaluate import MOST_PLACEMENTS
 from theorems.kernel.formats.writing import named_formula
@@ -57,13 +58,14 @@ class CaseData:
     precisions: Mapping[str, Precision]  # Of the constants and functions, as they were passed.
     weight_precision: Precision
     axes: Sequence[Axis]  # With their labels in the order that the arrays now have.
+    places: Mapping[str, int]  # The atom or the class of each fixed instance or class.
 
 
 def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
     """Raises ValueError unless each name is the claim's, and has numbers in the right shape."""
     require_effective(claim, named)
     formulas = read_formulas(claim, named)
-    passed = {name: _array(each, name) for name, each in named.items() if name not in formulas}
+    passed = {name: _array(each, name) for name, each in numbers_in(claim, named).items()}
     shares = _array(weights, "weights")
     every = [shares, *passed.values()]
     has_float_array = any(each.ndim and _has_float(each) for each in every)
@@ -89,19 +91,50 @@ def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
     classifiers = names_of(claim).classifiers
     axes = axes_of(WEIGHTS, weights, shares, [None]) + read_axes(claim, named, arrays)
     axes += [Axis(f"the classes that {name} gives", among) for name, among in classifiers.items()]
+    points, places = names_of(claim).points, read_places(claim, named, counts, len(shares))
+    axes += [Axis(name, points[name].count) for name in places]
     arrays, axes = aligned({WEIGHTS: shares, **arrays}, axes)
+    refuse_labels({points[name]: place for name, place in places.items()}, axes)
     shares = arrays.pop(WEIGHTS)
     functions = {name: arrays.pop(name) for name in of_atoms}
     constants = {name: convert(size, name) for name, size in counts.items()} | arrays
     for name, among in classifiers.items():
-        if name in functions and (size := _size(among, counts)):
+        if name in functions and (size := size_of(among, counts)):
             _require_classes(name, functions[name], size)
     precisions = dict.fromkeys(counts, PRECISIONS[8])
     precisions |= {name: _precision(array) for name, array in passed.items()}
     whole = frozenset([*counts, *classifiers])
     return CaseData(
-        exact, shares, constants, functions, formulas, whole, precisions, weight_precision, axes
+        exact,
+        shares,
+        constants,
+        functions,
+        formulas,
+        whole,
+        precisions,
+        weight_precision,
+        axes,
+        places,
     )
+
+
+def numbers_in(claim: Claim, named: Mapping[str, Any]) -> dict[str, Any]:
+    """What was passed, without the formulas and the places."""
+    names = names_of(claim)
+    return {
+        name: each for name, each in named.items() if name not in {*names.arities, *names.points}
+    }
+
+
+def read_places(
+    claim: Claim, named: Mapping[str, Any], counts: Mapping[str, int], atoms: int
+) -> dict[str, int]:
+    """Those that were passed for the claim's fixed instances and classes."""
+    return {
+        name: read_place(point, named[name], size_of(point.count, counts) if point.count else atoms)
+        for name, point in names_of(claim).points.items()
+        if name in named
+    }
 
 
 def _is_of_atoms(
@@ -177,7 +210,7 @@ def read_counts(claim: Claim, arrays: Mapping[str, Array]) -> dict[str, int]:
 
 
 def subscript_sizes(claim: Claim, name: str, counts: Mapping[str, int]) -> tuple[int, ...]:
-    return tuple(_size(among, counts) or 1 for among in _subscripts(claim, name))
+    return tuple(size_of(among, counts) or 1 for among in _subscripts(claim, name))
 
 
 def _subscripts(claim: Claim, name: str) -> list[Term]:
@@ -186,7 +219,7 @@ def _subscripts(claim: Claim, name: str) -> list[Term]:
     return [claim.sorts.counts[position] for position in positions]
 
 
-def _size(among: Term | None, counts: Mapping[str, int]) -> int | None:
+def size_of(among: Term | None, counts: Mapping[str, int]) -> int | None:
     if isinstance(among, Number):
         return int(among.value)
     return counts.get(text(among)) if among else None

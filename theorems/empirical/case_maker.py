@@ -14,18 +14,24 @@ import numpy as np
 from theorems.api import Engine
 from theorems.claims import Claim
 from theorems.empirical.arithmetic import by_entry
-from theorems.empirical.axis_labels import aligned
+from theorems.empirical.axis_labels import Axis, aligned
 from theorems.empirical.case_data import (
     Array,
     as_typed,
     formula,
     formula_text,
+    numbers_in,
     read_axes,
     read_counts,
     read_formulas,
+    read_places,
+    size_of,
     subscript_sizes,
 )
-from theorems.empirical.cases import Case, case_with, truth_by
+from theorems.empirical.case_marks import at_marks, is_a_mark, mark_values
+from theorems.empirical.case_names import names_of, points_in
+from theorems.empirical.case_places import refuse_labels
+from theorems.empirical.cases import Case, PrintedClaim, case_with, truth_by
 from theorems.engine.findings import Example
 from theorems.engine.formulas.approximating import approximated
 from theorems.engine.refute.building import Builder
@@ -33,10 +39,19 @@ from theorems.engine.refute.layout import Layout, affordable_atoms, most_instanc
 from theorems.engine.refute.sizes import Sized, small_sizes
 from theorems.kernel.formats.writing import named_formula
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import ZERO, Number, Term, Variable, free_counts, symbols, unknowns
+from theorems.kernel.terms import (
+    ZERO,
+    Number,
+    Term,
+    Variable,
+    free_counts,
+    names_in,
+    symbols,
+    unknowns,
+)
 from theorems.kernel.writing_out import entry_name
 from theorems.language.exact import is_rational
-from theorems.language.printer import text
+from theorems.language.printer import as_written, text
 
 MOST_CLASSES = 4
 TRIES_FOR_A_START = 4  # On each number of atoms.
@@ -61,11 +76,12 @@ FORMULAS = (
 
 
 class Wishes(NamedTuple):
-    """As ``Builder`` takes them."""
+    """The first three are as ``Builder`` takes them."""
 
     weights: Sequence[int | Fraction]
     constants: Mapping[str, int]
     atoms: Sequence[Mapping[str, int]]
+    places: Mapping[str, int]  # For each fixed instance and class, modulo how many there are.
 
 
 class Setting:
@@ -78,7 +94,7 @@ class Setting:
         sizes: dict[Term, Term] = {Variable(name): Number(size) for name, size in counts.items()}
         # Hypotheses on all reals are met at a few numbers here. A Case then has them proved.
         self._conjecture = Sized(approximated(conjecture, formulas, ()), sizes).written_out
-        self.constants, self.functions = symbols(self._conjecture.terms)
+        self.constants, self.functions = _own_symbols(self._conjecture.terms)
         self._builders: dict[int, Builder] = {}
 
     def builder(self, atoms: int) -> Builder:
@@ -88,7 +104,7 @@ class Setting:
 
     def constrained(self, example: Example) -> dict[Term, Fraction]:
         """Those of its values that a hypothesis speaks of."""
-        constants, functions = symbols(self._conjecture.given)
+        constants, functions = _own_symbols(self._conjecture.given)
         values = {Variable(c): example.constants[c] for c in constants if c in example.constants}
         return values | {
             value_at(name, position): atom[name]
@@ -101,6 +117,7 @@ class Setting:
 class Start(NamedTuple):
     setting: Setting
     example: Example  # A valid one, with the fewest atoms that were found to do.
+    places: Mapping[str, int]
 
 
 class Fixed(NamedTuple):
@@ -109,13 +126,20 @@ class Fixed(NamedTuple):
     counts: tuple[tuple[str, int], ...]
     entries: tuple[tuple[str, Fraction], ...]
     formulas: tuple[tuple[str, Term], ...]
+    classes: tuple[tuple[str, int], ...]
 
 
 def read_fixed(claim: Claim, fixed: Mapping[str, Any]) -> Fixed:
-    """Raises ValueError unless each is a constant, a count or a function of numbers."""
-    constants, _ = symbols([*claim.conjecture.given, claim.show.term])
+    """Raises ValueError unless each is a constant, a count, a class or a function of numbers."""
+    constants, _ = symbols([each.term for each in (*claim.given, claim.show)])
+    for name, point in names_of(claim).points.items():
+        if name in fixed and not point.count:
+            raise ValueError(
+                f"{name} is an instance, and the atoms are drawn, so it cannot be fixed; leave it "
+                f"out, and read case.arrays[{name!r}]"
+            )
     formulas = read_formulas(claim, fixed)
-    arrays = {name: as_typed(each, name) for name, each in fixed.items() if name not in formulas}
+    arrays = {name: as_typed(each, name) for name, each in numbers_in(claim, fixed).items()}
     counts = read_counts(claim, arrays)
     for name, array in arrays.items():
         if name not in constants:
@@ -125,17 +149,23 @@ def read_fixed(claim: Claim, fixed: Mapping[str, Any]) -> Fixed:
             )
         if array.shape != (sizes := subscript_sizes(claim, name, counts)):
             raise ValueError(f"{name} has shape {array.shape}; pass one of shape {sizes}")
-    arrays, _ = aligned(arrays, read_axes(claim, fixed, arrays))
-    return Fixed(tuple(counts.items()), tuple(by_entry(arrays).items()), tuple(formulas.items()))
+    classes = read_places(claim, fixed, counts, atoms=0)
+    points = names_of(claim).points
+    axes = read_axes(claim, fixed, arrays) + [Axis(name, points[name].count) for name in classes]
+    arrays, axes = aligned(arrays, axes)
+    refuse_labels({points[name]: place for name, place in classes.items()}, axes)
+    entries = tuple(by_entry(arrays).items())
+    return Fixed(tuple(counts.items()), entries, tuple(formulas.items()), tuple(classes.items()))
 
 
 class CaseMaker:
     def __init__(self, claim: Claim, max_atoms: int, fixed: Fixed) -> None:
-        self._claim = claim
-        self._conjecture = Conjecture(claim.conjecture.given, (), claim.show.term)
-        self._constants, self._functions = symbols(self._conjecture.terms)
+        self._claim, self.points = claim, names_of(claim).points
+        *given, show = (at_marks(s.term, self.points.values()) for s in (*claim.given, claim.show))
+        self._conjecture = Conjecture(tuple(given), (), show)
+        self._constants, self._functions = _own_symbols(self._conjecture.terms)
         self._counts, self._fixed = dict(fixed.counts), dict(fixed.entries)
-        self._formulas = dict(fixed.formulas)
+        self._formulas, self._classes = dict(fixed.formulas), dict(fixed.classes)
         self.max_atoms = max_atoms
         if most_instances(self._conjecture) not in (1, 2):
             self.max_atoms = min(max_atoms, affordable_atoms(self._conjecture))
@@ -146,24 +176,30 @@ class CaseMaker:
         free = self._free_counts()
         found: list[Start] = []
         for sizes in small_sizes(len(free), MOST_CLASSES):
-            counts = self._counts | dict(zip(free, sizes, strict=True))
+            pairs = zip(free, sizes, strict=True)
+            counts = self._counts | {name: self._largest_class(name) + n for name, n in pairs}
             settings = (Setting(self._conjecture, counts, each) for each in self._formula_choices())
             found += islice(filter(None, map(self._start_in, settings)), MOST_FORMULAS_KEPT)
         return found or [self._start_from_the_solver()]
 
     def case(self, start: Start, wishes: Wishes) -> Case | None:
         """Where the wishes lead nowhere: the start with more atoms, and failing that alone."""
-        setting, example = start
+        setting, example, places = start
         if made := self._made(setting, wishes, {}):
             return made[1]
-        kept = setting.constrained(example)
-        alone = Wishes(example.weights, wishes.constants, wishes.atoms[: example.size])
+        kept, wishes = setting.constrained(example), wishes._replace(places=places)
+        alone = wishes._replace(weights=example.weights, atoms=wishes.atoms[: example.size])
         made = self._made(setting, wishes, kept) or self._made(setting, alone, kept)
         return made[1] if made else None
 
     def _free_counts(self) -> list[str]:
         names = (each.name for each in free_counts(self._conjecture.terms))
         return [name for name in names if name not in self._counts]
+
+    def _largest_class(self, count: str) -> int:
+        """Among those of this count that the user has chosen."""
+        chosen = self._classes.items()
+        return max((k for j, k in chosen if self.points[j].count == Variable(count)), default=0)
 
     def _formula_choices(self) -> Iterator[dict[str, Term]]:
         """The plainest first. With no function left to choose there is one."""
@@ -184,24 +220,38 @@ class CaseMaker:
             most = attempt**4
             atoms = [some(setting.functions, most) for _ in range(size)]
             weights = random.choices(WEIGHTS[: most + 1], k=size)
-            wishes = Wishes(weights, some(setting.constants, most), atoms)
-            if made := self._made(setting, wishes, {}):
-                return Start(setting, made[0])
+            constants = some(setting.constants, most)
+            places = some(list(self.points), most)
+            if attempt == 1:  # Hypotheses often need the points to differ.
+                places = {name: number for number, name in enumerate(self.points)}
+            if made := self._made(setting, Wishes(weights, constants, atoms, places), {}):
+                return made[0]
         return None
 
     def _start_from_the_solver(self) -> Start:
         """A counterexample to a false conclusion is an example of the hypotheses."""
         arities = unknowns(self._conjecture.terms)
-        fixed = {**self._fixed, **self._counts}
+        # A class has a number only once its count is fixed.
+        of_chosen = (self.points[name].count for name in self._classes)
+        needed = [each.name for each in of_chosen if isinstance(each, Variable)]
+        guessed = {K: self._largest_class(K) + 2 for K in needed if K not in self._counts}
+        given = [each.term for each in self._claim.given]
+        points = [each.name for each in points_in(self._claim, given)]
+        chosen = {name: place for name, place in self._classes.items() if name in points}
+        fixed = {**self._fixed, **self._counts, **guessed, **chosen}
         lets = (named_formula(name, arities[name], each) for name, each in self._formulas.items())
-        question = Claim(
-            given=[*map(text, self._conjecture.given), *(f"{c} == {v}" for c, v in fixed.items())],
+        question = PrintedClaim(
+            given=[
+                *(text(as_written(each, names_in(given))) for each in given),
+                *(f"{c} == {v}" for c, v in fixed.items()),
+            ],
             show="0 > 1",
             let={text(head): text(body) for head, body in lets},
             functions=[f for f in unknowns(self._conjecture.given) if f not in self._formulas],
+            fix=points,
         )
         result, name = _engine().check(question), self._claim.name
-        if result.verdict == "vacuous":
+        if result.verdict == "vacuous" and not guessed:
             raise ValueError(
                 f"{name} has no case, as these contradict each other: "
                 f"{'; '.join(result.hypotheses)}"
@@ -218,7 +268,7 @@ class CaseMaker:
             formulas = next(self._formula_choices()) | dict(witness.on_reals.functions)
             setting = Setting(self._conjecture, self._counts | counts, formulas)
             if all(map(is_rational, [*weights, *setting.constrained(example).values()])):
-                return Start(setting, example)
+                return Start(setting, example, dict.fromkeys(self.points, 0) | dict(witness.at))
         raise ValueError(
             f"no case of {name} with rational numbers was found; fix a count, a constant or a "
             'formula, as in cases(claim, K=5, phi="t*t"), or pass your own numbers to Case'
@@ -226,11 +276,17 @@ class CaseMaker:
 
     def _made(
         self, setting: Setting, wishes: Wishes, kept: Mapping[Term, Fraction]
-    ) -> tuple[Example, Case] | None:
+    ) -> tuple[Start, Case] | None:
         fixed = self._fixed | {name: Fraction(size) for name, size in setting.counts.items()}
         values = dict(kept)
         values.update((Variable(name), value) for name, value in fixed.items())
-        example = setting.builder(len(wishes.atoms)).build(*wishes, values)
+        places = {}
+        for name, point in self.points.items():
+            size = (size_of(point.count, setting.counts) or 1) if point.count else len(wishes.atoms)
+            places[name] = self._classes.get(name, wishes.places[name] % size)
+            values |= mark_values(point, places[name], size)
+        builder = setting.builder(len(wishes.atoms))
+        example = builder.build(wishes.weights, wishes.constants, wishes.atoms, values)
         if example is None:
             return None
         constants = {**example.constants, **fixed}
@@ -240,7 +296,8 @@ class CaseMaker:
         for name, term in setting.formulas.items():
             named[name] = formula_text(self._claim, name, term)
         with suppress(ValueError):  # The case has the last word on the hypotheses.
-            return example, case_with(self._truth, self._claim, wishes.weights, named)
+            case = case_with(self._truth, self._claim, wishes.weights, named | places)
+            return Start(setting, example, places), case
         return None
 
     def _array(self, name: str, setting: Setting, values: Mapping[str, Fraction]) -> Array:
@@ -255,6 +312,11 @@ class CaseMaker:
             self._truths[statement] = None  # If it is undecided, it is not asked again.
             self._truths[statement] = truth_by(_engine().check, statement)
         return self._truths[statement]
+
+
+def _own_symbols(terms: Sequence[Term]) -> tuple[list[str], list[str]]:
+    constants, functions = ([n for n in names if not is_a_mark(n)] for names in symbols(terms))
+    return constants, functions
 
 
 @lru_cache(maxsize=1)

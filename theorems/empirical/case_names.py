@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from theorems.claims import Claim
 from theorems.kernel.algebra import TooLargeToExpand
+from theorems.kernel.binding import free_variables
 from theorems.kernel.normal_form import normal_form
 from theorems.kernel.terms import (
     Classifier,
@@ -20,10 +21,11 @@ from theorems.kernel.terms import (
     unknowns,
 )
 from theorems.language.definitions import Definition, used_by
-from theorems.language.elaborate import learn_sorts
+from theorems.language.elaborate import Elaborator, learn_sorts
 from theorems.language.errors import ClaimError, quote, unknown
 from theorems.language.printer import text
 from theorems.language.syntax import Call, Name, Syntax, names_in
+from theorems.language.written_rules import slips_in_writing
 
 _Read = Variable | Function | Entry | Classifier  # What is looked up in the data.
 
@@ -34,11 +36,12 @@ class Names(NamedTuple):
     counts: Sequence[str]
     classifiers: Mapping[str, Term | None]  # The count of each.
     arities: Mapping[str, int]  # Of the unknown functions of numbers.
+    points: Mapping[str, Variable]  # The fixed instances and classes.
 
 
 @lru_cache(maxsize=32)  # A test makes many cases of one claim.
 def names_of(claim: Claim) -> Names:
-    terms = claim.conjecture.terms
+    terms = [each.term for each in claim.statements]
     constants, functions = symbols(terms)
     written = [each.written for each in claim.statements]
     written += [tree for let in claim.let.values() for tree in (let.head, let.body)]
@@ -49,7 +52,22 @@ def names_of(claim: Claim) -> Names:
         [each.name for each in free_counts(terms)],
         {part.name: part.count for part in parts if isinstance(part, Classifier)},
         unknowns(terms),
+        {name: point for name in sorted(claim.sorts.fix) if (point := _point(claim, name))},
     )
+
+
+def _point(claim: Claim, name: str) -> Variable | None:
+    """The instance or class of a name under ``fix``. That may also list a constant."""
+    terms = [each.term for each in claim.statements]
+    if among := claim.sorts.counts.get(name):
+        return Variable(name, Sort.CLASS, among)
+    return None if name in symbols(terms)[0] else Variable(name, Sort.INSTANCE)
+
+
+def points_in(claim: Claim, terms: Sequence[Term]) -> list[Variable]:
+    """The fixed instances and classes that the terms speak of."""
+    free = {each.name for term in terms for each in free_variables(term)}
+    return [point for name, point in names_of(claim).points.items() if name in free]
 
 
 def require_effective(claim: Claim, passed: Collection[str]) -> None:
@@ -63,9 +81,10 @@ def require_effective(claim: Claim, passed: Collection[str]) -> None:
     for name in passed:
         if name in claim.let:
             _require_replaceable(claim, name, passed)
-        elif name not in names.data and name not in _data_of_lets(claim):
+        elif name not in (*names.data, *names.points) and name not in _data_of_lets(claim):
             if name not in names.written:
-                guess = unknown("name", name, [*names.data, *claim.let] or names.written)
+                known = [*names.data, *names.points, *claim.let]
+                guess = unknown("name", name, known or names.written)
                 raise ValueError(f"{claim.name}: {guess}")
             raise ValueError(
                 f"{claim.name}: a value for {name} would have no effect, as it is not a constant, "
@@ -126,10 +145,22 @@ def without_lets(claim: Claim, names: Collection[str]) -> Claim:
 
 def term_of(claim: Claim, formula: Syntax) -> Term:
     """The term of a formula in the claim's names, which may bring instances and classes too."""
+    return _elaborator(claim, formula).term(formula)
+
+
+def unambiguous_term_of(claim: Claim, formula: Syntax) -> Term:
+    """As `term_of`, but a formula that reads two ways is refused, as it is in a claim."""
+    elaborator = _elaborator(claim, formula)
+    term = elaborator.term(formula)
+    claim.heed([*elaborator.slips, *slips_in_writing(formula, elaborator.averages.drawn)])
+    return term
+
+
+def _elaborator(claim: Claim, formula: Syntax) -> Elaborator:
     others = [(each.written, Sort.CONDITION) for each in (*claim.steps, claim.show)]
     given = [each.written for each in claim.given]
     sorts = learn_sorts(claim.let, given, [*others, (formula, None)], claim.sorts.declared)
-    return claim.revised(sorts=sorts).expand(formula)
+    return Elaborator(claim.let, sorts)
 
 
 def merely_read(term: Term, names: Collection[str]) -> str | None:

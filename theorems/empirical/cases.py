@@ -1,6 +1,6 @@
 """A claim, evaluated on numbers that come from real samplers and learners."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -16,7 +16,9 @@ from theorems.claims import Claim
 from theorems.empirical.arithmetic import Exactly, InFloats, Truth
 from theorems.empirical.axis_labels import axes_of, in_order_of
 from theorems.empirical.case_data import Array, as_typed, floats, formula_text, fractions, read_data
-from theorems.empirical.case_names import merely_read, term_of, without_lets
+from theorems.empirical.case_names import merely_read, points_in, unambiguous_term_of, without_lets
+from theorems.empirical.case_places import described
+from theorems.engine.numeric.rows import axes_in
 from theorems.kernel.evaluate import At
 from theorems.kernel.logic import joined_by_and
 from theorems.kernel.reals import Undecided
@@ -26,6 +28,7 @@ from theorems.language.errors import quote
 from theorems.language.parser import parse
 from theorems.language.printer import text
 from theorems.language.reader import Statement
+from theorems.language.slips import Slip
 from theorems.language.syntax import names_in
 from theorems.results import Result
 
@@ -52,6 +55,7 @@ class Case:
         A number for each constant, and one number an atom for each function. An array has one
         more axis for each subscript, after that of the atoms, and gives the size of its counts.
         Classes are numbered from 0. A pandas series or frame is read by its labels.
+        An instance under ``fix`` takes the position of its atom, and a class its number.
         Naming one of the claim's lets puts a measured value in the place of its formula.
         An unknown function of numbers is a formula in ``t``, or in ``t1``, ``t2``, ..., as in a
         witness. What the claim says of all real numbers is then proved or refuted, not sampled.
@@ -73,6 +77,7 @@ class Case:
         self.claim, self._names = claim, list(named)
         self._data = read_data(claim, weights, named)
         self._measured = without_lets(claim, named)
+        self._require_places([each.term for each in (*claim.given, claim.show)])
         self._numbers = (Exactly if self._data.exact else InFloats)(self._data, truth)
         for hypothesis in claim.given:
             if failure := self._failure(hypothesis):
@@ -88,8 +93,8 @@ class Case:
     def arrays(self) -> Mapping[str, Any]:
         """What was passed for each name, in the form that NumPy code takes.
 
-        Numbers are floats, classes and counts are integers, and a function of numbers is text.
-        `value` gives the exact numbers.
+        Numbers are floats. Classes, counts and the places of what is fixed are integers, and a
+        function of numbers is text. `value` gives the exact numbers.
         """
         return MappingProxyType({name: self._for_numpy(name) for name in self._names})
 
@@ -97,7 +102,8 @@ class Case:
         """The value of a let such as ``"reg"`` or ``"eta_bar(x)"``, or of any other formula.
 
         It is an array with an axis for each free instance and then for each free class, or a
-        number if there is none. A condition gives booleans, with no allowance for rounding.
+        number if there is none. One under ``fix`` has no axis. A condition gives booleans, with no
+        allowance for rounding.
         """
         term, axes = self._read_formula(formula)
         return self._table(term).transpose(axes)[()]
@@ -143,7 +149,7 @@ class Case:
         if stated.shape != found.shape:
             where = f"the shapes are {stated.shape} and {found.shape}"
         else:
-            counts = [*[None] * len(term.instances), *(each.count for each in term.classes)]
+            counts = list(axes_in(term, self._data.places).values())
             own = axes_of("computed", computed, found, [counts[axis] for axis in axes])
             readings = [in_order_of(self._data.axes, "computed", each, own) for each in readings]
             found = readings[0]
@@ -168,14 +174,16 @@ class Case:
         if not isinstance(formula, str):
             raise TypeError(f'formula must be text, such as "E(f(x))", got {quote(formula)}')
         written = parse(formula, "formula")
-        term = self._checked(term_of(self._measured, written))
-        names = [each.name for each in term.classes]
-        order = [name for name in dict.fromkeys([*names_in(written), *names]) if name in names]
-        axes = [*range(len(term.instances)), *(len(term.instances) + names.index(n) for n in order)]
-        return term, axes
+        term = self._checked(unambiguous_term_of(self._measured, written))
+        axes = axes_in(term, self._data.places)
+        instances = [name for name, count in axes.items() if count is None]
+        order = dict.fromkeys([*instances, *names_in(written), *axes])
+        return term, [list(axes).index(name) for name in order if name in axes]
 
     def _passed(self, name: str) -> Array | str:
         data = self._data
+        if name in data.places:
+            return np.array(data.places[name])
         if name in data.formulas:
             return formula_text(self.claim, name, data.formulas[name])
         return data.functions[name] if name in data.functions else data.constants[name]
@@ -184,7 +192,7 @@ class Case:
         passed = self._passed(name)
         if isinstance(passed, str):
             return passed
-        array = passed.astype(int if name in self._data.whole else float)
+        array = passed.astype(int if name in {*self._data.whole, *self._data.places} else float)
         return array if array.ndim else array.item()
 
     def _expanded(self, statement: Statement) -> Term:
@@ -192,7 +200,16 @@ class Case:
             return self._checked(statement.term)
         return self._checked(self._measured.expand(statement.written, Sort.CONDITION))
 
+    def _require_places(self, terms: Sequence[Term]) -> None:
+        for point in points_in(self.claim, terms):
+            if point.name not in self._data.places:
+                raise ValueError(
+                    f"{self.claim.name} needs {point.name}, which is fixed; pass "
+                    f"{described(point)}, as in {point.name}=0"
+                )
+
     def _checked(self, term: Term) -> Term:
+        self._require_places([term])
         constants, functions = symbols([term])
         missing = [name for name in constants if name not in self._data.constants]
         missing += [f"{name}(x)" for name in functions if name not in self._data.functions]
@@ -240,6 +257,13 @@ def case_with(truth: Truth, claim: Claim, weights: Any, named: Mapping[str, Any]
     return case
 
 
+class PrintedClaim(Claim):
+    """One whose formulas were printed from terms, and so mean just what they are read as."""
+
+    def heed(self, slips: Sequence[Slip]) -> None:
+        pass
+
+
 @lru_cache(maxsize=256)
 def _truth(statement: Term) -> bool:
     return truth_by(check, statement)
@@ -247,7 +271,7 @@ def _truth(statement: Term) -> bool:
 
 def truth_by(decide: Callable[[Claim], Result], statement: Term) -> bool:
     """Of a statement about the real numbers alone. Raises Undecided, which no cache keeps."""
-    result = decide(Claim(show=text(statement)))
+    result = decide(PrintedClaim(show=text(statement)))
     if result.verdict not in ("proved", "refuted"):
         raise Undecided(
             f"{quote(text(statement))} was neither proved nor refuted, as the verdict is "
@@ -257,11 +281,11 @@ def truth_by(decide: Callable[[Claim], Result], statement: Term) -> bool:
 
 
 def _places(term: Term, at: At) -> str:
-    places = (
-        f"{name} at atom {value}" if name in term.instances else f"{name} = {value}"
-        for name, value in at.items()
-    )
-    return f" with {', '.join(places)}" if at else ""
+    places = [
+        f"{name} = {at[name]}" if count else f"{name} at atom {at[name]}"
+        for name, count in axes_in(term, ()).items()
+    ]
+    return f" with {', '.join(places)}" if places else ""
 
 
 def _number(value: Fraction | float) -> str:

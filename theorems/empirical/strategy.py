@@ -28,6 +28,7 @@ def cases(claim: Claim, /, *, max_atoms: int = 4, **fixed: Any) -> st.SearchStra
 
     A case shrinks to few atoms and classes, equal weights and simple numbers. A count that is not
     fixed goes up to 4, and an unknown function that is not fixed is one of a few plain formulas.
+    Where each instance and class under ``fix`` stands is drawn too, and is in ``case.arrays``.
     Calls with the same claim object and equal values share their set-up.
 
     Parameters
@@ -36,8 +37,9 @@ def cases(claim: Claim, /, *, max_atoms: int = 4, **fixed: Any) -> st.SearchStra
     max_atoms
         Fewer are drawn if the claim ranges over no instance, or over three or more at once.
     **fixed
-        Values that are not drawn: a number or an array for a constant or a count, or a formula for
-        an unknown function of numbers. A float is read as it was typed: 0.1 is 1/10.
+        Values that are not drawn: a number or an array for a constant or a count, a formula for
+        an unknown function of numbers, or the number of a class under ``fix``. A float is read as
+        it was typed: 0.1 is 1/10.
 
     Raises
     ------
@@ -66,4 +68,6 @@ def _drawn(draw: st.DrawFn, maker: CaseMaker, starts: Sequence[Start]) -> Case:
     atom = st.tuples(st.sampled_from(WEIGHTS), *[wish] * len(functions))
     atoms = draw(st.lists(atom, min_size=fewest, max_size=maker.max_atoms))
     values = [dict(zip(functions, each[1:], strict=True)) for each in atoms]
-    return maker.case(start, Wishes([each[0] for each in atoms], constants, values)) or reject()
+    places = {name: draw(wish) for name in maker.points}
+    wishes = Wishes([each[0] for each in atoms], constants, values, places)
+    return maker.case(start, wishes) or reject()

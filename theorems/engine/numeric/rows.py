@@ -5,7 +5,7 @@ instance and class in reach has an axis, and is taken a block at a time so that 
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import repeat
@@ -92,18 +92,21 @@ class Rows:
         For the unknown functions of numbers, as in a witness.
     over_the_reals
         Decides a closed statement about all real numbers.
+    places
+        The atom or the class of each free variable that is fixed. It has no axis.
     """
 
     weights: Array
     arrays: Mapping[str, Array]
     formulas: Mapping[str, Term] = field(default_factory=dict)
     over_the_reals: Callable[[Term], bool] | None = None
+    places: Mapping[str, int] = field(default_factory=dict)
     _closed: Scope = field(default_factory=Scope)
 
     def table(self, term: Term) -> Array:
         """With an axis for each free instance, and then for each free class."""
-        counts = _counts(term)
-        self._require_few(len(term.instances))
+        counts = list(axes_in(term, self.places).values())
+        self._require_few(counts.count(None))
         table = np.empty([self._size(count) for count in counts])
         with np.errstate(all="ignore"):
             for places, scope in self._placements(term):
@@ -133,9 +136,9 @@ class Rows:
             yield dict(zip(scope.free, at, strict=True))
 
     def _placements(self, term: Term) -> Iterator[tuple[Sequence[Values], Scope]]:
-        names = (*term.instances, *(each.name for each in term.classes))
-        for block in self._blocks(Scope(), _counts(term)):
-            free = dict(zip(names, block.bound, strict=True))
+        axes = axes_in(term, self.places)
+        for block in self._blocks(Scope(), list(axes.values())):
+            free = dict(zip(axes, block.bound, strict=True))
             yield block.bound, Scope(free, (), block.shape, block.instances)
 
     def _blocks(self, scope: Scope, counts: Sequence[Count]) -> Iterator[Scope]:
@@ -168,7 +171,7 @@ class Rows:
 
     def _home(self, term: Term, scope: Scope) -> Scope:
         """The scope that keeps what is known of the term. A closed one is worked out once."""
-        return scope if term.reach or term.instances or term.classes else self._closed
+        return scope if term.reach or axes_in(term, self.places) else self._closed
 
     def _value(self, term: Term, scope: Scope) -> Values:
         scope = self._home(term, scope)
@@ -187,7 +190,7 @@ class Rows:
             case BoundVariable(index):
                 return scope.bound[-1 - index]
             case Variable(name, sort) if sort is not Sort.NUMBER:
-                return scope.free[name]
+                return self.places[name] if name in self.places else scope.free[name]
             case Variable() | Function() | Classifier() | Entry():
                 return self._looked_up(term, scope, self.arrays[term.name])
             case Unknown(name, operands):
@@ -234,6 +237,8 @@ class Rows:
         return JOINED_BY[binder.reduction].reduce(np.broadcast_arrays(body, inner.bound[-1])[0])
 
     def _applied(self, term: Apply, scope: Scope) -> Values:
+        if averages := _as_covariance(term):
+            return self._covariance(*averages, scope)
         values = [self._value(operand, scope) for operand in term.operands]
         if term.op in TOTAL:
             return TOTAL[term.op](*values)
@@ -252,6 +257,16 @@ class Rows:
         if (definition := unfold(term)) is term:
             raise Undecided(f"{term.op!r} has no value in floating point")
         return self._value(definition, scope)
+
+    def _covariance(self, joint: Average, first: Term, second: Term, scope: Scope) -> Values:
+        """About the means, as the difference of two averages loses digits if those are large."""
+
+        def centred(mean: Term, inner: Scope) -> Values:
+            return self._value(mean.operands[0], inner) - self._value(mean, scope)
+
+        return self._averages(joint, scope, lambda at: [centred(first, at) * centred(second, at)])[
+            0
+        ]
 
     def _base(self, power: Apply, scope: Scope) -> Values:
         return self._value(power.operands[0], scope)
@@ -296,5 +311,20 @@ class Rows:
         return np.where(np.isfinite(difference), COMPARISONS[comparison.op](difference, 0), np.nan)
 
 
-def _counts(term: Term) -> list[Count]:
-    return [*[None] * len(term.instances), *(each.count for each in term.classes)]
+def axes_in(term: Term, fixed: Container[str]) -> dict[str, Count]:
+    """What each free instance ranges over, and then each free class, unless it is ``fixed``."""
+    free = dict.fromkeys(term.instances) | {each.name: each.count for each in term.classes}
+    return {name: count for name, count in free.items() if name not in fixed}
+
+
+def _as_covariance(term: Term) -> tuple[Average, Term, Term] | None:
+    """For ``E(a*b) - E(a)*E(b)`` or ``E(a**2) - E(a)**2``: its first average, and the others."""
+    match term:
+        case Apply("-", (Average(draws, body) as joint, Apply("*" | "**", operands) as apart)):
+            is_square = apart.op == "**" and operands[1] == Number(2)
+            means = operands[:1] * 2 if is_square else operands
+            if all(isinstance(each, Average) and each.draws == draws for each in means):
+                inside = (each.operands[0] if each in means else each for each in operands)
+                if (is_square or apart.op == "*") and body == Apply(apart.op, *inside):
+                    return joint, means[0], means[1]
+    return None
