@@ -89,7 +89,7 @@ class Result(PlainResult, Shown):
     proved_for
         For an undecided claim about classes: the sizes of its counts at which it is proved.
     notes
-        What else a reader should know, such as a likely misreading or a step that failed.
+        What else a reader should know, such as a step that failed or a lemma that was left out.
     faults
         Those of the notes that fail a run, each with its ``kind`` and ``message``: a false step, a
         written proof that is broken or was not shown to hold, and a search that crashed.

@@ -33,16 +33,13 @@ from theorems.language.measure import (
     limit_degree,
     require_sort,
 )
+from theorems.language.parameters import Parameters
 from theorems.language.parser import BUILT_IN, arity
 from theorems.language.printer import text
 from theorems.language.remedies import FOR_WORD, NO_DERIVATIVE
 from theorems.language.scope import OUTSIDE, Argument, Passed, Role, Roles, Scope
 from theorems.language.slips import (
-    PLAIN_INSTANCES,
-    Kind,
     Slip,
-    is_idle_on_purpose,
-    is_spelt_as_an_instance,
 )
 from theorems.language.sorts import Sorts
 from theorems.language.syntax import (
@@ -81,6 +78,7 @@ class Elaborator:
         self.averages = Averages(self._elaborate, self.classes, self.loops, *shared)
         self.functions = Unknowns(self._elaborate, self.roles, sorts.functions)
         self._instances = Instances(sorts, self.slips)
+        self._parameters = Parameters(sorts, self._instances, self.slips)
         self._may_hide: dict[str, Literal] = {}  # Such as "e", for the number 2e-1.
         self._plain_lets: dict[tuple[object, ...], Measured] = {}
         # Each is held to the limit, as either can grow while the other stays small.
@@ -154,7 +152,7 @@ class Elaborator:
             return argument
         if argument:
             name, place, scope = argument.name, argument.place, self._top
-        self._look_for_parameter(name, scope, place)
+        self._parameters.look_for_hidden(name, scope, place)
         if name in scope.loops:
             raise place.error(
                 f"{name} reads two ways, as the variable of the loop in which {scope.let} is used "
@@ -230,7 +228,7 @@ class Elaborator:
         else:
             inner = scope.read_in_place()
         if argument is None:
-            self._look_for_parameter(name, scope, place)
+            self._parameters.look_for_hidden(name, scope, place)
         definition = inner.definitions.get(name)
         if definition and definition.parameters and not isinstance(argument, Measured):
             return self._let(definition, inner, call, scope, depth, wanted)
@@ -367,7 +365,7 @@ class Elaborator:
         if isinstance(tree, Name) and tree.name in scope.arguments:
             return scope.arguments[tree.name]
         if isinstance(tree, Name) and self._is_bare_name(tree, scope):
-            self._look_for_parameter(tree.name, scope, scope.place_of(tree))
+            self._parameters.look_for_hidden(tree.name, scope, scope.place_of(tree))
             return scope.passing(tree.name, scope.place_of(tree))
         return self._elaborate(tree, scope, depth + 1)
 
@@ -403,55 +401,10 @@ class Elaborator:
             inner = replace(inner, caller=None, call_place=scope.place_of(call))
         body = self._elaborate(definition.body, inner, depth + 1, wanted)
         if inner.definitions is self._top.definitions:
-            self._look_for_idle_parameters(definition, given)
+            self._parameters.look_for_idle(definition, given)
         for stand_in, chosen in zip(standing, classes, strict=True):
             body = self.classes.put_in(chosen, stand_in, body)
         return body
-
-    def _look_for_idle_parameters(self, let: Definition, arguments: Mapping[str, Argument]) -> None:
-        """``rho(x) = r`` is surely meant, unlike ``eta(x0) = 1`` or ``risk(f) = E(s(x))``."""
-        is_general = not {*PLAIN_INSTANCES, *self._sorts.instances}.isdisjoint(let.parameters)
-        for name in let.idle_parameters:
-            passed = arguments.get(name)
-            if passed is None or is_idle_on_purpose(name):
-                continue
-            if is_spelt_as_an_instance(name) or name in self._sorts.instances:
-                if is_general:
-                    continue
-                meant = f'for one instance, write a hypothesis and fix = ["{name}"]'
-            elif isinstance(passed, Passed):
-                if self._instances.is_one(passed) or passed.name in self._sorts.counts:
-                    continue
-                meant = f"use {name} in it"
-            elif passed.term.sort is Sort.CLASS:
-                continue
-            else:
-                meant = f"use {name} in it"
-            problem = (
-                f"{let.name} has the same value whatever {name} is; {meant}, or else call the "
-                f"parameter _{name}"
-            )
-            place = let.left.defined.place
-            self.slips.append(Slip(Kind.IDLE_PARAMETER, place, problem, (name,), let.name))
-
-    def _look_for_parameter(self, name: str, scope: Scope, place: Place) -> None:
-        """A let does not see the parameters of the let that uses it, as a writer may think."""
-        caller = scope.caller
-        while caller and name not in caller.arguments:
-            caller = caller.caller
-        if caller is None or name in caller.loops:
-            return
-        argument = caller.arguments[name]
-        is_the_same = isinstance(argument, Passed) and argument.name == name
-        is_drawn_anew = caller.average != scope.average and self._instances.is_one(
-            scope.passing(name, place)
-        )
-        if not (is_the_same or is_drawn_anew):
-            problem = (
-                f"{name} reads as the parameter of {caller.let}, which uses {scope.let}, or as the "
-                f"claim's own; for the parameter, pass it on to {scope.let}, or else rename it"
-            )
-            self.slips.append(Slip(Kind.HIDDEN_PARAMETER, place, problem, (name,), caller.let))
 
 
 def learn_sorts(

@@ -4,22 +4,20 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import pairwise
 from types import MappingProxyType
-from typing import NamedTuple
 
 import sympy
 from sympy.core.function import AppliedUndef, UndefinedFunction
 from sympy.core.relational import Relational
 from sympy.logic import boolalg
 
-from theorems.kernel.terms import SIGNS
 from theorems.language.averages import MOMENTS
 from theorems.language.decimals import as_typed, exactly
 from theorems.language.definitions import Definition
 from theorems.language.errors import MAX_NESTING, NOWHERE, TOO_DEEP, Place, quote
 from theorems.language.names import canonical_name
 from theorems.language.parser import BUILT_IN, Parsed
-from theorems.language.printer import number_name, text
-from theorems.language.sorts import Member, Position, Sorts
+from theorems.language.sorts import Sorts
+from theorems.language.sympy_assumptions import Assumptions, compared_with_0, declared_sign
 from theorems.language.sympy_binders import NamedAverage, SealingFunction, Sum
 from theorems.language.sympy_complex import (
     ANGLES,
@@ -33,7 +31,6 @@ from theorems.language.sympy_escapes import Fold, Folds
 from theorems.language.sympy_order import in_reading_order
 from theorems.language.sympy_scoping import Binder
 from theorems.language.sympy_sealing import Sealed, nodes
-from theorems.language.sympy_signs import everywhere
 from theorems.language.syntax import (
     Call,
     Literal,
@@ -43,7 +40,6 @@ from theorems.language.syntax import (
     Reduction,
     Syntax,
     joined,
-    names_in,
 )
 from theorems.language.vocabulary import VOCABULARY
 
@@ -53,41 +49,19 @@ CALLS = {
 }
 WORDS = frozenset({*BUILT_IN, *VOCABULARY, *MOMENTS})  # They take numbers, and no subscript.
 OURS = ("E", "ind", "sigmoid")  # SymPy has none of these, so ``theorems.notation`` names them.
-SIGN_NAMES = {-1: "negative", 0: "zero", 1: "positive"}
-# What SymPy knows of a symbol that may be any real number, or any of one sign.
-OF_ANY_REAL: dict[str, bool | None] = {
-    **dict.fromkeys(["real", "finite", "commutative"], True),
-    **dict.fromkeys(["integer", "even", "odd", "rational", "irrational"]),
-    **dict.fromkeys(["algebraic", "transcendental"]),
-}
-OF_ANY_WHOLE = {"even": None, "odd": None, "prime": None, "composite": None}
 # The names that a let or a parameter makes callable, and how many subscripts each let takes.
 Redefined = Mapping[str, int | None]
 
 
-class DeclaredRange(NamedTuple):
-    """A free class or the subscript of a let, and the count that its ``Idx`` declares."""
-
-    member: Member
-    size: str
-
-
 class Converter:
-    """Converts the formulas of one claim, and collects the assumptions on its symbols."""
+    """Converts the formulas of one claim, and collects the ``assumptions`` on its symbols."""
 
     def __init__(self, functions: frozenset[str] = frozenset()) -> None:
         """The ``functions`` are declared to take numbers."""
         self._functions = functions
-        # SymPy has already used these to simplify, so they must become hypotheses.
-        self._assumed: dict[Operator, None] = {}
-        self._signed_functions: dict[str, str] = {}  # How each of their values compares with 0.
-        self._signs: dict[tuple[type, str], str] = {}
+        self.assumptions = Assumptions(WORDS)
         self._symbols: dict[str, sympy.Symbol] = {}
-        self._whole: dict[str, Place] = {}  # The names that are declared to be whole numbers.
-        self._ranges: dict[tuple[str, Place], DeclaredRange] = {}
         self._formulas: list[tuple[Syntax, Folds]] = []
-        self._lets: Mapping[str, Definition] = {}  # These two are known once all has been read.
-        self._sorts = Sorts()
         # These belong to the formula at hand.
         self._place = NOWHERE
         self._redefined: Redefined = {}
@@ -118,60 +92,8 @@ class Converter:
         if not isinstance(function, UndefinedFunction):
             raise self._place.error(f"{quote(function)} is not a function; pass Function('phi')")
 
-    def hypotheses(self, arities: Mapping[str, int]) -> list[Syntax]:
-        """The declared signs. That of a function of numbers holds at all of them."""
-        taken = {*self._lets, *(name for _, name in self._signs)}
-        found = list(everywhere(self._assumed, {*self._lets, *WORDS}, taken, self._sorts))
-        for name, op in self._signed_functions.items():
-            variables: list[str] = []
-            while len(variables) < arities.get(name, 0):
-                variables.append(number_name([name, *variables]))
-            loops = tuple(Loop(Name(each), None, over_reals=True) for each in variables)
-            value = Call(name, tuple(map(Name, variables)))
-            if loops:
-                found.append(Reduction("all", self._compared_with_0(op, value), loops))
-        return found
-
-    @property
-    def signed_names(self) -> set[str]:
-        return {*(names_in(each)[0] for each in self._assumed), *self._signed_functions}
-
-    def refuse_assumptions(self, definition: Definition) -> None:
-        """A parameter stands for any argument, so a sign that SymPy has relied on may not hold."""
-        if names := self.signed_names.intersection(
-            definition.parameters, names_in(definition.body)
-        ):
-            raise self._place.error(
-                f"the parameter {min(names)} has a declared sign; use real=True"
-            )
-        # A subscript is a class, so it may be declared whole.
-        for number, name in enumerate(definition.parameters[: definition.left.subscripts]):
-            if declared := self._ranges.get((name, self._place)):
-                position = Position(definition.name, number)
-                self._ranges[name, self._place] = declared._replace(member=position)
-            if self._whole.get(name) == self._place:
-                del self._whole[name]
-
-    def require_whole_numbers(self, sorts: Sorts) -> None:
-        """SymPy may have relied on a symbol's being whole, which only a class or a count is."""
-        counts = {text(count) for count in (*sorts.counts.values(), *sorts.fixed)}
-        for name, place in self._whole.items():
-            if name not in sorts.counts and name not in counts:
-                problem = f"{name} has integer=True, but claims range over the real numbers"
-                raise place.error(f"{problem}; declare only real=True or a sign")
-        fixed = {text(name): text(size) for name, size in sorts.fixed.items()}
-        for (name, place), (member, count) in self._ranges.items():
-            if isinstance(member, Position) and member not in sorts.counts:
-                continue  # No statement uses the let.
-            if member not in sorts.counts or text(sorts.counts[member]) != fixed.get(count, count):
-                raise place.error(
-                    f"{name} is declared in range({count}), which the claim does not give it; "
-                    f"write Idx({name!r}), or sum over that range where {name} is a subscript"
-                )
-
     def refuse_escapes(self, lets: Mapping[str, Definition], sorts: Sorts) -> None:
         """Refuse each formula in which SymPy may have moved a condition out of its binder."""
-        self._lets, self._sorts = lets, sorts
         for tree, folds in self._formulas:
             folds.refuse_escapes(tree, lets, sorts)
 
@@ -302,11 +224,11 @@ class Converter:
         loops = []
         for symbol in node.bound_symbols:
             variable = self._symbol(symbol)
-            op = self._sign_of(symbol, variable.name, may_be_whole=False)
+            op = declared_sign(symbol, variable.name, self._place, may_be_whole=False)
             if op and over == "instances":
                 problem = f"the instance {variable.name} has a sign; use a plain Symbol"
                 raise self._place.error(problem)
-            narrowed = (self._compared_with_0(op, variable),) if op else ()
+            narrowed = (compared_with_0(op, variable, self._place),) if op else ()
             loops.append(Loop(variable, None, narrowed, over == "reals", place=self._place))
         body = self._convert(node.body, depth + 1)
         self._bound, self._converted = outside
@@ -323,7 +245,7 @@ class Converter:
         value = function(*[POINT] * (min(function.nargs) if function.nargs.is_FiniteSet else 1))
         if self._is_declared(name):
             self._assume(value, Call(name, ()))
-        elif self._sign_of(value, name):
+        elif declared_sign(value, name, self._place):
             raise self._place.error(
                 f"{name} has a declared sign, which cannot be assumed of a name alone; use "
                 "real=True, or list it under functions"
@@ -374,7 +296,7 @@ class Converter:
     def _summed(self, symbol: sympy.Symbol | sympy.Idx, last: sympy.Expr) -> Name:
         """SymPy may have relied on what is declared of the variable, so each class must fit it."""
         variable = self._symbol(symbol)
-        if self._sign_of(_label(symbol), variable.name) not in ("", ">="):
+        if declared_sign(_label(symbol), variable.name, self._place) not in ("", ">="):
             raise self._place.error(
                 f"{variable.name} has a declared sign, but its Sum starts at 0; declare only "
                 "integer=True"
@@ -435,18 +357,18 @@ class Converter:
         if symbol not in self._bound:
             self._assume(_label(symbol), name)
             if _has_a_range(symbol):
-                self._assume_range(symbol, name.name)
+                count = self._count_of(symbol, name.name)
+                self.assumptions.add_range(name.name, count, self._place)
         return name
 
-    def _assume_range(self, index: sympy.Idx, name: str) -> None:
+    def _count_of(self, index: sympy.Idx, name: str) -> str:
         count = index.upper + 1
         if index.lower != 0 or not (count.is_Symbol or count.is_Integer):
             raise self._place.error(
                 f"{name} is declared from {index.lower} to {index.upper}, but classes run from 0 "
                 f"to a count less 1; write Idx({name!r}, K)"
             )
-        spelt = self._name(count.name) if count.is_Symbol else str(count)
-        self._ranges[name, self._place] = DeclaredRange(name, spelt)
+        return self._name(count.name) if count.is_Symbol else str(count)
 
     def _function(self, node: AppliedUndef, depth: int) -> Call:
         spelt = node.func.__name__
@@ -481,38 +403,18 @@ class Converter:
         return name
 
     def _assume(self, node: sympy.Basic, written: Name | Call) -> None:
-        """Record a declared sign, and refuse any other assumption."""
         name = written.name
-        op = self._sign_of(node, name)
-        if _is_whole(node):
-            self._whole.setdefault(name, self._place)
-        if self._signs.setdefault((type(written), name), op) != op:
-            raise self._place.error(f"two different SymPy functions are named {name!r}; use one")
-        if not op:
+        if not (op := self.assumptions.sign_of(node, written, self._place)):
             return
         if isinstance(written, Call) and self._is_declared(name):
-            self._signed_functions[name] = op
+            self.assumptions.add_everywhere(name, op, self._place)
         elif any(self._bound.get(each) == "reals" for each in node.free_symbols):
             raise self._place.error(
                 f"{name} has a declared sign and is given a quantified number; use real=True, "
                 "and state the sign as a hypothesis"
             )
         else:
-            self._assumed[self._compared_with_0(op, written)] = None
-
-    def _sign_of(self, node: sympy.Basic, name: str, *, may_be_whole: bool = True) -> str:
-        """How it is declared to compare with 0, if at all."""
-        is_whole = may_be_whole and _is_whole(node)
-        for fact, usual in (OF_ANY_WHOLE if is_whole else OF_ANY_REAL).items():
-            declared = getattr(node, f"is_{fact}")
-            if declared not in (None, usual) and not node.is_zero:
-                problem = f"{name} has {fact}={declared}, but claims range over the real numbers"
-                raise self._place.error(f"{problem}; declare only real=True or a sign")
-        signs = {s for s, word in SIGN_NAMES.items() if getattr(node, f"is_{word}") is not False}
-        return next((op for op in SIGNS if SIGNS[op] == signs), "")
-
-    def _compared_with_0(self, op: str, value: Syntax) -> Operator:
-        return self._operator(op, value, Literal(Fraction(0)))
+            self.assumptions.add(compared_with_0(op, written, self._place))
 
 
 def _label(symbol: sympy.Symbol | sympy.Idx) -> sympy.Symbol:
@@ -522,10 +424,6 @@ def _label(symbol: sympy.Symbol | sympy.Idx) -> sympy.Symbol:
 
 def _has_a_range(symbol: sympy.Symbol | sympy.Idx) -> bool:
     return isinstance(symbol, sympy.Idx) and symbol.lower is not None
-
-
-def _is_whole(node: sympy.Basic) -> bool:
-    return bool(isinstance(node, sympy.Symbol) and node.is_integer and not node.is_zero)
 
 
 def _is_reciprocal(node: sympy.Basic) -> bool:

@@ -75,13 +75,13 @@ class Reader:
         instances: Names = (),
         fix: Names = (),
     ) -> None:
-        functions = listed(functions)
+        functions, fix = listed(functions), listed(fix)
         self._declared = [declared(each) for each in functions]
         self.functions = frozenset(each.name for each in self._declared)
         self.declared = Sorts(
             functions=self.functions,
             instances=frozenset(declared(each, "instances").name for each in listed(instances)),
-            fix=frozenset(declared(each, "fix").name for each in listed(fix)),
+            fix=frozenset(declared(each, "fix").name for each in fix),
         )
         let = {} if let is None else let
         if not isinstance(let, Mapping) or not all(isinstance(head, str) for head in let):
@@ -89,6 +89,8 @@ class Reader:
         self._converter: Converter | None = None
         for function in filter(is_from_sympy, functions):
             self._from_sympy().declare(function)
+        for symbol in filter(is_from_sympy, fix):  # Its sign counts even if every formula is text.
+            self._from_sympy().convert(symbol, "fix")
         self._slips: list[Slip] = []
         heads = {
             spelt: body.left if isinstance(body, Definition) else read_head(spelt)
@@ -116,7 +118,7 @@ class Reader:
         parsed = self._parsed(body, place.statement, [each.name for each in head.parameters])
         definition = Definition(head, parsed.tree, slips=parsed.slips)
         if self._converter and not isinstance(body, str):
-            self._converter.refuse_assumptions(definition)
+            self._converter.assumptions.refuse_on_parameters(definition, Place(place.statement))
         return definition
 
     def _parsed(self, formula: Formula, where: str, parameters: Collection[str] = ()) -> Parsed:
@@ -145,9 +147,9 @@ class Reader:
             from theorems.language.from_sympy import Converter
 
             left = Converter(its_functions).convert(head, place.statement).tree
-        signed = self._converter.signed_names if self._converter else set()
+        signed = self._converter.assumptions.signed_names if self._converter else set()
         definition = self.definition(as_head(left, place.statement), body, place)
-        if self._converter and (new := self._converter.signed_names - signed):
+        if self._converter and (new := self._converter.assumptions.signed_names - signed):
             raise place.error(
                 f"{min(new)} has a declared sign only here, where it cannot become a hypothesis; "
                 "use the claim's own symbol"
@@ -186,7 +188,7 @@ class Reader:
         """All the statements, now that the sorts of their names can be told. The aim is last."""
         sorts = self.sorts(given, others)
         if self._converter:
-            self._converter.require_whole_numbers(sorts)
+            self._converter.assumptions.require_whole_numbers(sorts)
             self._converter.refuse_escapes(self.definitions, sorts)
         elaborator = Elaborator(self.definitions, sorts)
 
@@ -198,9 +200,10 @@ class Reader:
             )
 
         hypotheses, rest = elaborated(given), elaborated(others)
-        assumed = (
-            self._converter.hypotheses(elaborator.functions.arities) if self._converter else ()
-        )
+        assumed: Sequence[Syntax] = ()
+        if self._converter:
+            arities = elaborator.functions.arities
+            assumed = self._converter.assumptions.hypotheses(arities, self.definitions, sorts)
         signed = [Draft(text(sign), sign) for sign in assumed]
         signs = elaborated(signed)
         trees = [draft.written for draft in (*given, *signed, *others)]

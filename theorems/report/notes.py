@@ -1,4 +1,4 @@
-"""The notes under a verdict: the reader's, the engine's, and names that may be typos."""
+"""The notes under a verdict: the engine's, and names that may be typos."""
 
 from theorems.kernel.terms import symbols
 from theorems.language.errors import nearest, quote

@@ -277,3 +277,8 @@ def test_an_average_prints_what_it_binds():
 def test_a_bad_argument_of_an_average_is_named(build, message):
     with pytest.raises(TypeError, match=message):
         build()
+
+
+def test_the_sign_of_a_fixed_symbol_counts_even_if_every_formula_is_text():
+    claim = Claim(show="E(v*f(x)) > 0", fix=sympy.Symbol("v", positive=True))
+    assert [str(each) for each in claim.given] == ["v > 0"]
