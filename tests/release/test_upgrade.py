@@ -102,6 +102,13 @@ def test_what_a_step_assumed_becomes_a_hypothesis(tmp_path, engine, given, step,
     assert (len(claim.given), engine.check(claim).verdict) == (2, "proved")
 
 
+@pytest.mark.parametrize("word", ["tanh", "ln", "log2", "softplus", "Var", "Cov"])
+def test_a_function_that_is_named_as_a_new_word_stays_any_function(tmp_path, word):
+    (path := tmp_path / "old.toml").write_text(f'show = "E({word}(x)) >= 0"')
+    assert main(["upgrade", str(path)]) == 0
+    assert load(path)[0].show.term == formulas.read(f"E(my_{word}(x)) >= 0")
+
+
 def test_a_new_word_in_its_new_sense_is_left_alone(tmp_path, capsys):
     (path := tmp_path / "new.toml").write_text('given = "v > 0"\nshow = "tanh(v) > 0"')
     assert main(["upgrade", str(path)]) == 0

@@ -28,7 +28,8 @@ from theorems.upgrade.tables import (
     rename_everywhere,
 )
 
-NEW_WORDS = ("tanh", "ln", "log2", "softplus", "Var")  # Each was any function of the instance.
+# Each was any function of the instance.
+NEW_WORDS = ("tanh", "ln", "log2", "softplus", "Var", "Cov")
 MOST_REPAIRS = 1_000  # For one claim.
 CollapseTest = Callable[[Problem], Collapse | None]
 
