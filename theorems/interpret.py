@@ -86,11 +86,12 @@ def _gaps(claim: PlainClaim, finding: Finding) -> Iterator[Gap]:
 
 
 def _left(claim: PlainClaim, remainder: Remainder) -> Left:
-    term = claim.points.as_written(remainder.term)
+    points = claim.points
+    term = points.as_written(remainder.term)
     written = Folder(claim).tidied(term)
     statement = Statement(text(written), written, term)
-    is_readable = meaning(claim, written, Sort.CONDITION) is not None and claim.points.has(term)
-    failure = remainder.witness if is_readable else None
+    is_readable = meaning(claim, written, Sort.CONDITION) is not None
+    failure = remainder.witness if is_readable and points.is_free_of_marks(term) else None
     return Left(statement, _witness(failure, claim, steps=(), show=statement))
 
 

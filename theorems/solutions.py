@@ -29,13 +29,13 @@ def as_claim(problem: Problem, conjecture: Conjecture, name: str) -> Claim:
     """What the conjecture shares with the problem stays as it was written."""
     folder = Folder(problem)
     known = {statement.term: statement for statement in problem.statements}
-    points, bound = problem.points, not isinstance(problem, PlainClaim)
-    seen = points.question(problem.statements[-1].term)[0] if bound else ()
-    known |= zip(
-        seen or (points.hypothesis(each.term) for each in problem.given), problem.given, strict=True
-    )
-    if bound:
+    points = problem.points
+    if isinstance(problem, PlainClaim):
+        seen = problem.conjecture.given
+    else:
+        seen, _ = points.question(problem.statements[-1].term)
         folder.name(problem.statements[-1])
+    known |= zip(seen, problem.given, strict=True)
 
     def statements(terms: Sequence[Term]) -> tuple[Statement, ...]:
         plain = (term if term in known else points.as_written(term) for term in terms)

@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from theorems.kernel.terms import Term
+from theorems.engine.numeric.rows import Count
 from theorems.language.errors import quote
-
-Count = Term | None  # What an axis ranges over: so many classes, or else the atoms.
 
 
 class Axis(NamedTuple):

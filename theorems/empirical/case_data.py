@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theorems.claims import Claim
-from theorems.empirical.axis_labels import Axis, aligned, axes_of
+from theorems.empirical.axis_labels import Axis, axes_of
 from theorems.empirical.case_names import names_of, require_effective
-from theorems.empirical.case_places import read_place, refuse_labels
+from theorems.empirical.case_places import aligned_at, read_place
 from theorems.kernel.binding import with_values
 from theorems.kernel.evaluate import MOST_PLACEMENTS
 from theorems.kernel.formats.writing import named_formula
@@ -92,9 +92,8 @@ def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
     axes = axes_of(WEIGHTS, weights, shares, [None]) + read_axes(claim, named, arrays)
     axes += [Axis(f"the classes that {name} gives", among) for name, among in classifiers.items()]
     points, places = names_of(claim).points, read_places(claim, named, counts, len(shares))
-    axes += [Axis(name, points[name].count) for name in places]
-    arrays, axes = aligned({WEIGHTS: shares, **arrays}, axes)
-    refuse_labels({points[name]: place for name, place in places.items()}, axes)
+    at = {points[name]: place for name, place in places.items()}
+    arrays, axes = aligned_at(at, {WEIGHTS: shares, **arrays}, axes)
     shares = arrays.pop(WEIGHTS)
     functions = {name: arrays.pop(name) for name in of_atoms}
     constants = {name: convert(size, name) for name, size in counts.items()} | arrays

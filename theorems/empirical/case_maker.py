@@ -14,7 +14,6 @@ import numpy as np
 from theorems.api import Engine
 from theorems.claims import Claim
 from theorems.empirical.arithmetic import by_entry
-from theorems.empirical.axis_labels import Axis, aligned
 from theorems.empirical.case_data import (
     Array,
     as_typed,
@@ -30,7 +29,7 @@ from theorems.empirical.case_data import (
 )
 from theorems.empirical.case_marks import at_marks, is_a_mark, mark_values
 from theorems.empirical.case_names import names_of, points_in
-from theorems.empirical.case_places import refuse_labels
+from theorems.empirical.case_places import aligned_at
 from theorems.empirical.cases import Case, PrintedClaim, case_with, truth_by
 from theorems.engine.findings import Example
 from theorems.engine.formulas.approximating import approximated
@@ -150,10 +149,8 @@ def read_fixed(claim: Claim, fixed: Mapping[str, Any]) -> Fixed:
         if array.shape != (sizes := subscript_sizes(claim, name, counts)):
             raise ValueError(f"{name} has shape {array.shape}; pass one of shape {sizes}")
     classes = read_places(claim, fixed, counts, atoms=0)
-    points = names_of(claim).points
-    axes = read_axes(claim, fixed, arrays) + [Axis(name, points[name].count) for name in classes]
-    arrays, axes = aligned(arrays, axes)
-    refuse_labels({points[name]: place for name, place in classes.items()}, axes)
+    at = {names_of(claim).points[name]: place for name, place in classes.items()}
+    arrays, _ = aligned_at(at, arrays, read_axes(claim, fixed, arrays))
     entries = tuple(by_entry(arrays).items())
     return Fixed(tuple(counts.items()), entries, tuple(formulas.items()), tuple(classes.items()))
 

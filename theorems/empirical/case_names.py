@@ -42,26 +42,29 @@ class Names(NamedTuple):
 @lru_cache(maxsize=32)  # A test makes many cases of one claim.
 def names_of(claim: Claim) -> Names:
     terms = [each.term for each in claim.statements]
-    constants, functions = symbols(terms)
+    (constants, functions), arities = symbols(terms), unknowns(terms)
     written = [each.written for each in claim.statements]
     written += [tree for let in claim.let.values() for tree in (let.head, let.body)]
     parts = (part for term in terms for part in term.parts)
     return Names(
-        [*constants, *functions, *unknowns(terms)],
+        [*constants, *functions, *arities],
         frozenset(name for tree in written for name in names_in(tree)),
         [each.name for each in free_counts(terms)],
         {part.name: part.count for part in parts if isinstance(part, Classifier)},
-        unknowns(terms),
-        {name: point for name in sorted(claim.sorts.fix) if (point := _point(claim, name))},
+        arities,
+        {
+            name: point
+            for name in sorted(claim.sorts.fix)
+            if (point := _point(claim, name, constants))
+        },
     )
 
 
-def _point(claim: Claim, name: str) -> Variable | None:
+def _point(claim: Claim, name: str, constants: Collection[str]) -> Variable | None:
     """The instance or class of a name under ``fix``. That may also list a constant."""
-    terms = [each.term for each in claim.statements]
     if among := claim.sorts.counts.get(name):
         return Variable(name, Sort.CLASS, among)
-    return None if name in symbols(terms)[0] else Variable(name, Sort.INSTANCE)
+    return None if name in constants else Variable(name, Sort.INSTANCE)
 
 
 def points_in(claim: Claim, terms: Sequence[Term]) -> list[Variable]:

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
-from theorems.empirical.axis_labels import Axis
+from numpy.typing import NDArray
+
+from theorems.empirical.axis_labels import Axis, aligned
 from theorems.kernel.terms import Variable
 from theorems.language.errors import quote
 
@@ -24,7 +26,16 @@ def read_place(point: Variable, passed: Any, size: int | None) -> int:
     return int(passed)
 
 
-def refuse_labels(places: Mapping[Variable, int], axes: Sequence[Axis]) -> None:
+def aligned_at(
+    places: Mapping[Variable, int], arrays: Mapping[str, NDArray[Any]], axes: Sequence[Axis]
+) -> tuple[dict[str, NDArray[Any]], list[Axis]]:
+    """As `aligned`, where each of the places relies on the order too."""
+    result, ordered = aligned(arrays, [*axes, *(Axis(each.name, each.count) for each in places)])
+    _refuse_labels(places, ordered)
+    return result, ordered
+
+
+def _refuse_labels(places: Mapping[Variable, int], axes: Sequence[Axis]) -> None:
     """A place is a position, so it must not also be the label of another row or class."""
     for point, place in places.items():
         for axis in axes:

@@ -15,6 +15,7 @@ from theorems.language.slips import Kind, Slip, is_spelt_as_a_label
 from theorems.language.syntax import Call, Literal, Operator, Reduction, Syntax
 
 MOMENTS = {"Var": 1, "Cov": 2}  # How many arguments each takes.
+AVERAGES = ("E", "P", *MOMENTS)
 
 
 class Averages:
@@ -88,8 +89,7 @@ class Averages:
 
     def with_loops(self, tree: Reduction, scope: Scope, depth: int) -> Measured:
         """One that names what it binds. An ``if`` makes it a conditional."""
-        entered = self._loops.all_entered(tree, scope, depth)
-        variables, body, given = entered
+        variables, body, given = self._loops.all_entered(tree, scope, depth)
         place, names = scope.place_of(tree), [each.name for each in variables]
         body = combine("ind", [body], place) if tree.name == "P" else body
 

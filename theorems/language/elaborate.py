@@ -38,9 +38,7 @@ from theorems.language.parser import BUILT_IN, arity
 from theorems.language.printer import text
 from theorems.language.remedies import FOR_WORD, NO_DERIVATIVE
 from theorems.language.scope import OUTSIDE, Argument, Passed, Role, Roles, Scope
-from theorems.language.slips import (
-    Slip,
-)
+from theorems.language.slips import Slip, is_spelt_as_a_derivative
 from theorems.language.sorts import Sorts
 from theorems.language.syntax import (
     Call,
@@ -330,10 +328,7 @@ class Elaborator:
     def _not_a_function(self, name: str, call: Call) -> str:
         if name in VOCABULARY:
             return f"write {text(VOCABULARY[name].head)}, or {name}*(...) for a product"
-        if name.endswith("'") and name.rstrip("'") in (
-            *self._sorts.functions,
-            *self._top.definitions,
-        ):
+        if is_spelt_as_a_derivative(name, {*self._sorts.functions, *self._top.definitions}):
             return NO_DERIVATIVE
         unknown = f"unknown function {quote(name)}"
         if remedy := FOR_WORD.get("pr" if name == "P" else name.lower()):

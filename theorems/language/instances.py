@@ -6,7 +6,13 @@ from theorems.language.parser import BUILT_IN
 from theorems.language.printer import text
 from theorems.language.remedies import FOR_FUNCTION, FOR_WORD, NO_DERIVATIVE
 from theorems.language.scope import Passed, Scope
-from theorems.language.slips import Kind, Slip, is_spelt_as_a_label, is_spelt_as_an_instance
+from theorems.language.slips import (
+    Kind,
+    Slip,
+    is_spelt_as_a_derivative,
+    is_spelt_as_a_label,
+    is_spelt_as_an_instance,
+)
 from theorems.language.sorts import Sorts
 from theorems.language.vocabulary import OF_ONE_NUMBER, VOCABULARY
 
@@ -55,8 +61,7 @@ class Instances:
         self._slips.append(Slip(Kind.INSTANCE, at.place, problem, (at.name,)))
 
     def _two_readings(self, function: str, name: str, scope: Scope) -> str:
-        stem = function.rstrip("'")
-        if stem != function and (stem in self._sorts.functions or stem in scope.definitions):
+        if is_spelt_as_a_derivative(function, {*self._sorts.functions, *scope.definitions}):
             return NO_DERIVATIVE
         if function in VOCABULARY:
             other = f"for the built-in word, write {text(VOCABULARY[function].head)}"

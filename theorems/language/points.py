@@ -155,8 +155,7 @@ class Points:
         fixed = {each.name: at[each.name] for each in self._in(term) if each.name in at}
         return (each for each in world.placements(term) if fixed.items() <= each.items())
 
-    def has(self, term: Term) -> bool:
-        """Whether the term is free of the marks that were made up here."""
+    def is_free_of_marks(self, term: Term) -> bool:
         return names_in([term]).isdisjoint(mark.name for mark in self._marks.values())
 
     def own(self, values: Mapping[str, Any]) -> dict[str, Any]:

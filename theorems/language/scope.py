@@ -86,8 +86,14 @@ class Scope:
         )
 
     def passing(self, name: str, place: Place) -> Passed:
-        around = (self.loops, self.quantifiers, name in self.looped)
-        return Passed(name, place, self.average, "", *around)
+        return Passed(
+            name,
+            place,
+            self.average,
+            loops=self.loops,
+            quantifiers=self.quantifiers,
+            is_of_a_loop=name in self.looped,
+        )
 
     def place_of(self, tree: Syntax) -> Place:
         return self.call_place or tree.place

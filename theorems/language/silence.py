@@ -9,6 +9,7 @@ from theorems.language.claim import Problem
 from theorems.language.definitions import used_by
 from theorems.language.errors import ClaimError, TwoReadings, quote
 from theorems.language.reader import Statement
+from theorems.language.slips import PLAIN_INSTANCES
 from theorems.language.statement_rules import loop_over
 
 
@@ -39,9 +40,9 @@ def collapse_error(problem: Problem, name: str, over: Sort, culprits: Sequence[i
     )
     free = silent_names(problem, hypothesis)
     names = [each.name for each in free]
-    one = min(reversed(names), key=lambda each: (each in ("x", "X"), each == "k"))
+    one = min(reversed(names), key=lambda each: (each in PLAIN_INSTANCES, each == "k"))
     particular = (
-        'write x0 for it and fix = ["x0"]' if one in ("x", "X") else f'write fix = ["{one}"]'
+        'write x0 for it and fix = ["x0"]' if one in PLAIN_INSTANCES else f'write fix = ["{one}"]'
     )
     if len(names) > 1:
         particular += ", and likewise for the other; to leave cases out, write implies(..., ...)"

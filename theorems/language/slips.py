@@ -1,6 +1,7 @@
 """Slips: places where a claim can be read, but perhaps not as its writer meant. Each is refused."""
 
 import re
+from collections.abc import Container
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -47,6 +48,10 @@ def is_spelt_as_an_instance(name: str) -> bool:
 
 def is_spelt_as_a_label(name: str) -> bool:
     return _A_LABEL.fullmatch(name) is not None
+
+
+def is_spelt_as_a_derivative(name: str, functions: Container[str]) -> bool:
+    return name.endswith("'") and name.rstrip("'") in functions
 
 
 def is_idle_on_purpose(name: str) -> bool:

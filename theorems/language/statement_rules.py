@@ -22,7 +22,7 @@ from theorems.kernel.terms import (
 from theorems.language.errors import Place
 from theorems.language.printer import text
 from theorems.language.remedies import NO_DERIVATIVE
-from theorems.language.slips import PLAIN_INSTANCES, Kind, Slip
+from theorems.language.slips import PLAIN_INSTANCES, Kind, Slip, is_spelt_as_a_derivative
 from theorems.language.sorts import Sorts
 
 _ANY_CLASS = re.compile(r"[^\W\d][1-9]?'*")
@@ -130,5 +130,5 @@ def _unused_count(given: Sequence[Placed], aim: Placed, sorts: Sorts) -> Iterato
 def derivatives(called: Mapping[str, Place], of_numbers: Collection[str]) -> Iterator[Slip]:
     """A declared ``phi'`` has nothing to do with ``phi``."""
     for name, place in called.items():
-        if name.endswith("'") and name.rstrip("'") in of_numbers:
+        if is_spelt_as_a_derivative(name, of_numbers):
             yield Slip(Kind.DERIVATIVE, place, NO_DERIVATIVE, (name,))

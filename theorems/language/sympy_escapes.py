@@ -12,7 +12,7 @@ from typing import NamedTuple
 import sympy
 from sympy.core.function import AppliedUndef
 
-from theorems.language.averages import MOMENTS
+from theorems.language.averages import AVERAGES
 from theorems.language.definitions import Definition, used_by
 from theorems.language.errors import Place
 from theorems.language.names import canonical_name
@@ -24,7 +24,6 @@ from theorems.language.sympy_sealing import Sealed, nodes
 from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax, parts
 from theorems.language.vocabulary import VOCABULARY
 
-AVERAGES = ("E", "P", *MOMENTS)
 USE_OUR_SUM = "take Sum from theorems.notation, which SymPy leaves as written"
 
 

@@ -53,9 +53,8 @@ def read_source(path: Path) -> Source:
     if len(data) > MAX_BYTES:
         raise ClaimError("is over the limit of 1 MB; split it up")
     try:
-        text, encoding = webencodings.decode(
-            data, "utf-8", errors="strict"
-        )  # It heeds a byte-order mark.
+        # It heeds a byte-order mark.
+        text, encoding = webencodings.decode(data, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise ClaimError(f"line {line} is not UTF-8; save the file as UTF-8") from None

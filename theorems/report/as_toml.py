@@ -14,11 +14,10 @@ def as_toml(claim: PlainClaim) -> str:
     lines = ["[[claim]]", f"name = {_string(claim.name)}"]
     if functions := unknowns(claim.conjecture.terms):
         lines.append(f"functions = [{', '.join(map(_string, functions))}]")
-    for key, names in (("instances", claim.sorts.instances), ("fix", claim.sorts.fix)):
-        if used := sorted(
-            names & names_in(each.term for each in claim.statements) if key == "fix" else names
-        ):
-            lines.append(f"{key} = [{', '.join(map(_string, used))}]")
+    fixed = claim.sorts.fix & names_in(each.term for each in claim.statements)
+    for key, names in (("instances", claim.sorts.instances), ("fix", fixed)):
+        if names:
+            lines.append(f"{key} = [{', '.join(map(_string, sorted(names)))}]")
     lines += [f"let.{_key(text(d.head))} = {_string(text(d.body))}" for d in claim.let.values()]
     lines += _statements("given", claim.given)
     if claim.uses:

@@ -3,6 +3,7 @@
 import re
 
 from theorems.kernel.terms import CALLED, SIGNS
+from theorems.language.averages import MOMENTS
 from theorems.language.printer import Level, chain_links, level
 from theorems.language.syntax import Call, Literal, Loop, Name, Operator, Reduction, Syntax
 from theorems.language.vocabulary import OF_ONE_NUMBER, PROPERTIES
@@ -107,10 +108,7 @@ def _binding(tree: Syntax, latex: str) -> Level:
             return Level.IF
         case Reduction("all" | "any"):
             return Level.IF
-        case Reduction(name) if name not in (
-            "E",
-            "P",
-        ):  # It would take in a factor that follows it.
+        case Reduction(name) if name not in ("E", "P"):  # It would take in a later factor.
             return Level.SUM
         case Literal() | Operator("/") if _is_stacked(latex):
             return Level.POWER
@@ -169,7 +167,7 @@ def _call(call: Call) -> str:
         case Call(name, (a, b), ()) if name in ARROWS:
             return f"{_latex(a, Level.OR)} {AT_CONNECTIVE}{ARROWS[name]} {_latex(b, Level.OR)}"
     function = name_latex(call.name)
-    if call.name in (*CALLED, *PROPERTIES, *OF_ONE_NUMBER, "Var", "Cov"):
+    if call.name in (*CALLED, *PROPERTIES, *OF_ONE_NUMBER, *MOMENTS):
         function = OPERATORS.get(call.name, rf"\operatorname{{{call.name}}}")
     keywords = [f"{name_latex(key)}{{=}}{_latex(value)}" for key, value in call.keywords]
     arguments = f", {AT_SUM}".join([*map(_latex, call.arguments), *keywords])

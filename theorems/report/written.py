@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from theorems.kernel.terms import Function, Quantified, Sort, Term, Variable
+from theorems.language.averages import AVERAGES
 from theorems.language.claim import Problem
 from theorems.language.definitions import Definition, used_by
 from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax, names_in, parts
 from theorems.language.vocabulary import OF_ONE_NUMBER, PROPERTIES, VOCABULARY
 
-AVERAGES = ("E", "P", "Var", "Cov")
 Named = Name | Call | Reduction
 MOST_NODES = 30_000  # Names are a convenience, so the work of expanding them is capped.
 

@@ -264,9 +264,10 @@ class Rows:
         def centred(mean: Term, inner: Scope) -> Values:
             return self._value(mean.operands[0], inner) - self._value(mean, scope)
 
-        return self._averages(joint, scope, lambda at: [centred(first, at) * centred(second, at)])[
-            0
-        ]
+        (value,) = self._averages(
+            joint, scope, lambda at: [centred(first, at) * centred(second, at)]
+        )
+        return value
 
     def _base(self, power: Apply, scope: Scope) -> Values:
         return self._value(power.operands[0], scope)
