@@ -11,28 +11,26 @@ from _noiseproof.packages import require_ours
 
 if TYPE_CHECKING:
     from theorems.api import Engine, bound, check, explain, weaken, when
-    from theorems.claims import Claim, load, load_bounds
+    from theorems.certificates.rechecking import recheck
+    from theorems.claims import Claim, catalogue, load, load_bounds
     from theorems.empirical.audit import audit
     from theorems.empirical.cases import Case
     from theorems.empirical.strategy import cases
-    from theorems.kernel.certificate import recheck
     from theorems.language.claim import Bound
     from theorems.results import Result, Witness
-    from theorems.statements import catalogue
 
 # A project's own folder of this name, if it has no __init__.py, would otherwise be hidden.
 __path__ = extend_path(__path__, __name__)
 
 _HOMES = {
     **dict.fromkeys(["Engine", "bound", "check", "explain", "weaken", "when"], "api"),
-    **dict.fromkeys(["Claim", "load", "load_bounds"], "claims"),
+    **dict.fromkeys(["Claim", "catalogue", "load", "load_bounds"], "claims"),
     **dict.fromkeys(["Result", "Witness"], "results"),
     "Bound": "language.claim",
     "Case": "empirical.cases",
     "audit": "empirical.audit",
     "cases": "empirical.strategy",
-    "catalogue": "statements",
-    "recheck": "kernel.certificate",
+    "recheck": "certificates.rechecking",
 }
 
 __all__ = [

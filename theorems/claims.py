@@ -1,14 +1,17 @@
-"""``Claim``, and loading claims and bounds from a file."""
+"""``Claim``, the catalogue of them, and loading claims and bounds from a file."""
 
 import os
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from theorems.language.claim import Bound, PlainClaim, Problem
-from theorems.language.errors import ClaimError
+from theorems.language.errors import ClaimError, unknown
 from theorems.language.files import read_file
 from theorems.report.html import as_html
 from theorems.report.statement import statement_lines
+
+if TYPE_CHECKING:
+    from theorems.statements.entries import Entry
 
 T = TypeVar("T", bound=Problem)
 
@@ -32,7 +35,7 @@ class Claim(PlainClaim):
     let
         Definitions, such as ``{"k": "1 - 2*rho", "shrink(e)": "k*e + rho"}``.
     functions
-        The names of unknown functions of numbers, such as ``["phi"]``.
+        The names of unknown functions that take a number, such as ``["phi"]``.
     instances
         Names other than ``x``, ``x2`` and ``x'`` that stand for any instance, such as ``["z"]``.
     fix
@@ -54,8 +57,73 @@ class Claim(PlainClaim):
         If a formula cannot be read. The message gives its place and the remedy.
     """
 
+    @staticmethod
+    def known_lemmas() -> Mapping[str, "Claim"]:
+        return catalogue
+
     def _repr_html_(self) -> str:
         return as_html(statement_lines(self))
+
+
+class CatalogueClaim(Claim):
+    """A claim, with what the errata need to know of it."""
+
+    true_form: str  # For one that is false as printed: the name of the entry that mends it.
+    is_reconstructed: bool  # Whether it fills a gap in our copy of the paper.
+
+    def __init__(self, *, true_form: str = "", is_reconstructed: bool = False, **rest: Any) -> None:
+        super().__init__(**rest)
+        vars(self).update(true_form=true_form, is_reconstructed=is_reconstructed)
+
+
+class UnknownStatement(KeyError, ValueError):
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class Catalogue(Mapping[str, Claim]):
+    """The claims by name. Their entries need SymPy, so they are loaded when one is asked for."""
+
+    def __init__(self) -> None:
+        self._claims: dict[Entry, CatalogueClaim] = {}
+
+    @property
+    def _entries(self) -> Mapping[str, "Entry"]:
+        from theorems.statements import ENTRIES
+
+        return ENTRIES
+
+    def __getitem__(self, name: str) -> Claim:
+        from theorems.statements import not_checked
+
+        if name in self._entries:
+            return self.claim_of(self._entries[name])
+        if name in not_checked:
+            raise UnknownStatement(f"{name} is not checked. {not_checked[name].reason}")
+        raise UnknownStatement(unknown("statement", name, [*self._entries, *not_checked]))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def claim_of(self, entry: "Entry") -> CatalogueClaim:
+        """The entry need not be listed yet."""
+        if entry not in self._claims:
+            uses = self._with_claims(entry.uses)
+            self._claims[entry] = CatalogueClaim(name=entry.name, uses=uses, **entry.rest)
+        return self._claims[entry]
+
+    def _with_claims(self, uses: Any) -> Any:
+        if isinstance(uses, dict):
+            return uses | {"claim": self._with_claims(uses["claim"])}
+        if isinstance(uses, list | tuple):
+            return [self._with_claims(use) for use in uses]
+        return self.claim_of(uses)
+
+
+catalogue = Catalogue()
 
 
 def load(path: str | os.PathLike[str]) -> list[Claim]:

@@ -8,7 +8,7 @@ from theorems.faults import faults_in, in_the_proof
 from theorems.kernel.proof import Label
 from theorems.kernel.reals import Undecided
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import Sort
+from theorems.kernel.terms import Sort, Term
 from theorems.language.chains import last_cases
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.errors import quote
@@ -52,6 +52,7 @@ def as_result(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding] = (
         notes=(
             *_on_lemmas(claim, finding, lemmas),
             *(fault.message for fault in faults),
+            *(_may_not_exist(claim, each) for each in finding.lacking),
             *_notes(claim, finding),
         ),
         gaps=tuple(_gaps(claim, finding)),
@@ -61,6 +62,11 @@ def as_result(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding] = (
         missing_case=_missing_case(claim, finding.missing_case),
         faults=faults,
     )
+
+
+def _may_not_exist(claim: PlainClaim, average: Term) -> str:
+    written = text(Folder(claim).named(average))
+    return f"nothing shows that {written} exists; bound its integrand, or name it in a hypothesis"
 
 
 def _on_lemmas(claim: PlainClaim, finding: Finding, lemmas: Sequence[Finding]) -> Iterator[str]:

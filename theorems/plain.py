@@ -6,12 +6,13 @@ from fractions import Fraction
 from typing import Any, ClassVar, Literal, NamedTuple, NoReturn
 
 from theorems.kernel.evaluate import OnReals
-from theorems.kernel.formats.writing import named_formula
+from theorems.kernel.families import FamilyCase
+from theorems.kernel.names import unknowns
 from theorems.kernel.proof import Proof
-from theorems.kernel.terms import TRUE, Term, unknowns
+from theorems.kernel.terms import TRUE, Term, Unknown
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.exact import ExactWorld
-from theorems.language.families import FamilyCase
+from theorems.language.formulas import named_formulas
 from theorems.language.printer import text
 from theorems.language.reader import Statement
 
@@ -61,11 +62,10 @@ class PlainWitness:
         return {text(head): text(body) for head, body in self.formulas}
 
     @property
-    def formulas(self) -> list[tuple[Term, Term]]:
+    def formulas(self) -> list[tuple[Unknown, Term]]:
         """The same as terms."""
-        arities = unknowns([statement.term for statement in self.problem.statements])
-        formulas = self.on_reals.functions
-        return [named_formula(f, n, formulas[f]) for f, n in arities.items() if f in formulas]
+        takes = unknowns([statement.term for statement in self.problem.statements])
+        return [(head, body) for _, head, body in named_formulas(takes, self.on_reals.functions)]
 
     def world(self) -> ExactWorld:
         weights = [atom.weight for atom in self.atoms]

@@ -7,6 +7,7 @@ from hashlib import sha256
 from itertools import chain
 from typing import Any
 
+from theorems.claims import Claim
 from theorems.engine.findings import Finding
 from theorems.interpret import as_result
 from theorems.language.claim import PlainClaim
@@ -24,7 +25,7 @@ Packed = tuple[str, bytes, list[Any]]
 def collect(path: str) -> Iterator[dict[str, Any]]:
     """The file's claims by the names of their tests, or else why it cannot be read."""
     try:
-        problems = read_file(path)
+        problems = read_file(path, Claim)
     except ValueError as error:
         yield {"claims": {}, "error": printable_lines(str(error))}
         return

@@ -15,6 +15,7 @@ from joblib import cpu_count
 from markup import escaped, paragraphs, table
 
 from theorems import Claim, Engine, Result
+from theorems.claims import CatalogueClaim, catalogue
 from theorems.language.definitions import used_by
 from theorems.plain import UNDECIDED
 from theorems.report.derivation import derivation_lines
@@ -22,7 +23,6 @@ from theorems.report.lines import Line, Sign, indented
 from theorems.report.statement import section, statement_lines
 from theorems.report.verdicts import content, evidence, trust
 from theorems.statements import TOPICS, not_checked
-from theorems.statements.entries import CatalogueClaim
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -238,7 +238,9 @@ def _errata(results: Results) -> list[str]:
 
 
 def _generate(app: "Sphinx") -> None:
-    topics = {topic: [each.claim for each in entries] for topic, entries in TOPICS.items()}
+    topics = {
+        topic: [catalogue.claim_of(each) for each in entries] for topic, entries in TOPICS.items()
+    }
     results = checked(claim for claims in topics.values() for claim in claims)
     write(Path(app.srcdir, FOLDER), pages(topics, results))
 

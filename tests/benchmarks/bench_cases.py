@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from theorems import Case, cases, catalogue
 from theorems.engine.polarity import is_over_reals
-from theorems.kernel.terms import subterms
+from theorems.kernel.names import subterms
 
 
 def theorem_1(n):

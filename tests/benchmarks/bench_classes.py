@@ -12,8 +12,9 @@ from theorems import Engine, load
 from theorems.engine.refute.layout import Layout
 from theorems.engine.refute.sizes import Sized
 from theorems.engine.refute.target import Sought, Target
-from theorems.engine.solvers.smtlib import Script
-from theorems.kernel.terms import Number, free_counts
+from theorems.kernel.names import free_counts
+from theorems.kernel.smtlib import Script
+from theorems.kernel.terms import Number
 
 CLASSES, ATOMS, CUT_OFF = 3, 2, 10
 

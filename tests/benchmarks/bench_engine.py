@@ -13,7 +13,7 @@ from theorems import catalogue, recheck
 from theorems.engine import tasks
 from theorems.engine.refute.layout import Layout
 from theorems.engine.refute.target import Sought, Target
-from theorems.engine.solvers.smtlib import Script
+from theorems.kernel.smtlib import Script
 
 Z3_LIMIT = 20
 

@@ -8,7 +8,7 @@ import pytest
 
 from theorems import load
 from theorems.cli import main
-from theorems.kernel.formats import formulas
+from theorems.kernel import formulas
 from theorems.language.files import read_file
 from theorems.upgrade.upgrading import meaning
 
@@ -39,7 +39,7 @@ def test_each_statement_has_the_term_that_it_had(upgraded):
         for statement, text in zip(problem.statements, old["statements"], strict=True):
             for before, after in RENAMED.items():
                 text = text.replace(before, after)
-            term = formulas.read(text, None, classes, ["phi", "phi_prime"])
+            term = formulas.read(text, None, classes, {"phi": (), "phi_prime": ()})
             assert meaning(statement.term) == meaning(term), statement.name
 
 

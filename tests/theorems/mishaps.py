@@ -9,7 +9,7 @@ from pathlib import Path
 
 from theorems import pytest_tasks
 from theorems.engine import tasks
-from theorems.kernel.terms import symbols
+from theorems.kernel.names import symbols
 
 
 def stuck(*_):

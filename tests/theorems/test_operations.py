@@ -12,11 +12,11 @@ import pytest
 import theorems
 from theorems import Bound, Claim
 from theorems.engine.rewriting import derivative
-from theorems.engine.solvers.smtlib import Script
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import Undefined, World
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.kernel.reals import Interval
+from theorems.kernel.smtlib import Script
 from theorems.kernel.terms import OPERATIONS, ZERO, Apply, Sort, Variable
 from theorems.language.printer import as_written, text
 from theorems.report.latex import formula

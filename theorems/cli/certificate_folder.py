@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from theorems.cli.claim_files import files_for
-from theorems.kernel.formats import formulas
+from theorems.kernel import formulas
+from theorems.kernel.certificate import tables_in
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import Sort
 from theorems.language.claim import PlainClaim
 from theorems.plain import PlainResult
 from theorems.report.files import write_whole
@@ -37,9 +37,9 @@ def save_certificate(file: Path, claim: PlainClaim | None, certificate: str | No
 def _certifies_another(file: Path, claim: PlainClaim | None) -> bool:
     try:
         content = json.loads(file.read_bytes())
-        held, counts = content["claim"], dict(content.get("classes", {}))
-        classes = {name: formulas.read(count, Sort.NUMBER) for name, count in counts.items()}
-        read = partial(formulas.read, classes=classes, functions=content.get("functions", ()))
+        tables = {"classes": {}, "functions": [], "takes": {}} | content  # Older ones lack some.
+        held, (classes, functions) = content["claim"], tables_in(tables)
+        read = partial(formulas.read, classes=classes, functions=functions)
         given, steps = (tuple(map(read, held[key])) for key in ("given", "steps"))
         return Conjecture(given, steps, read(held["show"])) != (claim and claim.conjecture)
     except (

@@ -3,9 +3,10 @@
 from argparse import Namespace
 from typing import Any
 
+from theorems.claims import catalogue
 from theorems.cli.output import Status, show, show_json
 from theorems.report.lines import Line, counted
-from theorems.statements import catalogue, not_checked
+from theorems.statements import not_checked
 
 
 def run(arguments: Namespace) -> Status:

@@ -11,7 +11,7 @@ from theorems.cli.claim_files import files_for
 from theorems.language.claim import PlainClaim
 from theorems.plain import PlainResult
 from theorems.report.files import write_whole
-from theorems.report.plot import plot
+from theorems.report.plot import can_be_plotted, plot
 
 MARK = "noiseproof check --plots"  # In an image's metadata, it tells ours from any other.
 
@@ -22,7 +22,7 @@ class PlotFolder:
 
     def save(self, result: PlainResult) -> PlainResult:
         witness = result.witness
-        draw = partial(plot, witness) if witness and witness.formulas else None
+        draw = partial(plot, witness) if witness and can_be_plotted(witness) else None
         return replace(result, notes=(*result.notes, *save_plot(self._files[result.claim], draw)))
 
 

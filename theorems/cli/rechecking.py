@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from _noiseproof.workers import OUT_OF_TIME, Workers
+from theorems.certificates.rechecking import recheck
 from theorems.cli.output import Status, show, show_json
 from theorems.cli.paths import expanded
-from theorems.kernel.certificate import recheck
-from theorems.kernel.formats.formulas import instance_names
+from theorems.kernel.formulas import instance_names
+from theorems.kernel.terms import Sort
+from theorems.language.formulas import in_words
 from theorems.language.slips import is_spelt_as_an_instance
 from theorems.report.lines import Line, counted
 
@@ -62,8 +64,13 @@ def task(content: bytes) -> Iterator[dict[str, Any]]:
         claim["classes"] = found.classes
     if found.functions:
         claim["functions"] = found.functions
+    if found.takes:
+        claim["takes"] = found.takes
+    if found.assumes:
+        claim["assumes"] = found.assumes
     texts = (*found.given, *found.steps, found.show)
-    instances = set().union(*(instance_names(each, found.functions) for each in texts))
+    takes = {name: tuple(map(Sort, found.takes.get(name, ()))) for name in found.functions}
+    instances = set().union(*(instance_names(each, takes) for each in texts))
     if unusual := sorted(name for name in instances if not is_spelt_as_an_instance(name)):
         claim["instances"] = unusual
     yield {"accepted": True, "name": found.name, "verdict": found.verdict, "claim": claim}
@@ -73,6 +80,7 @@ def _lines(row: dict[str, Any]) -> list[Line]:
     if not row["accepted"]:
         return [Line([row["file"]], label="rejected"), Line([row["reason"]], 1)]
     claim = row["claim"]
+    takes = {f: in_words(list(map(Sort, sorts))) for f, sorts in claim.get("takes", {}).items()}
     return [
         Line([f"{row['name']}   (accepted from {row['file']})"], label=row["verdict"]),
         *(Line([f"given  {hypothesis}"], 1) for hypothesis in claim["given"]),
@@ -82,6 +90,10 @@ def _lines(row: dict[str, Any]) -> list[Line]:
             Line([f"class  {name} in range({count})"], 1)
             for name, count in claim.get("classes", {}).items()
         ),
-        *(Line([f"any function of numbers: {name}"], 1) for name in claim.get("functions", ())),
+        *(
+            Line([f"any function of {takes.get(name, 'numbers')}: {name}"], 1)
+            for name in claim.get("functions", ())
+        ),
         *(Line([f"any instance: {name}"], 1) for name in claim.get("instances", ())),
+        *(Line([f"assumed: {each}"], 1) for each in claim.get("assumes", ())),
     ]

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from theorems.claims import Claim, load_all
+from theorems.claims import Claim, catalogue, load_all
 from theorems.cli.paths import files_named
-from theorems.language.citations import the_catalogue
 from theorems.language.claim import Bound, Problem
 from theorems.language.errors import nearest, quote, unknown
 
@@ -27,7 +26,7 @@ class _Entries(Sequence[Claim]):
         self._names = names
 
     def __getitem__(self, position: Any) -> Any:
-        return the_catalogue()[self._names[position]]
+        return catalogue[self._names[position]]
 
     def __len__(self) -> int:
         return len(self._names)
@@ -66,7 +65,7 @@ def _is_a_path(target: str) -> bool:
     path, _ = _split(target)
     if path.lower().endswith(".toml") or os.sep in path or _exists(path):
         return True
-    return os.path.isdir(path) and path not in the_catalogue()  # noqa: PTH112
+    return os.path.isdir(path) and path not in catalogue  # noqa: PTH112
 
 
 def _from_files(target: str, kind: type[P]) -> Selection[P]:
@@ -80,7 +79,7 @@ def _from_files(target: str, kind: type[P]) -> Selection[P]:
 
 def _from_catalogue(name: str) -> Selection[Claim]:
     # Loading the catalogue takes time that a run on files alone need not spend.
-    from theorems.statements import catalogue, not_checked
+    from theorems.statements import not_checked
 
     if name in not_checked:
         return Selection([], [], [not_checked[name]])
@@ -90,7 +89,7 @@ def _from_catalogue(name: str) -> Selection[Claim]:
 
 
 def _whole_catalogue(patterns: Sequence[str]) -> Selection[Claim]:
-    from theorems.statements import catalogue, not_checked
+    from theorems.statements import not_checked
 
     wanted = _wanted([*catalogue, *not_checked], patterns)
     chosen = _Entries([name for name in catalogue if name in wanted])

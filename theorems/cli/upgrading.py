@@ -7,10 +7,11 @@ from typing import Any
 
 from _noiseproof.workers import Workers
 from theorems.api import collapse_test
+from theorems.claims import Claim
 from theorems.cli.output import Status, show, show_json
 from theorems.cli.paths import files_named
 from theorems.engine.findings import Collapse
-from theorems.language.claim import PlainClaim, Problem
+from theorems.language.claim import Problem
 from theorems.language.files import Document
 from theorems.language.toml import parse_document, read_source
 from theorems.report.files import write_whole
@@ -49,7 +50,7 @@ def _draft(path: Path, workers: Workers, seconds: float) -> tuple[bytes, list[Ch
         if not (made := list(changes(old, new := upgraded(old, path, collapse)))):
             return b"", []
         text = rewritten(source.text, old, new)
-        Document(parse_document(text), path, PlainClaim).problems()
+        Document(parse_document(text), path, Claim).problems()
         return source.encoded(text), made
     except (ValueError, TypeError) as error:
         raise ValueError(f"{path}: {error}") from None

@@ -19,11 +19,12 @@ from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import MOST_PLACEMENTS, At, OnReals, Undefined, Value, World
 from theorems.kernel.logic import joined_by_and
 from theorems.kernel.reals import Interval, Undecided
-from theorems.kernel.terms import Average, Quantified, Sort, Term
+from theorems.kernel.terms import Average, Sort, Term
 from theorems.kernel.writing_out import entry_name
 from theorems.language.errors import quote
 from theorems.language.exact import ExactWorld, just_below
 from theorems.language.printer import text
+from theorems.language.shapes import is_quantifier
 
 MOST_WORK_ON_TIES = 10_000  # In comparisons, for one statement in floats.
 WORK_OF_AN_ATOM = 10  # In an average, whose exact sum gets longer with each.
@@ -269,8 +270,8 @@ def _over_the_reals(data: CaseData, truth: Truth, statement: Term) -> bool:
 
 
 def _binds_atoms(term: Term) -> bool:
-    is_quantifier = isinstance(term, Quantified) and term.ranges_over is Sort.INSTANCE
-    return is_quantifier or isinstance(term, Average)
+    binds_one = is_quantifier(term) and term.ranges_over is Sort.INSTANCE
+    return binds_one or isinstance(term, Average)
 
 
 def by_entry(arrays: Mapping[str, Any]) -> dict[str, Fraction]:

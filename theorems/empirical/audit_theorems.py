@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from theorems.claims import Claim
+from theorems.claims import Claim, catalogue
 from theorems.engine.numeric.rows import Rows
 from theorems.engine.rewriting import rewrite
-from theorems.kernel.terms import ONE, ZERO, Term, names_in
+from theorems.kernel.names import names_in
+from theorems.kernel.terms import ONE, ZERO, Term
 from theorems.language.reader import Statement
 from theorems.language.syntax import Name
 
@@ -43,7 +44,6 @@ def find_guarantees(
 ) -> dict[str, Guarantee]:
     """``known`` has values for the claims' names. ``on_pairs`` settles, by their names, the
     hypotheses that would take quadratic time."""
-    from theorems.statements import catalogue  # It loads SymPy, so it waits for the first audit.
 
     rows = Rows(np.ones(len(known["eta"])), known)
 

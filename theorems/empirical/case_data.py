@@ -15,10 +15,11 @@ from theorems.empirical.case_names import names_of, require_effective
 from theorems.empirical.case_places import aligned_at, read_place
 from theorems.kernel.binding import with_values
 from theorems.kernel.evaluate import MOST_PLACEMENTS
-from theorems.kernel.formats.writing import named_formula
-from theorems.kernel.terms import BoundVariable, Number, Sort, Term, names_in
+from theorems.kernel.names import names_in
+from theorems.kernel.terms import BoundVariable, Number, Sort, Term
 from theorems.language.elaborate import Elaborator
 from theorems.language.errors import quote
+from theorems.language.formulas import named_formula
 from theorems.language.parser import parse
 from theorems.language.printer import text
 from theorems.language.sorts import Position, Sorts

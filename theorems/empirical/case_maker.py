@@ -36,20 +36,13 @@ from theorems.engine.formulas.approximating import approximated
 from theorems.engine.refute.building import Builder
 from theorems.engine.refute.layout import Layout, affordable_atoms, most_instances, value_at
 from theorems.engine.refute.sizes import Sized, small_sizes
-from theorems.kernel.formats.writing import named_formula
+from theorems.kernel.binding import applied
+from theorems.kernel.names import free_counts, names_in, symbols, unknowns
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import (
-    ZERO,
-    Number,
-    Term,
-    Variable,
-    free_counts,
-    names_in,
-    symbols,
-    unknowns,
-)
+from theorems.kernel.terms import ZERO, Number, Term, Variable
 from theorems.kernel.writing_out import entry_name
 from theorems.language.exact import is_rational
+from theorems.language.formulas import named_formula
 from theorems.language.printer import as_written, text
 
 MOST_CLASSES = 4
@@ -92,7 +85,8 @@ class Setting:
         self.counts, self.formulas = counts, formulas
         sizes: dict[Term, Term] = {Variable(name): Number(size) for name, size in counts.items()}
         # Hypotheses on all reals are met at a few numbers here. A Case then has them proved.
-        self._conjecture = Sized(approximated(conjecture, formulas, ()), sizes).written_out
+        plain = approximated(conjecture, lambda f: applied(formulas[f.name], f.operands), ())
+        self._conjecture = Sized(plain, sizes).written_out
         self.constants, self.functions = _own_symbols(self._conjecture.terms)
         self._builders: dict[int, Builder] = {}
 
@@ -200,8 +194,9 @@ class CaseMaker:
 
     def _formula_choices(self) -> Iterator[dict[str, Term]]:
         """The plainest first. With no function left to choose there is one."""
-        arities = unknowns(self._conjecture.terms)
-        free = {f: _formulas(f, arity) for f, arity in arities.items() if f not in self._formulas}
+        arities = names_of(self._claim).arities
+        needed = (f for f in unknowns(self._conjecture.terms) if f not in self._formulas)
+        free = {name: _formulas(name, arities[name]) for name in needed}
         every = (ranks for top in range(len(FORMULAS)) for ranks in _up_to(top, len(free)))
         for ranks in islice(every, MOST_FORMULAS_TRIED):
             chosen = zip(free.items(), ranks, strict=True)
@@ -227,7 +222,7 @@ class CaseMaker:
 
     def _start_from_the_solver(self) -> Start:
         """A counterexample to a false conclusion is an example of the hypotheses."""
-        arities = unknowns(self._conjecture.terms)
+        arities = names_of(self._claim).arities
         # A class has a number only once its count is fixed.
         of_chosen = (self.points[name].count for name in self._classes)
         needed = [each.name for each in of_chosen if isinstance(each, Variable)]

@@ -10,7 +10,7 @@ from fractions import Fraction
 from theorems.engine.refute.layout import value_at
 from theorems.kernel.binding import is_free_in
 from theorems.kernel.logic import joined_by_and
-from theorems.kernel.terms import ZERO, Apply, Entry, Function, Term, Variable
+from theorems.kernel.terms import ZERO, Apply, Term, Unknown, Variable
 from theorems.kernel.writing_out import entry_name, joined
 
 MARK = "mark of "  # No claim can have a name with a space.
@@ -25,7 +25,7 @@ def at_marks(statement: Term, points: Iterable[Variable]) -> Term:
         return statement
     if statement.op == "and":  # The builder makes more of a part that has no condition.
         return joined("and", [at_marks(part, own) for part in joined_by_and(statement)])
-    marks = ((Entry if point.count else Function)(MARK + point.name, point) for point in own)
+    marks = (Unknown(MARK + point.name, point) for point in own)
     return Apply("implies", joined("and", [Apply(">", mark, ZERO) for mark in marks]), statement)
 
 

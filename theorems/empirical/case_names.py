@@ -8,26 +8,20 @@ from typing import NamedTuple
 from theorems.claims import Claim
 from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.binding import free_variables
+from theorems.kernel.names import free_counts, symbols, unknowns
 from theorems.kernel.normal_form import normal_form
-from theorems.kernel.terms import (
-    Classifier,
-    Entry,
-    Function,
-    Sort,
-    Term,
-    Variable,
-    free_counts,
-    symbols,
-    unknowns,
-)
+from theorems.kernel.terms import Sort, Term, Unknown, Variable
 from theorems.language.definitions import Definition, used_by
-from theorems.language.elaborate import Elaborator, learn_sorts
+from theorems.language.elaborate import Elaborator
 from theorems.language.errors import ClaimError, quote, unknown
+from theorems.language.formulas import in_words
+from theorems.language.learning import learn_sorts
 from theorems.language.printer import text
+from theorems.language.shapes import is_classifier
 from theorems.language.syntax import Call, Name, Syntax, names_in
 from theorems.language.written_rules import slips_in_writing
 
-_Read = Variable | Function | Entry | Classifier  # What is looked up in the data.
+_Read = Variable | Unknown  # What is looked up in the data.
 
 
 class Names(NamedTuple):
@@ -42,7 +36,14 @@ class Names(NamedTuple):
 @lru_cache(maxsize=32)  # A test makes many cases of one claim.
 def names_of(claim: Claim) -> Names:
     terms = [each.term for each in claim.statements]
-    (constants, functions), arities = symbols(terms), unknowns(terms)
+    (constants, functions), takes = symbols(terms), unknowns(terms)
+    for name, sorts in takes.items():
+        if {*sorts} != {Sort.NUMBER}:
+            raise ValueError(
+                f"{claim.name}: no array or formula can stand for {name}, a function of "
+                f"{in_words(sorts)}; define it in a let, from functions of one instance"
+            )
+    arities = {name: len(sorts) for name, sorts in takes.items()}
     written = [each.written for each in claim.statements]
     written += [tree for let in claim.let.values() for tree in (let.head, let.body)]
     parts = (part for term in terms for part in term.parts)
@@ -50,7 +51,7 @@ def names_of(claim: Claim) -> Names:
         [*constants, *functions, *arities],
         frozenset(name for tree in written for name in names_in(tree)),
         [each.name for each in free_counts(terms)],
-        {part.name: part.count for part in parts if isinstance(part, Classifier)},
+        {part.name: part.count for part in parts if is_classifier(part)},
         arities,
         {
             name: point
@@ -173,7 +174,7 @@ def merely_read(term: Term, names: Collection[str]) -> str | None:
     for part in term.parts:
         if not (isinstance(part, _Read) and part.name in names) or part.reach:
             continue
-        is_chosen_by_a_classifier = any(isinstance(each, Classifier) for each in part.operands)
+        is_chosen_by_a_classifier = any(is_classifier(each) for each in part.operands)
         with suppress(TooLargeToExpand):
             if not (is_chosen_by_a_classifier or normal_form(term - part, enter_averages=True)):
                 return part.name

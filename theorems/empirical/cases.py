@@ -21,9 +21,10 @@ from theorems.empirical.case_places import described
 from theorems.engine.numeric.rows import axes_in
 from theorems.kernel.evaluate import At
 from theorems.kernel.logic import joined_by_and
+from theorems.kernel.names import symbols, unknowns
 from theorems.kernel.reals import Undecided
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import SIGNS, Sort, Term, symbols, unknowns
+from theorems.kernel.terms import SIGNS, Sort, Term
 from theorems.language.errors import quote
 from theorems.language.parser import parse
 from theorems.language.printer import text

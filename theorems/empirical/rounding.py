@@ -21,9 +21,7 @@ from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import (
     Apply,
     Average,
-    Entry,
-    Function,
-    Over,
+    Binder,
     Sort,
     Term,
     Unknown,
@@ -31,6 +29,7 @@ from theorems.kernel.terms import (
     is_whole,
     unfold,
 )
+from theorems.language.shapes import is_entry
 
 OF_AN_OPERATION = 1e-15  # Its relative error in float64, with room to spare.
 ALWAYS_A_TIE = PRECISIONS[8].relative  # Sides this close, for their size, need no ranges.
@@ -128,14 +127,14 @@ class RoundedRows(Rows):
         """The range that follows from those of the term's parts."""
         value = self._value(term, scope)
         match term:
-            case Variable(_, Sort.NUMBER) | Function() | Entry():
+            case Variable(_, Sort.NUMBER) | Unknown(is_tabulated=True, count=None):
                 error = self._looked_up(term, scope, self._errors(term))
                 return Range(value - error, value + error)
-            case Unknown(name, operands):
+            case Unknown(name, operands, is_tabulated=False):
                 return self._range(applied(self.formulas[name], operands), scope)
             case Average():
                 return self._range_of_average(term, scope)
-            case Over():
+            case Binder(_, Sort.CLASS):
                 return self._range_over_classes(term, scope)
             case Apply("if", (condition, *branches)):
                 is_first = self._value(condition, scope) == 1
@@ -170,19 +169,19 @@ class RoundedRows(Rows):
 
         return Range(*self._averages(average, scope, ends))
 
-    def _range_over_classes(self, over: Over, scope: Scope) -> Range:
+    def _range_over_classes(self, over: Binder, scope: Scope) -> Range:
         blocks = [
             [self._joined(over, inner, end) for end in self._range(over.body, inner)]
             for inner in self._blocks(scope, [over.count])
         ]
         return Range(*(reduce(JOINED_BY[over.reduction], end) for end in zip(*blocks, strict=True)))
 
-    def _errors(self, term: Variable | Function | Entry) -> Array:
+    def _errors(self, term: Variable | Unknown) -> Array:
         """How far each number of the term's array may be from the one that it stands for."""
         if term.name not in self._array_errors:
             size, precision = abs(self.arrays[term.name]), self.precisions[term.name]
             errors = precision.relative * size + precision.smallest
-            if isinstance(term, Entry):
+            if is_entry(term):
                 # Linear algebra leaves dust where a matrix or a row should hold 0.
                 largest = size.max(tuple(range(len(term.at), size.ndim)), keepdims=True)
                 errors += np.minimum(size, precision.dust * largest)

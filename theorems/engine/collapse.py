@@ -20,21 +20,10 @@ from theorems.engine.refute.sizes import Sized
 from theorems.engine.refute.target import Sought, Target
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.binding import free_variables, instance, numbered_class, total
+from theorems.kernel.names import free_counts
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import (
-    FALSE,
-    ZERO,
-    Apply,
-    Classifier,
-    Entry,
-    Function,
-    Number,
-    Sort,
-    Term,
-    TooLarge,
-    Variable,
-    free_counts,
-)
+from theorems.kernel.terms import FALSE, ZERO, Apply, Number, Sort, Term, TooLarge, Variable
+from theorems.language.shapes import is_tabulated
 
 SIZES = (2, 3, 4)  # Of each count, in the search for a model.
 
@@ -130,7 +119,7 @@ def _directions(hypotheses: Sequence[Term], names: Collection[str]) -> list[Dire
     sorts = {each.sort for hypothesis in hypotheses for each in free_variables(hypothesis)}
     found: dict[Direction, None] = {}
     for part in (part for hypothesis in hypotheses for part in hypothesis.parts):
-        is_named = isinstance(part, Function | Classifier | Entry) and part.name in names
+        is_named = is_tabulated(part) and part.name in names
         if is_named and not any(isinstance(each, Number) for each in part.operands):
             variables = [_variable(i, each) for i, each in enumerate(part.operands)]
             value = part.with_operands(variables)

@@ -14,8 +14,9 @@ from theorems.engine.refute.search import Search
 from theorems.engine.refute.sizes import LARGEST_SUGGESTED, Sized, small_sizes, suggested_sizes
 from theorems.engine.refute.target import Sought, sought_by
 from theorems.engine.solvers.smt import Solver
+from theorems.kernel.names import free_counts, has_classes
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import Apply, Number, TooLarge, free_counts, has_classes
+from theorems.kernel.terms import Apply, Number, TooLarge
 
 Sizes = tuple[int, ...]  # One for each count that is not fixed.
 MOST_ATOMS = 4

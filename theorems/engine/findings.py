@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from theorems.kernel.evaluate import OnReals
+from theorems.kernel.families import FamilyCase
 from theorems.kernel.proof import Conjecture, Label, Proof
 from theorems.kernel.terms import TRUE, Sort, Term
 from theorems.language.exact import Exact, ExactWorld
-from theorems.language.families import FamilyCase
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,7 @@ class Finding:
     stuck_on: Label | None = None
     step_witness: Example | None = None  # Refutes the step that it is stuck on.
     remainder: Remainder | None = None
+    lacking: tuple[Term, ...] = ()  # Averages of that step which are not known to exist.
     cases: int = 0
     atoms: int = 0
     proved_for: tuple[Mapping[str, int], ...] = ()  # Sizes of its counts.

@@ -19,8 +19,9 @@ from theorems.engine.refute.target import Sought
 from theorems.engine.rewriting import has_variable_exponent
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.check import Theorem
+from theorems.kernel.names import free_counts, has_classes, names_in
 from theorems.kernel.proof import CONTRADICTION, Conjecture, Label, Part
-from theorems.kernel.terms import TooLarge, free_counts, has_classes, names_in
+from theorems.kernel.terms import TooLarge
 from theorems.language.chains import NO_OUTLINE, Outline
 
 FEW_ATOMS, FEW_STEPS = 2, 80  # For a counterexample to a part of the proof.
@@ -244,6 +245,7 @@ class Investigation:
             stuck_on=self._stuck_on(),
             step_witness=self.step_witness,
             remainder=self._remainder,
+            lacking=self._prover.lacking(self._stuck_on()),
             cases=cases,
             atoms=self._search.excluded if self._hypotheses_hold_on(self._search.excluded) else 0,
             proved_for=tuple(self._proved_for),

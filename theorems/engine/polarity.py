@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from theorems.kernel.logic import negation
-from theorems.kernel.terms import SIGNS, Apply, Over, Quantified, Sort, Term, Unknown
-
-Binder = Quantified | Over
+from theorems.kernel.terms import SIGNS, Apply, Binder, Sort, Term
+from theorems.language.shapes import has_formula, is_loop, is_over_classes, is_quantifier
 
 
 class Occurrence(NamedTuple):
@@ -25,24 +24,24 @@ class Occurrence(NamedTuple):
 
 
 def is_over_reals(term: Term) -> bool:
-    return isinstance(term, Quantified) and term.ranges_over is Sort.NUMBER
+    return is_quantifier(term) and term.ranges_over is Sort.NUMBER
 
 
 def has_quantifier(*terms: Term) -> bool:
-    return any(isinstance(part, Quantified) for term in terms for part in term.parts)
+    return any(is_quantifier(part) for term in terms for part in term.parts)
 
 
 def speaks_of_reals(*terms: Term) -> bool:
     """Whether there is an unknown function of numbers, or a quantifier over them."""
     parts = (part for term in terms for part in term.parts)
-    return any(isinstance(part, Unknown) or is_over_reals(part) for part in parts)
+    return any(has_formula(part) or is_over_reals(part) for part in parts)
 
 
 def is_binder(term: Term) -> bool:
     """A quantifier over classes is left to the search on sums, unless there is more inside it."""
-    if isinstance(term, Over) and term.sort is Sort.CONDITION:
+    if is_over_classes(term) and term.sort is Sort.CONDITION:
         return has_quantifier(term)
-    return isinstance(term, Quantified)
+    return is_quantifier(term)
 
 
 def signed_operands(term: Term, is_asserted: bool) -> list[tuple[Term, bool]]:
@@ -58,7 +57,7 @@ def signed_operands(term: Term, is_asserted: bool) -> list[tuple[Term, bool]]:
 
 
 def occurrences(statement: Term, is_asserted: bool = True) -> Iterator[Occurrence]:
-    if isinstance(statement, Quantified | Over) and is_binder(statement):
+    if is_loop(statement) and is_binder(statement):
         yield Occurrence(statement, is_asserted)
     for part, sign in signed_operands(statement, is_asserted):
         yield from occurrences(part, sign)

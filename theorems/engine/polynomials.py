@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from theorems.engine.rewriting import fully_unfold, plus, root_order, times
 from theorems.kernel.algebra import (
     Monomial,
     Polynomial,
@@ -18,6 +17,7 @@ from theorems.kernel.algebra import (
     product,
     scale,
 )
+from theorems.kernel.arithmetic import fully_unfold, plus, root_order, times
 from theorems.kernel.terms import Apply, Number, Term
 
 HIGHEST_POWER = 12  # A higher one is left as a variable.

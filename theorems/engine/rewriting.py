@@ -1,13 +1,9 @@
-"""Small rearrangements of terms. They guide the search.
-
-Only ``fully_unfold`` and ``is_opaque`` are trusted, by the translation for Z3.
-"""
+"""Small rearrangements of terms. They guide the search."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import reduce
-from operator import mul
 
+from theorems.kernel.arithmetic import fully_unfold, is_opaque, plus, times
 from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import (
@@ -16,20 +12,10 @@ from theorems.kernel.terms import (
     ZERO,
     Apply,
     Average,
-    Classifier,
-    Entry,
-    Function,
     Number,
-    Over,
-    Quantified,
     Term,
-    Unknown,
-    Variable,
     unfold,
 )
-
-LONGEST_FLAT_SUM = 16
-_OPAQUE = (Variable, Function, Unknown, Classifier, Entry, Average, Over)
 
 
 def outer_operands(term: Term) -> tuple[Term, ...]:
@@ -50,30 +36,8 @@ def averages(*terms: Term) -> list[Average]:
     return list(found)
 
 
-def root_order(term: Term) -> int:
-    """The q of ``a**(p/q)``, and 1 for anything else."""
-    if term.op == "**" and isinstance(exponent := term.operands[1], Number):
-        return exponent.value.denominator
-    return 1
-
-
 def has_variable_exponent(term: Term) -> bool:
     return term.op == "**" and not isinstance(term.operands[1], Number)
-
-
-def is_opaque(term: Term) -> bool:
-    """Whether an unfolded term is a variable of the arithmetic."""
-    if isinstance(term, Apply):
-        is_truth_value = term.op == "ind" and isinstance(term.operands[0], Quantified)
-        return term.op in ("exp", "log") or root_order(term) > 1 or is_truth_value
-    return isinstance(term, _OPAQUE)
-
-
-def fully_unfold(term: Term) -> Term:
-    """The term with a basic operation at its top."""
-    while (definition := unfold(term)) is not term:
-        term = definition
-    return term
 
 
 def basic_parts(terms: Iterable[Term]) -> Iterator[Term]:
@@ -136,40 +100,6 @@ def estimate(term: Term, value_of: Callable[[Term], Fraction]) -> Fraction | Non
         return World({}, [], []).value(rewrite(term, assign), {})
     except (Undefined, Undecided):
         return None
-
-
-def plus(terms: Iterable[Term]) -> Term:
-    """The sum, with no ``+ -``, and grouped so that it stays shallow."""
-    terms = list(terms)
-    if len(terms) > LONGEST_FLAT_SUM:
-        middle = len(terms) // 2
-        return plus(terms[:middle]) + plus(terms[middle:])
-    return reduce(_add, terms) if terms else ZERO
-
-
-def _add(a: Term, b: Term) -> Term:
-    size = _without_minus(b)
-    return a + b if size is None else a - size
-
-
-def _without_minus(term: Term) -> Term | None:
-    """Minus the term, if its text would start with a minus sign."""
-    match term:
-        case Number(value) if value < 0:
-            return Number(-value)
-        case Apply("neg", (a,)):
-            return a
-        case Apply("*", (a, b)) if size := _without_minus(a):
-            return times(size, b)
-    return None
-
-
-def times(*factors: Term) -> Term:
-    """The product, with no factor 1 and no leading -1."""
-    kept = [factor for factor in factors if factor != ONE]
-    if len(kept) > 1 and kept[0] == MINUS_ONE:
-        kept = [-kept[1], *kept[2:]]
-    return reduce(mul, kept) if kept else ONE
 
 
 def derivative(term: Term, variable: Term) -> Term:

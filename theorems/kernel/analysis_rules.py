@@ -1,19 +1,18 @@
 """The algebra of quotients, ``exp`` and ``log``. The trust page argues for each axiom."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache, reduce
+from collections.abc import Sequence
+from functools import reduce
 from operator import add, mul
 
 from theorems.kernel.boxes import box
 from theorems.kernel.quotients import Quotients, divisors
 from theorems.kernel.reals import Interval
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import ONE, ZERO, Apply, Number, Sort, Term, folded, is_whole, unfold
+from theorems.kernel.terms import ONE, ZERO, Apply, Number, Sort, Term, is_whole
 
 ANALYSIS_AXIOMS = frozenset(
     {
         "branches",
-        "equal terms",
         "same quotient",
         "log of product",
         "log of power",
@@ -31,17 +30,10 @@ DIGITS_OF_A_VALUE = 12
 
 def analysis_axiom(name: str, arguments: Sequence[Term]) -> Term:
     """A statement that is true whatever real numbers the arguments are."""
-    require(all(each.reach == 0 for each in arguments), "an axiom is about a piece of a binder")
     match name, tuple(arguments):
         case "branches", (Apply("if", (condition, then, otherwise)) as cases,):
             taken = Apply("implies", condition, _equal(cases, then))
             return Apply("and", taken, Apply("or", condition, _equal(cases, otherwise)))
-        case "equal terms", (condition, *rest):
-            pairs = _pairs(rest)
-            equal = Apply("and", *(_equal(old, new) for old, new in pairs))
-            return Apply(
-                "implies", equal, Apply("iff", condition, replaced(condition, dict(pairs)))
-            )
         case "same quotient", (a, b):
             require(not Quotients().quotient(a - b).above, "two quotients differ")
             defined = Apply("and", *(Apply("!=", each, ZERO) for each in divisors(a - b)))
@@ -88,18 +80,12 @@ def _equal(a: Term, b: Term) -> Term:
     return Apply("==", a, b)
 
 
-def _pairs(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
-    """The first with the second, the third with the fourth, and so on. All are numbers."""
+def _whole_multiples(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
+    """The first with the second, the third with the fourth, and so on. Each second is whole."""
     is_paired = len(terms) % 2 == 0 and all(each.sort is Sort.NUMBER for each in terms)
     require(is_paired, "an axiom's numbers do not come in pairs")
+    require(all(map(is_whole, terms[1::2])), "a multiple is not a whole number")
     return list(zip(terms[::2], terms[1::2], strict=True))
-
-
-def _whole_multiples(terms: Sequence[Term]) -> list[tuple[Term, Term]]:
-    """Pairs, each of a term and a whole number."""
-    pairs = _pairs(terms)
-    require(all(is_whole(n) for _, n in pairs), "a multiple is not a whole number")
-    return pairs
 
 
 def product_of(powers: Sequence[tuple[Term, Term]]) -> Term:
@@ -112,24 +98,3 @@ def sum_of(multiples: Sequence[tuple[Term, Term]]) -> Term:
     """Of each term times its number."""
     summands = [term if n == ONE else n * term for term, n in multiples]
     return reduce(add, summands) if summands else ZERO
-
-
-def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
-    """The term in basic operations, with these values put in outside every binder.
-
-    An exponent stays as it is, since a fixed one means something else than a variable one.
-    """
-
-    @cache
-    def visit(part: Term) -> Term:
-        if part in values:
-            return values[part]
-        if not isinstance(part, Apply):
-            return part
-        if (definition := unfold(part)) is not part:
-            return visit(definition)
-        if part.op == "**":
-            return visit(part.operands[0]) ** part.operands[1]
-        return folded(part.op, *map(visit, part.operands))
-
-    return visit(term)

@@ -5,18 +5,18 @@ from functools import cache
 from itertools import count, islice
 from typing import Any
 
-from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.names import counts_in, names_in
+from theorems.kernel.rejection import require
 from theorems.kernel.terms import (
+    REDUCTIONS,
+    TRUE,
     Average,
+    Binder,
     BoundVariable,
-    Over,
-    Quantified,
     Sort,
     Term,
     Variable,
-    counts_in,
     is_among,
-    names_in,
     rebuilt,
 )
 
@@ -55,14 +55,25 @@ def numbered_class(number: int, among: Term) -> Variable:
     return Variable(f"k{number}_{size}", Sort.CLASS, among)
 
 
-def fresh_variable(binder: Over | Quantified, taken: Collection[str] = ()) -> Variable:
+def fresh_variable(binder: Binder, taken: Collection[str] = ()) -> Variable:
     """A free variable of the kind that the binder binds. Its name is not taken, nor in the body."""
     taken = {*taken, *names_in([binder])}
-    if isinstance(binder, Over):
+    if binder.count:
         return fresh_class(binder.count, taken)
     if binder.ranges_over is Sort.INSTANCE:
         return instance(*fresh(1, taken))
     return next(Variable(f"t{i}") for i in count(1) if f"t{i}" not in taken)
+
+
+def opened(binder: Binder, taken: Collection[str] = ()) -> tuple[list[Variable], Term]:
+    """Fresh variables for those that the binder binds, and its body at them."""
+    if REDUCTIONS[binder.reduction].is_joint:
+        variables = list(map(instance, fresh(binder.binds, {*taken, *binder.instances})))
+    elif binder.count:
+        variables = [fresh_class(binder.count, {*taken, *(each.name for each in binder.classes)})]
+    else:
+        variables = [fresh_variable(binder, taken)]
+    return variables, body_at(binder, *variables)
 
 
 def can_stand_for(value: Term, variable: Variable) -> bool:
@@ -167,11 +178,19 @@ class _Binder:
         return result
 
 
-def _released(binder: Average | Over | Quantified, values: Sequence[Term]) -> Term:
-    """The binder's body, with these whole terms for its variables."""
+def body_at(binder: Binder, *values: Term) -> Term:
+    """The binder's body, at whole terms that are among those that it ranges over."""
     require(binder.reach == 0, "a term is taken out of the binder around it")
-    puts_in_a_number = isinstance(binder, Quantified) and binder.ranges_over is Sort.NUMBER
-    return _release(binder.body, 0, values, rebuilt if puts_in_a_number else _same_node, {})
+    require(len(values) == binder.binds, "an average is taken at the wrong number of instances")
+    for value in values:
+        if binder.count:
+            is_one = value.reach == 0 and is_among(value, binder.count)
+            require(is_one, "a class is replaced by one of another count")
+        else:
+            is_one = value.reach == 0 and value.sort is binder.ranges_over
+            require(is_one, "a quantifier does not range over the value that is put in")
+    rebuild = rebuilt if binder.ranges_over is Sort.NUMBER else _same_node
+    return _release(binder.body, 0, values, rebuild, {})
 
 
 def _same_node(term: Term, operands: Sequence[Term]) -> Term:
@@ -204,39 +223,34 @@ def average_over(names: Sequence[str], body: Term) -> Average:
     return Average(len(names), _bound(list(map(instance, names)), body))
 
 
-def integrand(average: Average, at: Sequence[str]) -> Term:
+def integrand(average: Binder, at: Sequence[str]) -> Term:
     """The body of the average, with these free instances for its bound ones."""
-    require(len(at) == average.draws, "an average is taken at the wrong number of instances")
-    return _released(average, list(map(instance, at)))
+    return body_at(average, *map(instance, at))
 
 
-def over(reduction: str, variable: Variable, body: Term) -> Over:
-    """The sum, or another reduction, of the body over one of its free classes."""
-    if variable.count is None:
-        raise Rejected("a reduction is not over a class")
-    return Over(reduction, variable.count, _bound([variable], body))
+def over(reduction: str, variable: Variable, body: Term) -> Binder:
+    """The sum, or another reduction, of the body over one of its free variables."""
+    is_a_count = variable.sort is Sort.NUMBER and variable in counts_in([body])
+    require(not is_a_count, "a count is quantified over the reals")
+    return Binder(reduction, variable.sort, variable.count, _bound([variable], body))
+
+
+def exists_over(names: Collection[str], body: Term) -> Term:
+    """That the average of the body over these instances exists. Their order does not matter."""
+    used = [instance(name) for name in body.instances if name in names]
+    return Binder("exists", Sort.INSTANCE, None, _bound(used, body), len(used)) if used else TRUE
 
 
 def quantified(reduction: str, variables: Sequence[Variable], body: Term) -> Term:
     """``all`` or ``any`` over these free numbers, instances and classes, the first outermost."""
     for variable in reversed(variables):
-        if variable.sort is Sort.CLASS:
-            body = over(reduction, variable, body)
-        else:
-            require(variable not in counts_in([body]), "a count is quantified over the reals")
-            body = Quantified(reduction, variable.sort, _bound([variable], body))
+        body = over(reduction, variable, body)
     return body
 
 
-def body_at(binder: Over | Quantified, chosen: Term) -> Term:
-    """The body of the reduction or the quantifier, at one of the values that it ranges over."""
-    if isinstance(binder, Over):
-        is_one = chosen.reach == 0 and is_among(chosen, binder.count)
-        require(is_one, "a class is replaced by one of another count")
-    else:
-        is_one = chosen.reach == 0 and chosen.sort is binder.ranges_over
-        require(is_one, "a quantifier does not range over the value that is put in")
-    return _released(binder, [chosen])
+def closed(statement: Term) -> Term:
+    """That the statement holds at all its free classes and instances."""
+    return quantified("all", free_variables(statement), statement)
 
 
 def total(variables: Sequence[Variable], body: Term) -> Term:

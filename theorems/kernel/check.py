@@ -1,18 +1,22 @@
 """From a proof to a theorem."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import NoReturn, final
 
 from theorems.kernel.analysis_rules import ANALYSIS_AXIOMS, analysis_axiom
+from theorems.kernel.assumptions import Assumptions
 from theorems.kernel.binding import free_variables, rename, substitute
 from theorems.kernel.calculus import mean_value, require_fresh_number
 from theorems.kernel.cases import CaseChecker
-from theorems.kernel.citing import cited, require_existing_averages, require_whole_counts
-from theorems.kernel.class_rules import CLASS_AXIOMS, class_axiom, pick, termwise
+from theorems.kernel.citing import cited, require_whole_counts
+from theorems.kernel.class_rules import CLASS_AXIOMS, class_axiom
+from theorems.kernel.congruence import congruence
 from theorems.kernel.definedness import defined
-from theorems.kernel.existence import Existing
+from theorems.kernel.existence import EXISTENCE_AXIOMS, existence_axiom
+from theorems.kernel.lifting import lift
 from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.names import counts_in
 from theorems.kernel.proof import (
     CONTRADICTION,
     SUPPOSITION,
@@ -31,28 +35,18 @@ from theorems.kernel.proof import (
     Lift,
     MeanValue,
     Move,
-    Name,
     Part,
-    Pick,
     Proof,
     SolverSaidSo,
     Support,
-    Termwise,
     Use,
 )
-from theorems.kernel.quantifier_rules import (
-    QUANTIFIER_AXIOMS,
-    choose,
-    instantiate,
-    quantifier_axiom,
-    require_fresh,
-    support,
-)
+from theorems.kernel.quantifier_rules import choose, indicator, instantiate, require_fresh, support
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.rules import axiom, lift
+from theorems.kernel.rules import axiom
 from theorems.kernel.signs import check_signs
-from theorems.kernel.terms import FALSE, TRUE, Apply, Sort, Term, Variable, counts_in
-from theorems.kernel.writing_out import write_out
+from theorems.kernel.terms import FALSE, TRUE, Apply, Sort, Term, Variable
+from theorems.kernel.writing_out import joined, write_out
 
 # Says whether statements about finitely many real numbers contradict each other.
 Oracle = Callable[[Sequence[Term]], bool]
@@ -127,8 +121,8 @@ class Checker:
         The statements that may be used so far. Each holds at all instances and classes.
     open_goals
         Those that have yet to be shown.
-    averages
-        Those that may be taken to exist.
+    assumptions
+        What is assumed of the averages.
     counts
         The claim's counts. No other constant is known to be one.
     """
@@ -144,20 +138,23 @@ class Checker:
     ) -> None:
         for statement in conjecture.terms:
             _require_whole(statement, Sort.CONDITION)
+            speaks_of_it = any(part.op == "exists over" for part in statement.parts)
+            require(not speaks_of_it, "a claim says itself that an average exists")
+        are_its_own = {*counts_in(conjecture.mentioned)} <= {*counts_in(conjecture.terms)}
+        require(are_its_own, "a count is not one of the claim's")
         self._conjecture, self._oracle, self._vacuous = conjecture, oracle, vacuous
         self._identities, self._cases = dict(identities), CaseChecker(identities)
         self._blocks: dict[Label, Block] = {}
         self._lemmas: dict[int, Lemma] = {}
         self._asked_oracle = False
         self._written_out = written_out
-        statements = conjecture.statements
-        if written_out:
-            statements = {label: write_out(each) for label, each in statements.items()}
+        self.assumptions = Assumptions(conjecture, vacuous=vacuous, written_out=written_out)
+        as_proved = self.assumptions.as_proved
+        statements = {label: as_proved(each) for label, each in conjecture.statements.items()}
+        # Each of these may be used in full once it is shown to be defined.
         self._given = {label: s for label, s in statements.items() if label.part is Part.GIVEN}
         self._open: dict[Label, Term]
         self._statements = tuple(statements.values())
-        # A vacuous proof is about the hypotheses alone, so only their averages are known to exist.
-        self._assuming_averages = conjecture.given if vacuous else conjecture.terms
         if vacuous:  # The claim is that no point makes all the hypotheses defined and true.
             self._open = {CONTRADICTION: FALSE}
             self._known = dict(self._given)
@@ -165,7 +162,6 @@ class Checker:
             self._open = goals(conjecture, written_out=written_out)
             self._known = self._usable_at_first()
         self.known, self.open_goals = MappingProxyType(self._known), MappingProxyType(self._open)
-        self.averages = Existing(self._assuming_averages, written_out=written_out)
         self.counts = tuple(counts_in(self._statements))
 
     @property
@@ -189,16 +185,18 @@ class Checker:
         return usable
 
     def cite(self, number: int, citation: Citation, theorem: Theorem) -> None:
-        """From now on, what the theorem says under these replacements may be used."""
+        """What the theorem says under these replacements may be used, once its averages exist."""
         is_its_proof = isinstance(theorem, Theorem) and theorem.conjecture == citation.lemma
         require(is_its_proof and not theorem.proof.vacuous, "a lemma is not proved")
         require(number not in self._lemmas, "two lemmas have one number")
         require_whole_counts(citation, counts_in(self._conjecture.terms))
-        require_existing_averages(citation, Existing(self._assuming_averages))
-        statement = write_out(cited(citation)) if self._written_out else cited(citation)
-        _require_whole(statement, Sort.CONDITION)
+        label, statement = Label(Part.LEMMA, number), self.assumptions.as_proved(cited(citation))
         self._require_known_counts(statement)
-        self._known[Label(Part.LEMMA, number)] = statement
+        if needs := self.assumptions.lacking_for(citation):
+            self._open[label.of_definedness], self._given[label] = joined("and", needs), statement
+            self._require_known_counts(self._open[label.of_definedness])
+        else:
+            self._known[label] = statement
         self._lemmas[number] = Lemma(citation, theorem.proof)
         self._asked_oracle |= theorem.rests_on_solver
 
@@ -255,39 +253,28 @@ class Checker:
     def _follow(self, move: Move, facts: Mapping[str, Term], known: Known) -> Term:
         """The fact that the move adds, which follows from what is known and from ``facts``."""
         # A new name is not in these. Written out, the statements have names such as p[0].
-        beside = (*facts.values(), *self._conjecture.terms, *self._statements, *known.values())
+        claim = (*self._conjecture.terms, *self._conjecture.mentioned, *self._statements)
+        beside = (*facts.values(), *claim, *known.values())
         match move:
             case Use(_, source, at, classes):
-                require(source in known, f"'{source}' cannot be used here")
-                return substitute(rename(known[source], at), classes)
-            case Axiom(_, name, arguments) if name in CLASS_AXIOMS:
-                return class_axiom(name, arguments, self.counts, self.averages)
-            case Axiom(_, name, arguments) if name in ANALYSIS_AXIOMS:
-                return analysis_axiom(name, arguments)
-            case Axiom(_, name, arguments) if name in QUANTIFIER_AXIOMS:
-                return quantifier_axiom(name, arguments)
+                usable = self.assumptions.statements if source.part is Part.EXISTENCE else known
+                require(source in usable, f"'{source}' cannot be used here")
+                return substitute(rename(usable[source], at), classes)
             case Axiom(_, name, arguments):
-                return axiom(name, *arguments)
+                return any_axiom(name, arguments, self.counts, self.assumptions.finite_is_enough)
             case Have(name, statement, proof):
                 self._refute(_with(facts, name, negation(statement)), known, proof)
                 return statement
-            case Lift(name, sums, strict, proof):
-                premise, conclusion = lift(sums, strict, facts.values(), self.averages)
+            case Lift(name, sums, op, at, proof):
+                premise, conclusion, needs = lift(sums, op, at, facts.values())
+                for need in self.assumptions.lacking(Apply("and", *needs)):
+                    require(need in facts.values(), "an average is not known to exist")
                 self._refute(_with(facts, name, negation(premise)), known, proof)
                 return conclusion
-            case Termwise(name, over, body, op, proof):
-                premise, conclusion = termwise(over, body, op, facts.values(), self.averages)
-                self._refute(_with(facts, name, negation(premise)), known, proof)
-                return conclusion
-            case Pick(_, of, chosen):
-                return pick(of, chosen, facts.values())
             case MeanValue(name, function, point, start, end, proof):
                 premise, conclusion = mean_value(function, point, start, end, beside)
                 self._refute(_with(facts, name, negation(premise)), known, proof)
                 return conclusion
-            case Name(_, chosen, of):
-                require_fresh_number(chosen, (of, *beside))
-                return Apply("==", of, chosen)
             case Instantiate(_, of, at):
                 return instantiate(of, at)
             case Choose(_, of, chosen):
@@ -319,6 +306,22 @@ class Checker:
         self._asked_oracle = True
         contradictory = self._oracle([fact.term for fact in leaf.facts])
         require(contradictory, "the solver finds no contradiction")
+
+
+def any_axiom(
+    name: str, of: Sequence[Term], counts: Collection[Term] = (), finite_is_enough: bool = False
+) -> Term:
+    """The axiom of this name, for these terms. The rest is what is known of the claim."""
+    require(all(each.reach == 0 for each in of), "an axiom is about a piece of a binder")
+    if name in CLASS_AXIOMS:
+        return class_axiom(name, of, counts, finite_is_enough)
+    if name in ANALYSIS_AXIOMS:
+        return analysis_axiom(name, of)
+    if name in EXISTENCE_AXIOMS:
+        return existence_axiom(name, of)
+    if name == "congruence":
+        return congruence(of)
+    return indicator(of) if name == "indicator" else axiom(name, *of)
 
 
 def _with(facts: Mapping[str, Term], name: str, fact: Term) -> dict[str, Term]:

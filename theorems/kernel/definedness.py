@@ -1,20 +1,14 @@
 """Where a term has a value."""
 
 from theorems.kernel.binding import (
-    body_at,
-    fresh,
-    fresh_class,
-    fresh_variable,
-    integrand,
+    opened,
     quantified,
 )
 from theorems.kernel.terms import (
     TRUE,
     Apply,
-    Average,
+    Binder,
     Operation,
-    Over,
-    Quantified,
     Sort,
     Term,
     Unknown,
@@ -37,17 +31,11 @@ def defined(term: Term) -> Term:
 
 def _defined(term: Term, taken: set[str]) -> Term:
     """The same, where ``taken`` holds every free name of the statement around the term."""
-    if isinstance(term, Average):
-        at = fresh(term.draws, taken)
-        return _defined(integrand(term, at), taken | set(at))
-    if isinstance(term, Over):
-        any_class = fresh_class(term.count, taken)
-        return _defined(body_at(term, any_class), taken | {any_class.name})
-    if isinstance(term, Quantified):
-        variable = fresh_variable(term, taken)
-        need = _defined(body_at(term, variable), taken | {variable.name})
-        stays_free = need == TRUE or variable.sort is Sort.INSTANCE
-        return need if stays_free else quantified("all", [variable], need)
+    if isinstance(term, Binder):
+        variables, body = opened(term, taken)
+        need = _defined(body, taken | {each.name for each in variables})
+        stays_free = need == TRUE or term.ranges_over is not Sort.NUMBER
+        return need if stays_free else quantified("all", variables, need)
     if not isinstance(term, Apply | Unknown):
         return TRUE
     entry = operation(term.op) if isinstance(term, Apply) else _TOTAL

@@ -9,19 +9,15 @@ from math import prod
 from typing import Any
 
 from theorems.kernel.reals import Interval, Undecided
-from theorems.kernel.rejection import Rejected
+from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.specialising import specialised
 from theorems.kernel.terms import (
     SIGNS,
     Apply,
     Average,
+    Binder,
     BoundVariable,
-    Classifier,
-    Entry,
-    Function,
     Number,
-    Over,
-    Quantified,
     Sort,
     Term,
     Unknown,
@@ -51,7 +47,9 @@ class OnReals:
     Attributes
     ----------
     functions
-        A formula for each unknown function. Its last argument is the bound variable 0.
+        A formula for each function that is not tabulated, and for each choice of the atoms and
+        classes that it takes, under a name such as ``k[0,1]``. The last number that it takes is
+        the bound variable 0.
     truths
         Whether each of some statements about the reals holds. No evaluation can tell that.
     points
@@ -109,39 +107,43 @@ class World:
         match term:
             case Number():
                 return term.value
-            case Function():
-                return self.values[self.value(term.operands[0], at, bound)][term.name]
+            case Unknown():
+                return self._unknown(term, at, bound)
             case Variable(name, Sort.CLASS):
                 return self._as_class(at[name], term.count)
             case Variable(name, sort):
                 return at[name] if sort is Sort.INSTANCE else self.constants[name]
-            case Classifier(name, (instance,)):
-                return self._as_class(
-                    self.values[self.value(instance, at, bound)][name], term.count
-                )
-            case Entry():
-                name = entry_name(term.name, (self.value(s, at, bound) for s in term.subscripts))
-                holder = (
-                    self.values[self.value(term.at[0], at, bound)] if term.at else self.constants
-                )
-                return holder[name]
-            case Over():
-                return self._reduced(term, at, bound)
             case BoundVariable():
                 return bound[-1 - term.index]
             case Average():
                 return self._average(term, at, bound)
-            case Unknown(name, operands):
-                arguments = tuple([self.value(operand, at, bound) for operand in operands])
-                return self.value(self.on_reals.functions[name], {}, arguments)
-            case Quantified(reduction, Sort.INSTANCE, body):
+            case Binder(_, Sort.CLASS):
+                return self._reduced(term, at, bound)
+            case Binder("all" | "any" as reduction, Sort.INSTANCE, body):
                 truths = [self.value(body, at, bound + atom) for atom in self.atom_tuples(1)]
                 return all(truths) if reduction == "all" else any(truths)
-            case Quantified():
+            case Binder(_, Sort.NUMBER):
                 return self._over_the_reals(term, at, bound)
         raise Rejected(f"a {type(term).__name__} has no value")
 
-    def _over_the_reals(self, term: Quantified, at: At, bound: tuple[Value, ...]) -> bool:
+    def _unknown(self, term: Unknown, at: At, bound: tuple[Value, ...]) -> Value:
+        """From a table, or else from the formula for its instances and classes."""
+        if not term.is_tabulated:
+            numbers = tuple([self.value(each, at, bound) for each in term.numbers])
+            return self.value(self.formula(term, at, bound), {}, numbers)
+        table = self.values[self.value(term.at[0], at, bound)] if term.at else self.constants
+        name = term.name
+        if term.subscripts:
+            name = entry_name(name, [self.value(each, at, bound) for each in term.subscripts])
+        return self._as_class(table[name], term.count) if term.count else table[name]
+
+    def formula(self, term: Unknown, at: At, bound: tuple[Value, ...]) -> Term:
+        """That of a function which is not tabulated, where its instances and classes stand."""
+        name = entry_name(term.name, [self.value(each, at, bound) for each in term.places])
+        require(not term.count and name in self.on_reals.functions, f"{name!r} has no formula")
+        return self.on_reals.functions[name]
+
+    def _over_the_reals(self, term: Binder, at: At, bound: tuple[Value, ...]) -> bool:
         """A point can show that the body has no value somewhere, and nothing else."""
         statement = specialised(term, self, at, bound)
         if (truth := self.truth_of(statement)) is not None:
@@ -160,7 +162,7 @@ class World:
             raise Rejected("a class is out of its range")
         return Fraction(value)
 
-    def _reduced(self, term: Over, at: At, bound: tuple[Value, ...]) -> Value:
+    def _reduced(self, term: Binder, at: At, bound: tuple[Value, ...]) -> Value:
         """Every class is looked at, even where the first would settle it."""
         classes = map(Fraction, self.classes(term.count))
         first, *rest = (self.value(term.body, at, (*bound, each)) for each in classes)

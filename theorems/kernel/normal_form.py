@@ -24,11 +24,11 @@ from theorems.kernel.terms import (
     ONE,
     Apply,
     Average,
-    Classifier,
+    Binder,
     Number,
-    Over,
     Sort,
     Term,
+    Unknown,
     Variable,
     is_class,
     unfold,
@@ -102,8 +102,8 @@ class _Expander:
             case Apply("if", (condition, a, b)):
                 then = _times(self._indicator(condition), self.products(a))
                 return then + _times(_complement(self._indicator(condition)), self.products(b))
-            case Over("sum", among):
-                variable = Variable(next(self._names), Sort.CLASS, among)
+            case Binder("sum"):
+                variable = Variable(next(self._names), Sort.CLASS, term.count)
                 return _under([variable], self.products(body_at(term, variable)))
             case Average(draws) if self._enter_averages:
                 names = list(islice(self._names, draws))
@@ -224,7 +224,7 @@ def _replacement(a: Term, b: Term) -> tuple[Term, Term] | None:
         return None
     if a.instances and b.instances and a.instances != b.instances:
         return None
-    stays, goes = sorted((a, b), key=lambda c: (isinstance(c, Classifier), bool(c.count), c.key))
+    stays, goes = sorted((a, b), key=lambda c: (isinstance(c, Unknown), bool(c.count), c.key))
     return None if isinstance(goes, Number) else (goes, stays)
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from theorems.kernel.terms import ONE, Average, Over, Quantified, Term, Variable
+from theorems.kernel.substitution import Replacement
+from theorems.kernel.terms import ONE, Binder, Term, Variable
 
 
 class Part(Enum):
@@ -20,6 +21,7 @@ class Part(Enum):
     CONTRADICTION = "contradiction"
     LEMMA = "lemma"
     GENERAL = "general"
+    EXISTENCE = "existence"
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,11 @@ SUPPOSITION = "goal"  # The name of a proof's first fact: that its goal is false
 
 @dataclass(frozen=True)
 class Conjecture:
-    """For all constants, functions and distributions: ``given`` implies each step and ``show``.
+    """For all constants, functions and distributions: ``given`` implies ``show``.
 
-    Each statement speaks of all values of its own free instances and classes.
+    Each statement speaks of all values of its own free instances and classes. It is assumed that
+    each average exists where ``given``, ``show`` or what is ``mentioned`` reaches it. The ``steps``
+    are further goals of a proof, and assume nothing.
     """
 
     given: tuple[Term, ...]
@@ -61,6 +65,12 @@ class Conjecture:
     show: Term
     # What a proof might build on. It is no part of what is claimed.
     uses: tuple["Citation", ...] = field(default=(), compare=False)
+    mentioned: tuple[Term, ...] = ()
+
+    @property
+    def assuming(self) -> tuple[Term, ...]:
+        """The terms whose averages are assumed to exist."""
+        return (*self.given, self.show, *self.mentioned)
 
     @property
     def statements(self) -> dict[Label, Term]:
@@ -73,13 +83,6 @@ class Conjecture:
     def terms(self) -> tuple[Term, ...]:
         """The same, without their labels."""
         return (*self.given, *self.steps, self.show)
-
-
-class Replacement(NamedTuple):
-    """A constant, or a function or an array at free variables, and what is to stand for it."""
-
-    head: Term
-    body: Term
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,7 @@ class Use:
 
 @dataclass(frozen=True)
 class Axiom:
-    """One of the axioms about roots, ``exp``, ``log``, classes and sums, for these terms."""
+    """One of the axioms, for these terms."""
 
     name: str
     axiom: str
@@ -122,53 +125,21 @@ class Have:
     proof: "Block"
 
 
-class Factor(NamedTuple):
-    """An average, and the fresh instances at which its integrand is taken."""
-
-    average: Average
-    at: tuple[str, ...]
-
-
-class Summand(NamedTuple):
-    """A coefficient times a product of averages."""
-
-    coefficient: Term
-    factors: tuple[Factor, ...]
-
-
-Sum = tuple[Summand, ...]
+# For each total in some sums: the fresh variables at which it is taken, or None to leave it whole.
+Places = tuple[tuple[Variable, ...] | None, ...]
 
 
 @dataclass(frozen=True)
 class Lift:
-    """The sign of sums of averages. The proof shows it for the integrands, as ``Have`` does."""
+    """The sign of polynomials in sums and averages. The proof shows it term by term."""
 
     name: str
-    sums: tuple[Sum, ...]
-    strict: bool
+    sums: tuple[Term, ...]
+    op: str  # How the last compares with zero.
+    at: Places
     proof: "Block"
     # How the sums were chosen. It is for readers, and the check does not look at it.
     idea: str = field(default="lifting", compare=False)
-
-
-@dataclass(frozen=True)
-class Termwise:
-    """The sign of a total over fresh classes and instances. The proof shows it for the body."""
-
-    name: str
-    over: tuple[Variable, ...]
-    body: Term
-    op: str  # How both compare with zero.
-    proof: "Block"
-
-
-@dataclass(frozen=True)
-class Pick:
-    """Gives a fresh name to a class at which a ``max`` or a ``min`` is attained."""
-
-    name: str
-    of: Over
-    chosen: Variable
 
 
 @dataclass(frozen=True)
@@ -187,29 +158,20 @@ class MeanValue:
 
 
 @dataclass(frozen=True)
-class Name:
-    """Gives a fresh name to a number."""
-
-    name: str
-    chosen: Variable
-    of: Term
-
-
-@dataclass(frozen=True)
 class Instantiate:
-    """What ``all`` or ``any`` has to do with its body ``at`` one value."""
+    """What ``all``, ``any``, ``max`` or ``min`` has to do with its body ``at`` one value."""
 
     name: str
-    of: Quantified | Over
+    of: Binder
     at: Term
 
 
 @dataclass(frozen=True)
 class Choose:
-    """Gives a fresh name to a value at which ``any`` holds, or ``all`` fails, if there is one."""
+    """Gives a fresh name to a value at which ``all``, ``any``, ``max`` or ``min`` is attained."""
 
     name: str
-    of: Quantified | Over
+    of: Binder
     chosen: Variable
 
 
@@ -248,8 +210,8 @@ class Generalise:
         return str(self.label)
 
 
-WithProof = Have | Lift | Termwise | MeanValue | Generalise
-Move = Use | Axiom | Pick | Name | Instantiate | Choose | Support | WithProof
+WithProof = Have | Lift | MeanValue | Generalise
+Move = Use | Axiom | Instantiate | Choose | Support | WithProof
 
 # A closing shows that the facts contradict each other, as statements about real numbers.
 

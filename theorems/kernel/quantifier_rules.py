@@ -3,52 +3,41 @@
 from collections.abc import Iterable, Sequence
 
 from theorems.kernel.binding import body_at, is_free_in, quantified, with_values
+from theorems.kernel.names import counts_in, names_in, subterms
 from theorems.kernel.proof import Support
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import (
-    ONE,
-    ZERO,
-    Apply,
-    Over,
-    Quantified,
-    Sort,
-    Term,
-    Unknown,
-    Variable,
-    counts_in,
-    names_in,
-    subterms,
-)
+from theorems.kernel.terms import ONE, ZERO, Apply, Binder, Sort, Term, Unknown, Variable
 
-QUANTIFIER_AXIOMS = frozenset({"equal arguments", "indicator"})
 _STRICT = {"<": "<", "<=": "<", ">=": ">", ">": ">"}
 
 
-def quantifier_axiom(name: str, arguments: Sequence[Term]) -> Term:
-    """A statement that is true whatever the unknown functions are."""
-    match name, tuple(arguments):
-        case "equal arguments", (Unknown(f, left) as a, Unknown(g, right) as b):
-            require(f == g and len(left) == len(right), "two values are not of one function")
-            equal = (Apply("==", *pair) for pair in zip(left, right, strict=True))
-            return Apply("implies", Apply("and", *equal), Apply("==", a, b))
-        case "indicator", (Apply("ind") as indicator,):
-            return Apply("or", Apply("==", indicator, ZERO), Apply("==", indicator, ONE))
-    raise Rejected(f"{name!r} is not an axiom for these arguments")
+def indicator(arguments: Sequence[Term]) -> Term:
+    """It is 0 or 1. That is news for a quantified statement, whose indicator is a variable."""
+    match arguments:
+        case (Apply("ind") as value,):
+            return Apply("or", Apply("==", value, ZERO), Apply("==", value, ONE))
+    raise Rejected("'indicator' is not an axiom for these arguments")
 
 
-def instantiate(binder: Quantified | Over, at: Term) -> Term:
-    """What holds at all values holds at this one, and what holds at this one holds at some."""
-    _require_quantifier(binder)
-    if binder.reduction == "all":
-        return Apply("implies", binder, body_at(binder, at))
-    return Apply("implies", body_at(binder, at), binder)
+def instantiate(binder: Binder, at: Term) -> Term:
+    """What the extreme of all values has to do with this one. For conditions, false is least."""
+    match isinstance(binder, Binder) and binder.reduction:
+        case "all":
+            return Apply("implies", binder, body_at(binder, at))
+        case "any":
+            return Apply("implies", body_at(binder, at), binder)
+        case "max" | "min" as extreme:
+            return Apply(">=" if extreme == "max" else "<=", binder, body_at(binder, at))
+    raise Rejected("a term is no quantified statement, maximum or minimum")
 
 
-def choose(binder: Quantified | Over, chosen: Variable, facts: Iterable[Term]) -> Term:
-    """The converse, at a suitable value. The caller requires that a number's name is new."""
-    _require_quantifier(binder)
+def choose(binder: Binder, chosen: Variable, facts: Iterable[Term]) -> Term:
+    """The extreme is attained, say here. The caller requires that a number's name is new."""
     require_fresh([chosen], [*facts, binder])
-    return Apply("implies", *reversed(instantiate(binder, chosen).operands))
+    bound = instantiate(binder, chosen)
+    if bound.op == "implies":
+        return Apply("implies", *reversed(bound.operands))
+    return Apply("==", *bound.operands)
 
 
 def require_fresh(variables: Sequence[Variable], terms: Iterable[Term]) -> None:
@@ -56,12 +45,6 @@ def require_fresh(variables: Sequence[Variable], terms: Iterable[Term]) -> None:
     require(all(isinstance(each, Variable) for each in variables), "a variable is not a name")
     for term in terms:
         require(not any(is_free_in(each, term) for each in variables), "a variable is not fresh")
-
-
-def _require_quantifier(binder: Term) -> None:
-    """Not a sum, a maximum or a minimum."""
-    is_binder = isinstance(binder, Quantified | Over)
-    require(is_binder and binder.sort is Sort.CONDITION, "a term is not a quantified statement")
 
 
 def convexity(function: Term, point: Variable, convex: bool, limits: Sequence[Term] = ()) -> Term:

@@ -13,10 +13,9 @@ from theorems.kernel.terms import (
     ZERO,
     Apply,
     Average,
+    Binder,
     BoundVariable,
     Number,
-    Over,
-    Quantified,
     Sort,
     Term,
     Unknown,
@@ -32,10 +31,12 @@ class Values(Protocol):
     """What is needed of a world."""
 
     weights: Sequence[Any]
-    on_reals: Any
 
     def value(self, term: Term, at: Mapping[str, int], bound: tuple[Any, ...] = ()) -> Any:
         """Of any term."""
+
+    def formula(self, term: Unknown, at: Mapping[str, int], bound: tuple[Any, ...]) -> Term:
+        """Of a function that is not tabulated."""
 
     def atom_tuples(self, length: int) -> Iterator[tuple[int, ...]]:
         """Every way to put this many instances on atoms."""
@@ -51,22 +52,23 @@ def specialised(term: Term, world: Values, at: Mapping[str, int], bound: tuple[A
         return specialised(body, world, at, (*bound, *values))
 
     match term:
-        case Quantified(reduction, Sort.NUMBER, body):
+        case Binder(reduction, Sort.NUMBER, body):
             number = Variable(f"#{len(bound)}")
             return quantified(reduction, [number], inside(body, number))
-        case Quantified(reduction, _, body):
+        case Binder("all" | "any" as reduction, Sort.INSTANCE, body):
             return reduced(reduction, [inside(body, *atom) for atom in world.atom_tuples(1)])
-        case Over(reduction, count, body):
-            return reduced(reduction, [inside(body, Fraction(k)) for k in world.classes(count)])
+        case Binder(reduction, Sort.CLASS, body):
+            classes = world.classes(term.count)
+            return reduced(reduction, [inside(body, Fraction(k)) for k in classes])
         case Average(draws, body):
             summands = [
                 _number(prod(world.weights[atom] for atom in atoms)) * inside(body, *atoms)
                 for atoms in world.atom_tuples(draws)
             ]
             return joined("+", summands)
-        case Unknown(name, operands):  # Its formula may leave out an argument that has no value.
-            arguments = tuple(map(inside, operands))
-            value = specialised(world.on_reals.functions[name], world, {}, arguments)
+        case Unknown() if not term.is_tabulated:  # Its formula may leave out an undefined argument.
+            arguments = tuple(map(inside, term.numbers))
+            value = specialised(world.formula(term, at, bound), world, {}, arguments)
             doubtful = [ZERO * each for each in arguments if defined(each) != TRUE]
             return joined("+", [value, *doubtful])
         case BoundVariable(index) if isinstance(bound[-1 - index], Term):

@@ -4,13 +4,13 @@ A term is frozen, and well sorted from the moment that it exists. A bound variab
 and no name, so terms that differ only in such names are equal, and nothing can be captured.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from types import MappingProxyType
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from theorems.kernel.rejection import Rejected, require
 
@@ -87,7 +87,7 @@ class Term:
     def __hash__(self) -> int:
         return self._hash
 
-    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+    def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
         return type(self), self._arguments  # A hash is good in one process only.
 
     def __repr__(self) -> str:
@@ -177,76 +177,71 @@ class BoundVariable(Term):
         self.__dict__["dangling"] = frozenset([(index, sort, count)])
 
 
-class Function(Term):
-    """The value of an unknown real function, such as ``eta(x)``."""
-
-    __match_args__ = ("name", "operands")
-    name: str
-
-    def __init__(self, name: str, *operands: Term) -> None:
-        sorts = [operand.sort for operand in operands]
-        require(sorts == [Sort.INSTANCE], "a function takes one instance")
-        self._freeze((name, *operands), name=name, sort=Sort.NUMBER)
-        self._sum_up(operands)
-
-    def with_operands(self, operands: Sequence[Term]) -> Term:
-        """The same function at other arguments."""
-        return Function(self.name, *operands)
-
-
 class Unknown(Term):
-    """The value of an unknown function of numbers, such as ``phi(a)``."""
+    """The value of an unknown function, at arguments of any sorts: ``k(x, x2)``, ``T[j, k]``.
+
+    It is a number, or else one of ``count`` classes. What the function ``takes`` is told by the
+    operands, unless one of them is a numeral that stands for a class.
+    """
 
     __match_args__ = ("name", "operands")
     name: str
+    takes: tuple[Sort, ...]
 
-    def __init__(self, name: str, *operands: Term) -> None:
-        are_numbers = all(operand.sort is Sort.NUMBER for operand in operands)
-        require(operands and are_numbers, "an unknown function takes numbers")
-        self._freeze((name, *operands), name=name, sort=Sort.NUMBER)
+    def __init__(
+        self, name: str, *operands: Term, takes: tuple[Sort, ...] = (), count: Term | None = None
+    ) -> None:
+        sorts = tuple([operand.sort for operand in operands])
+        if takes and takes != sorts:
+            fits = len(takes) == len(sorts) and all(map(_is_of_sort, operands, takes))
+            require(fits, "an argument is of another sort than its function takes")
+        require(sorts and _C not in sorts, "a function takes numbers, instances and classes")
+        _require_count(count, needed=count is not None)
+        own = {"name": name, "takes": takes or sorts, "count": count}
+        self._freeze((name, takes or sorts, count, *operands), sort=_K if count else _N, **own)
         self._sum_up(operands)
 
-    def with_operands(self, operands: Sequence[Term]) -> Term:
+    def with_operands(self, operands: Sequence[Term]) -> "Unknown":
         """The same function at other arguments."""
-        return Unknown(self.name, *operands)
+        return Unknown(self.name, *operands, takes=self.takes, count=self.count)
+
+    def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
+        return partial(Unknown, takes=self.takes, count=self.count), (self.name, *self.operands)
+
+    @cached_property
+    def is_tabulated(self) -> bool:
+        """Whether it takes only classes, and then perhaps one instance. Any other has formulas."""
+        return all(sort is _K for sort in self.takes[:-1]) and self.takes[-1] is not _N
+
+    @cached_property
+    def at(self) -> tuple[Term, ...]:
+        """The arguments that are instances."""
+        return self._taken_as(Sort.INSTANCE)
+
+    @cached_property
+    def subscripts(self) -> tuple[Term, ...]:
+        """Those that are classes."""
+        return self._taken_as(_K)
+
+    @cached_property
+    def places(self) -> tuple[Term, ...]:
+        """Those that are either."""
+        return self._taken_as(Sort.INSTANCE, _K)
+
+    @cached_property
+    def numbers(self) -> tuple[Term, ...]:
+        """The others."""
+        return self._taken_as(_N)
+
+    def _taken_as(self, *sorts: Sort) -> tuple[Term, ...]:
+        """The arguments of these sorts, in order."""
+        return tuple(e for e, sort in zip(self.operands, self.takes, strict=True) if sort in sorts)
 
 
-class Classifier(Term):
-    """The value of an unknown function from instances to classes, such as ``h(x)``."""
-
-    __match_args__ = ("name", "operands")
-    name: str
-
-    def __init__(self, name: str, count: Term, at: Term) -> None:
-        _require_count(count, needed=True)
-        require(at.sort is Sort.INSTANCE, "a classifier takes one instance")
-        self._freeze((name, count, at), name=name, sort=Sort.CLASS, count=count)
-        self._sum_up((at,))
-
-    def with_operands(self, operands: Sequence[Term]) -> Term:
-        """The same classifier at another instance."""
-        return Classifier(self.name, self._arguments[1], *operands)
-
-
-class Entry(Term):
-    """An entry of an unknown array, such as ``T[j, k]``, or of one for each instance."""
-
-    __match_args__ = ("name", "operands")
-    name: str
-    subscripts: tuple[Term, ...]
-    at: tuple[Term, ...]  # The instance, if it has one.
-
-    def __init__(self, name: str, *operands: Term) -> None:
-        at = tuple(last for last in operands[-1:] if last.sort is Sort.INSTANCE)
-        subscripts = operands[: len(operands) - len(at)]
-        require(subscripts and all(map(is_class, subscripts)), "a subscript is not a class")
-        own = {"name": name, "sort": Sort.NUMBER, "subscripts": subscripts, "at": at}
-        self._freeze((name, *operands), **own)
-        self._sum_up(operands)
-
-    def with_operands(self, operands: Sequence[Term]) -> Term:
-        """Another entry of the same array."""
-        return Entry(self.name, *operands)
+def entry(array: str, *operands: Term) -> Unknown:
+    """``T[j, 0]`` or ``eta[k](x)``: each operand but an instance is a class."""
+    takes = (each.sort if each.sort is Sort.INSTANCE else _K for each in operands)
+    return Unknown(array, *operands, takes=tuple(takes))
 
 
 class Apply(Term):
@@ -277,80 +272,66 @@ class Apply(Term):
         return OPERATIONS[self.op].definition(*self.operands)
 
 
-class Average(Term):
-    """The mean of ``body``, which binds ``draws`` instances, each drawn independently."""
-
-    __match_args__ = ("draws", "body")
-    draws: int
-    body: Term
-
-    def __init__(self, draws: int, body: Term) -> None:
-        require(body.sort is Sort.NUMBER and draws >= 0, "only a number can be averaged")
-        _require_variables(body, draws, Sort.INSTANCE)
-        self._sum_up((body,), binds=draws)
-        self._freeze((draws, body), op="E", sort=Sort.NUMBER, draws=draws, body=body)
-
-    def with_operands(self, operands: Sequence[Term]) -> Term:
-        """The average of another body."""
-        return Average(self.draws, *operands)
-
-
-class Over(Term):
-    """One of the ``REDUCTIONS`` of ``body``, which binds one of ``count`` classes."""
-
-    __match_args__ = ("reduction", "count", "body")
-    reduction: str
-    count: Term
-    body: Term
-
-    def __init__(self, reduction: str, count: Term, body: Term) -> None:
-        _require_count(count, needed=True)
-        sort = body.sort
-        require(
-            REDUCTIONS.get(reduction) is sort, f"{reduction!r} cannot be taken of a {sort.value}"
-        )
-        _require_variables(body, 1, Sort.CLASS, count)
-        self._sum_up((body,), binds=1)
-        own = {"reduction": reduction, "sort": sort, "count": count, "body": body}
-        self._freeze((reduction, count, body), op="over", **own)
-
-    def with_operands(self, operands: Sequence[Term]) -> Term:
-        """The same reduction of another body."""
-        return Over(self.reduction, self.count, *operands)
-
-    @cached_property
-    def definition(self) -> Term | None:
-        """``all`` says that the least indicator is positive, and ``any`` that the greatest is."""
-        if self.sort is not Sort.CONDITION:
-            return None
-        extreme = "min" if self.reduction == "all" else "max"
-        return Apply(">", Over(extreme, self.count, Apply("ind", self.body)), ZERO)
-
-
-class Quantified(Term):
-    """Says that ``body`` holds at ``all`` or at ``any`` of the real numbers, or the instances."""
+class Binder(Term):
+    """One of the ``REDUCTIONS`` of ``body``, which binds so many variables of one sort."""
 
     __match_args__ = ("reduction", "ranges_over", "body")
     reduction: str
     ranges_over: Sort
     body: Term
 
-    def __init__(self, reduction: str, ranges_over: Sort, body: Term) -> None:
-        is_one = reduction in ("all", "any") and ranges_over in (Sort.NUMBER, Sort.INSTANCE)
-        require(is_one and body.sort is Sort.CONDITION, "this is not a quantifier")
-        _require_variables(body, 1, ranges_over)
-        self._sum_up((body,), binds=1)
-        own = {"reduction": reduction, "ranges_over": ranges_over, "body": body, "sort": body.sort}
-        self._freeze((reduction, ranges_over, body), op="quantified", **own)
+    def __init__(
+        self, reduction: str, ranges_over: Sort, count: Term | None, body: Term, binds: int = 1
+    ) -> None:
+        entry = REDUCTIONS.get(reduction)
+        if entry is None or entry.takes is not body.sort or ranges_over not in entry.ranges_over:
+            what = f"a {body.sort.value} over each {ranges_over.value}"
+            raise Rejected(f"{reduction!r} cannot be taken of {what}")
+        require(binds >= 0 if entry.is_joint else binds == 1, "a binder has too many variables")
+        _require_count(count, needed=ranges_over is _K)
+        for index, its_sort, its_count in body.dangling:
+            is_right = index >= binds or (its_sort is ranges_over and its_count == count)
+            require(is_right, "a bound variable is of another sort than its binder")
+        self._sum_up((body,), binds)
+        own = {"reduction": reduction, "ranges_over": ranges_over, "count": count, "body": body}
+        arguments = (reduction, ranges_over, count, body, binds)
+        self._freeze(arguments, op=f"{reduction} over", sort=entry.gives, **own)
 
     def with_operands(self, operands: Sequence[Term]) -> Term:
-        """The same quantifier before another body."""
-        return Quantified(self.reduction, self.ranges_over, *operands)
+        """The same reduction of another body."""
+        (body,) = operands
+        return Binder(self.reduction, self.ranges_over, self.count, body, self.binds)
 
     @cached_property
-    def definition(self) -> Term:
-        """Its indicator is positive. To the arithmetic, that is a variable like any other."""
-        return Apply(">", Apply("ind", self), ZERO)
+    def definition(self) -> Term | None:
+        """A condition says that its indicator is positive. To the arithmetic, that is a variable.
+
+        Over classes it is the least indicator for ``all``, and the greatest for ``any``.
+        """
+        if self.sort is not _C:
+            return None
+        if not self.count:
+            return Apply(">", Apply("ind", self), ZERO)
+        extreme = "min" if self.reduction == "all" else "max"
+        return Apply(">", Binder(extreme, _K, self.count, Apply("ind", self.body)), ZERO)
+
+
+class Average(Binder):
+    """The binder ``E``: the mean of ``body`` over ``draws`` independent instances.
+
+    Where that does not exist, it counts as 0.
+    """
+
+    __match_args__ = ("draws", "body")  # type: ignore[assignment]
+    draws: int
+
+    def __init__(self, draws: int, body: Term) -> None:
+        super().__init__("E", Sort.INSTANCE, None, body, draws)
+        self._freeze((draws, body), draws=draws)
+
+    def with_operands(self, operands: Sequence[Term]) -> Term:
+        """The average of another body."""
+        return Average(self.draws, *operands)
 
 
 def _merged(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -365,11 +346,9 @@ def _require_count(count: Term | None, needed: bool) -> None:
     require(is_constant or is_fixed if needed else count is None, "a class needs a count")
 
 
-def _require_variables(body: Term, how_many: int, sort: Sort, count: Term | None = None) -> None:
-    """The body uses the variables of its binder as what they range over."""
-    for index, its_sort, its_count in body.dangling:
-        is_right = index >= how_many or (its_sort is sort and its_count == count)
-        require(is_right, "a bound variable is of another sort than its binder")
+def _is_of_sort(term: Term, sort: Sort) -> bool:
+    """A numeral is a number, and may stand for a class."""
+    return is_class(term) if sort is _K else term.sort is sort
 
 
 def is_class(term: Term) -> bool:
@@ -418,6 +397,15 @@ class Operation:
         return self.definition(*(BoundVariable(last - i, s) for i, s in enumerate(self.takes)))
 
 
+class Reduction(NamedTuple):
+    """An entry of the table of binders."""
+
+    takes: Sort
+    gives: Sort
+    ranges_over: tuple[Sort, ...]
+    is_joint: bool = False  # Whether it binds any number of variables at once.
+
+
 def operation(name: str) -> Operation:
     """The table's entry. An unknown operation is never given a meaning."""
     if name not in OPERATIONS:
@@ -455,68 +443,9 @@ def rebuilt(term: Term, operands: Sequence[Term]) -> Term:
 
 def unfold(term: Term) -> Term:
     """The term with the operation at its top replaced by its definition, if it has one."""
-    if term.op not in _BASIC and isinstance(term, (Apply, Over, Quantified)):
+    if term.op not in _BASIC and isinstance(term, (Apply, Binder)):
         return term.definition or term
     return term
-
-
-def subterms(term: Term, *, enter_averages: bool = True) -> Iterator[Term]:
-    """The term and its parts, from left to right."""
-    pending = [term]
-    while pending:
-        part = pending.pop()
-        yield part
-        if enter_averages or not isinstance(part, Average):
-            pending += reversed(part.operands)
-
-
-def symbols(terms: Sequence[Term]) -> tuple[list[str], list[str]]:
-    """The names of the constants and of the functions, arrays included, as they first appear."""
-    constants, functions = {}, {}
-    for term in terms:
-        for part in term.parts:
-            if isinstance(part.count, Variable):
-                constants[part.count.name] = True
-            if isinstance(part, Variable) and part.sort is Sort.NUMBER:
-                constants[part.name] = True
-            elif isinstance(part, Function | Classifier):
-                functions[part.name] = True
-            elif isinstance(part, Entry):
-                (functions if part.at else constants)[part.name] = True
-    return list(constants), list(functions)
-
-
-def unknowns(terms: Sequence[Term]) -> dict[str, int]:
-    """How many arguments each unknown function of numbers takes, in order of first appearance."""
-    parts = (part for term in terms for part in term.parts)
-    return {part.name: len(part.operands) for part in parts if isinstance(part, Unknown)}
-
-
-def names_in(terms: Iterable[Term]) -> set[str]:
-    """Every free name, whatever it stands for."""
-    pending, seen = list(terms), set()
-    while pending:
-        if (part := pending.pop()) not in seen:
-            seen.add(part)
-            pending += [*part.operands, part.count] if part.count else part.operands
-    named = Variable | Function | Unknown | Classifier | Entry
-    return {part.name for part in seen if isinstance(part, named)}
-
-
-def counts_in(terms: Sequence[Term]) -> list[Term]:
-    """The counts of the classes that the terms speak of, in order of first appearance."""
-    counts = (part.count for term in terms for part in term.parts)
-    return list(dict.fromkeys(count for count in counts if count))
-
-
-def free_counts(terms: Sequence[Term]) -> list[Variable]:
-    """Those that are not fixed numbers."""
-    return [count for count in counts_in(terms) if isinstance(count, Variable)]
-
-
-def has_classes(terms: Sequence[Term]) -> bool:
-    """Whether the terms hold a class or a subscript."""
-    return any(part.count or isinstance(part, Entry) for term in terms for part in term.parts)
 
 
 def _sign(a: Term) -> Term:
@@ -526,8 +455,9 @@ def _sign(a: Term) -> Term:
 
 
 def _indicator(condition: Term) -> Term | None:
-    """That of a quantified statement is basic."""
-    return None if isinstance(condition, Quantified) else Apply("if", condition, ONE, ZERO)
+    """That of a statement about all numbers or instances is basic."""
+    is_basic = isinstance(condition, Binder) and not condition.count
+    return None if is_basic else Apply("if", condition, ONE, ZERO)
 
 
 def _power(base: Term, exponent: Term) -> Term | None:
@@ -577,9 +507,15 @@ SIGNS = MappingProxyType(
 )
 # In a polynomial and in a comparison, a class counts as its number.
 _TAKE_CLASSES = frozenset({"+", "-", "*", "neg", *SIGNS})
-_N, _C = Sort.NUMBER, Sort.CONDITION
-# What can be taken over the classes, and the sort that it takes and gives.
-REDUCTIONS = MappingProxyType({"sum": _N, "max": _N, "min": _N, "all": _C, "any": _C})
+_N, _C, _K = Sort.NUMBER, Sort.CONDITION, Sort.CLASS
+REDUCTIONS = MappingProxyType(
+    {
+        **dict.fromkeys(("sum", "max", "min"), Reduction(_N, _N, (_K,))),
+        **dict.fromkeys(("all", "any"), Reduction(_C, _C, (_N, Sort.INSTANCE, _K))),
+        "E": Reduction(_N, _N, (Sort.INSTANCE,), is_joint=True),
+        "exists": Reduction(_N, _C, (Sort.INSTANCE,), is_joint=True),  # That average does.
+    }
+)
 OPERATIONS = MappingProxyType(
     {
         "+": Operation((_N, _N), _N),

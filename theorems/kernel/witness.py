@@ -1,29 +1,21 @@
 """When a finite distribution shows that a conjecture fails."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from math import prod
 from types import MappingProxyType
 
 from theorems.kernel.binding import instance
 from theorems.kernel.check import check
 from theorems.kernel.definedness import defined
-from theorems.kernel.evaluate import At, Undefined, World
+from theorems.kernel.evaluate import MOST_PLACEMENTS, At, Undefined, World
 from theorems.kernel.logic import negation
+from theorems.kernel.names import counts_in, subterms
 from theorems.kernel.proof import Conjecture, Proof
 from theorems.kernel.reals import Undecided
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import (
-    ZERO,
-    Apply,
-    BoundVariable,
-    Classifier,
-    Number,
-    Quantified,
-    Sort,
-    Term,
-    counts_in,
-    subterms,
-    unknowns,
-)
+from theorems.kernel.terms import ZERO, Apply, Binder, BoundVariable, Number, Sort, Term, Unknown
+from theorems.kernel.writing_out import entry_name
 
 _INVALID = "a hypothesis fails, or the weights are not a distribution"
 
@@ -66,24 +58,42 @@ def check_witness(
 
 
 def _require_total_functions(conjecture: Conjecture, world: World) -> None:
-    """Require for each a formula in its arguments alone, which always has a value."""
-    for name, arity in unknowns(conjecture.terms).items():
-        require(name in world.on_reals.functions, f"{name!r} has no formula")
-        formula = world.on_reals.functions[name]
-        is_plain = all(
-            isinstance(each, Apply | Number | BoundVariable) for each in subterms(formula)
-        )
-        is_of_them = formula.sort is Sort.NUMBER and formula.reach <= arity
-        require(is_plain and is_of_them, f"the formula for {name!r} is not one of its arguments")
-        condition = totality(formula)
-        require(world.value(condition, {}), f"the formula for {name!r} is not always defined")
+    """Require for each a formula in its numbers alone, which always has a value."""
+    parts = (part for term in conjecture.terms for part in term.parts)
+    for value in (p for p in parts if isinstance(p, Unknown) and not p.is_tabulated):
+        for name in (entry_name(value.name, places) for places in places_of(value, world)):
+            require(
+                not value.count and name in world.on_reals.functions, f"{name!r} has no formula"
+            )
+            formula = world.on_reals.functions[name]
+            is_plain = all(isinstance(e, Apply | Number | BoundVariable) for e in formula.parts)
+            is_of_them = formula.sort is Sort.NUMBER and formula.reach <= len(value.numbers)
+            require(
+                is_plain and is_of_them, f"the formula for {name!r} is not one of its arguments"
+            )
+            condition = totality(formula)
+            require(world.value(condition, {}), f"the formula for {name!r} is not always defined")
+
+
+def places_of(value: Unknown, world: World) -> Iterator[tuple[int, ...]]:
+    """Each choice of the atoms and classes at which this value of a function may be taken."""
+
+    def options(place: Term) -> Sequence[int]:
+        if isinstance(place, Number):
+            return [int(place.value)]
+        return world.classes(place.count) if place.count else range(len(world.weights))
+
+    choices = list(map(options, value.places))
+    if prod(map(len, choices)) > MOST_PLACEMENTS:
+        raise Undecided(f"over {MOST_PLACEMENTS:,} formulas for one function")
+    return product(*choices)
 
 
 def totality(formula: Term) -> Term:
     """That a function's formula has a value at all arguments."""
     statement: Term = Apply("==", formula, ZERO)
     for _ in range(formula.reach):
-        statement = Quantified("all", Sort.NUMBER, statement)
+        statement = Binder("all", Sort.NUMBER, None, statement)
     return defined(statement)
 
 
@@ -94,6 +104,7 @@ def _require_classes_in_range(conjecture: Conjecture, world: World, at: At) -> N
     for free in conjecture.show.classes:
         world.value(free, at)
     for part in {part for term in conjecture.terms for part in subterms(term)}:
-        if isinstance(part, Classifier):
+        if isinstance(part, Unknown) and part.count:
+            require(part.takes == (Sort.INSTANCE,), "a classifier takes more than an instance")
             for atom in range(len(world.weights)):
                 world.value(part.with_operands([instance("x")]), {"x": atom})

@@ -4,17 +4,15 @@ What is left has no classes. An entry is a constant or a function with a name su
 A classifier is any real function: it gives the class that it equals, and otherwise the last one.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 
 from theorems.kernel.binding import (
     average_over,
     body_at,
-    fresh,
-    fresh_variable,
-    integrand,
+    exists_over,
+    opened,
     quantified,
-    replace_parts,
     substitute,
 )
 from theorems.kernel.rejection import Rejected, require
@@ -23,17 +21,12 @@ from theorems.kernel.terms import (
     SIGNS,
     TRUE,
     Apply,
-    Average,
-    BoundVariable,
-    Classifier,
-    Entry,
-    Function,
+    Binder,
     Number,
-    Over,
-    Quantified,
     Sort,
     Term,
     TooLarge,
+    Unknown,
     Variable,
 )
 
@@ -42,22 +35,17 @@ MOST_PARTS = 200_000
 JOINED_BY = {"sum": "+", "max": "max", "min": "min", "all": "and", "any": "or"}
 
 
-def entry_name(array: str, subscripts: Iterable[object]) -> str:
-    """The name under which an entry is held, such as ``T[0,1]``."""
-    return f"{array}[{','.join(map(str, subscripts))}]"
+def entry_name(array: str, subscripts: Sequence[object]) -> str:
+    """The name under which an entry is held, such as ``T[0,1]``. With none, it is the array's."""
+    return f"{array}[{','.join(map(str, subscripts))}]" if subscripts else array
 
 
 def write_out(statement: Term) -> Term:
     """A statement that holds at all instances exactly if this one does at all classes too."""
-    return joined("and", written_cases(statement))
-
-
-def written_cases(term: Term) -> list[Term]:
-    """The distinct terms without classes that this one comes to, as its free classes are chosen."""
-    writer = _Writer()
-    choices = product(*(_classes(each.count) for each in term.classes))
-    placed = (substitute(term, dict(zip(term.classes, choice, strict=True))) for choice in choices)
-    return list(dict.fromkeys(map(writer.written, placed)))
+    writer, free = _Writer(), statement.classes
+    choices = product(*(_classes(each.count) for each in free))
+    placed = (substitute(statement, dict(zip(free, choice, strict=True))) for choice in choices)
+    return joined("and", list(dict.fromkeys(map(writer.written, placed))))
 
 
 def _classes(count: Term | None) -> list[Term]:
@@ -86,19 +74,19 @@ class _Writer:
     def _write(self, term: Term) -> Term:
         """A comparison of two numbers is decided, and a branch that it rules out is dropped."""
         match term:
-            case Over(reduction, count):
-                bodies = [self.written(body_at(term, each)) for each in _classes(count)]
+            case Binder(reduction, Sort.CLASS):
+                bodies = [self.written(body_at(term, each)) for each in _classes(term.count)]
                 return joined(JOINED_BY[reduction], bodies)
-            case Average(draws):
-                names = fresh(draws, term.instances)
-                return average_over(names, self.written(integrand(term, names)))
-            case Quantified(reduction):
-                variable = fresh_variable(term)
-                return quantified(reduction, [variable], self.written(body_at(term, variable)))
-            case Classifier():
-                return _by_cases(term, lambda chosen: chosen)
-            case Entry():
-                return _entry(term)
+            case Binder(reduction):
+                variables, body = opened(term)
+                if reduction in ("all", "any"):
+                    return quantified(reduction, variables, self.written(body))
+                around = average_over if reduction == "E" else exists_over
+                return around([each.name for each in variables], self.written(body))
+            case Unknown() if term.count:
+                return self._by_cases(term, lambda chosen: chosen)
+            case Unknown() if term.subscripts:
+                return self._entry(term)
             case Apply("if", (condition, a, b)) if self.written(condition) in (TRUE, FALSE):
                 return self.written(a if self.written(condition) == TRUE else b)
         operands = [self.written(operand) for operand in term.operands]
@@ -109,30 +97,31 @@ class _Writer:
                 return Number(int(condition == TRUE))
         return term.with_operands(operands)
 
+    def _entry(self, entry: Unknown) -> Term:
+        """The entry's own name, for each class that a classifier among its subscripts may give."""
+        for classifier in entry.subscripts:
+            if isinstance(classifier, Unknown):
 
-def _entry(entry: Entry) -> Term:
-    """The entry's own name, for each class that a classifier among its subscripts may give."""
-    for classifier in entry.subscripts:
-        if isinstance(classifier, Classifier):
+                def at(chosen: Term, classifier: Term = classifier) -> Term:
+                    operands = [chosen if each == classifier else each for each in entry.operands]
+                    return self.written(entry.with_operands(operands))
 
-            def at(chosen: Term, classifier: Term = classifier) -> Term:
-                operands = (chosen if each == classifier else each for each in entry.operands)
-                return _entry(Entry(entry.name, *operands))
+                return self._by_cases(classifier, at)
+        if not entry.is_tabulated:
+            return entry.with_operands([self.written(each) for each in entry.operands])
+        fixed = [each.value for each in entry.subscripts if isinstance(each, Number)]
+        require(len(fixed) == len(entry.subscripts), "a subscript that is written out is not fixed")
+        name = entry_name(entry.name, fixed)
+        return Unknown(name, *entry.at) if entry.at else Variable(name)
 
-            return _by_cases(classifier, at)
-    fixed = [each.value for each in entry.subscripts if isinstance(each, Number)]
-    require(len(fixed) == len(entry.subscripts), "a subscript that is written out is not fixed")
-    name = entry_name(entry.name, fixed)
-    return Function(name, *entry.at) if entry.at else Variable(name)
-
-
-def _by_cases(classifier: Classifier, value_at: Callable[[Term], Term]) -> Term:
-    """The value at the class that the classifier gives."""
-    *earlier, last = _classes(classifier.count)
-    function, result = Function(classifier.name, *classifier.operands), value_at(last)
-    for chosen in reversed(earlier):
-        result = Apply("if", Apply("==", function, chosen), value_at(chosen), result)
-    return result
+    def _by_cases(self, classifier: Unknown, value_at: Callable[[Term], Term]) -> Term:
+        """The value at the class that the classifier gives."""
+        *earlier, last = _classes(classifier.count)
+        function = Unknown(classifier.name, *classifier.operands, takes=classifier.takes)
+        value, result = self.written(function), value_at(last)
+        for chosen in reversed(earlier):
+            result = Apply("if", Apply("==", value, chosen), value_at(chosen), result)
+        return result
 
 
 def joined(op: str, parts: Sequence[Term]) -> Term:
@@ -143,28 +132,3 @@ def joined(op: str, parts: Sequence[Term]) -> Term:
         return Apply(op, *parts)
     middle = (len(parts) + 1) // 2
     return Apply(op, joined(op, parts[:middle]), joined(op, parts[middle:]))
-
-
-def with_counts(term: Term, sizes: Mapping[Term, Term]) -> Term:
-    """The term with numbers in the place of the constants that are these counts."""
-
-    def rule(part: Term, operands: Sequence[Term], _: int) -> Term | None:
-        return sizes.get(part) or recounted(part, operands, sizes)
-
-    return replace_parts(term, rule)
-
-
-def recounted(part: Term, operands: Sequence[Term], sizes: Mapping[Term, Term]) -> Term | None:
-    """A class or a reduction over these operands, with its count replaced. None if it is kept."""
-    if part.count is None or (count := sizes.get(part.count)) is None:
-        return None
-    match part:
-        case Variable(name):
-            return Variable(name, Sort.CLASS, count)
-        case BoundVariable(index):
-            return BoundVariable(index, Sort.CLASS, count)
-        case Classifier(name):
-            return Classifier(name, count, *operands)
-        case Over(reduction):
-            return Over(reduction, count, *operands)
-    raise Rejected(f"a {type(part).__name__} has no count")

@@ -5,7 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from theorems.kernel.binding import average_over
-from theorems.kernel.terms import ZERO, Number, Sort, Term, Variable, unknowns
+from theorems.kernel.names import unknowns
+from theorems.kernel.terms import ZERO, Number, Sort, Term, Variable
 from theorems.language.classes import Classes, Elaborate
 from theorems.language.errors import MAX_NODES, TOO_LARGE, Place
 from theorems.language.loops import Loops

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from theorems.kernel.binding import free_variables
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Conjecture, Label
-from theorems.kernel.terms import FALSE, Apply, Over, Quantified, Term
+from theorems.kernel.terms import FALSE, Apply, Binder, Term
 from theorems.language.points import Points
 from theorems.language.syntax import Syntax
 
@@ -102,7 +102,7 @@ def _idle(conclusion: Term) -> Term:
             return negation(Apply("or", *sides))
         case Apply("and", parts):
             return Apply("or", *map(_idle, parts))
-        case Apply("or" | "not") | Over() | Quantified():
+        case Apply("or" | "not") | Binder():
             return conclusion
     return FALSE
 

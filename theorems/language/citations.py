@@ -2,36 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from itertools import starmap
 from typing import Any, Protocol, runtime_checkable
 
 from theorems.kernel.binding import body_at, fresh_variable
 from theorems.kernel.citing import cited, require_whole_counts
-from theorems.kernel.proof import Citation, Conjecture, Replacement
-from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import (
-    Classifier,
-    Entry,
-    Function,
-    Over,
-    Quantified,
-    Sort,
-    Term,
-    TooLarge,
-    Unknown,
-    Variable,
-    counts_in,
-    names_in,
-    subterms,
-)
+from theorems.kernel.names import counts_in, names_in, subterms
+from theorems.kernel.proof import Citation, Conjecture
+from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.substitution import Replacement
+from theorems.kernel.terms import Average, Sort, Term, TooLarge, Unknown, Variable
 from theorems.language.declarations import is_from_sympy, listed
 from theorems.language.definitions import Definition, Head
-from theorems.language.elaborate import Elaborator, learn_sorts
+from theorems.language.elaborate import Elaborator
 from theorems.language.errors import MAX_LEMMAS, TOO_LARGE, ClaimError, Place, quote, unknown
-from theorems.language.printer import as_written, node_over, text
+from theorems.language.learning import learn_sorts
+from theorems.language.printer import as_written, instance_names, node_over, text
 from theorems.language.reader import Reader, Statement
-from theorems.language.sorts import Position, Sorts
+from theorems.language.shapes import is_classifier, is_entry, is_loop
+from theorems.language.sorts import Argument, Position, Sorts
 from theorems.language.syntax import Call, Loop, Name, Operator, Reduction, Syntax
 from theorems.language.syntax import names_in as written_names
 
@@ -71,6 +60,9 @@ class Citable(Protocol):
     def uses(self) -> tuple["Cited", ...]: ...
 
 
+Lemmas = Mapping[str, Citable]  # Those that a name alone may stand for.
+
+
 @dataclass(frozen=True)
 class Cited:
     """A lemma, with its replacements as they were written and as the kernel takes them."""
@@ -81,12 +73,14 @@ class Cited:
     unmatched: tuple[str, ...]  # Its names that are neither replaced nor in the citing claim.
 
 
-def read_uses(uses: Uses, claim: Citable, reader: Reader) -> tuple[Cited, ...]:
+def read_uses(uses: Uses, claim: Citable, reader: Reader, lemmas: Lemmas) -> tuple[Cited, ...]:
     entries = listed(uses)
     too_many = f"uses: with their own lemmas, they are over the limit of {MAX_LEMMAS}; cite fewer"
     if len(entries) > MAX_LEMMAS:
         raise ClaimError(too_many)
-    cited = tuple(_read_use(use, claim, reader, f"uses {i}") for i, use in enumerate(entries, 1))
+    cited = tuple(
+        _read_use(use, claim, reader, f"uses {i}", lemmas) for i, use in enumerate(entries, 1)
+    )
     reached = list(dict.fromkeys(use.claim for use in cited))
     for lemma in reached:  # The list grows as it is read.
         reached += {use.claim for use in lemma.uses}.difference(reached)
@@ -95,19 +89,19 @@ def read_uses(uses: Uses, claim: Citable, reader: Reader) -> tuple[Cited, ...]:
     return cited
 
 
-def lemma_names(uses: Sequence[Any]) -> list[str]:
-    return [_lemma_and_table(use, f"uses {i}")[0].name for i, use in enumerate(uses, 1)]
+def lemma_names(uses: Sequence[Any], lemmas: Lemmas) -> list[str]:
+    return [_lemma_and_table(use, f"uses {i}", lemmas)[0].name for i, use in enumerate(uses, 1)]
 
 
-def _lemma_and_table(use: Any, where: str) -> tuple[Citable, dict[Any, Any]]:
+def _lemma_and_table(use: Any, where: str, lemmas: Lemmas) -> tuple[Citable, dict[Any, Any]]:
     table = dict(use) if isinstance(use, Mapping) else {"claim": use}
     if "claim" not in table or not all(isinstance(key, str) or is_from_sympy(key) for key in table):
         raise ClaimError(f"{where}: {quote(use)} names no claim; write {EXAMPLE}")
-    return _lemma(table.pop("claim"), where), table
+    return _lemma(table.pop("claim"), where, lemmas), table
 
 
-def _read_use(use: Any, claim: Citable, reader: Reader, where: str) -> Cited:
-    lemma, table = _lemma_and_table(use, where)
+def _read_use(use: Any, claim: Citable, reader: Reader, where: str, lemmas: Lemmas) -> Cited:
+    lemma, table = _lemma_and_table(use, where, lemmas)
     names, own = _names(lemma.conjecture), _names(claim.conjecture)
     written: dict[str, Definition] = {}
     for spelt, body in table.items():
@@ -135,18 +129,13 @@ def _read_use(use: Any, claim: Citable, reader: Reader, where: str) -> Cited:
     return Cited(lemma, tuple(written.values()), citation, unmatched)
 
 
-def the_catalogue() -> Mapping[str, Citable]:
-    """It is made of claims, so it is loaded only when a claim names one of them."""
-    return import_module("theorems.statements").catalogue
-
-
-def _lemma(named: Any, where: str) -> Citable:
+def _lemma(named: Any, where: str, lemmas: Lemmas) -> Citable:
     if isinstance(named, Citable):
         return named
     if not isinstance(named, str):
         raise TypeError(f"{where} must be a claim or its name, got {quote(named)}; write {EXAMPLE}")
     try:
-        return the_catalogue()[named]
+        return lemmas[named]
     except KeyError as error:
         raise ClaimError(f"{where}: {error}") from None
 
@@ -157,13 +146,7 @@ def _names(conjecture: Conjecture) -> dict[str, Term]:
     found: dict[str, Term] = {}
     for part in (*parts, *counts_in(conjecture.terms)):
         match part:
-            case (
-                Variable(name, Sort.NUMBER)
-                | Function(name)
-                | Unknown(name)
-                | Classifier(name)
-                | Entry(name)
-            ):
+            case Variable(name, Sort.NUMBER) | Unknown(name):
                 found.setdefault(name, part)
     return found
 
@@ -195,8 +178,10 @@ def _require_usable(
                 f"{name} plays one role in the lemma and another here; say what stands for it"
             )
     try:
-        cited(citation)
         require_whole_counts(citation, counts_in(claim.conjecture.terms))
+        averages = (part for part in cited(citation).parts if isinstance(part, Average))
+        lands_inside = any(each.instances for each in averages)  # It would read as averaged over.
+        require(not lands_inside, "a replacement's free instance lands inside an average")
     except TooLarge:
         raise place.error(TOO_LARGE) from None
     except Rejected as why:
@@ -205,7 +190,7 @@ def _require_usable(
 
 
 def _role(part: Term | None) -> object:
-    return part and (type(part), [each.sort is Sort.INSTANCE for each in part.operands])
+    return part and (part.sort, part.takes if isinstance(part, Unknown) else ())
 
 
 class _Replacer:
@@ -237,12 +222,14 @@ class _Replacer:
         return Reduction("all", equation, loops, place=body.place) if loops else equation
 
     def _loops(self, part: Term, parameters: Iterable[Name]) -> Iterator[Loop]:
-        for number, (operand, name) in enumerate(zip(part.operands, parameters, strict=True)):
-            if isinstance(part, Entry) and operand.sort is not Sort.INSTANCE:
-                count = self._lemma.sorts.counts[Position(part.name, number)]
+        takes = part.takes if isinstance(part, Unknown) else ()
+        for number, (sort, name) in enumerate(zip(takes, parameters, strict=True)):
+            if isinstance(part, Unknown) and sort is Sort.CLASS:
+                place = Position if part.is_tabulated else Argument
+                count = self._lemma.sorts.counts[place(part.name, number)]
                 yield Loop(name, as_written(self._counts.get(count, count)), place=name.place)
             else:
-                yield Loop(name, None, over_reals=isinstance(part, Unknown), place=name.place)
+                yield Loop(name, None, over_reals=sort is Sort.NUMBER, place=name.place)
 
     def _elaborated(self, statements: Sequence[Syntax]) -> list[Term]:
         """The claim is read again beside them, so that each name keeps its role."""
@@ -261,24 +248,24 @@ class _Replacer:
 
     def _replacement(self, part: Term, statement: Term) -> Replacement:
         variables: list[Variable] = []
-        while isinstance(statement, Over | Quantified):
+        while is_loop(statement):
             variables.append(fresh_variable(statement, {*self._taken, *names_in(variables)}))
             statement = body_at(statement, variables[-1])
         value = statement.operands[0]
-        if isinstance(part, Classifier) and part.count:
+        if is_classifier(part) and part.count:
             count = self._counts.get(part.count, part.count)
-            return Replacement(Classifier(part.name, count, *variables), value)
+            return Replacement(Unknown(part.name, *variables, count=count), value)
         return Replacement(part.with_operands(variables), value)
 
 
 def _as_head(part: Term) -> str:
     """Such as ``T[j, k](x)``."""
-    if isinstance(part, Unknown):
-        numbers = (Variable(f"v{i + 1}") for i in range(len(part.operands)))
-        return text(part.with_operands(list(numbers)))
+    takes = part.takes if isinstance(part, Unknown) else ()
+    letters = {Sort.NUMBER: "v", Sort.CLASS: "k"}
+    instances = iter(instance_names(len(takes), ()))
     names = [
-        Name("x" if operand.sort is Sort.INSTANCE else f"k{i + 1}")
-        for i, operand in enumerate(part.operands)
+        Name(f"{letters[sort]}{i}" if sort in letters else next(instances))
+        for i, sort in enumerate(takes, 1)
     ]
     return text(node_over(part, tuple(names))) if names else text(part)
 
@@ -286,7 +273,7 @@ def _as_head(part: Term) -> str:
 def _with_parameters(part: Term, definition: Definition) -> tuple[tuple[Name, ...], Syntax]:
     """A bare name may stand for a function or an array, as in ``f = "g"``."""
     head, body = definition.left, definition.body
-    subscripts = len(part.subscripts) if isinstance(part, Entry) else 0
+    subscripts = len(part.subscripts) if is_entry(part) else 0
     if (len(head.parameters), head.subscripts) == (len(part.operands), subscripts):
         return head.parameters, body
     if head.parameters or not isinstance(body, Name):

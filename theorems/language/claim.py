@@ -9,11 +9,12 @@ from theorems.kernel.definedness import defined
 from theorems.kernel.proof import Conjecture, Label, Part
 from theorems.kernel.terms import TRUE, Sort, Term
 from theorems.language.chains import NO_OUTLINE, Chain, Link, Outline, outline_of
-from theorems.language.citations import Cited, Uses, lemma_names, read_uses
+from theorems.language.citations import Cited, Lemmas, Uses, lemma_names, read_uses
 from theorems.language.declarations import listed
 from theorems.language.definitions import Definition, used_by
-from theorems.language.elaborate import Elaborator, learn_sorts
+from theorems.language.elaborate import Elaborator
 from theorems.language.errors import ClaimError, quote, unknown
+from theorems.language.learning import learn_sorts
 from theorems.language.points import Points
 from theorems.language.printer import as_written, text
 from theorems.language.proof_reader import ProofReader
@@ -73,7 +74,7 @@ class Problem:
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
 class PlainClaim(Problem):
-    """A ``theorems.Claim`` without the means to display itself."""
+    """A ``theorems.Claim`` without the catalogue, or the means to display itself."""
 
     steps: tuple[Statement, ...]
     show: Statement
@@ -121,15 +122,22 @@ class PlainClaim(Problem):
         shared, others, slips = reader.finish(given, [*steps, show])
         vars(self).update(texts, steps=others[:-1], show=others[-1], uses=(), **shared)
         if proof.strip():
-            slips = self._add_proof(reader, given, [*steps, show], lemma_names(uses))
+            slips = self._add_proof(
+                reader, given, [*steps, show], lemma_names(uses, self.known_lemmas())
+            )
         if steps and self.sorts.counts:
             slips += changes_by_steps(reader, given, steps, show, self.sorts)
         self.heed(slips)
-        cited = read_uses(uses, self, reader)
+        cited = read_uses(uses, self, reader, self.known_lemmas())
         written = [each.written for each in self.statements]
         replacing = [each.body for use in cited for each in use.written]
         vars(self).update(uses=cited, let=used_by(written + replacing, reader.definitions))
         vars(self).update(self._question(solve_for, in_terms_of))
+
+    @staticmethod
+    def known_lemmas() -> Lemmas:
+        """Those that ``uses`` may name. A subclass has the catalogue."""
+        return {}
 
     def _add_proof(
         self, reader: Reader, given: Sequence[Draft], others: Sequence[Draft], lemmas: Sequence[str]

@@ -9,28 +9,28 @@ from dataclasses import replace
 from itertools import count
 
 from theorems.kernel.binding import over, rename, substitute
+from theorems.kernel.names import subterms
 from theorems.kernel.terms import (
     ONE,
     TRUE,
     ZERO,
     Apply,
     Average,
-    Classifier,
-    Entry,
-    Function,
     Number,
     Sort,
     Term,
+    Unknown,
     Variable,
+    entry,
     is_among,
     is_whole,
-    subterms,
 )
 from theorems.language.errors import Place
 from theorems.language.measure import Measured, require_sort
 from theorems.language.printer import instance_names, text
 from theorems.language.scope import Passed, Role, Roles, Scope
-from theorems.language.sorts import Kinds, Member, Position, Shape, Sorts, fixed_counts
+from theorems.language.shapes import is_function
+from theorems.language.sorts import Argument, Kinds, Member, Position, Shape, Sorts, fixed_counts
 from theorems.language.syntax import Call, Loop, Name, Syntax, parts
 
 # The predefined conditions, and the subscripts of an array that is named nowhere else.
@@ -69,7 +69,7 @@ class Classes:
 
     def function_value(self, name: str, at: Term) -> Term:
         among = self._sorts.counts.get(name)
-        return Classifier(name, among, at) if among else Function(name, at)
+        return Unknown(name, at, count=among) if among else Unknown(name, at)
 
     def are_compared(self, left: Measured, right: Measured, place: Place) -> bool:
         """Whether an equation is between classes. If one side is a class, the other must be."""
@@ -86,17 +86,20 @@ class Classes:
         classes = []
         for number, tree in enumerate(call.subscripts):
             chosen = self._elaborate(tree, scope, depth + 1, None).term
-            self._place_at(Position(array, number), chosen, scope.place_of(tree))
+            self.place_at(Position(array, number), chosen, scope.place_of(tree))
             classes.append(chosen)
         return classes
 
-    def _place_at(self, position: Position, chosen: Term, place: Place) -> None:
+    def place_at(self, position: Position | Argument, chosen: Term, place: Place) -> None:
         _require_among(chosen, self._sorts.counts.get(position), place)
+
+    def may_be_a_class(self, argument: Argument, passed: Term, place: Place) -> None:
+        """Only the first pass has something to learn from that."""
 
     def entry(self, name: str, call: Call, at: Term | None, scope: Scope, depth: int) -> Measured:
         self._roles.plays(name, Role.ARRAY, scope.place_of(call))
         operands = [*self.subscripts(name, call, scope, depth), *([at] if at else [])]
-        return Measured(Entry(name, *operands), size=1 + len(operands))
+        return Measured(entry(name, *operands), size=1 + len(operands))
 
     def stand_in(self, chosen: Term) -> Term:
         """What a let's body is read with. A classifier's instance is kept out of the let's E."""
@@ -219,11 +222,15 @@ class ClassLearner(Classes):
         sorts = (left.term.sort, right.term.sort)
         return Sort.CLASS in sorts and Sort.CONDITION not in sorts
 
-    def _place_at(self, position: Position, chosen: Term, place: Place) -> None:
+    def place_at(self, position: Position | Argument, chosen: Term, place: Place) -> None:
         member = _member(chosen)
         if member is None and not isinstance(chosen, Number):
             _require_among(chosen, None, place)
         self._kinds.join(position, position if member is None else member, place)
+
+    def may_be_a_class(self, argument: Argument, passed: Term, place: Place) -> None:
+        if (member := _member(passed)) is not None:
+            self._kinds.join(argument, member, place)
 
     def entry(self, name: str, call: Call, at: Term | None, scope: Scope, depth: int) -> Measured:
         """Any number with the same instances will do."""
@@ -235,10 +242,10 @@ class ClassLearner(Classes):
                 f"{self._roles[name].place}; write it alike, or rename one of them"
             )
         operands = self.subscripts(name, call, scope, depth)
-        return Measured(sum(operands, Function(name, at) if at else Variable(name)))
+        return Measured(sum(operands, Unknown(name, at) if at else Variable(name)))
 
     def stand_in(self, chosen: Term) -> Term:
-        if not (isinstance(chosen, Function) and chosen.instances):
+        if not (is_function(chosen) and chosen.instances):
             return chosen
         variable = Variable(f"#{next(self._numbers)}")
         self._kinds.join(variable.name, chosen.name)
@@ -275,7 +282,7 @@ def _member(term: Term) -> Member | None:
     """What stands for the term among the kinds, if it could be a class."""
     if term.sort is Sort.CLASS:
         return term.count
-    return term.name if isinstance(term, Variable | Function) else None
+    return term.name if (isinstance(term, Variable) or is_function(term)) else None
 
 
 def _described(shape: Shape) -> str:

@@ -8,23 +8,23 @@ of a loop over classes or numbers reaches a let only as a subscript or an argume
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import cast
 
 from theorems.kernel.binding import instance
-from theorems.kernel.terms import Number, Sort, Term, operation
+from theorems.kernel.terms import Number, Sort, Term, Unknown, operation
 from theorems.language.averages import MOMENTS, Averages
 from theorems.language.classes import (
     PREDEFINED,
     Classes,
     ClassLearner,
     is_of_a_loop,
-    may_have_classes,
 )
-from theorems.language.definitions import Definition, used_by
+from theorems.language.definitions import Definition
 from theorems.language.errors import MAX_NESTING, MAX_NODES, TOO_LARGE, Place, nearest, quote
 from theorems.language.instances import Instances
-from theorems.language.labels import as_label, has_losses, labels_in
+from theorems.language.labels import as_label
 from theorems.language.loops import Loops
 from theorems.language.measure import (
     TOO_DEEP_WITH_LETS,
@@ -51,7 +51,7 @@ from theorems.language.syntax import (
 )
 from theorems.language.tokens import factor_in
 from theorems.language.two_readings import number_or_product
-from theorems.language.unknowns import Unknowns
+from theorems.language.unknowns import UnknownLearner, Unknowns
 from theorems.language.vocabulary import LOSSES, OF_ONE_NUMBER, PROPERTIES, VOCABULARY
 
 
@@ -74,8 +74,10 @@ class Elaborator:
         shared = (count(OUTSIDE + 1), sorts.fix, self.slips)
         self.loops = Loops(self._elaborate, self.roles, self.classes, *shared)
         self.averages = Averages(self._elaborate, self.classes, self.loops, *shared)
-        self.functions = Unknowns(self._elaborate, self.roles, sorts.functions)
         self._instances = Instances(sorts, self.slips)
+        unknowns = partial(UnknownLearner, instances=self._instances) if first_pass else Unknowns
+        readers = (self._elaborate, self._bare_name, self._as_instance)
+        self.functions = unknowns(*readers, self.roles, self.classes, sorts, self.slips)
         self._parameters = Parameters(sorts, self._instances, self.slips)
         self._may_hide: dict[str, Literal] = {}  # Such as "e", for the number 2e-1.
         self._plain_lets: dict[tuple[object, ...], Measured] = {}
@@ -259,8 +261,21 @@ class Elaborator:
                 raise place.error(f"{name} takes the name of an array alone, as in {name}(p)")
             array = cast(Passed, self._argument(only, scope, depth))
             return self.classes.predefined(name, array, scope, depth)
+        if len(call.children) == len(call.arguments) > 1:
+            return self._of_several_instances(name, call, scope)
         at = self._instance(name, call, scope, depth)
         return Measured(self.classes.function_value(name, at))
+
+    def _of_several_instances(self, name: str, call: Call, scope: Scope) -> Measured:
+        """Such as ``k(x, x2)``. With any other argument, the function must be declared."""
+        place, passed = scope.place_of(call), [self._bare_name(e, scope) for e in call.arguments]
+        names = [each for each in passed if each and self._instances.is_one(each)]
+        if len(names) < len(passed):
+            raise place.error(self._not_a_function(name, call))
+        self.roles.plays(name, Role.KERNEL, place)
+        self.functions.require_arity(name, (Sort.INSTANCE,) * len(names), place)
+        at = [self._as_instance(name, each, scope, place) for each in names]
+        return Measured(Unknown(name, *at), size=1 + len(at))
 
     def _is_property(self, call: Call, wanted: Sort | None) -> bool:
         """Elsewhere ``convex(x)`` is a user's function of the instance."""
@@ -311,6 +326,11 @@ class Elaborator:
             )
         if not isinstance(at, Passed):
             raise place.error(self._not_a_function(name, call))
+        self.classes.is_applied(name, call, place)
+        return self._as_instance(name, at, scope, place)
+
+    def _as_instance(self, name: str, at: Passed, scope: Scope, place: Place) -> Term:
+        """For an argument of the function of this name."""
         is_fixed = at.name in self._sorts.fix
         if at.averaged_by and not is_fixed:
             raise place.error(
@@ -318,7 +338,6 @@ class Elaborator:
                 "average over it; name what is averaged, as in E(... for x2 in instances), or give "
                 "the average a let of its own, without the parameter"
             )
-        self.classes.is_applied(name, call, place)
         self.roles.plays(at.name, Role.INSTANCE, at.place, applied=name)
         if at.name in self.functions:
             raise place.error(f"{at.name} is declared as a function, and cannot be an instance")
@@ -339,7 +358,7 @@ class Elaborator:
         if len(call.arguments) != 1:
             return (
                 f"{unknown} define it in a let, or write {declared}: "
-                "a function of the instance takes one name"
+                "any other function takes instances alone"
             )
         product = f"{name}*({text(call.arguments[0])[:40]})"
         return (
@@ -356,13 +375,18 @@ class Elaborator:
         definition = scope.definitions.get(tree.name)
         return tree.name not in scope.loops and (definition is None or bool(definition.parameters))
 
+    def _bare_name(self, tree: Syntax, scope: Scope) -> Passed | None:
+        if not (isinstance(tree, Name) and self._is_bare_name(tree, scope)):
+            return None
+        if tree.name in scope.arguments:
+            return cast(Passed, scope.arguments[tree.name])
+        self._parameters.look_for_hidden(tree.name, scope, scope.place_of(tree))
+        return scope.passing(tree.name, scope.place_of(tree))
+
     def _argument(self, tree: Syntax, scope: Scope, depth: int) -> Argument:
         if isinstance(tree, Name) and tree.name in scope.arguments:
             return scope.arguments[tree.name]
-        if isinstance(tree, Name) and self._is_bare_name(tree, scope):
-            self._parameters.look_for_hidden(tree.name, scope, scope.place_of(tree))
-            return scope.passing(tree.name, scope.place_of(tree))
-        return self._elaborate(tree, scope, depth + 1)
+        return self._bare_name(tree, scope) or self._elaborate(tree, scope, depth + 1)
 
     def _let(
         self,
@@ -400,27 +424,3 @@ class Elaborator:
         for stand_in, chosen in zip(standing, classes, strict=True):
             body = self.classes.put_in(chosen, stand_in, body)
         return body
-
-
-def learn_sorts(
-    definitions: Mapping[str, Definition],
-    given: Sequence[Syntax],
-    others: Sequence[tuple[Syntax, Sort | None]],
-    declared: Sorts,
-) -> Sorts:
-    """The sorts of a claim with these hypotheses, other statements and lets."""
-    trees = [*given, *(tree for tree, _ in others)]
-    trees += [let.body for let in used_by(trees, definitions).values()]
-    has_classes = may_have_classes(trees)
-    if not (has_classes or has_losses(trees)):
-        return declared
-    first_pass = Elaborator(definitions, declared, first_pass=True)
-    hypotheses = [first_pass.term(tree, Sort.CONDITION) for tree in given]
-    declared = replace(
-        declared, labels=labels_in(hypotheses, declared.fix) if has_losses(trees) else frozenset()
-    )
-    if not has_classes:
-        return declared
-    for tree, sort in others:
-        first_pass.term(tree, sort)
-    return cast(ClassLearner, first_pass.classes).sorts(hypotheses, Scope(definitions), declared)

@@ -86,6 +86,7 @@ class Document:
     ) -> None:
         self._top = top = _top_level(tables)
         self._stem = Path(path).name.split(".")[0] or "claim"
+        self._lemmas = claim_type.known_lemmas()
         self._types = {"claim": claim_type, "bound": bound_type}
         _refuse_swallowed_lists(top.get("let"))
         _refuse_swallowed_proof(top.get("let"), "let")
@@ -123,7 +124,9 @@ class Document:
             for key, shared in self._declared.items():
                 keys[key] = [*shared, *listed(keys.get(key))]
             if "uses" in keys:
-                keys["uses"] = with_earlier_claims(keys["uses"], earlier, tables[position:])
+                keys["uses"] = with_earlier_claims(
+                    keys["uses"], earlier, tables[position:], self._lemmas
+                )
             return _problem(self._types[kind], keys, self._shared)
         except (ValueError, TypeError) as error:
             name = table.get("name") if isinstance(table, Mapping) else None

@@ -1,6 +1,6 @@
 """A SymPy expression as a syntax tree. Nothing is simplified or evaluated on the way."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from itertools import pairwise
 from types import MappingProxyType
@@ -16,6 +16,7 @@ from theorems.language.definitions import Definition
 from theorems.language.errors import MAX_NESTING, NOWHERE, TOO_DEEP, Place, quote
 from theorems.language.names import canonical_name
 from theorems.language.parser import BUILT_IN, Parsed
+from theorems.language.slips import is_spelt_as_an_instance
 from theorems.language.sorts import Sorts
 from theorems.language.sympy_assumptions import Assumptions, compared_with_0, declared_sign
 from theorems.language.sympy_binders import NamedAverage, SealingFunction, Sum
@@ -56,9 +57,9 @@ Redefined = Mapping[str, int | None]
 class Converter:
     """Converts the formulas of one claim, and collects the ``assumptions`` on its symbols."""
 
-    def __init__(self, functions: frozenset[str] = frozenset()) -> None:
-        """The ``functions`` are declared to take numbers."""
-        self._functions = functions
+    def __init__(self, functions: Collection[str] = (), instances: Collection[str] = ()) -> None:
+        """The ``functions`` are declared to take a number, and the ``instances`` to be such."""
+        self._functions, self._instances = functions, instances
         self.assumptions = Assumptions(WORDS)
         self._symbols: dict[str, sympy.Symbol] = {}
         self._formulas: list[tuple[Syntax, Folds]] = []
@@ -391,7 +392,12 @@ class Converter:
         if name in self._redefined:
             return self._redefined[name] or 0
         takes_numbers = name in WORDS or name in self._functions
-        return 0 if takes_numbers else max(0, len(arguments) - 1)
+        are_instances = all(
+            isinstance(each, Name)
+            and (is_spelt_as_an_instance(each.name) or each.name in self._instances)
+            for each in arguments
+        )
+        return 0 if takes_numbers or are_instances else max(0, len(arguments) - 1)
 
     def _name(self, spelt: str) -> str:
         try:

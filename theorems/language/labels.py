@@ -7,15 +7,16 @@ from theorems.kernel.terms import (
     MINUS_ONE,
     ONE,
     Apply,
-    Function,
+    Binder,
     Number,
-    Quantified,
     Sort,
     Term,
+    Unknown,
     Variable,
 )
 from theorems.language.errors import Place
 from theorems.language.measure import Measured, combine
+from theorems.language.shapes import is_function
 from theorems.language.syntax import Call, Syntax, parts
 from theorems.language.vocabulary import LOSSES
 
@@ -27,7 +28,7 @@ def has_losses(trees: Iterable[Syntax]) -> bool:
 def labels_in(given: Iterable[Term], fix: Collection[str]) -> frozenset[str]:
     """The constants and functions that a hypothesis plainly makes 1 or -1 throughout."""
     subjects = filter(None, map(_subject, _conjuncts(given)))
-    named = (each for each in subjects if isinstance(each, Variable | Function))
+    named = (each for each in subjects if (isinstance(each, Variable) or is_function(each)))
     return frozenset(each.name for each in named if set(each.instances).isdisjoint(fix))
 
 
@@ -36,7 +37,7 @@ def _conjuncts(conditions: Iterable[Term]) -> Iterator[Term]:
         match condition:
             case Apply("and", operands):
                 yield from _conjuncts(operands)
-            case Quantified("all", Sort.INSTANCE):
+            case Binder("all", Sort.INSTANCE):
                 yield from _conjuncts([body_at(condition, fresh_variable(condition))])
             case _:
                 yield condition
@@ -65,7 +66,7 @@ def as_label(label: Measured, known: Collection[str], place: Place) -> Measured:
 
 def _is_a_label(term: Term, known: Collection[str]) -> bool:
     match term:
-        case Variable(name) | Function(name):
+        case Variable(name) | Unknown(name):
             return name in known
         case Apply("neg" | "*", operands) | Apply("if", (_, *operands)):
             return all(_is_a_label(each, known) for each in operands)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from theorems.language.citations import Uses, the_catalogue
+from theorems.language.citations import Lemmas, Uses
 from theorems.language.claim import Problem
 from theorems.language.declarations import listed
 from theorems.language.errors import MAX_LEMMAS, ClaimError, quote
@@ -12,7 +12,9 @@ from theorems.language.errors import MAX_LEMMAS, ClaimError, quote
 Table = Any  # A claim as TOML gives it.
 
 
-def with_earlier_claims(uses: Uses, earlier: Sequence[Problem], rest: Sequence[Table]) -> list[Any]:
+def with_earlier_claims(
+    uses: Uses, earlier: Sequence[Problem], rest: Sequence[Table], lemmas: Lemmas
+) -> list[Any]:
     """``rest`` holds the claim's own table, and then those below it."""
     resolved = []
     for number, use in enumerate(listed(uses)[: MAX_LEMMAS + 1], 1):  # One more is refused.
@@ -26,7 +28,8 @@ def with_earlier_claims(uses: Uses, earlier: Sequence[Problem], rest: Sequence[T
             use = {**use, "claim": found[0]} if isinstance(use, Mapping) else found[0]
         elif isinstance(name, str):
             _refuse_later(name, rest, f"uses {number}")
-            _refuse_misspelt(name, earlier, f"uses {number}")
+            if name not in lemmas:
+                _refuse_misspelt(name, earlier, f"uses {number}")
         resolved.append(use)
     return resolved
 
@@ -57,7 +60,5 @@ def _refuse_later(name: str, rest: Sequence[Table], where: str) -> None:
 
 def _refuse_misspelt(name: str, earlier: Sequence[Problem], where: str) -> None:
     """The catalogue would suggest one of its own names."""
-    if name in the_catalogue():
-        return
     if close := get_close_matches(name[:200], [claim.name for claim in earlier], n=1, cutoff=0.7):
         raise ClaimError(f"{where}: unknown claim {quote(name)}; did you mean {quote(close[0])}?")

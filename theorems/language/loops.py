@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from theorems.kernel.binding import instance, over, quantified
-from theorems.kernel.terms import REDUCTIONS, ZERO, Sort, Term, Variable, names_in
+from theorems.kernel.names import names_in
+from theorems.kernel.terms import REDUCTIONS, ZERO, Sort, Term, Variable
 from theorems.language.classes import Classes, Elaborate
 from theorems.language.measure import Measured, combine, require_sort
 from theorems.language.scope import Role, Roles, Scope
@@ -43,7 +44,7 @@ class Loops:
     def _looped(self, tree: Reduction, loops: Sequence[Loop], scope: Scope, depth: int) -> Measured:
         """Each loop is a reduction of its own, and each ``if`` guards what follows it."""
         if not loops:
-            return self._of_sort(tree.body, REDUCTIONS[tree.name], scope, depth)
+            return self._of_sort(tree.body, REDUCTIONS[tree.name].takes, scope, depth)
         loop = loops[0]
         variable, inner = self.entered(loop, scope, depth)
         conditions = [self._of_sort(c, Sort.CONDITION, inner, depth) for c in loop.conditions]

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from theorems.kernel.formats.formulas import OPERATORS
+from theorems.kernel.formulas import OPERATORS
 from theorems.kernel.terms import CALLED, REDUCTIONS, operation
 from theorems.language.brackets import matched, with_loops
 from theorems.language.errors import MAX_NESTING, TOO_DEEP, ClaimError, Place, quote
@@ -275,7 +275,7 @@ class _Parser:
         self, call: ast.expr, body: ast.expr, loops: list[ast.comprehension], depth: int
     ) -> Reduction:
         place, word = self._place(call.lineno - 2), self.tokens[call.lineno - 2].value
-        if (name := ALIASES.get(word, word)) not in (*REDUCTIONS, "E", "P"):
+        if (name := ALIASES.get(word, word)) not in {*REDUCTIONS, "P"} - {"exists"}:
             raise place.error(f"{quote(word)} takes no loop; {FOR_WORD.get(word.lower(), A_LOOP)}")
         read = tuple(self._loop(loop, depth + 1) for loop in loops)
         if name in ("E", "P"):

@@ -10,20 +10,10 @@ from typing import Any
 
 from theorems.kernel.binding import free_variables, quantified, with_values
 from theorems.kernel.evaluate import At, World
-from theorems.kernel.terms import (
-    TRUE,
-    ZERO,
-    Apply,
-    Average,
-    Entry,
-    Function,
-    Sort,
-    Term,
-    Variable,
-    has_classes,
-    names_in,
-)
+from theorems.kernel.names import has_classes, names_in
+from theorems.kernel.terms import TRUE, ZERO, Apply, Average, Sort, Term, Unknown, Variable, entry
 from theorems.kernel.writing_out import joined
+from theorems.language.shapes import is_function
 
 
 class Points:
@@ -50,18 +40,18 @@ class Points:
         self._taken.add(name)
         return name
 
-    def _mark(self, point: Variable) -> Function | Entry:
+    def _mark(self, point: Variable) -> Unknown:
         name = self._new(f"is_{point.name}")
-        return Function(name, point) if point.sort is Sort.INSTANCE else Entry(name, point)
+        return Unknown(name, point) if point.sort is Sort.INSTANCE else entry(name, point)
 
     @cached_property
-    def _marks_of_the_aim(self) -> dict[Variable, Function | Entry]:
+    def _marks_of_the_aim(self) -> dict[Variable, Unknown]:
         """For each free variable of an objective, as a bound chooses all of them."""
         free = free_variables(self._others[-1])
         return {each: self._marks.get(each) or self._mark(each) for each in free}
 
     @cached_property
-    def _marks(self) -> dict[Variable, Function | Entry]:
+    def _marks(self) -> dict[Variable, Unknown]:
         """For each that a hypothesis speaks of. Any other may as well be any."""
         return {point: self._mark(point) for point in self._in(*self._given)}
 
@@ -74,7 +64,7 @@ class Points:
         return {
             value: Variable(self._new(f"{value.name}_at_{value.instances[0]}"))
             for value in inside
-            if isinstance(value, Function) and self._in(value)
+            if is_function(value) and self._in(value)
         }
 
     def _named(self, term: Term) -> Term:

@@ -1,6 +1,6 @@
 """A formula, as written or as a term of the kernel, as text in the claim language."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
@@ -8,25 +8,20 @@ from itertools import chain, count, islice, pairwise
 from math import gcd
 
 from theorems.kernel.binding import body_at, integrand
+from theorems.kernel.names import classes_in, names_in, symbols, unknowns
 from theorems.kernel.terms import (
     CALLED,
     SIGNS,
     Apply,
     Average,
-    Classifier,
-    Entry,
-    Function,
+    Binder,
     Number,
-    Over,
-    Quantified,
     Sort,
     Term,
     Unknown,
     Variable,
-    names_in,
-    symbols,
-    unknowns,
 )
+from theorems.language.shapes import is_entry, is_quantifier
 from theorems.language.syntax import Call, Literal, Loop, Name, Operator, Reduction, Syntax
 
 
@@ -69,14 +64,19 @@ def number_name(taken: Collection[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
+def free_names(terms: Sequence[Term]) -> set[str]:
+    """All but those of instances."""
+    constants, functions = symbols(terms)
+    return {*constants, *functions, *unknowns(terms), *classes_in(terms)}
+
+
 def as_written(term: Term, taken: Collection[str] | None = None) -> Syntax:
     """The term as a writer could have written it. Nothing bound gets a ``taken`` name.
 
     By default, those are the names of the term's own constants and functions.
     """
     if taken is None:
-        constants, functions = symbols([term])
-        taken = {*constants, *functions, *unknowns([term])}
+        taken = free_names([term])
     if term.reach > 0:  # It was cut from inside an average.
         term = integrand(Average(term.reach, term), instance_names(term.reach, taken))
     match term:
@@ -84,30 +84,30 @@ def as_written(term: Term, taken: Collection[str] | None = None) -> Syntax:
             return Literal(value)
         case Variable(name):
             return named(name)
-        case Average() | Over() | Quantified():
+        case Binder():
             return binder_over(term, taken, lambda body: as_written(body, taken))
-        case Function() | Unknown() | Classifier() | Entry() | Apply():
+        case Unknown() | Apply():
             return node_over(term, tuple([as_written(operand, taken) for operand in term.operands]))
     raise TypeError(f"{term!r} cannot be written in the claim language")
 
 
-def binder_over(
-    term: Average | Over | Quantified, taken: Collection[str], write: Callable[[Term], Syntax]
-) -> Syntax:
+def binder_over(term: Binder, taken: Collection[str], write: Callable[[Term], Syntax]) -> Syntax:
     """The syntax for a binder. ``write`` gives that of its body."""
     in_use = {*taken, *term.instances, *(each.name for each in term.classes)}
     in_use |= names_in([term])
-    if isinstance(term, Quantified):
+    if is_quantifier(term):
         is_number = term.ranges_over is Sort.NUMBER
         name = number_name(in_use) if is_number else instance_names(1, in_use)[0]
         loop = Loop(Name(name), None, over_reals=is_number)
         inside = write(body_at(term, Variable(name, term.ranges_over)))
         return Reduction(term.reduction, inside, (loop,))
-    if isinstance(term, Over):
+    if term.count:
         variable = Variable(class_name(in_use), Sort.CLASS, term.count)
         loop = Loop(Name(variable.name), as_written(term.count))
         return Reduction(term.reduction, write(body_at(term, variable)), (loop,))
-    names = instance_names(term.draws, in_use)
+    if term.reduction == "exists":
+        return Call("exists", (binder_over(Average(term.binds, term.body), taken, write),))
+    names = instance_names(term.binds, in_use)
     body = integrand(term, names)
     if body.instances == tuple(names):
         return Call("E", (write(body),))
@@ -123,11 +123,11 @@ def named(name: str, arguments: tuple[Syntax, ...] = ()) -> Syntax:
 
 def node_over(term: Term, operands: tuple[Syntax, ...]) -> Syntax:
     """The syntax for the top of the term, over these operands."""
-    if isinstance(term, Function | Unknown | Classifier):
-        return named(term.name, operands)
-    if isinstance(term, Entry):
+    if is_entry(term):
         split = len(term.subscripts)
         return Call(term.name, operands[split:], subscripts=operands[:split])
+    if isinstance(term, Unknown):
+        return named(term.name, operands)
     if term.op in CALLED:
         return Call(term.op, operands)
     return Operator(term.op, operands)

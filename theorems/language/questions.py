@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from theorems.kernel.terms import Sort, Term, Variable, counts_in, names_in, subterms
+from theorems.kernel.names import counts_in, names_in, subterms
+from theorems.kernel.terms import Sort, Term, Variable
 from theorems.language.declarations import is_from_sympy, listed
 from theorems.language.errors import ClaimError, nearest, quote
 from theorems.language.names import canonical_name

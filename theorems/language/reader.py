@@ -17,8 +17,9 @@ from theorems.language.definitions import (
     refuse_cycles,
     used_by,
 )
-from theorems.language.elaborate import Elaborator, learn_sorts
+from theorems.language.elaborate import Elaborator
 from theorems.language.errors import MAX_NODES, TOO_LARGE, ClaimError, Place, quote, unknown
+from theorems.language.learning import learn_sorts
 from theorems.language.names import refuse_merged_symbols
 from theorems.language.parser import BUILT_IN, Parsed, parse, parse_with_slips
 from theorems.language.printer import text
@@ -134,7 +135,7 @@ class Reader:
     def _from_sympy(self) -> "Converter":
         from theorems.language.from_sympy import Converter
 
-        self._converter = self._converter or Converter(self.functions)
+        self._converter = self._converter or Converter(self.functions, self.declared.instances)
         return self._converter
 
     def replacement(
@@ -202,8 +203,8 @@ class Reader:
         hypotheses, rest = elaborated(given), elaborated(others)
         assumed: Sequence[Syntax] = ()
         if self._converter:
-            arities = elaborator.functions.arities
-            assumed = self._converter.assumptions.hypotheses(arities, self.definitions, sorts)
+            takes = elaborator.functions.takes
+            assumed = self._converter.assumptions.hypotheses(takes, self.definitions, sorts)
         signed = [Draft(text(sign), sign) for sign in assumed]
         signs = elaborated(signed)
         trees = [draft.written for draft in (*given, *signed, *others)]
@@ -211,7 +212,7 @@ class Reader:
         for let in lets.values():  # One that is passed and never called has not been measured.
             if has_more_parts(let.body, MAX_NODES):
                 raise let.body.place.error(TOO_LARGE)
-        called = [each for each in self._declared if each.name in elaborator.functions.arities]
+        called = [each for each in self._declared if each.name in elaborator.functions.takes]
         _refuse_merged_symbols([*called, *trees], lets)
         self._require_fixable(elaborator)
         *stated, aim = (Placed(each.term, each.written.place) for each in (*hypotheses, rest[-1]))

@@ -25,6 +25,7 @@ class Role(StrEnum):
     CLASSIFIER = "a classifier"
     ARRAY = "an array"
     UNKNOWN = "a function of numbers"
+    KERNEL = "a function of several instances"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from theorems.kernel.binding import free_variables
-from theorems.kernel.terms import Sort, Term, Variable, names_in
+from theorems.kernel.names import names_in
+from theorems.kernel.terms import Sort, Term, Variable
 from theorems.language import syntax
 from theorems.language.claim import Problem
 from theorems.language.definitions import used_by

@@ -4,7 +4,7 @@ Whatever stands in one subscript position, or is compared by ``==`` or ``!=``, i
 kind that holds a position or a loop's variable is a kind of class.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,12 +21,20 @@ class Position(NamedTuple):
     number: int
 
 
+@dataclass(frozen=True)
+class Argument:
+    """One of the arguments of a declared function. It is a number unless something says more."""
+
+    function: str
+    number: int
+
+
 class Shape(NamedTuple):
     subscripts: int
     takes_instance: bool
 
 
-Member = str | Position | Term  # A name, a position, or the loops over a count.
+Member = str | Position | Argument | Term  # A term stands for the loops over that count.
 
 
 @dataclass(frozen=True)
@@ -35,10 +43,12 @@ class Sorts:
     shapes: Mapping[str, Shape] = field(default_factory=dict)
     fixed: Mapping[Term, Term] = field(default_factory=dict)  # By a hypothesis such as K == 3.
     any_instance: str = "x"  # A name that is free for an instance.
-    functions: frozenset[str] = frozenset()  # Those that are declared to take numbers.
+    functions: frozenset[str] = frozenset()  # Those that are declared to take a number.
     instances: frozenset[str] = frozenset()  # Those that are declared to be any instance.
     fix: frozenset[str] = frozenset()  # Those that are declared to be one thing throughout.
     labels: frozenset[str] = frozenset()  # Those that a hypothesis makes 1 or -1.
+    of_instances: frozenset[Argument] = frozenset()  # The arguments that are instances.
+    doubtful: frozenset[str] = frozenset()  # Names that might be meant as instances there.
 
     @property
     def declared(self) -> "Sorts":
@@ -60,13 +70,16 @@ class Kinds:
             first += second
             self._kind_of.update(dict.fromkeys(second, first))
 
+    def kind_of(self, member: Member) -> Sequence[Member]:
+        return self._kind_of.get(member, ())
+
     def counts(self, fixed: Mapping[Term, Term], usual: Callable[[], Term]) -> dict[Member, Term]:
         """A kind with no loop takes the claim's only count, and failing that the ``usual`` one."""
         self._refuse_mixed_counts(fixed)
         every = {fixed.get(each, each) for each in self._kind_of if isinstance(each, Term)}
         counts: dict[Member, Term] = {}
         for member, kind in self._kind_of.items():
-            if member in counts or all(isinstance(each, str) for each in kind):
+            if member in counts or all(isinstance(each, str | Argument) for each in kind):
                 continue
             own = {each for each in kind if isinstance(each, Term)}
             count = next(iter(own or every)) if own or len(every) == 1 else usual()

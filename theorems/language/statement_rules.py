@@ -7,21 +7,12 @@ from typing import NamedTuple
 
 from theorems.kernel.binding import free_variables, rename
 from theorems.kernel.logic import joined_by_and
-from theorems.kernel.terms import (
-    Apply,
-    Function,
-    Quantified,
-    Sort,
-    Term,
-    Unknown,
-    Variable,
-    counts_in,
-    is_whole,
-    names_in,
-)
+from theorems.kernel.names import counts_in, names_in
+from theorems.kernel.terms import Apply, Binder, Sort, Term, Unknown, Variable, is_whole
 from theorems.language.errors import Place
 from theorems.language.printer import text
 from theorems.language.remedies import NO_DERIVATIVE
+from theorems.language.shapes import has_formula, is_function
 from theorems.language.slips import PLAIN_INSTANCES, Kind, Slip, is_spelt_as_a_derivative
 from theorems.language.sorts import Sorts
 
@@ -75,7 +66,7 @@ def _chosen_anew(statement: Placed, sorts: Sorts) -> Iterator[Slip]:
     """That some t bounds every f(x) is far more than that every f(x) has some bound t."""
     for part in statement.term.parts:
         match part:
-            case Quantified("any", Sort.NUMBER):
+            case Binder("any", Sort.NUMBER):
                 for free in (each for each in free_variables(part) if each.name not in sorts.fix):
                     loop = loop_over(free)
                     problem = (
@@ -95,7 +86,7 @@ def _particular_numbers(given: Sequence[Placed], aim: Placed, sorts: Sorts) -> I
             if isinstance(side, Variable) and side not in other.parts:
                 meant.add(side.name)
     for term, place in given:
-        values = (part for part in term.parts if isinstance(part, Unknown))
+        values = (part for part in term.parts if has_formula(part))
         inside = (part for value in values for part in value.parts if part.sort is Sort.NUMBER)
         for name in (each.name for each in inside if isinstance(each, Variable)):
             if name not in meant:
@@ -117,7 +108,9 @@ def _unused_count(given: Sequence[Placed], aim: Placed, sorts: Sorts) -> Iterato
         return
     for part in (part for term in statements for part in term.parts):
         match part:
-            case Apply("==" | "!=", (Function(name), number)) if is_whole(number):
+            case Apply("==" | "!=", (Unknown(name) as value, number)) if is_function(
+                value
+            ) and is_whole(number):
                 problem = (
                     f"K counts nothing here, so {name}(x) may be any number; for a class, add the "
                     f"hypothesis any({name}(x) == k for k in range(K)), and for a number leave K "

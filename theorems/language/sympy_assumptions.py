@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 import sympy
 
-from theorems.kernel.terms import SIGNS
+from theorems.kernel.terms import SIGNS, Sort
 from theorems.language.definitions import Definition
 from theorems.language.errors import Place
-from theorems.language.printer import number_name, text
+from theorems.language.printer import text
 from theorems.language.sorts import Member, Position, Sorts
-from theorems.language.sympy_signs import everywhere
+from theorems.language.sympy_signs import everywhere, loops_over
 from theorems.language.syntax import (
     Call,
     Literal,
-    Loop,
     Name,
     Operator,
     Reduction,
@@ -72,17 +71,14 @@ class Assumptions:
         self._ranges[name, place] = DeclaredRange(name, count)
 
     def hypotheses(
-        self, arities: Mapping[str, int], lets: Collection[str], sorts: Sorts
+        self, takes: Mapping[str, tuple[Sort, ...]], lets: Collection[str], sorts: Sorts
     ) -> list[Syntax]:
         """The declared signs. That of a function of numbers holds at all of them."""
         taken = {*lets, *(name for _, name in self._signs)}
         found = list(everywhere(self._assumed, {*lets, *self._words}, taken, sorts))
         for name, (op, place) in self._signed_functions.items():
-            variables: list[str] = []
-            while len(variables) < arities.get(name, 0):
-                variables.append(number_name([name, *variables]))
-            loops = tuple(Loop(Name(each), None, over_reals=True) for each in variables)
-            value = Call(name, tuple(map(Name, variables)))
+            loops = tuple(loops_over(name, takes.get(name, ()), taken, sorts))
+            value = Call(name, tuple(loop.variable for loop in loops))
             if loops:
                 found.append(Reduction("all", compared_with_0(op, value, place), loops))
         return found

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from theorems.language.printer import as_written, class_name, instance_names
+from theorems.kernel.terms import Sort
+from theorems.language.printer import as_written, class_name, instance_names, number_name
 from theorems.language.slips import PLAIN_INSTANCES
-from theorems.language.sorts import Position, Sorts
+from theorems.language.sorts import Argument, Position, Sorts
 from theorems.language.syntax import Call, Loop, Name, Operator, Reduction, Syntax, names_in
 
 
@@ -26,6 +27,21 @@ def everywhere(
         if isinstance(value, Call) and value.name not in done:
             done.add(value.name)
             yield _in_loops(sign, value, {*taken, *sorts.fix, *sorts.functions}, sorts)
+
+
+def loops_over(
+    function: str, takes: Iterable[Sort], taken: Collection[str], sorts: Sorts
+) -> Iterator[Loop]:
+    """One for each argument of a declared function."""
+    numbers, others = [function], {*taken, *sorts.fix, *sorts.functions}
+    for position, sort in enumerate(takes):
+        if sort is Sort.NUMBER:
+            numbers.append(number_name(numbers))
+            yield Loop(Name(numbers[-1]), None, over_reals=True)
+            continue
+        count = sorts.counts.get(Argument(function, position))
+        others.add(name := class_name(others) if count else instance_names(1, others)[0])
+        yield Loop(Name(name), as_written(count) if count else None)
 
 
 def _is_general(value: Syntax, formulas: Collection[str], sorts: Sorts) -> bool:

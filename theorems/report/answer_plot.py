@@ -8,8 +8,9 @@ from math import nan
 from typing import TYPE_CHECKING
 
 from theorems.kernel.evaluate import Undefined, World
+from theorems.kernel.names import free_counts
 from theorems.kernel.reals import Interval, Undecided
-from theorems.kernel.terms import Term, free_counts
+from theorems.kernel.terms import Term
 from theorems.language.claim import Problem
 from theorems.language.printer import text
 from theorems.plain import PlainBoundResult, PlainWhenResult, Solution

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from theorems.kernel.families import Family
 from theorems.kernel.terms import FALSE, TRUE, Term
-from theorems.language.families import Family
 from theorems.language.printer import as_written, text
 from theorems.language.syntax import Call, Name, Operator, Syntax
 from theorems.plain import PlainBoundResult, PlainWhenResult, Solution

@@ -3,23 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeGuard
 
-from theorems.kernel.binding import body_at, free_variables, instance, total
+from theorems.derived.equalities import number_named_by
+from theorems.derived.liftings import TERMWISE, sides, variables_of
+from theorems.kernel.binding import body_at, free_variables, instance
 from theorems.kernel.logic import negation
-from theorems.kernel.proof import (
-    Block,
-    Choose,
-    Generalise,
-    Have,
-    Lift,
-    MeanValue,
-    Move,
-    Name,
-    Pick,
-    Termwise,
-    WithProof,
-)
-from theorems.kernel.rules import lifted, pointwise, unlifted
-from theorems.kernel.terms import SIGNS, ZERO, Apply, Number, Over, Quantified, Sort, Term, Variable
+from theorems.kernel.proof import Block, Choose, Generalise, Have, Lift, MeanValue, Move, WithProof
+from theorems.kernel.terms import SIGNS, ZERO, Apply, Binder, Number, Sort, Term, Variable
 from theorems.language.printer import text
 from theorems.language.syntax import Syntax
 from theorems.report import moves
@@ -48,7 +37,7 @@ class Argument:
         """The block refutes the statement's negation, which is the fact named ``supposition``."""
         leaning = moves.leaning_on(supposition, block)
         if not leaning.intersection(m.name for m in block.moves if not moves.is_bookkeeping(m)):
-            if isinstance(only := moves.sole_move(block), Lift | Termwise):
+            if isinstance(only := moves.sole_move(block), Lift):
                 used = self._mentioned(supposition, block)
                 lines, conclusion = self._summed_up(only)
                 return [*lines, self._outcome(only, conclusion, statement, used)]
@@ -102,30 +91,24 @@ class Argument:
 
     # From each instance or class to averages and sums.
 
-    def _summed_up(self, move: Lift | Termwise) -> tuple[list[Line], Syntax]:
+    def _summed_up(self, move: Lift) -> tuple[list[Line], Syntax]:
         """The lines that show the premise, and the conclusion."""
-        if isinstance(move, Lift):
-            opening = LIFTINGS.get(move.idea, ("", ""))[0]
-            premise, conclusion = unlifted(move.sums, move.strict), lifted(move.sums, move.strict)
-        else:
-            opening = ""
-            premise = Apply(move.op, move.body, ZERO)
-            conclusion = Apply(move.op, total(move.over, move.body), ZERO)
+        opening, (premise, conclusion, _) = LIFTINGS.get(move.idea, ("", ""))[0], sides(move)
         heading: Phrase = [f"{opening}for every ", *self._variables(move), ",  "]
         stated = self._fold(premise)
         below = self.proof(stated, move.name, move.proof)
-        self._mentions.names.release(each.name for each in _ranged_over(move))
+        self._mentions.names.release(each.name for each in variables_of(move))
         return _with_proof([*heading, stated], below), self._fold(conclusion)
 
-    def _variables(self, move: Lift | Termwise) -> Phrase:
-        return joined([self._fold(each)] for each in _ranged_over(move))
+    def _variables(self, move: Lift) -> Phrase:
+        return joined([self._fold(each)] for each in variables_of(move))
 
     def _outcome(
-        self, move: Lift | Termwise, conclusion: Syntax, statement: Syntax, used: list[Origin]
+        self, move: Lift, conclusion: Syntax, statement: Syntax, used: list[Origin]
     ) -> Line:
-        kinds = {"summing" if each.count else "averaging" for each in _ranged_over(move)}
+        kinds = {"summing" if each.count else "averaging" for each in variables_of(move)}
         how = " and ".join(sorted(kinds, reverse=True)) or "averaging"
-        why = LIFTINGS.get(move.idea, ("", ""))[1] if isinstance(move, Lift) else ""
+        why = LIFTINGS.get(move.idea, ("", ""))[1]
         if text(conclusion) == text(statement):
             return Line([f"{how} gives the statement{why}"])
         rest = [", and the statement follows ", *self._by(used)]
@@ -138,9 +121,9 @@ class Argument:
         lifts = [lift for case in cases if (lift := _plain_lifting(case))]
         if not len(shown) == len(cases) == len(lifts) == 2:
             return []
-        first, second = lifts
-        difference = pointwise(first.sums[0])
-        if not self._mentions.folder.cancel(difference, pointwise(second.sums[0])):
+        first = lifts[0]
+        difference, opposite = (sides(each).premise.operands[0] for each in lifts)
+        if not self._mentions.folder.cancel(difference, opposite):
             return []
         used = self._mentioned(supposition, block)
         used += [each for case in cases for each in self._mentioned(case.name, case.proof)]
@@ -149,8 +132,8 @@ class Argument:
         reason = self._by(
             [each for lift in lifts for each in self._mentioned(lift.name, lift.proof)]
         )
-        self._mentions.names.release(each.name for each in _ranged_over(first))
-        averaged = self._fold(Apply("==", *lifted(first.sums, strict=False).operands))
+        self._mentions.names.release(each.name for each in variables_of(first))
+        averaged = self._fold(Apply("==", first.sums[0], ZERO))
         outcome = self._outcome(first, averaged, statement, used)
         return [*_with_proof([*heading, equation], [Line(reason)]), outcome]
 
@@ -160,10 +143,11 @@ class Argument:
         self, move: Move, further: Sequence[Move], number: str, leans: bool
     ) -> tuple[Phrase, list[Line]]:
         """A side statement's heading, and the lines below it."""
-        if isinstance(move, Choose):
+        if isinstance(move, Choose) and moves.opens_a_quantifier(move):
             choices = [move, *(each for each in further if isinstance(each, Choose))]
             return self._choice(choices, number), []
-        assert isinstance(move, WithProof | Pick | Name)
+        move = moves.unwrapped(move)
+        assert isinstance(move, WithProof | Choose)
         if isinstance(move, Have | Generalise) and moves.instantiates_something(move):
             shown = self._stated(move), [Line(self._by(self._mentions.sources(move)))]
         elif isinstance(move, Have) and moves.is_a_case(move) and not _is_a_part(move, leans):
@@ -201,7 +185,7 @@ class Argument:
         self._mentions.origins.come_from(body, number)
         return self._chosen([choice.chosen for choice in choices], first.of, body)
 
-    def _chosen(self, names: Sequence[Term], quantifier: Over | Quantified, body: Term) -> Phrase:
+    def _chosen(self, names: Sequence[Term], quantifier: Binder, body: Term) -> Phrase:
         outcome = "holds" if quantifier.reduction == "any" else "fails"
         return [
             "choose ",
@@ -210,18 +194,18 @@ class Argument:
             self._fold(body),
         ]
 
-    def _side_statement(self, move: WithProof | Pick | Name) -> tuple[Phrase, list[Line]]:
+    def _side_statement(self, move: WithProof | Choose) -> tuple[Phrase, list[Line]]:
         fold = self._fold
         match move:
-            case Lift() | Termwise():
+            case Lift():
                 lines, conclusion = self._summed_up(move)
                 return [conclusion], [*lines, self._outcome(move, conclusion, conclusion, [])]
-            case Pick(_, extreme, chosen) if quantifier := as_quantifier(extreme):
-                return self._chosen([chosen], quantifier, body_at(quantifier, chosen)), []
-            case Pick(_, extreme, chosen):
-                return ["let ", fold(chosen), " be a class that attains ", fold(extreme)], []
-            case Name(_, chosen, formula):
+            case Choose(_, some, chosen) if formula := number_named_by(some):
                 return ["write ", fold(chosen), " for ", fold(formula)], []
+            case Choose(_, extreme, chosen) if quantifier := as_quantifier(extreme):
+                return self._chosen([chosen], quantifier, body_at(quantifier, chosen)), []
+            case Choose(_, extreme, chosen):
+                return ["let ", fold(chosen), " be a class that attains ", fold(extreme)], []
             case MeanValue(_, function, point, start, end):
                 where: Phrase = [fold(point), " between ", fold(start), " and ", fold(end)]
                 rule = "by the mean-value theorem, this function has the slope of its chord"
@@ -245,24 +229,17 @@ def _with_proof(heading: Phrase, below: list[Line]) -> list[Line]:
     return [Line(heading), *indented(below)]
 
 
-def _is_about_all_instances(statement: Term) -> TypeGuard[Quantified]:
+def _is_about_all_instances(statement: Term) -> TypeGuard[Binder]:
     match statement:
-        case Quantified("all", Sort.INSTANCE):
+        case Binder("all", Sort.INSTANCE):
             return True
     return False
-
-
-def _ranged_over(move: Lift | Termwise) -> list[Variable]:
-    if isinstance(move, Termwise):
-        return list(move.over)
-    factors = (factor for one_sum in move.sums for each in one_sum for factor in each.factors)
-    return list(map(instance, dict.fromkeys(name for factor in factors for name in factor.at)))
 
 
 def _plain_lifting(case: Have) -> Lift | None:
     """Its only move, if that lifts one weak inequality by arithmetic, with no use of the case."""
     move = moves.sole_move(case.proof)
-    if not isinstance(move, Lift) or move.strict or len(move.sums) > 1:
+    if not isinstance(move, Lift) or move.idea == TERMWISE or move.op != ">=" or len(move.sums) > 1:
         return None
     leans = move.name in moves.leaning_on(case.name, case.proof)
     return move if not leans and all(map(moves.is_bookkeeping, move.proof.moves)) else None
@@ -278,4 +255,6 @@ def _bare(condition: Term) -> Term:
 
 
 def _needs_the_supposition(move: Move, leaning: set[str]) -> bool:
-    return isinstance(move, Choose) or (move.name in leaning and not moves.is_bookkeeping(move))
+    return moves.opens_a_quantifier(move) or (
+        move.name in leaning and not moves.is_bookkeeping(move)
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from textwrap import dedent
 
-from theorems.kernel.terms import names_in, unknowns
+from theorems.kernel.names import names_in, unknowns
 from theorems.language.citations import Cited
 from theorems.language.claim import PlainClaim
 from theorems.language.printer import text
@@ -12,7 +12,7 @@ from theorems.language.reader import Statement
 
 def as_toml(claim: PlainClaim) -> str:
     lines = ["[[claim]]", f"name = {_string(claim.name)}"]
-    if functions := unknowns(claim.conjecture.terms):
+    if functions := [f for f in unknowns(claim.conjecture.terms) if f in claim.sorts.functions]:
         lines.append(f"functions = [{', '.join(map(_string, functions))}]")
     fixed = claim.sorts.fix & names_in(each.term for each in claim.statements)
     for key, names in (("instances", claim.sorts.instances), ("fix", fixed)):

@@ -1,7 +1,7 @@
 """A proof in words: each step and chain, then the conclusion, and last the side conditions."""
 
+from theorems.derived.liftings import sides
 from theorems.kernel.proof import SHOW, SUPPOSITION, Label, Part, Proof
-from theorems.kernel.rules import unlifted
 from theorems.language.chains import Chain, Link
 from theorems.language.claim import PlainClaim
 from theorems.plain import PlainResult
@@ -64,7 +64,7 @@ class _Derivation:
         match list(liftings_in(block)):
             case [only]:
                 self._mentions.begin(link.label)
-                premise = self._mentions.fold(unlifted(only.sums, only.strict))
+                premise = self._mentions.fold(sides(only).premise)
                 return [*reason, ", averaging ", premise]
         return reason
 

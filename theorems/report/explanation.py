@@ -6,6 +6,7 @@ from typing import Any
 from theorems.plain import NoTruthValue, PlainResult
 from theorems.report.as_json import to_dict
 from theorems.report.derivation import derivation_lines
+from theorems.report.existence import existence_lines
 from theorems.report.html import as_html
 from theorems.report.latex_document import as_latex, document
 from theorems.report.latex_theorem import as_theorem
@@ -26,7 +27,8 @@ class Explanation(NoTruthValue):
     def lines(self) -> list[Line]:
         proof = derivation_lines(self.result)
         claim = statement_lines(self.result.claim, with_steps=not proof)
-        return [*claim, *section("Proof", proof), *verdict_lines(self.result)]
+        assumed = section("Assumed to exist", existence_lines(self.result.claim))
+        return [*claim, *assumed, *section("Proof", proof), *verdict_lines(self.result)]
 
     def latex(self, *, standalone: bool = True) -> str:
         """A document for ``pdflatex``, or else its body alone, which needs amsmath and amssymb."""

@@ -6,25 +6,22 @@ from fractions import Fraction
 from itertools import count
 
 from theorems.kernel.binding import free_variables, substitute
-from theorems.kernel.formats.format_2 import classes_in
 from theorems.kernel.logic import OPPOSITE
+from theorems.kernel.names import classes_in, symbols
 from theorems.kernel.terms import (
     SIGNS,
     ZERO,
     Apply,
-    Average,
-    Entry,
+    Binder,
     Number,
-    Over,
-    Quantified,
+    Sort,
     Term,
-    Unknown,
     Variable,
-    symbols,
 )
 from theorems.language.claim import Problem
 from theorems.language.printer import as_written, binder_over, node_over, text
 from theorems.language.reader import Statement
+from theorems.language.shapes import has_formula, is_entry, is_over_classes
 from theorems.language.syntax import Literal, Name, Operator, Reduction, Syntax, joined
 from theorems.report.written import can_be_renamed, named_parts, substituted
 
@@ -46,9 +43,9 @@ class Folder:
         self._short: dict[Term, Name] = {}
         self._names: dict[Term, Syntax] = {}
         for part, term in named_parts(problem, [each.written for each in problem.statements]):
-            if isinstance(term, Over) and isinstance(part, Reduction):
+            if is_over_classes(term) and isinstance(part, Reduction):
                 continue
-            if isinstance(term, Apply | Average | Over | Quantified) and term.operands:
+            if isinstance(term, Apply | Binder) and term.operands:
                 known = self._names.setdefault(term, part)
                 self._names[term] = min(known, part, key=lambda name: len(text(name)))
         self.instances = sorted({name for term in self._names for name in term.instances})
@@ -84,9 +81,9 @@ class Folder:
         return self._known(term) or self._rebuilt(term, self.named)
 
     def _rebuilt(self, term: Term, each: Callable[[Term], Syntax]) -> Syntax:
-        if isinstance(term, Average | Over | Quantified):
+        if isinstance(term, Binder):
             return binder_over(term, self.taken, each)
-        if isinstance(term, Apply | Entry | Unknown):
+        if isinstance(term, Apply) or is_entry(term) or has_formula(term):
             return node_over(term, tuple(map(each, term.operands)))
         if (
             term.classes == (term,)
@@ -150,11 +147,11 @@ class Folder:
         return {(self.tidied(term),): Fraction(1)}
 
 
-def as_quantifier(term: Term) -> Over | None:
+def as_quantifier(term: Term) -> Binder | None:
     """The kernel writes ``all`` with the least indicator, and ``any`` with the greatest."""
     match term:
-        case Over("min" | "max" as extreme, among, Apply("ind", (condition,))):
-            return Over("all" if extreme == "min" else "any", among, condition)
+        case Binder("min" | "max" as extreme, _, Apply("ind", (condition,))):
+            return Binder("all" if extreme == "min" else "any", Sort.CLASS, term.count, condition)
     return None
 
 

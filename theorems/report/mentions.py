@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from theorems.derived.equalities import number_named_by
+from theorems.derived.existence import is_about_existence
 from theorems.kernel.citing import cited
 from theorems.kernel.proof import (
     SHOW,
@@ -11,21 +13,20 @@ from theorems.kernel.proof import (
     Instantiate,
     Label,
     Move,
-    Name,
     Part,
-    Pick,
     Proof,
     Support,
     Use,
 )
-from theorems.kernel.terms import Term
+from theorems.kernel.terms import Sort, Term
 from theorems.language.claim import PlainClaim
+from theorems.language.shapes import has_formula
 from theorems.language.syntax import Syntax
 from theorems.report.folding import Folder
 from theorems.report.lines import Phrase
 from theorems.report.origins import Origin, Origins, citations
 from theorems.report.proof_names import ProofNames
-from theorems.report.rule_words import AXIOMS
+from theorems.report.rule_words import AXIOMS, EQUAL_ARGUMENTS, EQUAL_CLASSES
 from theorems.report.written import is_property
 
 SUPPOSED = "the supposition"
@@ -78,8 +79,15 @@ class Mentions:
                 return [each.placed(at, classes) for each in self.added[source]]
             case Use(_, source):
                 return [] if source.definedness else [Origin(self._name(source))]
+            case _ if is_about_existence(move):
+                return []
+            case Axiom(_, "congruence", (first, *_)):
+                words = EQUAL_ARGUMENTS if has_formula(first) else EQUAL_CLASSES
+                return [] if first.sort is Sort.CONDITION else [Origin(words)]
             case Axiom(_, axiom):
                 return [Origin(AXIOMS[axiom])] if AXIOMS[axiom] else []
+            case Instantiate(_, binder) if binder.sort is Sort.NUMBER or number_named_by(binder):
+                return []
             case Instantiate(_, quantifier, value):
                 unnamed = partial(self.fold, quantifier)
                 return [self.origins.put_in(quantifier, value, unnamed)]
@@ -87,10 +95,10 @@ class Mentions:
                 self.names.name_slopes(move.slope)
                 self.origins.add_lines(move)
                 return []
-            case Pick() | Name() | Choose():
+            case Choose():
                 return []
         sources = [each for inner in move.proof.moves for each in self.sources(inner)]
         if any(isinstance(inner, Instantiate) for inner in move.proof.moves):
             # Then equal arguments only serve to spell a value as before.
-            sources = [each for each in sources if each.source != AXIOMS["equal arguments"]]
+            sources = [each for each in sources if each.source != EQUAL_ARGUMENTS]
         return list(dict.fromkeys(sources))

@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from theorems.derived.equalities import number_named_by
+from theorems.derived.existence import JUSTIFIED, is_about_existence
+from theorems.derived.liftings import TERMWISE
 from theorems.kernel.binding import body_at
+from theorems.kernel.names import names_in, subterms
 from theorems.kernel.proof import (
     Axiom,
     Block,
@@ -19,7 +23,8 @@ from theorems.kernel.proof import (
     Use,
     WithProof,
 )
-from theorems.kernel.terms import Quantified, Sort, names_in, subterms
+from theorems.kernel.terms import Sort
+from theorems.language.shapes import is_quantifier
 
 
 def with_choices_together(moves: Sequence[Move]) -> list[list[Move]]:
@@ -30,6 +35,7 @@ def with_choices_together(moves: Sequence[Move]) -> list[list[Move]]:
         if (
             isinstance(move, Choose)
             and isinstance(last, Choose)
+            and last.of.sort is Sort.CONDITION
             and last.of.reduction == move.of.reduction
             and body_at(last.of, last.chosen) == move.of
         ):
@@ -41,6 +47,8 @@ def with_choices_together(moves: Sequence[Move]) -> list[list[Move]]:
 
 def is_bookkeeping(move: Move) -> bool:
     """Whether it needs no line of its own, so that only its sources are named."""
+    if is_about_existence(move):
+        return True
     if isinstance(move, Have | Generalise):
         is_algebra = move.name.startswith("link") or (_rearranges(move) and not is_a_case(move))
         is_trivial = not names_in([move.statement]) and is_routine(move)
@@ -54,7 +62,14 @@ def is_a_case(move: Move) -> bool:
 
 def is_routine(move: WithProof) -> bool:
     """Whether it takes arithmetic alone, once a value has been chosen for each quantifier."""
-    return all(isinstance(each, Choose) or is_bookkeeping(each) for each in move.proof.moves)
+    return all(opens_a_quantifier(each) or is_bookkeeping(each) for each in move.proof.moves)
+
+
+def opens_a_quantifier(move: Move) -> bool:
+    """Unlike a choice that names a number, or a class at which an extreme is attained."""
+    if not isinstance(move, Choose):
+        return False
+    return move.of.sort is Sort.CONDITION and not number_named_by(move.of)
 
 
 def _rearranges(move: WithProof) -> bool:
@@ -82,19 +97,26 @@ def instantiates_something(move: Have | Generalise) -> bool:
     at_numbers = any(
         isinstance(each, Instantiate) and each.at.sort is Sort.NUMBER for each in moves
     )
-    return at_numbers and not any(isinstance(part, Quantified) for part in subterms(move.statement))
+    return at_numbers and not any(is_quantifier(part) for part in subterms(move.statement))
 
 
 def sole_move(block: Block) -> Move | None:
     """The one that needs a line, if there is just one."""
     shown = [move for move in block.moves if not is_bookkeeping(move)]
-    return shown[0] if len(shown) == 1 else None
+    return unwrapped(shown[0]) if len(shown) == 1 else None
+
+
+def unwrapped(move: Move) -> Move:
+    """A lifting, without the moves around it that show its averages to exist."""
+    if isinstance(move, Have) and move.name.startswith(JUSTIFIED):
+        return move.proof.moves[-1]
+    return move
 
 
 def liftings_in(block: Block) -> Iterator[Lift]:
-    """At any depth."""
+    """At any depth, apart from those of the search on sums."""
     for move in block.moves:
-        if isinstance(move, Lift):
+        if isinstance(move, Lift) and move.idea != TERMWISE:
             yield move
         elif isinstance(move, WithProof):
             yield from liftings_in(move.proof)

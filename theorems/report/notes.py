@@ -1,6 +1,6 @@
 """The notes under a verdict: the engine's, and names that may be typos."""
 
-from theorems.kernel.terms import symbols
+from theorems.kernel.names import symbols
 from theorems.language.errors import nearest, quote
 from theorems.plain import PlainResult
 

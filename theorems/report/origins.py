@@ -6,8 +6,9 @@ from typing import NamedTuple
 from theorems.kernel.binding import body_at, rename, substitute
 from theorems.kernel.proof import Support
 from theorems.kernel.quantifier_rules import support
-from theorems.kernel.terms import Over, Quantified, Sort, Term, Variable
+from theorems.kernel.terms import Binder, Sort, Term, Variable
 from theorems.language.claim import Problem
+from theorems.language.shapes import is_loop
 from theorems.language.syntax import Call, Name, Reduction, Syntax, parts
 from theorems.report.lines import EQUALS, Phrase, Piece, joined
 from theorems.report.written import is_property, named_parts
@@ -59,9 +60,7 @@ class Origins:
         lies = "below" if move.convex else "above"
         self._origins[_key(lines)] = Origin(origin.source, line_lies=lies)
 
-    def put_in(
-        self, quantifier: Quantified | Over, value: Term, unnamed: Callable[[], Piece]
-    ) -> Origin:
+    def put_in(self, quantifier: Binder, value: Term, unnamed: Callable[[], Piece]) -> Origin:
         """The origin of the quantifier's body at this value, and of the quantifiers in that."""
         origin = self.of(quantifier) or Origin(unnamed())
         origin = origin._replace(values=(*origin.values, value))
@@ -124,7 +123,7 @@ def _key(term: Term) -> Term:
 
 
 def _outermost(term: Term) -> Iterator[Term]:
-    if isinstance(term, Quantified | Over) and term.sort is Sort.CONDITION:
+    if is_loop(term) and term.sort is Sort.CONDITION:
         yield term
     elif not term.binds:
         for operand in term.operands:

@@ -7,12 +7,17 @@ from itertools import pairwise
 from math import nan
 from typing import TYPE_CHECKING
 
+from theorems.kernel.binding import with_values
 from theorems.kernel.evaluate import At, Undefined, Value, World
+from theorems.kernel.names import subterms, unknowns
 from theorems.kernel.reals import Interval, Undecided
 from theorems.kernel.specialising import specialised
-from theorems.kernel.terms import SIGNS, ZERO, Quantified, Sort, Term, Unknown, subterms
+from theorems.kernel.terms import SIGNS, ZERO, Number, Sort, Term, Variable
+from theorems.kernel.writing_out import entry_name
 from theorems.language.exact import ExactWorld, just_below
+from theorems.language.formulas import named_formulas
 from theorems.language.printer import text
+from theorems.language.shapes import has_formula, is_quantifier
 from theorems.plain import PlainWitness
 from theorems.report.lines import printable
 
@@ -25,8 +30,12 @@ LONGEST_LABEL = 60
 Arguments = tuple[Fraction, ...]
 
 
+def can_be_plotted(witness: PlainWitness) -> bool:
+    return any(head.numbers for head, _ in witness.formulas)
+
+
 def plot(witness: PlainWitness, ax: "Axes | None" = None) -> "Axes":
-    if not witness.formulas:
+    if not can_be_plotted(witness):
         raise ValueError(
             f"the witness to {witness.problem.name!r} has no function of numbers to plot; "
             "its claim declares none under 'functions', so print it instead"
@@ -96,18 +105,17 @@ class _Curve:
 
 
 def _curves(witness: PlainWitness) -> Iterator[_Curve]:
-    evaluated = _evaluated(witness)
-    for head, body in witness.formulas:
-        assert isinstance(head, Unknown)
+    evaluated, formulas = _evaluated(witness), witness.on_reals.functions
+    takes = unknowns([each.term for each in witness.problem.statements])
+    for key, head, body in named_formulas(takes, formulas):
         marked: dict[Arguments, list[Fraction]] = {}
-        for name, (*fixed, last) in sorted(evaluated):
-            if name == head.name:
-                marked.setdefault(tuple(fixed), []).append(last)
-        marked = marked or {(Fraction(0),) * (len(head.operands) - 1): []}
-        for others, points in list(marked.items())[:MOST_CURVES]:
-            sliced = f"{head.name}({', '.join(map(str, others))}, t)"
-            label = sliced if others else f"{text(head)} = {text(body)}"
-            yield _Curve(witness.on_reals.functions[head.name], others, points, label)
+        for *fixed, last in sorted(numbers for name, numbers in evaluated if name == key):
+            marked.setdefault(tuple(fixed), []).append(last)
+        marked = marked or {(Fraction(0),) * (len(head.numbers) - 1): []}
+        for others, points in list(marked.items())[: MOST_CURVES if head.numbers else 0]:
+            values = dict(zip(head.numbers, [*map(Number, others), Variable("t")], strict=True))
+            label = text(with_values(head, values)) if others else f"{text(head)} = {text(body)}"
+            yield _Curve(formulas[key], others, points, label)
 
 
 class _Recording(ExactWorld):
@@ -119,10 +127,11 @@ class _Recording(ExactWorld):
         self.evaluated: set[tuple[str, Arguments]] = set()
 
     def value(self, term: Term, at: At, bound: tuple[Value, ...] = ()) -> Value:
-        if isinstance(term, Unknown):
-            arguments = tuple(just_below(self.value(each, at, bound)) for each in term.operands)
-            self.evaluated.add((term.name, arguments))
-        elif isinstance(term, Quantified) and term.ranges_over is Sort.NUMBER:
+        if has_formula(term) and term.numbers:
+            arguments = tuple(just_below(self.value(each, at, bound)) for each in term.numbers)
+            places = [self.value(each, at, bound) for each in term.places]
+            self.evaluated.add((entry_name(term.name, places), arguments))
+        elif is_quantifier(term) and term.ranges_over is Sort.NUMBER:
             with suppress(Undecided):
                 point = self.on_reals.points.get(specialised(term, self, at, bound))
                 if point is not None:

@@ -6,6 +6,7 @@ from itertools import chain, count
 from theorems.kernel.binding import instance, replace_parts
 from theorems.kernel.terms import Sort, Term, Unknown, Variable
 from theorems.language.printer import instance_names, number_name
+from theorems.language.shapes import has_formula
 
 
 class ProofNames:
@@ -57,6 +58,6 @@ class ProofNames:
         return replace_parts(term, self._new_name)
 
     def _new_name(self, part: Term, operands: Sequence[Term], _: int) -> Term | None:
-        if isinstance(part, Unknown) and part.name in self._slopes:
+        if has_formula(part) and part.name in self._slopes:
             return Unknown(self._slopes[part.name], *operands)
         return self._variables.get(part)

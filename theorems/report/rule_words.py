@@ -10,12 +10,13 @@ LIFTINGS = {
     "symmetry": ("", ", as the order of the instances does not change an average"),
     "almost surely": ("", ", as a non-negative term with average zero is almost surely zero"),
 }
+EQUAL_CLASSES = "equal classes having equal values"
+EQUAL_ARGUMENTS = "equal arguments giving equal values"
 AXIOMS = {
     "rearrange": "rearranging sums and averages",
     "count": "a count being at least 1",
     "range": "a class lying below its count",
     "whole": "counts and classes being whole numbers",
-    "equal classes": "equal classes having equal values",
     "root": "the definition of a root",
     **dict.fromkeys(
         ("log", "log of product", "log of power", "log of exp", "exp of log", "exp of sum"),
@@ -31,9 +32,8 @@ AXIOMS = {
     "log tangent": "log lying below its tangent",
     "log value": "the digits of a log",
     "box": "interval arithmetic on small boxes",
-    "equal arguments": "equal arguments giving equal values",
     # These go without saying.
-    **dict.fromkeys(("extreme", "branches", "equal terms", "same quotient", "indicator"), ""),
+    **dict.fromkeys(("branches", "same quotient", "indicator"), ""),
 }
 SLOPES = {
     ">": "that slope is positive",

@@ -1,18 +1,20 @@
 """Which statements a checked proof draws on."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 
+from theorems.derived.existence import is_about_existence
 from theorems.kernel.proof import Block, Generalise, Label, Part, Use, WithProof
 
 
 def sources_of(block: Block) -> list[Label]:
-    """Hypotheses, steps and lemmas. What only shows a lemma to apply does not count."""
+    """Hypotheses, steps and lemmas. Not those that make a lemma apply or an average exist."""
     return list(dict.fromkeys(label for label in _sources(block) if not label.definedness))
 
 
 def _sources(block: Block) -> Iterator[Label]:
     conditions = conditions_of_lemmas(block)
-    for move in block.moves:
+    for move in filterfalse(is_about_existence, block.moves):
         if isinstance(move, Use) and move.source.part is not Part.GENERAL:
             yield move.source
         elif isinstance(move, WithProof) and not (

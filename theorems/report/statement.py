@@ -1,9 +1,10 @@
 """A claim as it was written: hypotheses, steps, conclusion, and the definitions they use."""
 
 from theorems.kernel.binding import free_variables
+from theorems.kernel.names import unknowns
 from theorems.kernel.proof import Label, Part
-from theorems.kernel.terms import unknowns
 from theorems.language.claim import PlainClaim
+from theorems.language.formulas import in_words
 from theorems.language.reader import Statement
 from theorems.language.syntax import Name
 from theorems.report.calculations import chain_lines
@@ -38,11 +39,8 @@ def statement_lines(claim: PlainClaim, *, with_steps: bool = True) -> list[Line]
 
 
 def function_lines(claim: PlainClaim) -> list[Line]:
-    lines = []
-    for name, arity in unknowns(claim.conjecture.terms).items():
-        numbers = "a real number" if arity == 1 else f"{arity} real numbers"
-        lines.append(Line([Name(name), f" is any function of {numbers}"], 1))
-    return lines
+    functions = unknowns(claim.conjecture.terms).items()
+    return [Line([Name(f), f" is any function of {in_words(takes)}"], 1) for f, takes in functions]
 
 
 def fixed_lines(claim: PlainClaim) -> list[Line]:

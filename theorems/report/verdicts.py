@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from theorems.kernel.terms import free_counts, unknowns
+from theorems.kernel.names import free_counts, unknowns
 from theorems.language.questions import constants_in
 from theorems.language.syntax import Name
 from theorems.plain import (

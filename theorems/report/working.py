@@ -8,26 +8,16 @@ from math import prod
 
 from theorems.kernel.binding import body_at, free_variables
 from theorems.kernel.evaluate import At, Undefined
+from theorems.kernel.names import names_in, subterms, symbols
 from theorems.kernel.reals import Undecided
 from theorems.kernel.specialising import specialised
-from theorems.kernel.terms import (
-    SIGNS,
-    Average,
-    Number,
-    Over,
-    Quantified,
-    Sort,
-    Term,
-    Variable,
-    names_in,
-    subterms,
-    symbols,
-)
+from theorems.kernel.terms import SIGNS, Average, Binder, Number, Sort, Term, Variable
 from theorems.kernel.writing_out import entry_name
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.exact import Exact, tidy
 from theorems.language.printer import Level, as_written, level, text
 from theorems.language.reader import Statement
+from theorems.language.shapes import is_loop, is_over_classes, is_quantifier
 from theorems.language.sorts import Member, Position
 from theorems.language.syntax import Call, Literal, Name, Operator, Reduction, Syntax
 from theorems.plain import PlainWitness
@@ -88,9 +78,13 @@ class _Working:
     def _distribution(self) -> list[Phrase]:
         constants = assigned(self._witness.constants)
         atoms: list[Phrase] = [
-            [f"atom {i}, weight ", *with_decimals(atom.weight), ":  ", *assigned(atom.values)]
+            [
+                f"atom {i}, weight ",
+                *with_decimals(atom.weight),
+                *([":  ", *assigned(atom.values)] if atom.values else []),
+            ]
             for i, atom in enumerate(self._witness.atoms, 1)
-            if atom.values
+            if atom.values or any(head.at for head, _ in self._witness.formulas)
         ]
         # Where a term is undefined, so may be a hypothesis, which then is not satisfied.
         held = [s for s in self._problem.given if not self._witness.undefined or self._holds(s)]
@@ -197,7 +191,7 @@ class _Working:
             case Call() if is_property(self._problem, written, term):
                 taken = {*Folder(self._problem).taken, *self._witness.constants, *self._witness.at}
                 yield from self._quantified(written, spelt_out(written, taken), holds, is_claimed)
-            case Reduction() if any(isinstance(part, Quantified) for part in subterms(term)):
+            case Reduction() if any(is_quantifier(part) for part in subterms(term)):
                 yield from self._quantified(written, written, holds, is_claimed)
             case Operator(op, (left, right)) if op in SIGNS:
                 verb = "   is " if holds else "   is not "
@@ -231,11 +225,11 @@ class _Working:
             return
         inner, places = self, []
         for loop in loops.loops:
-            assert isinstance(term, Quantified | Over)
+            assert is_loop(term)
             name, value = loop.variable.name, inner._settling(term, holds)
             if value is None:
                 break
-            sort = term.ranges_over if isinstance(term, Quantified) else Sort.CLASS
+            sort = term.ranges_over if is_quantifier(term) else Sort.CLASS
             is_atom = sort is Sort.INSTANCE
             places.append(
                 [
@@ -263,12 +257,12 @@ class _Working:
             return ["   (proved for these values, not sampled)"]
         return [] if loops.loops[0].count else ["   (at every atom)"]
 
-    def _settling(self, quantifier: Quantified | Over, holds: bool) -> Exact | None:
+    def _settling(self, quantifier: Binder, holds: bool) -> Exact | None:
         """A number, an atom or a class at which the body has this truth value, if one is known."""
         at = self._witness.at
         values: Sequence[Exact]
         with suppress(Undecided):
-            if isinstance(quantifier, Over):
+            if is_over_classes(quantifier):
                 values = [Fraction(each) for each in self._world.classes(quantifier.count)]
             elif quantifier.ranges_over is Sort.INSTANCE:
                 values = range(len(self._world.weights))
@@ -339,7 +333,7 @@ class _Working:
     def _array(self, name: str, term: Term, classes: Sequence[Variable]) -> Phrase:
         by_atom: dict[tuple[int, ...], dict[str, Exact]] = {}
         for at in self._world.placements(term):
-            entry = entry_name(name, (at[each.name] for each in classes))
+            entry = entry_name(name, [at[each.name] for each in classes])
             atoms = tuple(at[each] for each in term.instances)
             by_atom.setdefault(atoms, {})[entry] = self._world.value(term, at)
         return joined(
@@ -394,9 +388,7 @@ def _entries_of(problem: Problem, name: str) -> tuple[Term, list[Variable]] | No
 
 
 def _speaks_of_all_reals(term: Term) -> bool:
-    return any(
-        isinstance(part, Quantified) and part.ranges_over is Sort.NUMBER for part in subterms(term)
-    )
+    return any(is_quantifier(part) and part.ranges_over is Sort.NUMBER for part in subterms(term))
 
 
 def _averages_in(term: Term) -> int:

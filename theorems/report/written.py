@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from theorems.kernel.terms import Function, Quantified, Sort, Term, Variable
+from theorems.kernel.terms import Sort, Term, Variable
 from theorems.language.averages import AVERAGES
 from theorems.language.claim import Problem
 from theorems.language.definitions import Definition, used_by
+from theorems.language.shapes import is_function, is_quantifier
 from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax, names_in, parts
 from theorems.language.vocabulary import OF_ONE_NUMBER, PROPERTIES, VOCABULARY
 
@@ -20,7 +21,7 @@ def meaning(problem: Problem, written: Syntax, sort: Sort | None = None) -> Term
         term = problem.expand(written, sort)
     except ValueError:
         return None
-    if sort is None and isinstance(term, Function) and term.name in PROPERTIES:
+    if sort is None and is_function(term) and term.name in PROPERTIES:
         return meaning(problem, written, Sort.CONDITION) or term  # As in convex(g), for a let g.
     return term
 
@@ -28,7 +29,7 @@ def meaning(problem: Problem, written: Syntax, sort: Sort | None = None) -> Term
 def is_property(problem: Problem, written: Syntax, term: Term) -> bool:
     """Whether it is one of the predefined conditions on a function, such as ``convex(phi)``."""
     is_the_word = isinstance(written, Call) and written.name in PROPERTIES.keys() - problem.let
-    return is_the_word and isinstance(term, Quantified)
+    return is_the_word and is_quantifier(term)
 
 
 def spelt_out(condition: Call, taken: Collection[str]) -> Reduction:

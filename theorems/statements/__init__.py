@@ -3,11 +3,8 @@
 A statement that is false as printed is named ``NAME-as-printed``, and names its true form.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 
-from theorems.claims import Claim
-from theorems.language.errors import unknown
 from theorems.statements import (
     anchors,
     any_classes,
@@ -29,7 +26,6 @@ from theorems.statements import (
     unchecked,
     validation,
 )
-from theorems.statements.entries import Entry
 
 TOPICS = MappingProxyType(
     {
@@ -54,32 +50,5 @@ TOPICS = MappingProxyType(
         "Inequalities on means": convexity.ENTRIES,
     }
 )
+ENTRIES = MappingProxyType({entry.name: entry for topic in TOPICS.values() for entry in topic})
 not_checked = MappingProxyType({statement.name: statement for statement in unchecked.ENTRIES})
-
-
-class UnknownStatement(KeyError, ValueError):
-    def __str__(self) -> str:
-        return str(self.args[0])
-
-
-class Catalogue(Mapping[str, Claim]):
-    """The claims by name."""
-
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self._entries = {entry.name: entry for entry in entries}
-
-    def __getitem__(self, name: str) -> Claim:
-        if name in self._entries:
-            return self._entries[name].claim
-        if name in not_checked:
-            raise UnknownStatement(f"{name} is not checked. {not_checked[name].reason}")
-        raise UnknownStatement(unknown("statement", name, [*self._entries, *not_checked]))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._entries)
-
-    def __len__(self) -> int:
-        return len(self._entries)
-
-
-catalogue = Catalogue(entry for entries in TOPICS.values() for entry in entries)

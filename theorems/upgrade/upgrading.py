@@ -6,14 +6,16 @@ from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 
+from theorems.claims import Claim
 from theorems.engine.findings import Collapse
 from theorems.kernel.binding import body_at, fresh_variable, replace_parts
-from theorems.kernel.terms import Apply, Over, Quantified, Sort, Term
+from theorems.kernel.terms import Apply, Sort, Term
 from theorems.language.circles import with_standard_names
-from theorems.language.claim import Bound, PlainClaim, Problem
+from theorems.language.claim import Bound, Problem
 from theorems.language.declarations import listed
 from theorems.language.errors import ClaimError, quote
 from theorems.language.files import KEYS, Document
+from theorems.language.shapes import is_loop
 from theorems.language.silence import silent_names
 from theorems.language.slips import Kind, Slip
 from theorems.upgrade.repairs import repairs
@@ -43,7 +45,7 @@ class _Lenient(Problem):
         vars(self)["slips"] = (*self.slips, *slips)
 
 
-class _LenientClaim(_Lenient, PlainClaim):
+class _LenientClaim(_Lenient, Claim):
     pass
 
 
@@ -155,7 +157,7 @@ def _mean_the_same(old: Problem, new: Problem) -> bool:
 
 def meaning(statement: Term) -> Term:
     """The same for two statements that differ only in an outer ``all``, or in ``implies``."""
-    while isinstance(statement, Over | Quantified) and statement.reduction == "all":
+    while is_loop(statement) and statement.reduction == "all":
         if (variable := fresh_variable(statement)).sort is Sort.NUMBER:
             break
         statement = body_at(statement, variable)

@@ -11,7 +11,7 @@ from theorems import Bound, Claim, load, recheck
 from theorems.engine.counts import CountSearch
 from theorems.engine.refute.target import Sought
 from theorems.engine.solvers.smt import Solver
-from theorems.kernel.formats.format_2 import classes_in
+from theorems.kernel.names import classes_in
 from theorems.language.printer import text
 
 PATIENT = 300

@@ -9,7 +9,7 @@ import sympy
 from tests.theorems.classes.random_claims import point
 from theorems import Claim
 from theorems.kernel.evaluate import World
-from theorems.kernel.formats.format_2 import classes_in
+from theorems.kernel.names import classes_in
 from theorems.language.errors import ClaimError
 from theorems.notation import E
 

@@ -227,7 +227,7 @@ def test_a_theorems_hypotheses_and_constant_are_read_from_the_catalogue(monkeypa
         given={"low": "rho(x) <= 1/4"},
         show="reg_01 <= 3*reg_01_bar/(1 - 2*rho_max)",
     )
-    monkeypatch.setattr(statements, "catalogue", {**catalogue, "theorem-1": changed.claim})
+    monkeypatch.setattr(statements, "ENTRIES", {**statements.ENTRIES, "theorem-1": changed})
     assert audit(PIN(0.25), eta=[0, 1]).theorems["theorem-1"] == pytest.approx(6)
     assert "theorem-1" not in audit(PIN(0.3), eta=[0, 1]).theorems
 

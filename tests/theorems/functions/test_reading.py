@@ -8,7 +8,7 @@ from sympy import And, Eq, Function, Symbol, symbols
 from tests.theorems.tolerant import TolerantClaim
 from theorems import Claim, load
 from theorems.kernel.citing import cited
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.language.errors import MAX_LEMMAS
 from theorems.language.printer import text
 from theorems.notation import E, convex, exists, for_all, increasing, lipschitz
@@ -26,7 +26,7 @@ def claim(show, **rest):
 
 def term(expanded):
     """By the kernel's own reader, which knows no lets."""
-    return read(expanded, classes={}, functions=["phi"])
+    return read(expanded, classes={}, functions={"phi": ()})
 
 
 @pytest.mark.parametrize(

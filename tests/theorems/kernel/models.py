@@ -6,19 +6,7 @@ from itertools import product
 import mpmath
 
 from theorems.kernel.evaluate import OnReals, World
-from theorems.kernel.terms import (
-    Average,
-    BoundVariable,
-    Classifier,
-    Entry,
-    Function,
-    Number,
-    Over,
-    Quantified,
-    Sort,
-    Unknown,
-    Variable,
-)
+from theorems.kernel.terms import Average, Binder, BoundVariable, Number, Sort, Unknown, Variable
 
 GRID = [Fraction(n) for n in (-1, 0, 2)]  # It stands for the real numbers.
 VALUES = [Fraction(n) for n in (-2, -1, 0, 1, 1, 2, 3)]
@@ -26,7 +14,7 @@ VALUES = [Fraction(n) for n in (-2, -1, 0, 1, 1, 2, 3)]
 
 class GridWorld(World):
     def value(self, term, at, bound=()):
-        if isinstance(term, Quantified) and term.ranges_over is Sort.NUMBER:
+        if isinstance(term, Binder) and term.ranges_over is Sort.NUMBER:
             truths = [self.value(term.body, at, (*bound, t)) for t in GRID]
             return all(truths) if term.reduction == "all" else any(truths)
         return super().value(term, at, bound)
@@ -53,7 +41,7 @@ class Replaced(GridWorld):
         self.by_name = {head.name: (head, body) for head, body in replacements}
 
     def value(self, term, at, bound=()):
-        is_named = isinstance(term, Variable | Function | Unknown | Classifier | Entry)
+        is_named = isinstance(term, Variable | Unknown)
         if not (is_named and term.name in self.by_name):
             return super().value(term, at, bound)
         head, body = self.by_name[term.name]
@@ -91,15 +79,14 @@ class HeavyTails:
         return far / near < 1000**self.alpha
 
     def has_averages(self, statements):
-        """Whether each exists. One in a quantified number need only where it is reached."""
+        """Whether each exists where it is reached."""
         return all(self._has(each, (), is_reached=True) for each in statements)
 
     def _has(self, term, bound, is_reached):
         if isinstance(term, Average):
-            depends = any(sort is Sort.NUMBER for _, sort in _dangling(term))
-            return (depends and not is_reached) or self.exists(term, {}, bound)
+            return not is_reached or self.exists(term, {}, bound)
         if term.binds:
-            values = range(int(term.count.value)) if isinstance(term, Over) else GRID
+            values = range(int(term.count.value)) if term.count else GRID
             return all(self._has(term.body, (*bound, each), is_reached) for each in values)
         if term.op == "implies":
             premise, rest = term.operands
@@ -135,10 +122,3 @@ MEANINGS = {
     **{"and": lambda *parts: all(parts), "or": lambda *parts: any(parts)},
 }
 TAILS = [HeavyTails(alpha, {"a": a}) for alpha, a in product((0.25, 0.75, 1.5), (-1, 1))]
-
-
-def _dangling(term, depth=0):
-    if isinstance(term, BoundVariable) and term.index >= depth:
-        yield term.index - depth, term.sort
-    for operand in term.operands:
-        yield from _dangling(operand, depth + term.binds)

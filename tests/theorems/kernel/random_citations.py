@@ -2,11 +2,12 @@
 
 from random import Random
 
-from theorems.kernel.formats import formulas
-from theorems.kernel.proof import Citation, Conjecture, Replacement
+from theorems.kernel import formulas
+from theorems.kernel.proof import Citation, Conjecture
+from theorems.kernel.substitution import Replacement
 from theorems.kernel.terms import Variable
 
-FUNCTIONS = ["phi", "psi"]
+FUNCTIONS = {"phi": (), "psi": ()}
 COUNTS = ["K", "d"]
 FOR_A_NUMBER = ["b", "a", "2", "0", "-1", "K", "a + d", "1/b", "f(z)", "q[j]", "E(g(x))"]
 FOR_A_FUNCTION = ["g(x)", "0", "a", "f(x)*f(x)", "ind(f(x) > 1)", "f(x) - E(g(x))", "psi(K, g(x))"]

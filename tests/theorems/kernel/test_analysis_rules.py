@@ -216,7 +216,7 @@ def test_a_number_that_depends_on_an_instance_is_not_averaged_as_a_constant(new)
         (axiom("log of product", "a", "a", "b"), "not a whole number"),
         (axiom("exp of sum", "a", "a", "b"), "not a whole number"),
         (axiom("exp of sum", "a", "a"), "do not come in pairs"),
-        (axiom("equal terms", "a > 0", "a > 0", "b > 0"), "do not come in pairs"),
+        (axiom("equal terms", "a > 0", "a > 0", "b > 0"), "wrong sort"),
         (axiom("log of power", "a", "b"), "not an axiom"),
         (axiom("exp of log", "a", "b"), "not an axiom"),
         (axiom("log value", "0"), "not an axiom"),
@@ -301,13 +301,6 @@ def test_the_rule_of_signs_shows_nothing_false(show, given):
 
 def test_the_rule_of_signs_takes_only_facts_that_are_there():
     assert_rejected(certificate("a > 0", signs=["given 1"], given=["a > 0"]), "is given no fact")
-
-
-@pytest.mark.parametrize("older", [1, 2])
-def test_an_older_format_has_no_such_move(older):
-    assert_rejected(
-        rising("exp(t)", "exp(t)").replace('"format": 3', f'"format": {older}'), "malformed"
-    )
 
 
 def test_the_kept_certificates_are_accepted():

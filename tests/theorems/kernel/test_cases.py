@@ -7,10 +7,10 @@ import pytest
 from tests.theorems.kernel.writing import against, assert_rejected, goal, proof, split, use
 from tests.theorems.soundness.brute_force import NoValue, Point
 from tests.theorems.soundness.reading import tree_of
+from theorems.certificates.rechecking import recheck
 from theorems.kernel.algebra import multiply, normalise, scale
 from theorems.kernel.cases import Expansion, Unsettled, has_sign
-from theorems.kernel.certificate import recheck
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import Sort
 

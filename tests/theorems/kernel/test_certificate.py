@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.theorems.kernel.writing import STORED, against, assert_rejected, goal, proof, witness
+from theorems.certificates.rechecking import recheck
 from theorems.kernel import certificate
-from theorems.kernel.certificate import recheck
 
 
 def changed(name, **keys):
@@ -28,7 +28,7 @@ def test_a_stored_certificate_is_accepted_and_names_its_claim(name):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (changed("parabola", format=5), "^format 5 needs a newer noiseproof"),
+        (changed("parabola", format=6), "^format 6 needs a newer noiseproof"),
         (changed("parabola", verdict="tested"), "^'tested' is not a verdict with evidence"),
         (changed("parabola", verdict="vacuous"), "^'show' is not an open goal"),
         (changed("parabola", verdict="refuted"), "^malformed"),
@@ -50,11 +50,11 @@ def test_an_altered_certificate_is_rejected(content, message):
 @pytest.mark.parametrize(
     ("show", "given", "roles"),
     [
-        ("f(a) > a or True", [], "'a' is both a constant and an instance"),
-        ("E(f(a)) > 0 or True", ["a == 1"], "'a' is both a constant and an instance"),
-        ("f(x) > 0 or True", ["x == 1"], "'x' is both a constant and an instance"),
-        ("f(g) > g(x) or True", [], "'g' is both a function and an instance"),
-        ("f(x) > f or True", [], "'f' is both a constant and a function"),
+        ("f(a) > a or True", [], "'a' has two meanings"),
+        ("E(f(a)) > 0 or True", ["a == 1"], "'a' has two meanings"),
+        ("f(x) > 0 or True", ["x == 1"], "'x' has two meanings"),
+        ("f(g) > g(x) or True", [], "'g' has two meanings"),
+        ("f(x) > f or True", [], "'f' has two meanings"),
         ("E(f( x)) > x or True", [], "'x' has two meanings"),
         ("E(f( x)) > 0 or True", ["x == 1"], "'x' has two meanings"),
     ],

@@ -9,11 +9,9 @@ import pytest
 
 from tests.theorems.soundness.brute_force import Point
 from tests.theorems.soundness.reading import tree_of
-from theorems.kernel.binding import average_over
 from theorems.kernel.check import Checker, Theorem, check
 from theorems.kernel.evaluate import World
-from theorems.kernel.existence import Existing
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.kernel.logic import conjuncts, negation, normal
 from theorems.kernel.proof import (
     SHOW,
@@ -22,24 +20,21 @@ from theorems.kernel.proof import (
     Conjecture,
     Contradicts,
     Fact,
-    Factor,
     Have,
     Label,
     Part,
     Proof,
     SolverSaidSo,
     Split,
-    Summand,
     Use,
 )
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.rules import lift
-from theorems.kernel.terms import ONE, TRUE, BoundVariable, Function, Sort
+from theorems.kernel.terms import ONE, TRUE, BoundVariable, Sort, Unknown
 
 SQUARE = Conjecture((read("b > 0 and b < 1"),), (), read("a*a >= 0"))
 SUPPOSED = Fact("goal", read("a*a < 0"))
 GIVEN = Use("h", Label(Part.GIVEN, 1), {})
-LOOSE = Function("f", BoundVariable(0, Sort.INSTANCE))
+LOOSE = Unknown("f", BoundVariable(0, Sort.INSTANCE))
 TRIVIAL = Conjecture((), (), TRUE), Proof({SHOW: Block((), Contradicts("goal"))})
 
 
@@ -65,7 +60,7 @@ def test_a_theorem_says_whether_it_rests_on_a_solver():
         (by_solver(Fact("h", read("b < 1"))), lambda _: True, "underived fact"),
         (by_solver(Fact("h", SUPPOSED.term), moves=(GIVEN,)), lambda _: True, "underived fact"),
         (by_solver(moves=("a move",)), lambda _: True, "follows no rule"),
-        (by_solver(moves=(Axiom("h", "exp positive", (LOOSE,)),)), lambda _: True, "not a whole"),
+        (by_solver(moves=(Axiom("h", "exp positive", (LOOSE,)),)), lambda _: True, "piece of a"),
         (by_solver(moves=(Have("h", ONE, None),)), lambda _: True, "wrong sort"),
         (Proof({SHOW: Block((), None)}), None, "closed by no rule"),
         (
@@ -86,14 +81,6 @@ def test_a_forged_proof_gives_no_theorem(proof, oracle, message):
 def test_a_conjecture_is_made_of_whole_conditions(show):
     with pytest.raises(Rejected, match="not a whole condition"):
         Checker(Conjecture((), (), show))
-
-
-def test_an_average_with_a_free_instance_is_not_lifted():
-    average = average_over(["y"], read("f(x) - f(y)", Sort.NUMBER))
-    with pytest.raises(Rejected, match="depends on a free instance"):
-        lift([(Summand(ONE, (Factor(average, ("x",)),)),)], False, [], Existing([average]))
-    with pytest.raises(Rejected, match="has no sum"):
-        lift([], False, [], Existing([]))
 
 
 @pytest.mark.parametrize(

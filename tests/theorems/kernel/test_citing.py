@@ -5,11 +5,12 @@ import pytest
 from tests.theorems.kernel.writing import assert_rejected
 from tests.theorems.kernel.writing_4 import by_logic, certificate, claim, use
 from theorems import recheck
+from theorems.kernel import formulas
 from theorems.kernel.check import Checker, check
 from theorems.kernel.citing import cited
-from theorems.kernel.formats import formulas
-from theorems.kernel.proof import SHOW, Block, BySigns, Citation, Conjecture, Proof, Replacement
+from theorems.kernel.proof import SHOW, Block, BySigns, Citation, Conjecture, Proof
 from theorems.kernel.rejection import Rejected
+from theorems.kernel.substitution import Replacement
 from theorems.kernel.terms import Variable
 
 CLASSES = {"k": "K", "j": "K", "n": "d", "m": "d", "h": "K"}
@@ -86,7 +87,7 @@ def test_a_hypothesis_of_the_lemma_is_needed_at_all_instances():
 def statement_of(show, *replacements, given=()):
     def read(text):
         return formulas.read(
-            text, None, {name: Variable(n) for name, n in CLASSES.items()}, ["phi"]
+            text, None, {name: Variable(n) for name, n in CLASSES.items()}, {"phi": ()}
         )
 
     lemma = Conjecture(tuple(map(read, given)), (), read(show))
@@ -114,18 +115,12 @@ def statement_of(show, *replacements, given=()):
             [("K", "d"), ("d", "K"), ("q[n]", "r[n]*K")],
             "sum(r[n]*K for n in range(d)) > K",
         ),
-        ("exp(p) > 0", [("p", "1/a")], "implies(a != 0, exp(1/a) > 0)"),
-        ("phi(p) > 0", [("phi(t)", "log(t)")], "implies(all(t > 0 for t in reals), log(p) > 0)"),
-        (
-            "E(f(x)) > p",
-            [("f(z)", "1/g(z)"), ("p", "1/g(z)")],
-            "implies(all(g(x) != 0 for x in instances) and g(z) != 0, E(1/g(x)) > 1/g(z))",
-        ),
+        ("phi(p) > 0", [("phi(t)", "log(t)")], "log(p) > 0"),
+        ("E(f(x)) > p", [("f(z)", "1/g(z)"), ("p", "1/g(z)")], "E(1/g(x)) > 1/g(z)"),
+        ("E(p*f(x)) > 0", [("p", "f(x)")], "E(f(x)*f(z) for z in instances) > 0"),
     ],
 )
-def test_names_are_replaced_at_once_where_defined_and_nothing_is_captured(
-    show, replacements, expected
-):
+def test_names_are_replaced_at_once_and_nothing_is_captured(show, replacements, expected):
     statement, read = statement_of(show, *replacements)
     assert statement == read(expected)
 
@@ -164,8 +159,6 @@ def test_a_count_that_only_a_step_has_stays_whole_too():
         ("q[k] > 0", [("k", "j")], "not a name"),
         ("phi(p) > 0", [("phi(K)", "sum(1 for k in range(K))")], "used as a count"),
         ("p > 0", [("p", "a"), ("p", "b")], "replaced twice"),
-        ("E(p*f(x)) > 0", [("p", "f(z)")], "lands inside an average"),
-        ("E(f(x)) > 0", [("f(x)", "f(z)")], "lands inside an average"),
         ("p > 0", [("p", "sum(1 for k in range(e))")], "not one of the claim's"),
     ],
 )

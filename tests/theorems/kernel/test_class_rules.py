@@ -19,14 +19,16 @@ from tests.theorems.kernel.writing import (
     use,
     witness,
 )
+from theorems.certificates.rechecking import recheck
 from theorems.kernel.binding import body_at, instance, substitute
-from theorems.kernel.certificate import recheck
-from theorems.kernel.class_rules import class_axiom, pick, termwise
+from theorems.kernel.check import any_axiom
 from theorems.kernel.definedness import defined
-from theorems.kernel.existence import Existing
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.finiteness import finite_is_enough
+from theorems.kernel.formulas import read
+from theorems.kernel.lifting import lift
+from theorems.kernel.quantifier_rules import choose, instantiate
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import ONE, ZERO, Classifier, Number, Variable
+from theorems.kernel.terms import ZERO, Number, Sort, Unknown, Variable
 from theorems.language.printer import text
 
 K = Variable("K")
@@ -43,7 +45,8 @@ def second(content, **more):
 
 
 def term(written):
-    return read(written, None, {name: read(count, None) for name, count in CLASSES.items()})
+    classes = {name: read(count, None) for name, count in CLASSES.items()} | {"pair": K}
+    return read(written, None, classes, dict.fromkeys(["near", "pair"], (Sort.INSTANCE,) * 2))
 
 
 def placed(label, name="h", **classes):
@@ -94,9 +97,8 @@ def test_a_class_is_summed_over_once():
 
 def averaged(*more):
     inner = block(clash("f(y)**2 >= 0", "u", "h"), use("given 1", "u", x="y"))
-    move = by_terms("f(y)**2", ">=", ["y"], inner)
-    shown = goal("show", clash("E(f(x)**2) >= 0"), move)
-    return second(proof("E(f(x)**2) >= 0", shown, given=["f(x)**2 >= 0", *more]))
+    shown = goal("show", against("goal"), by_terms("f(y)**2", ">=", ["y"], inner))
+    return second(proof("0 == 0", shown, given=["f(x)**2 >= 0", *more]))
 
 
 def test_a_new_average_needs_a_finite_distribution_to_be_enough():
@@ -119,7 +121,7 @@ def test_lifting_names_a_new_average_on_the_same_condition():
         )
 
     assert recheck(lifted()).verdict == "proved"
-    assert_rejected(lifted(TIES), "not one of the claim's")
+    assert_rejected(lifted(TIES), "not known to exist")
 
 
 @pytest.mark.parametrize(
@@ -136,6 +138,12 @@ def test_lifting_names_a_new_average_on_the_same_condition():
         ("E(ind(h(x) == h(x2) or implies(f(x) > 0, iff(f(x) > 1, f(x2) > 1))))", True),
         ("E((f(x) + f(x2))**0)", True),
         ("E(ind(h(x) == f(x2)))", False),
+        ("E(near(x, x2))", False),
+        ("E(ind(pair(x, x2) == h(x)))", False),
+        ("E(p[pair(x, x2)])", False),
+        ("ind(all(E(t*f(x)) > 0 for t in reals))", False),
+        ("ind(all(t*E(f(x)) > 0 for t in reals))", True),
+        ("ind(all(E(f(x)*f(y) for x in instances) > 0 for y in instances))", False),
         ("E(ind(f(x) == f(x2)))", False),
         ("E(f(x)*abs(f(x) - f(x2)))", False),
         ("E(1/(f(x) + f(x2)))", False),
@@ -152,7 +160,7 @@ def test_lifting_names_a_new_average_on_the_same_condition():
     ],
 )
 def test_when_a_finite_distribution_is_enough(average, is_enough):
-    assert Existing([term("0 == 0"), term(f"{average} > 0")]).finite_is_enough == is_enough
+    assert finite_is_enough([term("0 == 0"), term(f"{average} > 0")]) == is_enough
 
 
 def picked(of, chosen="k", show=f"{TOP} <= 1"):
@@ -177,22 +185,22 @@ def test_a_maximum_is_attained():
     ("content", "message"),
     [
         (picked(SUM, show=f"{SUM} <= 1"), "only a maximum or a minimum"),
-        (picked("p[j]"), "only a maximum or a minimum"),
+        (picked("p[j]"), "maximum or minimum"),
         (picked(TOP, show=f"{TOP} <= 1 or p[k] > 0"), "not fresh"),
         (picked("max(T[j, k] for k in range(K))", chosen="j"), "not fresh"),
         (picked(TOP, chosen="i"), "another count"),
     ],
 )
-def test_a_forged_pick(content, message):
+def test_a_forged_choose(content, message):
     assert_rejected(content, message)
 
 
-@pytest.mark.parametrize("chosen", [Classifier("h", K, instance("x")), Number(0)])
+@pytest.mark.parametrize("chosen", [Unknown("h", instance("x"), count=K), Number(0)])
 def test_only_a_name_is_picked_or_summed_over(chosen):
     with pytest.raises(Rejected, match="not a name"):
-        pick(term(TOP), chosen, [])
+        choose(term(TOP), chosen, [])
     with pytest.raises(Rejected, match="not a name"):
-        termwise([term("j"), chosen], ONE, ">", [], Existing([]))
+        lift([term(SUM)], ">", ((chosen,),))
 
 
 @pytest.mark.parametrize(
@@ -223,10 +231,10 @@ AXIOMS = {
     ("range", "h(x)"): "h(x) >= 0 and h(x) + 1 <= K",
     ("whole", "j", "k"): "j == k or j + 1 <= k or k + 1 <= j",
     ("whole", "K", "2"): "K == 2 or K + 1 <= 2 or 2 + 1 <= K",
-    ("extreme", TOP, "j"): f"{TOP} >= p[j]",
-    ("extreme", "min(p[k] for k in range(K))", "h(x)"): "min(p[k] for k in range(K)) <= p[h(x)]",
-    ("equal classes", "p[j]*p[k]", "p[h(x)]*p[k]"): "implies(j == h(x), p[j]*p[k] == p[h(x)]*p[k])",
-    ("equal classes", "p[j]*p[k]", "p[k]*p[h(x)]"): (
+    ("congruence", "p[j]*p[k]", "p[h(x)]*p[k]", "j", "h(x)"): (
+        "implies(j == h(x), p[j]*p[k] == p[h(x)]*p[k])"
+    ),
+    ("congruence", "p[j]*p[k]", "p[k]*p[h(x)]", "j", "k", "k", "h(x)"): (
         "implies(j == k == h(x), p[j]*p[k] == p[k]*p[h(x)])"
     ),
     ("rearrange", "sum(2 for k in range(K))", "2*K"): "sum(2 for k in range(K)) == 2*K",
@@ -234,7 +242,7 @@ AXIOMS = {
 
 
 def stated(name, *arguments):
-    return class_axiom(name, list(map(term, arguments)), [K], Existing([]))
+    return any_axiom(name, list(map(term, arguments)), [K], finite_is_enough=True)
 
 
 @pytest.mark.parametrize("arguments", AXIOMS)
@@ -257,19 +265,21 @@ def test_an_axiom_says_what_certificates_rely_on_and_holds(arguments):
         ("whole", "c", "1"),
         ("whole", "K", "1/2"),
         ("whole", "j", "p[j]"),
-        ("extreme", SUM, "j"),
-        ("extreme", TOP, "i"),
-        ("extreme", TOP, "0"),
-        ("extreme", "max(k + 1 for k in range(K))", SUM),
-        ("equal classes", "p[j]", "q[k]"),
-        ("equal classes", "f(x)", "f(y)"),
-        ("equal classes", "a", "b"),
-        ("equal classes", "p[j]", "c"),
-        ("equal classes", "p[j]", "p[j, k]"),
-        ("equal classes", "p[j] + 1", "p[k] - 1"),
-        ("equal classes", "sum(T[k, j] for k in range(K))", "sum(T[j, k] for k in range(K))"),
-        ("equal classes", SUM, TOP),
-        ("equal classes", "h(x)", "f(x)"),
+        ("congruence", "p[j]", "q[k]", "j", "k"),
+        ("congruence", "f(x)", "f(y)", "j", "k"),
+        ("congruence", "a", "b", "j", "k"),
+        ("congruence", "p[j]", "c", "j", "k"),
+        ("congruence", "p[j]", "p[j, k]", "j", "k"),
+        ("congruence", "p[j] + 1", "p[k] - 1", "j", "k"),
+        (
+            "congruence",
+            "sum(T[k, j] for k in range(K))",
+            "sum(T[j, k] for k in range(K))",
+            "j",
+            "k",
+        ),
+        ("congruence", SUM, TOP, "j", "k"),
+        ("congruence", "h(x)", "f(x)", "j", "k"),
         ("rearrange", "sum(T[k, j] for k in range(K))", "sum(T[j, k] for k in range(K))"),
         ("rearrange", "E(f(x)*g(x))", "E(f(x))*E(g(x))"),
         ("rearrange", "a/a", "1"),
@@ -282,7 +292,7 @@ def test_an_axiom_refuses_other_arguments(arguments):
 
 def test_an_axiom_is_not_about_a_piece_of_a_binder():
     with pytest.raises(Rejected, match="piece of a binder"):
-        class_axiom("rearrange", [term(SUM).body, ZERO], [K], Existing([]))
+        any_axiom("rearrange", [term(SUM).body, ZERO], [K])
 
 
 def test_a_constant_is_not_passed_off_as_a_count():
@@ -311,12 +321,6 @@ def test_only_fixed_counts_are_written_out():
     assert_rejected(written_out("K"), "not fixed")
 
 
-def test_format_1_has_no_classes():
-    assert_rejected(
-        json.dumps(json.loads(summed(">")) | {"format": 1}), "outside the claim language"
-    )
-
-
 def refuting(count, chosen=0, given="0", show="p[j] > 0 or p[h(x)] > 0"):
     constants = {"K": count, "p[0]": "0", "p[1]": "0", "p[2]": "0", "p[-1]": "0", "p[1/2]": "0"}
     atoms = [("1", {"h": given})]
@@ -342,19 +346,24 @@ def test_a_witness_keeps_its_counts_and_classes_in_range(content, message):
     assert_rejected(content, message)
 
 
-def test_the_conditions_hold_for_each_of_several_variables():
-    both = [term("k"), instance("y")]
-    with pytest.raises(Rejected, match="not fresh"):
-        termwise(both, ONE, ">", [term("f(y) > 0")], Existing([]))
-    with pytest.raises(Rejected, match="not known to exist"):
-        termwise(both, ONE, ">", [], Existing([term(TIES)]))
-    _, conclusion = termwise(both[:1], ONE, ">", [], Existing([term(TIES)]))
-    assert text(conclusion) == "sum(1 for k in range(K)) > 0"
+@pytest.mark.parametrize(
+    ("extreme", "at", "expected"),
+    [(TOP, "j", ">= p[j]"), ("min(p[k] for k in range(K))", "h(x)", "<= p[h(x)]")],
+)
+def test_an_extreme_bounds_each_term(extreme, at, expected):
+    assert instantiate(term(extreme), term(at)) == term(f"{extreme} {expected}")
+    assert recheck(by_axiom(f"{extreme} {expected}", "extreme", extreme, at)).verdict == "proved"
+
+
+@pytest.mark.parametrize(("extreme", "at"), [(SUM, "j"), (TOP, "i"), (TOP, "0"), (TOP, SUM)])
+def test_nothing_else_does(extreme, at):
+    with pytest.raises(Rejected):
+        instantiate(term(extreme), term(at))
 
 
 def test_a_minimum_is_attained():
     least = "min(p[k] for k in range(K))"
-    assert pick(term(least), term("j"), []) == term(f"{least} == p[j]")
+    assert choose(term(least), term("j"), []) == term(f"{least} == p[j]")
 
 
 def test_a_bound_class_cannot_be_put_in():
@@ -379,10 +388,13 @@ def test_a_name_has_one_role():
     ("written", "message"),
     [
         ("E(f(x) for x in range(K))", "not over the instances"),
-        ("sum(f(x) for x in instances)", "not over a range"),
+        ("sum(f(x) for x in instances)", "cannot be taken of"),
         ("sum(p[k] for k in range(K) if k > 0)", "not over a range"),
-        ("abs(c)", "cannot be a classifier"),
-        ("E(c)", "cannot be a classifier"),
+        ("exists(f(x) for x in instances)", "takes an average"),
+        ("exists(exp(a))", "outside the claim"),
+        ("p[0](1)", "not an instance"),
+        ("abs(c)", "cannot be an unknown function"),
+        ("E(c)", "cannot be an unknown function"),
     ],
 )
 def test_a_formula_that_is_no_part_of_the_format(written, message):

@@ -7,9 +7,9 @@ import pytest
 from tests.theorems.kernel.writing import assert_rejected, witness
 from tests.theorems.soundness.brute_force import MP, TIE, NoValue, Point, inexact
 from tests.theorems.soundness.reading import tree_of
-from theorems.kernel.certificate import recheck
+from theorems.certificates.rechecking import recheck
 from theorems.kernel.evaluate import Undefined, World
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.kernel.reals import Interval, Undecided
 from theorems.kernel.terms import Number, Sort, Variable
 

@@ -17,20 +17,19 @@ from tests.theorems.kernel.writing import (
 from tests.theorems.kernel.writing_4 import by_logic, certificate, claim, use
 from theorems import Claim, recheck
 from theorems.kernel.exponents import with_fixed_exponents
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import (
     ZERO,
     Apply,
     Average,
+    Binder,
     BoundVariable,
-    Entry,
-    Function,
     Number,
-    Over,
-    Quantified,
     Sort,
+    Unknown,
     Variable,
+    entry,
 )
 
 PARETO = "all(implies(t >= 1, t*E(ind(f(x) >= t*t)) >= 1) for t in reals)"
@@ -132,12 +131,12 @@ def test_a_vacuous_proof_may_not_use_the_averages_of_the_conclusion():
         return json.dumps(content | {"verdict": "vacuous", "proof": blocks, "lemmas": []})
 
     assert recheck(vacuous("E(f(x)) > 0")).verdict == "vacuous"
-    assert_rejected(vacuous(), "not one of the claim's")
+    assert_rejected(vacuous(), "not known to exist")
 
 
 K = Variable("K")
-OF_AN_INSTANCE = Function("f", BoundVariable(0, Sort.INSTANCE))
-OF_A_CLASS = Entry("p", BoundVariable(0, Sort.CLASS, K))
+OF_AN_INSTANCE = Unknown("f", BoundVariable(0, Sort.INSTANCE))
+OF_A_CLASS = entry("p", BoundVariable(0, Sort.CLASS, K))
 
 
 @pytest.mark.parametrize(
@@ -145,10 +144,15 @@ OF_A_CLASS = Entry("p", BoundVariable(0, Sort.CLASS, K))
     [
         lambda: Average(1, BoundVariable(0, Sort.NUMBER)),
         lambda: Average(2, OF_A_CLASS),
-        lambda: Over("sum", K, OF_AN_INSTANCE),
-        lambda: Over("sum", Number(3), OF_A_CLASS),
-        lambda: Quantified("all", Sort.NUMBER, Apply(">", OF_AN_INSTANCE, ZERO)),
-        lambda: Over("sum", K, Over("sum", K, Function("f", BoundVariable(1, Sort.INSTANCE)))),
+        lambda: Binder("sum", Sort.CLASS, K, OF_AN_INSTANCE),
+        lambda: Binder("sum", Sort.CLASS, Number(3), OF_A_CLASS),
+        lambda: Binder("all", Sort.NUMBER, None, Apply(">", OF_AN_INSTANCE, ZERO)),
+        lambda: Binder(
+            "sum",
+            Sort.CLASS,
+            K,
+            Binder("sum", Sort.CLASS, K, Unknown("f", BoundVariable(1, Sort.INSTANCE))),
+        ),
     ],
 )
 def test_a_binder_ranges_over_the_sort_of_its_variable(make):

@@ -8,8 +8,8 @@ import pytest
 from tests.theorems.kernel.writing import assert_rejected
 from tests.theorems.kernel.writing_4 import by_logic, choose, claim
 from theorems import Claim, recheck
+from theorems.kernel import formulas
 from theorems.kernel.evaluate import OnReals, World
-from theorems.kernel.formats import formulas
 from theorems.kernel.reals import Undecided
 from theorems.kernel.specialising import specialised
 from theorems.kernel.terms import BoundVariable, Number, Sort, Variable
@@ -105,7 +105,7 @@ def test_an_instance_of_probability_zero_counts():
 
 
 def read(text):
-    return formulas.read(text, classes={"k": Variable("K")}, functions=["phi", "psi"])
+    return formulas.read(text, classes={"k": Variable("K")}, functions={"phi": (), "psi": ()})
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,23 @@ import pytest
 
 from tests.theorems.kernel.models import TAILS
 from tests.theorems.kernel.random_citations import read
+from theorems.derived.existence import Existing
+from theorems.kernel.assumptions import Assumptions
 from theorems.kernel.check import Checker, check
-from theorems.kernel.proof import SHOW, Block, BySigns, Citation, Conjecture, Proof, Replacement
-from theorems.kernel.rejection import Rejected
+from theorems.kernel.existence import exists
+from theorems.kernel.proof import (
+    SHOW,
+    SUPPOSITION,
+    Block,
+    BySigns,
+    Citation,
+    Conjecture,
+    Label,
+    Part,
+    Proof,
+)
+from theorems.kernel.substitution import Replacement
+from theorems.kernel.terms import Number
 from theorems.kernel.writing_out import write_out
 
 # With this among its hypotheses, a claim is not about finite distributions alone.
@@ -42,11 +56,13 @@ def statement(random, *, of_a_lemma=False, with_classes=False):
 
 def is_cited(claim, citation):
     theorem = check(citation.lemma, Proof({SHOW: Block((), BySigns(("goal",)))}))
-    try:
-        Checker(claim).cite(1, citation, theorem)
-    except Rejected:
-        return False
-    return True
+    checker, waiting = Checker(claim), Label(Part.LEMMA, 1, definedness=True)
+    checker.cite(1, citation, theorem)
+    if need := checker.open_goals.get(waiting):
+        if not (block := Existing(checker.assumptions).block(SUPPOSITION, need)):
+            return False
+        checker.establish(waiting, block)
+    return waiting.subject in checker.known
 
 
 def judge_citation(seed):
@@ -76,13 +92,13 @@ def test_a_proof_may_name_only_averages_that_exist(vacuous, written_out):
         texts = [TAIL, *(statement(random, with_classes=written_out) for _ in range(2))]
         *given, show = map(read, texts)
         claim = Conjecture(tuple(given), (), show)
-        known = Checker(claim, vacuous=vacuous, written_out=written_out).averages
+        existing = Existing(Assumptions(claim, vacuous=vacuous, written_out=written_out))
         models = [each for each in TAILS if each.has_averages(given if vacuous else claim.terms)]
         for integrand in PLAIN + [each.replace("t", t) for each in IN_A_NUMBER for t in "1a"]:
             average = write_out(read(f"E({integrand})"))
-            condition = known.condition_for(average)
+            reason = existing.reason(exists(average), [Number(1), Number(-1)])
             for model in models:
-                is_allowed = bool(condition and model.value(condition, {}))
+                is_allowed = bool(reason and model.value(reason.guard, {}))
                 outcomes[is_allowed, model.exists(average, {})] += 1
     assert not outcomes[True, False]
     assert min(outcomes[True, True], outcomes[False, False]) > 100

@@ -6,10 +6,10 @@ from tests.theorems.classes.random_claims import CLASSES, Terms, as_term, point
 from theorems.engine.prove.sums.forms import Forms
 from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.binding import instance
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.kernel.normal_form import normal_form
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import Function, Variable
+from theorems.kernel.terms import Unknown, Variable
 from theorems.language.printer import text
 
 COUNTS = dict.fromkeys([*CLASSES, "h", "y"], Variable("K")) | {"m": Variable("d")}
@@ -117,7 +117,7 @@ def test_an_average_may_be_left_as_it_is():
 
 def test_a_free_name_is_not_taken_for_a_bound_one():
     with pytest.raises(Rejected, match="reserved name"):
-        normal_form(Function("f", instance("#0")), enter_averages=True)
+        normal_form(Unknown("f", instance("#0")), enter_averages=True)
     with pytest.raises(Rejected, match="reserved name"):
         normal_form(term("sum(p[k] for k@)").body, enter_averages=True)
 

@@ -5,8 +5,9 @@ import pytest
 from tests.theorems.kernel.writing import assert_rejected, summand
 from tests.theorems.kernel.writing_4 import by_logic, certificate, choose, general, instantiate, use
 from theorems import recheck
+from theorems.kernel.names import names_in
 from theorems.kernel.quantifier_rules import convexity
-from theorems.kernel.terms import Variable, names_in
+from theorems.kernel.terms import Variable
 
 ALL_NUMBERS, ANY_NUMBER = "all(phi(t) > 0 for t in reals)", "any(phi(t) > 0 for t in reals)"
 ALL_INSTANCES = "all(f(x) > 0 for x in instances)"
@@ -76,7 +77,7 @@ def test_the_name_is_new_to_a_general_statement():
         (instantiate(ALL_NUMBERS, "a > 0"), "does not range over"),
         (instantiate(ALL_CLASSES, "a"), "another count"),
         (instantiate(ALL_CLASSES, "n"), "another count"),
-        (instantiate("a > 0", "a"), "not a quantified statement"),
+        (instantiate("a > 0", "a"), "no quantified statement"),
         (choose(ANY_NUMBER, "0"), "not a name"),
         (choose(ANY_NUMBER, "K"), "not fresh"),
         (choose("any(q[k] > 0 for k in range(d))", "n"), "not one of the claim's"),
@@ -146,7 +147,7 @@ def test_equal_arguments_give_equal_values():
 @pytest.mark.parametrize("other", ["psi(a)", "phi(a, a)"])
 def test_the_values_are_of_one_function(other):
     forged = certificate("exp(a) > 0", axiom("equal arguments", "phi(a)", other))
-    assert_rejected(forged, "not of one function")
+    assert_rejected(forged, "differ in more than the pairs")
 
 
 def test_only_an_indicator_is_zero_or_one():
@@ -236,7 +237,7 @@ MOMENTS = "all(implies(t > 0, E(exp(t*f(x))) <= 2) for t in reals)"
 def test_an_average_that_depends_on_a_number_ends_the_freedom_to_name_others():
     """A Pareto law meets such a hypothesis, and has no second moment."""
     assert is_accepted(lifted("E(f(x)**2)", "all(E(f(x)) >= t or t > 0 for t in reals)"))
-    assert_rejected(lifted("E(f(x)**2)", PARETO), "not one of the claim's")
+    assert_rejected(lifted("E(f(x)**2)", PARETO), "not known to exist")
     termwise = {
         "name": "h",
         "termwise": "f(y)**2",
@@ -252,9 +253,9 @@ def test_a_bounded_average_always_exists():
     for average in (
         "E(0*f(x))",
         "E(f(x)*0 if f(x) > 0 else 0)",
-        f"E(0*ind(f(x) > 0 and {ANY_NUMBER}))",
+        "E(0*ind(any(phi(t) > f(x) for t in reals)))",
     ):
-        assert_rejected(lifted(average, PARETO), "not one of the claim's")
+        assert_rejected(lifted(average, PARETO), "not known to exist")
 
 
 def test_such_an_average_exists_where_the_claim_reaches_it():
@@ -263,7 +264,7 @@ def test_such_an_average_exists_where_the_claim_reaches_it():
     assert is_accepted(lifted("E(exp(b*f(x)))", "all(E(exp(t*f(x))) <= 2 for t in reals)"))
     assert_rejected(lifted("E(exp(b*f(x)))", MOMENTS), "no contradiction")
     assert_rejected(lifted("E(exp(-2*f(x)))", MOMENTS), "no contradiction")
-    assert_rejected(lifted("E(exp(2*g(x)))", MOMENTS), "not one of the claim's")
+    assert_rejected(lifted("E(exp(2*g(x)))", MOMENTS), "not known to exist")
 
 
 @pytest.mark.parametrize(
@@ -274,12 +275,12 @@ def test_such_an_average_exists_where_the_claim_reaches_it():
     ],
 )
 def test_a_guard_on_another_variable_shows_nothing(hypothesis):
-    assert_rejected(lifted("E(exp(2*f(x)))", hypothesis), "no contradiction")
+    assert_rejected(lifted("E(exp(2*f(x)))", hypothesis), "not known to exist")
 
 
 def test_a_number_stands_for_one_value_throughout_the_average():
     hypothesis = "all(E(exp(t*f(x) - t*g(x))) <= 2 for t in reals)"
-    assert_rejected(lifted("E(exp(2*f(x) - 3*g(x)))", hypothesis), "not one of the claim's")
+    assert_rejected(lifted("E(exp(2*f(x) - 3*g(x)))", hypothesis), "not known to exist")
 
 
 @pytest.mark.parametrize("quantifier", ["all", "any"])

@@ -18,13 +18,12 @@ from tests.theorems.kernel.writing import (
 )
 from tests.theorems.soundness.brute_force import Point, inexact
 from tests.theorems.soundness.reading import tree_of
-from theorems.kernel.certificate import recheck
+from theorems.certificates.rechecking import recheck
+from theorems.derived.liftings import Factor, Summand, of_sums, sides
 from theorems.kernel.evaluate import World
-from theorems.kernel.existence import Existing
-from theorems.kernel.formats.formulas import read
-from theorems.kernel.proof import Factor, Summand
+from theorems.kernel.formulas import read
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.rules import axiom, lift
+from theorems.kernel.rules import axiom
 from theorems.kernel.terms import ONE, Number, Sort
 from theorems.language.printer import text
 
@@ -93,7 +92,7 @@ def test_anything_else_is_no_axiom(arguments):
 def test_lifting_is_a_lexicographic_order_and_holds_on_two_atoms(names, strict):
     averages = [read(f"E({name}(x))", Sort.NUMBER) for name in names]
     sums = [(Summand(ONE, (Factor(average, ("z",)),)),) for average in averages]
-    premise, conclusion = lift(sums, strict, [], Existing(averages))
+    premise, conclusion = sides(of_sums("h", sums, strict))[:2]
     rows, zero = list(product((-1, 0, 1), repeat=len(names))), (0,) * len(names)
     for atoms in product(rows, rows[:: len(names) ** 2]):
         values = [dict(zip(names, row, strict=True)) for row in atoms]
@@ -108,7 +107,7 @@ def test_a_product_of_averages_is_lifted_at_separate_instances():
     mean, pair = read(MEAN, Sort.NUMBER), read("E(g(x)*f(y))", Sort.NUMBER)
     factors = Factor(mean, ("u",)), Factor(pair, ("v", "w"))
     sums = [(Summand(read("a", Sort.NUMBER), factors), Summand(Number(-1), ()))]
-    assert lift(sums, False, [], Existing([mean, pair])) == (
+    assert sides(of_sums("h", sums, False))[:2] == (
         read("0 + a*f(u)*(g(v)*f(w)) + -1 >= 0"),
         read("0 + a*E(f(x))*E(g(x)*f(y)) + -1 >= 0"),
     )
@@ -146,11 +145,11 @@ def test_averages_are_linear():
                 summand("1", (MEAN, "z"), (MEAN, "z")),
                 summand("-1", ("E(f(x)**2)", "z")),
             ),
-            "the factors of a product share an instance",
+            "share a variable",
         ),
         (
             by_lifting("E(ind(f(x) == f(y))) >= 1", summand("1", ("E(ind(f(x) == f(y)))", *"zz"))),
-            "the factors of a product share an instance",
+            "summed over twice",
         ),
         (
             by_lifting(f"{MEAN} >= f(x)", summand("1", (MEAN, "x")), summand("-f(x)")),
@@ -162,7 +161,7 @@ def test_averages_are_linear():
         ),
         (
             by_lifting("E(abs(f(x) - f(y))) >= 0", summand("1", ("E(0*g(x))", "z"))),
-            "not one of the claim's",
+            "not known to exist",
         ),
         (by_lifting("-f(x) >= 0", summand("0", ("-f(x)", "z"))), "is not an average"),
         (by_lifting(f"{MEAN} >= 0", summand("1", (MEAN,))), "wrong number of instances"),

@@ -9,7 +9,8 @@ from tests.theorems.soundness.reading import tree_of
 from theorems.kernel.binding import average_over, fresh, instance, integrand, over, rename
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import World
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
+from theorems.kernel.names import has_classes, subterms, symbols
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import (
     FALSE,
@@ -18,18 +19,14 @@ from theorems.kernel.terms import (
     ZERO,
     Apply,
     Average,
+    Binder,
     BoundVariable,
-    Classifier,
-    Entry,
-    Function,
     Number,
-    Over,
     Sort,
     TooLarge,
+    Unknown,
     Variable,
-    has_classes,
-    subterms,
-    symbols,
+    entry,
     unfold,
 )
 
@@ -49,7 +46,7 @@ VALUES = [Fraction(n) for n in ("-2", "-1/2", "0", "1/2", "1", "4")]
         ("-a**b", Apply("neg", Apply("**", A, B))),
         ("a - b*a", Apply("-", A, Apply("*", B, A))),
         ("lambda", Variable("lambda")),
-        ("lambda'(x'')", Function("lambda'", instance("x''"))),
+        ("lambda'(x'')", Unknown("lambda'", instance("x''"))),
         ("island + E", Apply("+", Variable("island"), Variable("E"))),
         ("a if True else b", Apply("if", TRUE, A, B)),
         ("ind(not False)", Apply("ind", Apply("not", FALSE))),
@@ -67,10 +64,10 @@ def test_reading(text, term):
         *[(t, "cannot read") for t in ("", "0.5", "a.b", '"a"', "a # b", "a\n", "'a")],
         *[(t, "cannot read") for t in ("aʹ", "ａ")],  # Python would take each for another name.
         *[(t, "outside the claim") for t in ("1e3", "1j", "f(a, b)", "f(1)", "f(x=y)", "(a, b)")],
-        *[(t, "outside the claim") for t in ("a[0]", "E()", "E(a, b)", "+a")],
+        *[(t, "outside the claim") for t in ("E()", "E(a, b)", "+a")],
         *[(t, "wrong sort") for t in ("ind(a)", "1 + (a < b)", "a if b else 1", "-True")],
         ("a < b", "mixed up"),
-        ("E(f(x) > 0)", "only a number"),
+        ("E(f(x) > 0)", "cannot be taken of a condition"),
     ],
 )
 def test_text_outside_the_language_is_rejected(text, message):
@@ -112,7 +109,7 @@ def test_averages_that_differ_only_in_bound_names_are_equal():
 
 def test_an_average_may_leave_an_instance_free_and_never_captures_it():
     inner = average_over(["y"], read("f(x)*g(y)", Sort.NUMBER))
-    outer = average_over(["x"], inner * inner * Function("g", instance("z")))
+    outer = average_over(["x"], inner * inner * Unknown("g", instance("z")))
     f, g, weights = VALUES[:2], VALUES[3:5], [Fraction(1, 4), Fraction(3, 4)]
     world = World({}, weights, [{"f": a, "g": b} for a, b in zip(f, g, strict=True)])
     mean_g = weights[0] * g[0] + weights[1] * g[1]
@@ -120,7 +117,7 @@ def test_an_average_may_leave_an_instance_free_and_never_captures_it():
         assert world.value(rename(inner, {"x": "y"}), {"y": atom}) == f[atom] * mean_g
         mean_square = weights[0] * f[0] ** 2 + weights[1] * f[1] ** 2
         assert world.value(outer, {"z": atom}) == mean_square * mean_g**2 * g[atom]
-    assert integrand(outer, ["x"]) == inner * inner * Function("g", instance("z"))
+    assert integrand(outer, ["x"]) == inner * inner * Unknown("g", instance("z"))
     assert defined(average_over(["y"], read("1/(f(y1) - f(y))", Sort.NUMBER))) == read(
         "f(y1) - f(y2) != 0"
     )
@@ -133,29 +130,34 @@ def test_an_average_may_leave_an_instance_free_and_never_captures_it():
         lambda: Apply("+", A, instance("x")),
         lambda: Apply("==", Variable("k", Sort.CLASS), ONE),
         lambda: Apply("and", TRUE, A),
-        lambda: Function("f", A),
+        lambda: Unknown("f", TRUE),
+        lambda: Unknown("f", A, takes=(Sort.INSTANCE,)),
+        lambda: Unknown("f", J, takes=(Sort.CLASS, Sort.CLASS)),
         lambda: Average(1, TRUE),
         lambda: Average(-1, A),
         lambda: BoundVariable(-1, Sort.INSTANCE),
         lambda: average_over(["x", "x"], A),
-        lambda: average_over(["x"], Function("f", BoundVariable(0, Sort.INSTANCE))),
-        lambda: integrand(Average(1, Function("f", BoundVariable(1, Sort.INSTANCE))), ["x"]),
+        lambda: average_over(["x"], Unknown("f", BoundVariable(0, Sort.INSTANCE))),
+        lambda: integrand(Average(1, Unknown("f", BoundVariable(1, Sort.INSTANCE))), ["x"]),
         lambda: BoundVariable(0, Sort.CLASS),
-        lambda: Classifier("h", ZERO, instance("x")),
-        lambda: Classifier("h", K, A),
-        lambda: Entry("p"),
-        lambda: Entry("p", instance("x")),
-        lambda: Entry("T", J, A),
-        lambda: Entry("T", J, instance("x"), J, instance("x")),
+        lambda: Unknown("h", instance("x"), count=ZERO),
+        lambda: entry("p"),
+        lambda: entry("T", J, A),
         lambda: Apply("/", ONE, J),
         lambda: Apply("+", J, TRUE),
-        lambda: Over("sum", K, TRUE),
-        lambda: Over("all", K, ONE),
-        lambda: Over("sum", ZERO, ONE),
-        lambda: Over("sum", Number(3, 2), ONE),
-        lambda: Over("sum", J, ONE),
-        lambda: Over("sum", K + ONE, ONE),
+        lambda: Binder("sum", Sort.CLASS, K, TRUE),
+        lambda: Binder("all", Sort.CLASS, K, ONE),
+        lambda: Binder("sum", Sort.CLASS, ZERO, ONE),
+        lambda: Binder("sum", Sort.CLASS, Number(3, 2), ONE),
+        lambda: Binder("sum", Sort.CLASS, J, ONE),
+        lambda: Binder("sum", Sort.CLASS, K + ONE, ONE),
         lambda: over("sum", instance("x"), ONE),
+        lambda: over("max", A, ONE),
+        lambda: Binder("exists", Sort.NUMBER, None, ONE),
+        lambda: Binder("exists", Sort.INSTANCE, None, TRUE),
+        lambda: Binder("all", Sort.INSTANCE, None, TRUE, binds=2),
+        lambda: Binder("all", Sort.INSTANCE, K, TRUE),
+        lambda: Binder("prod", Sort.CLASS, K, ONE),
     ],
 )
 def test_a_term_that_is_not_well_formed_cannot_be_made(make):
@@ -167,7 +169,7 @@ def test_a_term_is_a_value():
     term = read("E(f(x)*a) > -1/2 or g(y) > 0")
     assert pickle.loads(pickle.dumps(term)) == term
     assert Variable("x") != instance("x")
-    assert Entry("neg", J) != -J  # They are made from equal arguments.
+    assert entry("neg", J) != -J  # They are made from equal arguments.
     assert Number(-1) != Number(-2)  # Python gives these one hash.
     with pytest.raises(AttributeError):
         term.operands = ()
@@ -242,7 +244,7 @@ def test_unfolding_all_and_any_keeps_the_truth(reduction):
     for entries in product([Fraction(0), Fraction(1)], repeat=2):
         world = World({"p[0]": entries[0], "p[1]": entries[1]}, [], [])
         assert world.value(unfold(term), {}) == reduction(entries)
-    assert unfold(Over("sum", K, ONE)) == Over("sum", K, ONE)
+    assert unfold(Binder("sum", Sort.CLASS, K, ONE)) == Binder("sum", Sort.CLASS, K, ONE)
 
 
 @pytest.mark.parametrize("text", ["j + 1", "j - 1", "j*2", "-j"])
@@ -253,7 +255,7 @@ def test_a_class_is_a_number_in_a_polynomial(text):
 def test_the_names_in_a_term():
     term = read("p[j] + L[h(x)](x) > c", classes={"j": K, "h": K})
     assert symbols([term]) == (["p", "K", "c"], ["L", "h"])
-    assert has_classes([Entry("p", ZERO)])
+    assert has_classes([entry("p", ZERO)])
     assert has_classes([A + J])
     assert not has_classes([A + B])
     mean = read("E(f(x))", Sort.NUMBER)

@@ -10,10 +10,12 @@ from tests.theorems.kernel.random_citations import Statements, citations, read
 from theorems.kernel.citing import cited
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import Undefined
+from theorems.kernel.names import names_in
 from theorems.kernel.reals import Undecided
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import Apply, Number, Variable, names_in
-from theorems.kernel.writing_out import with_counts, write_out
+from theorems.kernel.substitution import with_counts
+from theorems.kernel.terms import Number, Variable
+from theorems.kernel.writing_out import write_out
 
 
 def truth(world, statement):
@@ -43,7 +45,6 @@ def compare_citations(seed):
             continue
         bodies = [body for _, body in citation.replacements]
         assert names_in([statement]) <= names_in([*citation.lemma.terms, *bodies])
-        is_guarded = any(defined(body) != Apply("and") for body in bodies)
         for at in ({"z": z, "j": 0} for z in range(2)):
             try:
                 found = world.value(statement, at)
@@ -55,8 +56,9 @@ def compare_citations(seed):
                 expected = meaning(citation, world, at)
             except Undecided:
                 continue
-            # Where a replacement lacks a value, or drops a term that does, a citation may say less.
-            assert found == expected or (is_guarded and found) or expected is None
+            assert (
+                found == expected or expected is None
+            )  # A replacement may drop an undefined term.
             outcomes[expected] += 1
     return outcomes
 

@@ -7,10 +7,12 @@ import pytest
 
 from tests.theorems.classes.random_claims import Terms, as_term, point
 from theorems.kernel.evaluate import World
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
+from theorems.kernel.names import has_classes
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import Number, Variable, has_classes
-from theorems.kernel.writing_out import with_counts, write_out
+from theorems.kernel.substitution import with_counts
+from theorems.kernel.terms import Number, Variable
+from theorems.kernel.writing_out import write_out
 
 K = Variable("K")
 

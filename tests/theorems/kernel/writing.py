@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from theorems.kernel.certificate import recheck
+from theorems.certificates.rechecking import recheck
 
 LINES = Path(__file__).with_name("certificates.jsonl").read_text(encoding="utf-8").splitlines()
 STORED = {json.loads(line)["name"]: line for line in LINES}

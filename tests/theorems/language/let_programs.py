@@ -25,7 +25,7 @@ from typing import NamedTuple
 
 from tests.theorems.tolerant import TolerantClaim
 from theorems.kernel.evaluate import World
-from theorems.kernel.terms import Apply, Quantified, Sort
+from theorems.kernel.terms import Apply, Binder, Sort
 from theorems.language.files import read_file
 
 NUMBER, INSTANCE, FUNCTION = "number", "instance", "function"
@@ -248,7 +248,7 @@ def looping(formula):
 class Weighing(World):
     def value(self, term, at, bound=()):
         match term:
-            case Apply("ind", (Quantified(_, sort, Apply(">", (inside, _))),)):
+            case Apply("ind", (Binder(_, sort, Apply(">", (inside, _))),)):
                 weights = RANGES["reals" if sort is Sort.NUMBER else "instances"]
                 return sum(w * self.value(inside, at, (*bound, v)) for v, w in weights.items())
         return super().value(term, at, bound)

@@ -17,7 +17,7 @@ from random import Random
 from tests.theorems.tolerant import TolerantClaim
 from theorems import Claim, load
 from theorems.kernel.binding import integrand
-from theorems.kernel.terms import Average, Function, Number, Variable
+from theorems.kernel.terms import Average, Number, Unknown, Variable
 
 CONSTANTS = {
     "a": ["a", "𝑎", "ａ"],
@@ -191,7 +191,7 @@ def tree_of(term):
             return value
         case Variable(name):
             return name
-        case Function(name, (at,)):
+        case Unknown(name, (at,)):
             return ("at", name, at.name)
         case Average(draws):
             return ("E", tree_of(integrand(term, list(map(str, range(draws))))))

@@ -16,7 +16,8 @@ import sympy
 from tests.theorems.tolerant import TolerantClaim
 from theorems import notation
 from theorems.kernel.evaluate import World
-from theorems.kernel.terms import Quantified, Sort, names_in
+from theorems.kernel.names import names_in
+from theorems.kernel.terms import Binder, Sort
 
 INSTANCES = ("x", "x2")
 CLASSES = ("i", "j", "k")
@@ -185,7 +186,7 @@ class GridWorld(World):
 
     def value(self, term, at, bound=()):
         match term:
-            case Quantified(reduction, Sort.NUMBER, body):
+            case Binder(reduction, Sort.NUMBER, body):
                 truths = [self.value(body, at, (*bound, Fraction(t))) for t in (-1, 0, 2)]
                 return all(truths) if reduction == "all" else any(truths)
         return super().value(term, at, bound)

@@ -4,7 +4,7 @@ import pytest
 import sympy
 
 from theorems import Bound
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.kernel.reals import Undecided
 from theorems.language.exact import ExactWorld, irrational, number_text
 

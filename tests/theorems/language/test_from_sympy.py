@@ -5,7 +5,7 @@ import sympy
 from sympy import And, Eq, Function, Gt, Piecewise, Rational, Symbol, symbols
 
 from theorems import Bound, Claim, check
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.kernel.terms import Sort
 from theorems.notation import E, ind, noisy
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.theorems.tolerant import TolerantClaim
 from theorems import Claim
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 
 
 @pytest.mark.parametrize(

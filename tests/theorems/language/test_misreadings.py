@@ -12,7 +12,7 @@ from sympy import Eq, Function, Symbol
 
 from tests.theorems.tolerant import TolerantClaim
 from theorems import Bound, Claim, load, load_bounds
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 
 a, x = Symbol("a"), Symbol("x")
 

@@ -14,9 +14,9 @@ from tests.theorems.soundness.reading import tree_of
 from tests.theorems.tolerant import TolerantClaim
 from theorems import Bound, Claim, catalogue, notation
 from theorems.kernel.evaluate import World
-from theorems.kernel.formats.format_2 import classes_in
-from theorems.kernel.formats.formulas import read
-from theorems.kernel.terms import Sort, symbols, unknowns
+from theorems.kernel.formulas import read
+from theorems.kernel.names import classes_in, symbols, unknowns
+from theorems.kernel.terms import Sort
 from theorems.language.printer import as_written, text
 
 IN_SYMPY = {

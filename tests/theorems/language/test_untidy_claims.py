@@ -7,7 +7,7 @@ import pytest
 
 from tests.theorems.language.oversized import OVERSIZED, as_toml
 from theorems import Bound, Claim, check, load, load_bounds
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.kernel.terms import Variable
 
 CLEAN = '[[claim]]\nname = "n"\ngiven = ["0 <= eta <= 1"]\nshow = "eta*(1 - eta) <= 1/4"\n'

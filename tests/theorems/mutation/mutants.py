@@ -10,18 +10,10 @@ from fractions import Fraction
 
 from tests.theorems.mutation.hints import LEMMAS, SPECIAL_CASES
 from theorems import Claim, catalogue
-from theorems.kernel.terms import (
-    SIGNS,
-    ZERO,
-    Apply,
-    Function,
-    Number,
-    Sort,
-    Unknown,
-    Variable,
-    subterms,
-)
+from theorems.kernel.names import subterms
+from theorems.kernel.terms import SIGNS, ZERO, Apply, Number, Sort, Variable
 from theorems.language.printer import text
+from theorems.language.shapes import has_formula, is_function
 from theorems.language.syntax import Call, Operator
 
 REVERSED = {"<": ">", "<=": ">=", ">=": "<=", ">": "<"}
@@ -141,7 +133,9 @@ def swapped(claim):
 
 
 def with_names_swapped(term):
-    if isinstance(term, Variable | Function | Unknown) and term.sort is Sort.NUMBER:
+    if (
+        isinstance(term, Variable) or is_function(term) or has_formula(term)
+    ) and term.sort is Sort.NUMBER:
         name = re.sub(r"(?<![a-z])(neg|pos)(?![a-z])", lambda m: OTHER_CLASS[m[0]], term.name)
         return type(term)(name, *term.operands)
     return term.with_operands(list(map(with_names_swapped, term.operands)))

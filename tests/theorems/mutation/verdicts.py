@@ -10,9 +10,10 @@ from tests.theorems.functions.reading import FUNCTIONS
 from tests.theorems.soundness.brute_force import MP, Point
 from tests.theorems.soundness.reading import tree_of
 from theorems import recheck
-from theorems.kernel.formats.format_2 import classes_in
-from theorems.kernel.terms import Quantified, Unknown, has_classes, subterms
+from theorems.kernel.names import classes_in, has_classes, subterms
+from theorems.kernel.terms import Unknown
 from theorems.language.printer import text
+from theorems.language.shapes import has_formula, is_quantifier
 from theorems.plain import UNDECIDED
 
 # The hypotheses of a mutant are those of a proved entry, so "vacuous" would be a fault.
@@ -55,7 +56,7 @@ def witness_stands(mutant, verdict, witness):
     """Whether the witness is a distribution that meets the hypotheses and breaks the mutant."""
     sought = {"refuted": "counterexample", "ill-defined": "undefined"}[verdict]
     terms = mutant.original.conjecture.terms
-    if any(isinstance(part, Quantified | Unknown) for term in terms for part in subterms(term)):
+    if any((is_quantifier(part) or has_formula(part)) for term in terms for part in subterms(term)):
         return stands_with_functions(mutant, sought, witness)
     if has_classes(terms):
         at = as_point(witness, classes_in(terms))
@@ -90,7 +91,7 @@ def with_known_names(world):
 
     def renamed(term):
         operands = list(map(renamed, term.operands))
-        if isinstance(term, Unknown):
+        if has_formula(term):
             return Unknown(names[term.name], *operands)
         return term.with_operands(operands)
 

@@ -105,33 +105,6 @@ def test_a_proof_cannot_make_a_constant_a_count():
         Claim(show="K >= 1", proof="K == sum(1 for k in range(K))\n>= 1")
 
 
-HEAVY_TAIL = ["f(x) >= 0", "all(P(f(x) > t)*t >= 1 for t in reals if t >= 1)"]
-PAIRS = "E(abs(f(x) - f(x2))) >= 0"
-
-
-@pytest.mark.parametrize(
-    ("given", "show", "proof"),
-    [
-        (HEAVY_TAIL, "1 <= 0", "E(f(x)) >= 0"),
-        ((), PAIRS, "E(f(x)**2) >= 0"),
-        ((), PAIRS, "E(abs(f(x) - f(x2))*g(x)**2) >= 0"),
-        (
-            "all(E(exp(t*f(x))) <= 2 for t in reals if 0 <= t <= 1)",
-            "1 <= 0",
-            "all(E(exp(t*f(x))) > 0 for t in reals)",
-        ),
-    ],
-)
-def test_a_proof_cannot_assume_that_an_average_exists(given, show, proof):
-    with pytest.raises(ValueError, match="does not say that each average here exists"):
-        Claim(given=given, show=show, proof=proof)
-
-
-@pytest.mark.parametrize("average", ["E(c*abs(f(x) - f(x2))/2)", "P(f(x) < f(x2))"])
-def test_multiples_of_the_claims_averages_and_bounded_ones_exist(average):
-    assert len(Claim(show=PAIRS, proof=f"{average} >= 0").steps) == 1
-
-
 def test_a_proof_survives_a_file_and_a_pickle(tmp_path):
     original = claim("first \"part\", where a >= 0:  # \\ and '''\n  " + CLEAN, steps="a <= 2")
     (tmp_path / "a.toml").write_text(as_toml(original))

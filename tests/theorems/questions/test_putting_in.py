@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from theorems import Bound, Claim
-from theorems.engine.explore.putting_in import are_witnesses, is_witness
 from theorems.kernel.evaluate import World
+from theorems.kernel.families import Family, FamilyCase
+from theorems.kernel.putting_in import are_witnesses, is_witness
 from theorems.kernel.terms import FALSE, Sort, Variable
-from theorems.language.families import Family, FamilyCase
 
 FORMULAS = ["0", "1", "R", "1 - R", "1/2", "R**2", "2*R - 1"]
 # Each with its meaning in Python, for weights w, values f at each atom, a constant a and a place.

@@ -25,6 +25,7 @@ def test_the_statement_stands_as_written_with_the_definitions_it_uses(explanatio
     assert lines[lines.index("Where") + 1 : lines.index("Proof")] == [
         "moved := E(noisy(eta(x), neg=rho(x), pos=rho(x)))",
         "noisy(e, neg=neg, pos=pos) := (1 - pos)*e + neg*(1 - e)",
+        *("Assumed to exist", "moved", "E(eta(x))"),
     ]
 
 

@@ -17,7 +17,7 @@ from tests.theorems.soundness.random_claims import Drawn
 from tests.theorems.soundness.reading import tree_of
 from theorems import recheck
 from theorems.engine import tasks
-from theorems.kernel.formats.formulas import read
+from theorems.kernel.formulas import read
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.rejection import Rejected
 

@@ -1,4 +1,4 @@
-"""One random claim of one of four families: drawn, checked, and held against its brute force."""
+"""One random claim of one of six families: drawn, checked, and held against its brute force."""
 
 import re
 import time
@@ -11,7 +11,7 @@ from tests.theorems.analysis import random_claims as logarithms
 from tests.theorems.classes import random_claims as classes
 from tests.theorems.functions import judge as function_judge
 from tests.theorems.functions import random_claims as functions
-from tests.theorems.soundness import judge
+from tests.theorems.soundness import heavy_claims, judge, mixed_claims
 from tests.theorems.soundness import random_claims as general
 from tests.theorems.soundness.in_process import in_process
 from tests.theorems.tolerant import TolerantClaim
@@ -51,10 +51,12 @@ def _functions(drawn, result):
 
 
 FAMILIES = {
-    "general": Family(69, 1, general.draw, _general),
+    "general": Family(57, 1, general.draw, _general),
     "classes": Family(8, 1.5, classes.draw, classes.assess),
     "logarithms": Family(6, 1.5, logarithms.draw, _logarithms),
     "functions": Family(17, 2, functions.draw, _functions),
+    "mixed": Family(6, 3, mixed_claims.draw, mixed_claims.assess),
+    "heavy": Family(6, 3, heavy_claims.draw, heavy_claims.assess),
 }
 
 

@@ -5,18 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
+from theorems.certificates.rechecking import recheck
+from theorems.certificates.writing import Contents, write
 from theorems.engine.certify.trimming import trimmed
 from theorems.engine.findings import Caveat, Example, Finding, NoCertificate
 from theorems.engine.solvers.smt import OutOfTime, Solver
-from theorems.kernel.certificate import recheck
+from theorems.kernel.certificate import Counterexample
 from theorems.kernel.check import check
-from theorems.kernel.formats.contents import Contents, Counterexample
-from theorems.kernel.formats.format_2 import classes_in
-from theorems.kernel.formats.writing import write
 from theorems.kernel.proof import Conjecture, Lemma, Proof
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import Term, symbols, unknowns
-from theorems.language.printer import as_written, text
+from theorems.language.printer import as_written, free_names, text
 
 
 def certified(
@@ -61,7 +59,7 @@ def _evidence(witness: Example, solver: Solver) -> Counterexample:
 
 
 def _with_certificate(finding: Finding, contents: Contents) -> Finding:
-    taken = cache(_names_that_are_not_instances)
+    taken = cache(free_names)
     file = write(contents, lambda term, claim: text(as_written(term, taken(tuple(claim)))))
     certificate = json.dumps(file, indent=1) + "\n"
     try:
@@ -69,8 +67,3 @@ def _with_certificate(finding: Finding, contents: Contents) -> Finding:
     except Rejected as why:
         return replace(finding, rejection=str(why))
     return replace(finding, certificate=certificate)
-
-
-def _names_that_are_not_instances(claim: tuple[Term, ...]) -> set[str]:
-    constants, functions = symbols(claim)
-    return {*constants, *functions, *unknowns(claim), *classes_in(claim)}

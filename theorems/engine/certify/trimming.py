@@ -16,6 +16,8 @@ def trimmed(proof: Proof, solver: Solver) -> Proof:
     moves = (move for block in _with_inner_blocks(blocks.values()) for move in block.moves)
     cited = {m.source.number for m in moves if isinstance(m, Use) and m.source.part is Part.LEMMA}
     lemmas = {number: lemma for number, lemma in proof.lemmas.items() if number in cited}
+    idle = {Label(Part.LEMMA, number, definedness=True) for number in proof.lemmas.keys() - cited}
+    blocks = {goal: block for goal, block in blocks.items() if goal not in idle}
     return replace(proof, blocks=blocks, lemmas=lemmas)
 
 

@@ -21,15 +21,9 @@ from theorems.engine.refute.target import Sought, Target
 from theorems.engine.rewriting import substitute
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.logic import conjuncts
+from theorems.kernel.names import has_classes
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import (
-    Apply,
-    Number,
-    Term,
-    TooLarge,
-    Variable,
-    has_classes,
-)
+from theorems.kernel.terms import Apply, Number, Term, TooLarge, Variable
 from theorems.language.exact import is_rational
 
 NARROW = Fraction(1, 10**6)

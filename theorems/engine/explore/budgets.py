@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from theorems.engine.findings import Example
-from theorems.engine.rewriting import averages, plus, times
+from theorems.engine.rewriting import averages
+from theorems.kernel.arithmetic import plus, times
 from theorems.kernel.logic import conjuncts
 from theorems.kernel.terms import ONE, SIGNS, ZERO, Apply, Average, Term
 from theorems.language.exact import ExactWorld

@@ -15,24 +15,16 @@ from theorems.engine.explore import budgets
 from theorems.engine.explore.objective import Objective, numbers_compared_with
 from theorems.engine.findings import Example
 from theorems.engine.polarity import has_quantifier
-from theorems.engine.rewriting import averages, plus, rewrite, substitute
+from theorems.engine.rewriting import averages, rewrite, substitute
 from theorems.engine.solvers.axioms import solve_with_axioms
 from theorems.engine.solvers.smt import Solver
+from theorems.kernel.arithmetic import plus
 from theorems.kernel.binding import instance, integrand, rename
 from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.names import symbols
 from theorems.kernel.reals import Interval, Real, Undecided
-from theorems.kernel.terms import (
-    ONE,
-    ZERO,
-    Apply,
-    Average,
-    Function,
-    Number,
-    Term,
-    Variable,
-    symbols,
-)
+from theorems.kernel.terms import ONE, ZERO, Apply, Average, Number, Term, Unknown, Variable
 from theorems.language.exact import is_rational
 
 ROUNDS = 12
@@ -132,7 +124,7 @@ class _Program:
                 reason = statement
             if answer.model is None:
                 break
-            found = (answer.model.approximate(Function(f, instance(HERE))) for f in self._functions)
+            found = (answer.model.approximate(Unknown(f, instance(HERE))) for f in self._functions)
             if not self._add_near(tuple(found), level, prices):
                 break
         return Optimum(self._primal(), level, reason)

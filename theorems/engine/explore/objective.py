@@ -8,8 +8,9 @@ from theorems.engine.findings import Example
 from theorems.engine.refute.target import Sought, Target
 from theorems.engine.rewriting import estimate
 from theorems.kernel.logic import conjuncts
+from theorems.kernel.names import symbols
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import SIGNS, TRUE, Apply, Number, Term, symbols
+from theorems.kernel.terms import SIGNS, TRUE, Apply, Number, Term
 from theorems.language.exact import Exact, just_below, tidy
 
 

@@ -3,17 +3,16 @@
 It is for the search alone, whose finds are judged by the original.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import count, pairwise, product
+from itertools import count, pairwise
 
 from theorems.engine.polarity import Occurrence, is_over_reals, signed_operands
 from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.prove.quantifiers.candidates import Universal, Values
 from theorems.engine.rewriting import basic_parts, rewrite
 from theorems.kernel.binding import (
-    applied,
     average_over,
     body_at,
     free_variables,
@@ -25,6 +24,7 @@ from theorems.kernel.binding import (
     with_values,
 )
 from theorems.kernel.definedness import defined
+from theorems.kernel.names import names_in, subterms
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import (
     SIGNS,
@@ -32,17 +32,15 @@ from theorems.kernel.terms import (
     ZERO,
     Apply,
     Average,
-    Entry,
-    Function,
+    Binder,
     Number,
-    Over,
-    Quantified,
+    Sort,
     Term,
     Unknown,
     Variable,
-    names_in,
-    subterms,
+    entry,
 )
+from theorems.language.shapes import has_formula, is_loop, is_quantifier
 
 FAR, LEAST_SLOPE = Fraction(1000), Fraction(1, 10)
 NEAR, GROWING = Fraction(5), ("exp", "sigmoid")  # Further out, these are too large to evaluate.
@@ -52,20 +50,22 @@ WEAK = {"<": "<=", ">": ">="}
 
 
 def approximated(
-    conjecture: Conjecture, formulas: Mapping[str, Term], learnt: Collection[Values]
+    conjecture: Conjecture, value_of: Callable[[Unknown], Term], learnt: Collection[Values]
 ) -> Conjecture:
     """``learnt`` holds numbers at which earlier finds have failed."""
 
     def value(part: Term, operands: Sequence[Term], _: int) -> Term | None:
-        return applied(formulas[part.name], operands) if isinstance(part, Unknown) else None
+        return value_of(part.with_operands(operands)) if has_formula(part) else None
 
-    sampler = _Sampler(learnt, with_quotients=not formulas)
+    values = {p.name: p for term in conjecture.terms for p in term.parts if has_formula(p)}
+    sampler = _Sampler(learnt, with_quotients=not values)
 
     def written(statement: Term, is_asserted: bool) -> Term:
         return sampler.written(replace_parts(statement, value), is_asserted)
 
+    slopes = (each for unknown in values.values() for each in _flat_or_steep(unknown, value_of))
     return Conjecture(
-        (*(written(each, True) for each in conjecture.given), *_flat_or_steep(formulas)),
+        (*(written(each, True) for each in conjecture.given), *slopes),
         tuple(written(each, False) for each in conjecture.steps),
         written(conjecture.show, False),
     )
@@ -86,14 +86,24 @@ def with_closed_guards(conjecture: Conjecture) -> Conjecture:
     return replace(conjecture, given=tuple(replace_parts(e, closed) for e in conjecture.given))
 
 
-def _flat_or_steep(formulas: Mapping[str, Term]) -> Iterator[Term]:
+def _flat_or_steep(unknown: Unknown, value_of: Callable[[Unknown], Term]) -> Iterator[Term]:
     """A slight slope would meet a bound at all the numbers that are tried, and break it beyond."""
-    for formula, end in product(formulas.values(), (-FAR, FAR)):
-        if any(part.op == "/" for part in subterms(formula)):
-            continue
-        near, far = (applied(formula, [Number(at)] * formula.reach) for at in (end, end + 1))
-        is_steep = Apply(">=", Apply("abs", far - near), Number(LEAST_SLOPE))
-        yield Apply("or", Apply("==", far, near), is_steep)
+
+    def argument(position: int, number: Fraction) -> Term:
+        was, sort = unknown.operands[position], unknown.takes[position]
+        if sort is Sort.NUMBER:
+            return Number(number)
+        return was if isinstance(was, Number) else Variable(f"place {position}", sort, was.count)
+
+    def at(number: Fraction) -> Term:
+        arguments = (argument(position, number) for position in range(len(unknown.takes)))
+        return value_of(Unknown(unknown.name, *arguments, takes=unknown.takes))
+
+    for end in (-FAR, FAR) if unknown.numbers else ():
+        near, far = at(end), at(end + 1)
+        if not any(part.op == "/" for part in near.parts):
+            is_steep = Apply(">=", Apply("abs", far - near), Number(LEAST_SLOPE))
+            yield Apply("or", Apply("==", far, near), is_steep)
 
 
 class _Sampler:
@@ -105,12 +115,12 @@ class _Sampler:
         """Inside a number, a condition is neither asserted nor denied."""
         if not any(map(is_over_reals, subterms(term))):
             return term
-        if isinstance(term, Quantified) and is_over_reals(term):
+        if is_quantifier(term) and is_over_reals(term):
             return self._at_some_numbers(term, is_asserted)
         if isinstance(term, Average):
             names = fresh(term.draws, term.instances)
             return average_over(names, self.written(integrand(term, names), None))
-        if isinstance(term, Quantified | Over):
+        if is_loop(term):
             variable = fresh_variable(term)
             body = self.written(body_at(term, variable), is_asserted)
             return quantified(term.reduction, [variable], body)
@@ -118,7 +128,7 @@ class _Sampler:
         parts = [self.written(*each) for each in signed]
         return term.with_operands(parts or [self.written(each, None) for each in term.operands])
 
-    def _at_some_numbers(self, binder: Quantified, is_asserted: bool | None) -> Term:
+    def _at_some_numbers(self, binder: Binder, is_asserted: bool | None) -> Term:
         if is_asserted is not None and not Occurrence(binder, is_asserted).is_universal:
             return self.written(body_at(binder, self._unknown(binder)), is_asserted)
         universal = Universal(Occurrence(binder, binder.reduction == "all"), self._arguments)
@@ -143,7 +153,7 @@ class _Sampler:
         """A new name for a number, which may depend on one instance or class."""
         name = f"number {next(self._numbers)}"
         for variable in free_variables(binder)[-1:]:
-            return Entry(name, variable) if variable.count else Function(name, variable)
+            return entry(name, variable) if variable.count else Unknown(name, variable)
         return Variable(name)
 
     def _points(self, universal: Universal) -> list[Values]:
@@ -186,7 +196,7 @@ def _comparisons(term: Term, taken: set[str]) -> Iterator[Term]:
             yield part
         elif (
             part.op == "ind"
-            and isinstance(binder := part.operands[0], Quantified)
+            and is_quantifier(binder := part.operands[0])
             and not is_over_reals(binder)
         ):
             variable = fresh_variable(binder, taken)

@@ -21,9 +21,10 @@ from theorems.engine.refute.search import Search
 from theorems.engine.refute.target import Sought, Target, sought_by
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.evaluate import OnReals
+from theorems.kernel.names import has_classes, symbols
 from theorems.kernel.proof import SHOW, Conjecture
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import ZERO, Apply, TooLarge, has_classes, symbols
+from theorems.kernel.terms import ZERO, Apply, TooLarge
 from theorems.kernel.witness import totality
 from theorems.language.exact import is_rational
 
@@ -49,7 +50,7 @@ class _Attempt:
     def search(self) -> Search | CountSearch:
         if self._search is None:
             conjecture, solver, seed = self._arguments
-            finite = approximated(conjecture, self.template.formulas(), self._learnt)
+            finite = approximated(conjecture, self.template.value, self._learnt)
             self._search = plain_search(finite, solver, seed)
         return self._search
 
@@ -200,7 +201,7 @@ class FormulaSearch:
     def _restored(self, found: Example, attempt: _Attempt) -> Example:
         """With formulas in the place of their constants, and without the named numbers."""
         constants, functions = symbols(self._conjecture.terms)
-        formulas = attempt.template.formulas(found.constants)
+        formulas = attempt.template.formulas(self._conjecture.terms, found.world())
         values = [_only(functions, each) for each in found.values]
         return Example(
             _only(constants, found.constants), found.weights, values, on_reals=OnReals(formulas)
@@ -214,11 +215,10 @@ class FormulaSearch:
         conjecture: Conjecture | None = None,
     ) -> Example | None:
         """The find as one for the conjecture itself, with its proofs, if it is one."""
-        if not all(
-            is_rational(value)
-            for name, value in found.constants.items()
-            if attempt.template.has(name)
-        ):
+        sought_values = (
+            pair for table in (found.constants, *found.values) for pair in table.items()
+        )
+        if not all(is_rational(v) for name, v in sought_values if attempt.template.has(name)):
             return None
         example = self._restored(found, attempt)
         world = SettlingWorld(example, self._settler)

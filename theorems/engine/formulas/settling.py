@@ -14,9 +14,10 @@ from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import OnReals
 from theorems.kernel.proof import Proof
 from theorems.kernel.specialising import specialised
-from theorems.kernel.terms import Number, Quantified, Term
+from theorems.kernel.terms import Binder, Number, Term
 from theorems.kernel.witness import settling
 from theorems.language.exact import ExactWorld
+from theorems.language.shapes import is_quantifier
 
 
 class Settled(NamedTuple):
@@ -33,12 +34,12 @@ class Settler:
         self._solver = solver
         self._answers: dict[Term, Settled] = {}
 
-    def settle(self, statement: Quantified) -> Settled:
+    def settle(self, statement: Binder) -> Settled:
         if statement not in self._answers:
             self._answers[statement] = self._settled(statement)
         return self._answers[statement]
 
-    def _settled(self, statement: Quantified) -> Settled:
+    def _settled(self, statement: Binder) -> Settled:
         is_all = statement.reduction == "all"
         universal = Universal(Occurrence(statement, is_all), Arguments())
         if outside := universal.failing(defined(universal.body), self._solver):
@@ -64,7 +65,7 @@ class SettlingWorld(ExactWorld):
         self.exceptions: list[Values] = []
 
     def truth_of(self, statement: Term) -> bool | None:
-        assert isinstance(statement, Quantified)
+        assert is_quantifier(statement)
         holds, proof, at = self._settler.settle(statement)
         if holds is not None and proof:
             self._truths[statement], self.proofs[statement] = holds, proof
@@ -72,7 +73,7 @@ class SettlingWorld(ExactWorld):
             self.exceptions.append(at)
         inner: Term = statement
         for value in at:
-            assert isinstance(value, Number) and isinstance(inner, Quantified)
+            assert isinstance(value, Number) and is_quantifier(inner)
             self._points[specialised(inner, self, {}, ())] = value.value
             inner = body_at(inner, value)
         return holds

@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from theorems.engine.rewriting import plus, times
+from theorems.kernel.arithmetic import plus, times
+from theorems.kernel.binding import applied
+from theorems.kernel.evaluate import World
+from theorems.kernel.names import subterms, unknowns
 from theorems.kernel.terms import (
     ONE,
     ZERO,
@@ -15,11 +18,14 @@ from theorems.kernel.terms import (
     Term,
     Unknown,
     Variable,
-    subterms,
-    unknowns,
+    entry,
 )
+from theorems.kernel.witness import places_of
+from theorems.kernel.writing_out import entry_name
+from theorems.language.shapes import has_formula
 
 MOST_OWN_KNOTS = 4
+GROUP = "group of"  # A function of the instance, which no claim can name.
 Basis = Callable[[Term], list[Term]]  # Beside a constant and the argument itself.
 
 
@@ -51,8 +57,8 @@ def _bases(terms: Sequence[Term]) -> Iterator[Basis]:
     yield _hinges(0)
     yield _hinges(0, 1, -1)
     yield _square
-    calls = (part for term in terms for part in subterms(term) if isinstance(part, Unknown))
-    own = {each.value for call in calls for each in call.operands if isinstance(each, Number)}
+    calls = (part for term in terms for part in subterms(term) if has_formula(part))
+    own = {each.value for call in calls for each in call.numbers if isinstance(each, Number)}
     yield _hinges(
         *dict.fromkeys([Fraction(0), Fraction(1), Fraction(1, 2), *sorted(own)[:MOST_OWN_KNOTS]])
     )
@@ -61,27 +67,65 @@ def _bases(terms: Sequence[Term]) -> Iterator[Basis]:
 
 
 class Template:
-    """For each unknown function: formulas in its arguments, each with a constant as its factor."""
+    """For each unknown function: formulas in its numbers, each with a factor that is sought.
 
-    def __init__(self, arities: Mapping[str, int], basis: Basis) -> None:
+    A factor may depend on the function's classes and its first instance. A further instance falls
+    into one of so many ``groups``, and there is a factor for each.
+    """
+
+    def __init__(self, takes: Mapping[str, Sequence[Sort]], basis: Basis, groups: int) -> None:
+        self._groups = groups
         self._summands = {
-            name: {Variable(f"{name} {i}"): each for i, each in enumerate(_in_each(arity, basis))}
-            for name, arity in arities.items()
+            name: {
+                f"{name} {i}": e for i, e in enumerate(_in_each(sorts.count(Sort.NUMBER), basis))
+            }
+            for name, sorts in takes.items()
         }
 
-    def has(self, constant: str) -> bool:
-        return any(Variable(constant) in summands for summands in self._summands.values())
+    def has(self, name: str) -> bool:
+        """Whether it is that of a factor, or of an entry of one."""
+        stem = name.partition("[")[0].partition(":")[0]
+        return any(stem in summands for summands in self._summands.values())
 
-    def formulas(self, values: Mapping[str, Fraction] | None = None) -> dict[str, Term]:
-        """With these values for the constants, or else with the constants themselves."""
+    def value(self, unknown: Unknown) -> Term:
+        """With the factors as yet unknown."""
+        return plus(
+            times(self._factor(name, unknown, unknown.at[1:]), applied(each, unknown.numbers))
+            for name, each in self._summands[unknown.name].items()
+        )
 
-        def factor(constant: Variable) -> Term:
-            return constant if values is None else Number(values.get(constant.name, 0))
+    def _factor(self, name: str, unknown: Unknown, further: Sequence[Term]) -> Term:
+        if not further:
+            places = (*unknown.subscripts, *unknown.at[:1])
+            return entry(name, *places) if places else Variable(name)
+        *others, factor = (
+            self._factor(f"{name}:{group}", unknown, further[1:]) for group in range(self._groups)
+        )
+        for group, other in reversed(list(enumerate(others))):
+            is_in_it = Apply("<=", Unknown(GROUP, further[0]), Number(group))
+            factor = Apply("if", is_in_it, other, factor)
+        return factor
 
-        return {
-            name: plus(times(factor(c), each) for c, each in summands.items() if factor(c) != ZERO)
-            for name, summands in self._summands.items()
-        }
+    def formulas(self, terms: Sequence[Term], found: World) -> dict[str, Term]:
+        """As a world holds them, with the factors that have been found. Any other is 0."""
+        formulas = {}
+        for unknown in {part: None for term in terms for part in term.parts if has_formula(part)}:
+            for places in places_of(unknown, found):
+                factors = self._summands[unknown.name].items()
+                sized = ((self._found(name, unknown, places, found), e) for name, e in factors)
+                formula = plus(times(Number(size), each) for size, each in sized if size)
+                formulas[entry_name(unknown.name, places)] = formula
+        return formulas
+
+    def _found(self, name: str, unknown: Unknown, places: Sequence[int], found: World) -> Fraction:
+        are_atoms = [each.sort is Sort.INSTANCE for each in unknown.places]
+        atoms = [place for place, is_one in zip(places, are_atoms, strict=True) if is_one]
+        classes = [place for place, is_one in zip(places, are_atoms, strict=True) if not is_one]
+        for atom in atoms[1:]:
+            mark = found.values[atom].get(GROUP, 0)
+            name += f":{sum(found.sign(mark - n) > 0 for n in range(self._groups - 1))}"
+        table = found.values[atoms[0]] if atoms else found.constants
+        return table.get(entry_name(name, classes), Fraction(0))
 
 
 def _in_each(arity: int, basis: Basis) -> list[Term]:
@@ -94,6 +138,11 @@ def _in_each(arity: int, basis: Basis) -> list[Term]:
 
 
 def templates(terms: Sequence[Term]) -> list[Template]:
-    """With no unknown function there is one, which is empty."""
-    arities = unknowns(terms)
-    return [Template(arities, basis) for basis in _bases(terms)][: None if arities else 1]
+    """With no function of a number, all bases are alike."""
+    takes = unknowns(terms)
+    has_numbers = any(Sort.NUMBER in sorts for sorts in takes.values())
+    bases = list(_bases(terms))[: None if has_numbers else 1]
+    found = [Template(takes, basis, groups=2) for basis in bases]
+    if any(sorts.count(Sort.INSTANCE) > 1 for sorts in takes.values()):
+        found.insert(1, Template(takes, bases[0], groups=3))
+    return found

@@ -19,13 +19,9 @@ from theorems.kernel.rejection import require
 from theorems.kernel.terms import (
     Apply,
     Average,
+    Binder,
     BoundVariable,
-    Classifier,
-    Entry,
-    Function,
     Number,
-    Over,
-    Quantified,
     Sort,
     Term,
     Unknown,
@@ -33,6 +29,7 @@ from theorems.kernel.terms import (
     is_whole,
     unfold,
 )
+from theorems.language.shapes import is_entry, is_loop, is_quantifier
 
 BLOCK = 2**15
 MOST_TUPLES = 10**8  # Of two instances or more.
@@ -191,7 +188,7 @@ class Rows:
                 return scope.bound[-1 - index]
             case Variable(name, sort) if sort is not Sort.NUMBER:
                 return self.places[name] if name in self.places else scope.free[name]
-            case Variable() | Function() | Classifier() | Entry():
+            case Variable() | Unknown(is_tabulated=True):
                 return self._looked_up(term, scope, self.arrays[term.name])
             case Unknown(name, operands):
                 arguments = tuple(self._value(each, scope) for each in operands)
@@ -200,13 +197,13 @@ class Rows:
                 return value + 0 * sum(arguments)
             case Average():
                 return self._averages(term, scope, lambda inner: [self._value(term.body, inner)])[0]
-            case Over():
+            case Binder(_, Sort.CLASS):
                 return self._reduced(term, scope, lambda inner: self._value(term.body, inner))
         raise Undecided(f"a {type(term).__name__} has no value in floating point")
 
     def _looked_up(self, term: Term, scope: Scope, array: Array) -> Values:
         """The numbers of the array that stand at the term's instance and subscripts."""
-        if isinstance(term, Entry):
+        if is_entry(term):
             places = (self._value(each, scope) for each in (*term.at, *term.subscripts))
             return array[tuple(np.asarray(each, np.intp) for each in places)]
         return array.take(self._value(term.operands[0], scope)) if term.operands else array[()]
@@ -225,14 +222,12 @@ class Rows:
             mass = mass + np.sum(weight, axes)
         return [total / mass for total in totals]
 
-    def _reduced(
-        self, binder: Over | Quantified, scope: Scope, body: Callable[[Scope], Values]
-    ) -> Values:
+    def _reduced(self, binder: Binder, scope: Scope, body: Callable[[Scope], Values]) -> Values:
         blocks = self._blocks(scope, [binder.count])
         parts = (self._joined(binder, inner, body(inner)) for inner in blocks)
         return reduce(JOINED_BY[binder.reduction], parts)
 
-    def _joined(self, binder: Over | Quantified, inner: Scope, body: Values) -> Values:
+    def _joined(self, binder: Binder, inner: Scope, body: Values) -> Values:
         """The reduction over one block of the binder's variable."""
         return JOINED_BY[binder.reduction].reduce(np.broadcast_arrays(body, inner.bound[-1])[0])
 
@@ -284,11 +279,11 @@ class Rows:
         """``hope`` is the truth value that would help the whole statement, if one would."""
         if term.op in COMPARISONS:
             return self._compared(term, scope, hope)
-        if isinstance(term, Quantified) and term.ranges_over is Sort.NUMBER:
+        if is_quantifier(term) and term.ranges_over is Sort.NUMBER:
             if self.over_the_reals is None:
                 raise Undecided("floats cannot settle a statement about all real numbers")
             return np.float64(self.over_the_reals(term))
-        if isinstance(term, Over | Quantified):
+        if is_loop(term):
             return self._reduced(term, scope, lambda inner: self._condition(term.body, inner, hope))
         opposite = None if hope is None else not hope
         if term.op == "not":

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from theorems.engine.polynomials import Field, factors, in_order
 from theorems.engine.prove.rows import Addend, Row
-from theorems.engine.rewriting import averages, derivative, plus, root_order, times
+from theorems.engine.rewriting import averages, derivative
 from theorems.kernel.algebra import Polynomial, TooLargeToExpand, constant, multiply, scale
+from theorems.kernel.arithmetic import plus, root_order, times
 from theorems.kernel.terms import SIGNS, ZERO, Apply, Average, Number, Term
 
 Entails = Callable[[Term], bool]

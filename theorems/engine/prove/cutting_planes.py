@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from theorems.derived.liftings import Sum, pointwise
 from theorems.engine.prove.deduction import Deduction, Derived
 from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.rows import MOST_FRESH, Addend, Row, draws, placed, scaled
 from theorems.engine.rewriting import averages, estimate
 from theorems.engine.solvers.smt import Model
-from theorems.kernel.proof import Fact, Sum
-from theorems.kernel.rules import pointwise
+from theorems.kernel.proof import Fact
 from theorems.kernel.terms import Apply, Number, Term
 
 ROUNDS = 25

@@ -1,33 +1,26 @@
 """The kernel's moves, each made only once the solver has agreed to it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import count, islice, product, takewhile
 from typing import NamedTuple
 
+from theorems.derived.liftings import Sum, of_sums
 from theorems.engine.prove.facts import closed_with, facts_of, instances_in
 from theorems.engine.prove.pieces import cuts
 from theorems.engine.prove.standpoint import Standpoint
-from theorems.engine.rewriting import averages, fully_unfold, is_curved
+from theorems.engine.rewriting import averages, is_curved
 from theorems.engine.solvers.axioms import Chosen, basic_axioms, solve_with_axioms
 from theorems.engine.solvers.smt import Answer, Model, Solver
+from theorems.kernel.arithmetic import fully_unfold
 from theorems.kernel.binding import fresh, instance, rename
+from theorems.kernel.lifting import lift
 from theorems.kernel.logic import negation
-from theorems.kernel.proof import (
-    Block,
-    Fact,
-    Have,
-    Label,
-    Lift,
-    Move,
-    Part,
-    SolverSaidSo,
-    Sum,
-    Use,
-)
-from theorems.kernel.rules import lift
-from theorems.kernel.terms import SIGNS, Average, Term, Variable, names_in, subterms, unknowns
+from theorems.kernel.names import names_in, subterms, unknowns
+from theorems.kernel.proof import Block, Fact, Have, Label, Lift, Move, Part, SolverSaidSo, Use
+from theorems.kernel.terms import SIGNS, Term, Variable
 from theorems.language.printer import text
 
 MOST_PLACEMENTS = 256
@@ -168,11 +161,6 @@ class Deduction:
     def entails(self, facts: Sequence[Fact], statement: Term) -> bool:
         return self.close([*facts, *facts_of("supposed", negation(statement))]) is not None
 
-    def can_lift(self, named: Iterable[Average]) -> bool:
-        """A quantifier may have brought in one that need not exist."""
-        existing = self.checker.averages
-        return all(not each.instances and existing.condition_for(each) for each in named)
-
     def try_lifting(
         self,
         facts: Sequence[Fact],
@@ -183,15 +171,19 @@ class Deduction:
         for_model: bool = True,
     ) -> Derived | Model | None:
         """The lifting move if its premise holds, or else any point where that is seen to fail."""
-        if not self.can_lift({f.average for one in sums for each in one for f in each.factors}):
+        move, terms = of_sums(self.name("lift"), sums, strict), [fact.term for fact in facts]
+        if not self.checker.averages.allow(move, terms):
             return None
-        premise, conclusion = lift(sums, strict, (f.term for f in facts), self.checker.averages)
-        name = self.name("lift")
-        supposed = [*facts, *facts_of(name, negation(premise))]
+        premise = lift(move.sums, move.op, move.at, terms).premise
+        supposed = [*facts, *facts_of(move.name, negation(premise))]
         answer, block = self.attempt(supposed, about=averages(premise), for_model=for_model)
         if not answer.contradiction:
             return answer.model
-        return Derived(Lift(name, tuple(sums), strict, block, idea), facts_of(name, conclusion))
+        return self.justified(replace(move, proof=block, idea=idea), terms)
+
+    def justified(self, move: Lift, facts: Sequence[Term]) -> Derived:
+        whole, fact = self.checker.averages.justified(move, facts)
+        return Derived(whole, facts_of(whole.name, fact))
 
     def lifting(
         self, facts: Sequence[Fact], sums: Sequence[Sum], strict: bool, idea: str

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from theorems.engine.polynomials import as_term, by_power, in_order, variables_of
-from theorems.engine.rewriting import basic_parts, plus
+from theorems.engine.rewriting import basic_parts
 from theorems.kernel.algebra import Polynomial
+from theorems.kernel.arithmetic import plus
 from theorems.kernel.cases import Expansion
 from theorems.kernel.proof import Fact
 from theorems.kernel.rejection import Rejected

@@ -1,23 +1,27 @@
 """Proves the goals of one conjecture, for all distributions."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from types import MappingProxyType
 
-from theorems.engine.polarity import has_quantifier, speaks_of_reals
+from theorems.engine.polarity import all_of, has_quantifier, speaks_of_reals
+from theorems.engine.prove.existence import Averages
 from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.quantifiers.search import QuantifierSearch
 from theorems.engine.prove.remainders import remainder
-from theorems.engine.prove.standpoint import View
+from theorems.engine.prove.standpoint import Standpoint
 from theorems.engine.prove.subgoal import Tactic
 from theorems.engine.prove.tactician import Depth as Depth
 from theorems.engine.prove.tactician import Tactician
-from theorems.engine.solvers.smt import Solver
+from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.check import Checker, Theorem
+from theorems.kernel.existence import exists
 from theorems.kernel.logic import negation
-from theorems.kernel.proof import SUPPOSITION, Block, Conjecture, Fact, Label, Part
-from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import Term
+from theorems.kernel.proof import SHOW, SUPPOSITION, Block, Conjecture, Fact, Label, Part
+from theorems.kernel.rejection import Rejected, require
+from theorems.kernel.terms import Average, Term
 
 Lemmas = Mapping[int, Theorem]  # By the number of their citation, from 1.
 NO_LEMMAS: Lemmas = MappingProxyType({})
@@ -38,16 +42,63 @@ class Prover:
         self._checker = Checker(
             conjecture, solver.refutes, vacuous=vacuous, written_out=written_out
         )
+        self._solver, self._known = solver, dict(self._checker.known)
+        assumptions = self._checker.assumptions
+        statements = list(
+            map(assumptions.as_proved, conjecture.given if vacuous else conjecture.terms)
+        )
+        self._averages = Averages(assumptions, statements, self._known, self._refute_aside)
+        self._standpoint = Standpoint(
+            conjecture, self._known, self._checker.open_goals, self._averages, self._checker.counts
+        )
         self.refused: dict[int, str] = {}  # Why the kernel will not have such a lemma.
         for number, lemma in lemmas.items():
             try:
-                self._checker.cite(number, conjecture.uses[number - 1], lemma)
+                self._cite(number, lemma)
             except Rejected as why:
                 self.refused[number] = str(why)
-        self._solver, self._tactician = solver, Tactician(self._checker, solver)
+        self._tactician = Tactician(self._standpoint, solver)
         terms = conjecture.terms
         is_plain = not (lemmas or has_quantifier(*terms) or speaks_of_reals(*terms))
-        self._by_quantifiers = None if is_plain else QuantifierSearch(self._checker, solver)
+        self._by_quantifiers = None if is_plain else QuantifierSearch(self._standpoint, solver)
+
+    def _cite(self, number: int, lemma: Theorem) -> None:
+        """Only if its averages are seen to exist, as that would otherwise stay an open goal."""
+        citation, block = self._checker.conjecture.uses[number - 1], None
+        if needs := self._checker.assumptions.lacking_for(citation):
+            with suppress(OutOfTime):
+                block = self._averages.existing.block(SUPPOSITION, all_of(needs))
+            require(block, "a lemma's average is not known to exist")
+        self._checker.cite(number, citation, lemma)
+        self.shows(Label(Part.LEMMA, number, definedness=True), block)
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """That a lemma's averages exist is of no use to the tactics."""
+        known = self._checker.known.items()
+        self._known |= {
+            e: each for e, each in known if not (e.part is Part.LEMMA and e.definedness)
+        }
+        self._averages.start_afresh()
+
+    def _refute_aside(self, statement: Term) -> Block | None:
+        """For a bound on an integrand. The goals stand as steps so that their names are taken."""
+        whole = self._standpoint
+        steps = (*whole.conjecture.steps, *whole.open_goals.values())
+        aside = Standpoint(
+            replace(whole.conjecture, steps=(*steps, statement)),
+            {label: each for label, each in whole.known.items() if label.part is not Part.LEMMA},
+            {SHOW: statement},
+            Averages(self._checker.assumptions, (), {}, None),
+            whole.counts,
+        )
+        return QuantifierSearch(aside, self._solver).refute(SHOW, Depth.FIRST_LOOK)
+
+    def lacking(self, goal: Label) -> tuple[Term, ...]:
+        """The goal's averages that a lifting would have needed to exist."""
+        parts = self._checker.open_goals[goal].parts if self._averages.lacking else ()
+        whole = (each for each in parts if isinstance(each, Average) and not each.reach)
+        return tuple(dict.fromkeys(e for e in whole if exists(e) in self._averages.lacking))
 
     @property
     def obstacles(self) -> list[list[dict[str, Fraction]]]:
@@ -59,7 +110,7 @@ class Prover:
 
     @property
     def known(self) -> Mapping[Label, Term]:
-        return self._checker.known
+        return self._known
 
     def theorem(self) -> Theorem | None:
         return None if self.open_goals else self._checker.theorem()
@@ -73,9 +124,9 @@ class Prover:
         self, goal: Label, depth: Depth, sources: Collection[Label], for_lemmas: Collection[Label]
     ) -> Block | None:
         """One that uses only the ``sources``, except to show the hypotheses of a lemma."""
-        whole = self._checker
+        whole = self._standpoint
         known = {label: each for label, each in whole.known.items() if label in sources}
-        view = View(whole.conjecture, known, whole.open_goals, whole.averages, whole.counts)
+        view = Standpoint(whole.conjecture, known, whole.open_goals, whole.averages, whole.counts)
         terms = [whole.open_goals[goal], *known.values()]
         has_lemma = any(label.part is Part.LEMMA for label in known)
         if not (has_lemma or has_quantifier(*terms) or speaks_of_reals(*terms)):
@@ -88,7 +139,7 @@ class Prover:
         return QuantifierSearch(view, self._solver, more).refute(goal, depth)
 
     def remainder(self, goal: Label, solver: Solver) -> Term | None:
-        return remainder(self._checker, goal, solver)
+        return remainder(self._standpoint, goal, solver)
 
     def _supposed(self, goal: Label) -> list[Fact]:
         return facts_of(SUPPOSITION, negation(self._checker.open_goals[goal]))
@@ -98,5 +149,6 @@ class Prover:
 
     def shows(self, goal: Label, block: Block | None) -> bool:
         if block:
-            self._checker.establish(goal, block)
+            self._checker.establish(goal, self._averages.with_asides(block))
+            self._catch_up()
         return block is not None

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from functools import partial
 
+from theorems.derived.liftings import of_sums, sides
 from theorems.engine.polarity import all_of, has_quantifier
 from theorems.engine.prove.constraints import constraints
 from theorems.engine.prove.deduction import Deduction
 from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.rows import draws, negated, placed
-from theorems.engine.prove.standpoint import Standpoint, View
+from theorems.engine.prove.standpoint import Standpoint
 from theorems.engine.prove.tactician import Depth, Tactician
 from theorems.engine.rewriting import averages
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.logic import OPPOSITE, negation
+from theorems.kernel.names import names_in
 from theorems.kernel.proof import SUPPOSITION, Label
-from theorems.kernel.rules import unlifted
-from theorems.kernel.terms import Apply, Term, names_in
+from theorems.kernel.terms import Apply, Term
 from theorems.language.printer import instance_names
 
 MOST_PARTS, MOST_DRAWS = 8, 2
@@ -29,7 +30,7 @@ def remainder(whole: Standpoint, goal: Label, solver: Solver) -> Term | None:
     if has_quantifier(statement) or len(parts) > MOST_PARTS:
         return None
     known = {label: each for label, each in whole.known.items() if not has_quantifier(each)}
-    view = View(whole.conjecture, known, {}, whole.averages, whole.counts)
+    view = Standpoint(whole.conjecture, known, {}, whole.averages, whole.counts)
     if len(parts) > 1:
         parts = [part for part in parts if not _is_quickly_proved(part, view, solver)]
     if not parts:
@@ -58,12 +59,12 @@ def _under(premises: tuple[Term, ...], conclusion: Term) -> Term:
     return Apply("implies", all_of(premises), conclusion) if premises else conclusion
 
 
-def _is_quickly_proved(part: Part, view: View, solver: Solver) -> bool:
+def _is_quickly_proved(part: Part, view: Standpoint, solver: Solver) -> bool:
     supposed = facts_of(SUPPOSITION, negation(_under(*part)))
     return Tactician(view, solver).refute(supposed, Depth.FIRST_LOOK) is not None
 
 
-def _pointwise(part: Part, view: View, solver: Solver) -> Term | None:
+def _pointwise(part: Part, view: Standpoint, solver: Solver) -> Term | None:
     """The premise of the lifting that the prover tries first."""
     _, conclusion = part
     if conclusion.op not in ("<", "<=", ">=", ">"):
@@ -80,5 +81,5 @@ def _pointwise(part: Part, view: View, solver: Solver) -> Term | None:
         if named and not any(average.instances for average in named):
             fresh = instance_names(draws(row), taken)
             one_sum = placed(negated(row), fresh, symmetric=len(fresh) > 1)
-            return unlifted([one_sum], not constraint.strict)
+            return sides(of_sums("", [one_sum], not constraint.strict)).premise
     return None

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import islice, permutations
 from typing import NamedTuple
 
-from theorems.engine.rewriting import times
-from theorems.kernel.proof import Factor, Sum, Summand
+from theorems.derived.liftings import Factor, Sum, Summand
+from theorems.kernel.arithmetic import times
 from theorems.kernel.terms import MINUS_ONE, Average, Number, Term
 
 MOST_FRESH = 4

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from theorems.engine.prove.constraints import vanishing_factors
-from theorems.engine.rewriting import fully_unfold, outer_operands, rewrite
+from theorems.engine.rewriting import outer_operands, rewrite
+from theorems.kernel.arithmetic import fully_unfold
 from theorems.kernel.logic import conjuncts, normal
 from theorems.kernel.terms import ZERO, Apply, Term
 

@@ -3,20 +3,16 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from theorems.kernel.check import Checker
-from theorems.kernel.existence import Existing
+from theorems.engine.prove.existence import Averages
 from theorems.kernel.proof import Conjecture, Label
 from theorems.kernel.terms import Term
 
 
-class View(NamedTuple):
-    """Its attributes are those of a ``Checker``."""
+class Standpoint(NamedTuple):
+    """Apart from ``averages``, its attributes are those of a ``Checker``."""
 
     conjecture: Conjecture
     known: Mapping[Label, Term]
     open_goals: Mapping[Label, Term]
-    averages: Existing
+    averages: Averages
     counts: tuple[Term, ...]
-
-
-Standpoint = Checker | View

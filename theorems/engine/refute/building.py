@@ -27,8 +27,10 @@ from theorems.engine.refute.narrowing import (
 from theorems.engine.refute.target import Sought, Target
 from theorems.engine.rewriting import averages
 from theorems.kernel.logic import conjuncts
+from theorems.kernel.names import symbols
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import Function, Term, Variable, symbols
+from theorems.kernel.terms import Term, Variable
+from theorems.language.shapes import is_function
 
 ENOUGH_VALUES = 12
 MOST_TRIES = 12  # For one variable, before an earlier one is changed.
@@ -145,7 +147,7 @@ def _required(state: _State) -> Iterator[Row]:
 
 
 def _name(variable: Term) -> str:
-    assert isinstance(variable, Variable | Function)
+    assert isinstance(variable, Variable) or is_function(variable)
     return variable.name
 
 

@@ -16,7 +16,8 @@ from theorems.engine.refute.target import Sought, Target
 from theorems.engine.rewriting import is_curved, substitute
 from theorems.engine.solvers.axioms import solve_with_axioms
 from theorems.engine.solvers.smt import Answer, Model, Solver
-from theorems.kernel.terms import Apply, Number, Term, Variable, symbols
+from theorems.kernel.names import symbols
+from theorems.kernel.terms import Apply, Number, Term, Variable
 
 MOST_PLACEMENTS = 300
 MOST_ATOMS_ON_A_GRID = 3

@@ -9,33 +9,24 @@ from itertools import product
 
 from theorems.engine.findings import Example
 from theorems.engine.polarity import has_quantifier
-from theorems.engine.rewriting import plus, rewrite, times
+from theorems.engine.rewriting import rewrite
+from theorems.kernel.arithmetic import plus, times
 from theorems.kernel.binding import body_at, fresh_variable, instance, integrand, quantified, rename
 from theorems.kernel.evaluate import Undefined
 from theorems.kernel.logic import conjuncts
+from theorems.kernel.names import symbols
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import (
-    ONE,
-    Apply,
-    Average,
-    Function,
-    Number,
-    Quantified,
-    Sort,
-    Term,
-    Unknown,
-    Variable,
-    symbols,
-)
+from theorems.kernel.terms import ONE, Apply, Average, Binder, Number, Sort, Term, Unknown, Variable
 from theorems.language.exact import Exact, tidy
+from theorems.language.shapes import has_formula, is_function, is_quantifier
 
 Point = dict[Term, Exact]  # A value for each variable of a layout.
 
 
 def value_at(function: str, atom: int) -> Term:
     """The variable for the function's value at an atom."""
-    return Function(function, instance(str(atom)))
+    return Unknown(function, instance(str(atom)))
 
 
 def all_averages(conjecture: Conjecture) -> list[Average]:
@@ -54,7 +45,7 @@ def most_instances(conjecture: Conjecture) -> int:
 
 def _quantified_instances(term: Term) -> int:
     """The most that stand one inside the other."""
-    is_one = isinstance(term, Quantified) and term.ranges_over is Sort.INSTANCE
+    is_one = is_quantifier(term) and term.ranges_over is Sort.INSTANCE
     return is_one + max(map(_quantified_instances, set(term.operands)), default=0)
 
 
@@ -111,9 +102,9 @@ class Layout:
         """The term with its averages and its quantifiers over instances taken atom by atom."""
 
         def weighted_sum(part: Term) -> Term | None:
-            if isinstance(part, Unknown):
+            if has_formula(part):
                 return part.with_operands([self.write_out(each) for each in part.operands])
-            if isinstance(part, Quantified):
+            if is_quantifier(part):
                 return self._quantified(part)
             if not isinstance(part, Average):
                 return None
@@ -124,7 +115,7 @@ class Layout:
 
         return rewrite(term, weighted_sum)
 
-    def _quantified(self, binder: Quantified) -> Term:
+    def _quantified(self, binder: Binder) -> Term:
         if binder.ranges_over is Sort.NUMBER:
             number = fresh_variable(binder)
             return quantified(binder.reduction, [number], self.write_out(body_at(binder, number)))
@@ -173,14 +164,16 @@ class Layout:
         return point
 
     @cached_property
-    def _definitions(self) -> list[tuple[Variable | Function, Term]]:
+    def _definitions(self) -> list[tuple[Variable | Unknown, Term]]:
         """The hypotheses of the form ``name == formula``, in either order."""
         found = []
         parts = (part for each in self.conjecture.given for part in conjuncts(each))
         for equation in (part for part in parts if part.op == "=="):
             for name, formula in (equation.operands, equation.operands[::-1]):
                 constants, functions = symbols([formula])
-                if isinstance(name, Variable | Function) and name.name not in constants + functions:
+                if (
+                    isinstance(name, Variable) or is_function(name)
+                ) and name.name not in constants + functions:
                     found.append((name, formula))
                     break
         return found

@@ -13,7 +13,8 @@ from theorems.engine.rewriting import basic_parts
 from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.logic import normal
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import ONE, SIGNS, Function, Number, Term, Variable, unfold
+from theorems.kernel.terms import ONE, SIGNS, Number, Term, Variable, unfold
+from theorems.language.shapes import is_function
 
 MOST_COMBINATIONS = 40  # When one variable is eliminated.
 Linear = Mapping[Term, Fraction]  # The factor of each variable, and of ONE. None is zero.
@@ -70,7 +71,7 @@ class Assignment:
     def _computed(self, term: Term) -> Linear | None:
         if isinstance(term, Number):
             return _constant(term.value)
-        if isinstance(term, Variable | Function):
+        if isinstance(term, Variable) or is_function(term):
             return _constant(self.values[term]) if term in self.values else {term: Fraction(1)}
         if (definition := unfold(term)) is not term:
             return self.linear(definition)
@@ -94,7 +95,7 @@ class Assignment:
     def _world(self) -> World:
         constants, atoms = {}, dict[int, dict[str, Fraction]]()
         for variable, value in self.values.items():
-            if isinstance(variable, Function):
+            if is_function(variable):
                 atoms.setdefault(int(variable.instances[0]), {})[variable.name] = value
             elif isinstance(variable, Variable):
                 constants[variable.name] = value
@@ -107,7 +108,7 @@ class Mentions(dict[Term, frozenset[Term]]):
 
     def __missing__(self, term: Term) -> frozenset[Term]:
         parts = basic_parts([term])
-        found = (each for each in parts if isinstance(each, Function) or _is_constant(each))
+        found = (each for each in parts if is_function(each) or _is_constant(each))
         return self.setdefault(term, frozenset(found))
 
 

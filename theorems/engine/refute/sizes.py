@@ -12,22 +12,12 @@ from theorems.engine.refute.target import Sought, Target
 from theorems.engine.rewriting import basic_parts, derivative, rewrite
 from theorems.kernel.binding import instance
 from theorems.kernel.logic import joined_by_and
+from theorems.kernel.names import free_counts, subterms, symbols
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import (
-    ONE,
-    ZERO,
-    Apply,
-    Classifier,
-    Entry,
-    Function,
-    Number,
-    Term,
-    Variable,
-    free_counts,
-    subterms,
-    symbols,
-)
-from theorems.kernel.writing_out import entry_name, with_counts, write_out
+from theorems.kernel.substitution import with_counts
+from theorems.kernel.terms import ONE, ZERO, Apply, Number, Term, Unknown, Variable
+from theorems.kernel.writing_out import entry_name, write_out
+from theorems.language.shapes import is_classifier, is_entry, is_function
 
 LARGEST_SUGGESTED = 120
 
@@ -71,7 +61,7 @@ class Sized:
         parts = (part for each in self.fixed.given for part in joined_by_and(write_out(each)))
         given = [_solved(part, solved) for part in parts]
         for name, count in self._classifiers.items():
-            value = Function(name, instance("x"))
+            value = Unknown(name, instance("x"))
             given.append(Apply("or", *(Apply("==", value, Number(i)) for i in range(count))))
         return Conjecture(
             tuple(given), tuple(map(write_out, self.fixed.steps)), write_out(self.fixed.show)
@@ -83,7 +73,7 @@ class Sized:
 
     @cached_property
     def _classifiers(self) -> dict[str, int]:
-        return {part.name: _size(part) for part in self._parts if isinstance(part, Classifier)}
+        return {part.name: _size(part) for part in self._parts if is_classifier(part)}
 
     def restored(self, example: Example, sought: Sought) -> Example | None:
         """A find for ``written_out``, as one for the original. An undefined term comes first."""
@@ -104,9 +94,7 @@ class Sized:
         return {name: values.get(name, Fraction(0)) for name in every}
 
     def _entries(self, name: str) -> list[str]:
-        uses = [
-            part.subscripts for part in self._parts if isinstance(part, Entry) and part.name == name
-        ]
+        uses = [part.subscripts for part in self._parts if is_entry(part) and part.name == name]
         if not uses:
             return [name]
         ranges = [range(max(map(_size, position))) for position in zip(*uses, strict=True)]
@@ -127,7 +115,7 @@ def _solved(condition: Term, solved: set[Term]) -> Term:
         return condition
     left, right = condition.operands
     for last in reversed(list(basic_parts([left]))):
-        is_name = isinstance(last, Variable | Function) and last not in solved
+        is_name = (isinstance(last, Variable) or is_function(last)) and last not in solved
         if is_name and derivative(left - right, last) == ONE:
             solved.add(last)
             return Apply("==", last, right - rewrite(left, {last: ZERO}.get))

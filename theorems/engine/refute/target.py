@@ -11,19 +11,10 @@ from theorems.kernel.binding import free_variables, instance
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import Undefined, Value, World
 from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.names import symbols
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import (
-    ZERO,
-    Apply,
-    BoundVariable,
-    Number,
-    Sort,
-    Term,
-    Variable,
-    rebuilt,
-    symbols,
-)
+from theorems.kernel.terms import ZERO, Apply, BoundVariable, Number, Sort, Term, Variable, rebuilt
 from theorems.language.exact import is_rational
 from theorems.language.printer import class_name, instance_names
 

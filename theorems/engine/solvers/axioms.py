@@ -7,11 +7,11 @@ from itertools import combinations_with_replacement, permutations
 from random import Random
 from typing import NamedTuple
 
-from theorems.engine.rewriting import basic_parts, estimate, has_variable_exponent, root_order
+from theorems.engine.rewriting import basic_parts, estimate, has_variable_exponent
 from theorems.engine.solvers.smt import Answer, Model
-from theorems.kernel.analysis_rules import ANALYSIS_AXIOMS, analysis_axiom
+from theorems.kernel.arithmetic import root_order
+from theorems.kernel.check import any_axiom
 from theorems.kernel.logic import conjuncts
-from theorems.kernel.rules import axiom
 from theorems.kernel.terms import ZERO, Apply, Number, Term
 
 MOST_EXPONENTS = 12
@@ -27,9 +27,7 @@ class Chosen(NamedTuple):
 
     @property
     def statement(self) -> Term:
-        if self.name in ANALYSIS_AXIOMS:
-            return analysis_axiom(self.name, self.of)
-        return axiom(self.name, *self.of)
+        return any_axiom(self.name, self.of)
 
 
 def basic_axioms(formulas: Sequence[Term]) -> list[Chosen]:

@@ -15,7 +15,7 @@ from typing import Any
 import z3
 
 from theorems.engine.solvers.hiding import terms_to_hide
-from theorems.engine.solvers.smtlib import Script
+from theorems.kernel.smtlib import Script
 from theorems.kernel.terms import Term
 from theorems.language.exact import Exact, irrational
 

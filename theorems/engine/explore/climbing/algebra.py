@@ -10,7 +10,7 @@ from typing import Any
 
 import sympy
 
-from theorems.engine.rewriting import plus, times
+from theorems.kernel.arithmetic import plus, times
 from theorems.kernel.terms import ONE, Apply, Number, Term, folded
 from theorems.language.printer import text
 

@@ -9,8 +9,8 @@ from theorems.engine.findings import Example
 from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.refute.layout import Layout
 from theorems.engine.refute.target import Sought, Target
-from theorems.engine.rewriting import fully_unfold
 from theorems.kernel.algebra import TooLargeToExpand
+from theorems.kernel.arithmetic import fully_unfold
 from theorems.kernel.binding import rename
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import At, Undefined, World

@@ -23,8 +23,8 @@ from theorems.engine.explore.climbing.algebra import (
 from theorems.engine.explore.climbing.ascent import Top
 from theorems.engine.explore.climbing.cells import Wall
 from theorems.engine.refute.layout import value_at
+from theorems.kernel.families import Family
 from theorems.kernel.terms import Term, Variable
-from theorems.language.families import Family
 
 NEAR, FLAT = 1e-3, 1e-12
 DENOMINATORS = (1, 2, 4, 10, 100, 10**4, 10**7)

@@ -9,7 +9,6 @@ from itertools import islice
 
 from theorems.engine.explore.climbing.ascent import Top, top_of
 from theorems.engine.explore.climbing.cells import Cell, Wall
-from theorems.engine.explore.conditions import with_numbers
 from theorems.engine.explore.levels import simplest
 from theorems.engine.explore.mixtures import best_mixture
 from theorems.engine.explore.objective import Objective
@@ -19,6 +18,7 @@ from theorems.engine.refute.by_solver import AtomSearch
 from theorems.engine.refute.layout import Layout, affordable_atoms, every_atom_matters
 from theorems.engine.refute.target import Sought, Target
 from theorems.engine.solvers.smt import Solver
+from theorems.kernel.conditions import with_numbers
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import Number, Term, Variable
 from theorems.language.exact import just_below

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from theorems.engine.explore.climbing.algebra import NoFormula
-from theorems.engine.explore.conditions import every, implying, some
-from theorems.engine.explore.putting_in import are_witnesses, is_witness
 from theorems.engine.explore.questions.pieces import Piece
 from theorems.engine.explore.questions.proofs import Proofs
 from theorems.engine.explore.questions.regions import Regions, Stuck
@@ -16,12 +14,14 @@ from theorems.engine.findings import Obstacle, Resolution
 from theorems.engine.polarity import speaks_of_reals
 from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas
 from theorems.engine.solvers.smt import OutOfTime, Solver
+from theorems.kernel.conditions import every, implying, some
 from theorems.kernel.definedness import defined
+from theorems.kernel.families import FamilyCase
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Conjecture
+from theorems.kernel.putting_in import are_witnesses, is_witness
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import FALSE, TRUE, ZERO, Sort, Term, TooLarge
-from theorems.language.families import FamilyCase
 
 MOST_TURNS = 24
 TURNS_BEFORE_RETREAT = 3

@@ -7,7 +7,6 @@ A class is a number here: first the named ones, and then those others that must 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import count as from_on
 
-from theorems.engine.explore.conditions import every, implying, some, worked_out
 from theorems.kernel.binding import (
     average_over,
     body_at,
@@ -17,27 +16,23 @@ from theorems.kernel.binding import (
     integrand,
     quantified,
 )
+from theorems.kernel.conditions import every, implying, some, worked_out
+from theorems.kernel.families import Family
+from theorems.kernel.names import counts_in, free_counts, has_classes, names_in, subterms
+from theorems.kernel.substitution import with_counts
 from theorems.kernel.terms import (
     ZERO,
     Apply,
     Average,
-    Classifier,
-    Entry,
-    Function,
+    Binder,
     Number,
-    Over,
-    Quantified,
     Sort,
     Term,
+    Unknown,
     Variable,
-    counts_in,
-    free_counts,
-    has_classes,
-    names_in,
-    subterms,
 )
-from theorems.kernel.writing_out import JOINED_BY, entry_name, joined, with_counts
-from theorems.language.families import Family
+from theorems.kernel.writing_out import JOINED_BY, entry_name, joined
+from theorems.language.shapes import is_classifier, is_entry, is_function, is_tabulated
 
 Places = Mapping[Term, Term]  # The number of each free class.
 
@@ -70,8 +65,8 @@ class FewClasses:
         """There are enough of them, and a classifier or a free class is a named one."""
         ranges: dict[Term, Term | None] = {Variable(each.name): each.count for each in self._placed}
         for part in self._parts:
-            if isinstance(part, Classifier):
-                ranges[Function(part.name, instance("x"))] = part.count
+            if is_classifier(part):
+                ranges[Unknown(part.name, instance("x"))] = part.count
         enough = [
             Apply(">=", c, Number(self._named)) for c in self._counts if isinstance(c, Variable)
         ]
@@ -90,23 +85,23 @@ class FewClasses:
         match term:
             case Variable(_, Sort.CLASS):
                 return places[term]
-            case Classifier(name):
-                return Function(name, *term.operands)
-            case Entry():
+            case Unknown(name) if term.count:
+                return Unknown(name, *term.operands)
+            case Unknown() if is_entry(term):
                 return self._entry(term, [self._plain(each, places) for each in term.subscripts])
-            case Over():
+            case Binder(_, Sort.CLASS):
                 return self._over(term, places)
             case Average(draws):
                 names = fresh(draws, term.instances)
                 return average_over(names, self._plain(integrand(term, names), places))
-            case Quantified(reduction):
+            case Binder(reduction):
                 variable = fresh_variable(term)
                 return quantified(
                     reduction, [variable], self._plain(body_at(term, variable), places)
                 )
         return term.with_operands([self._plain(each, places) for each in term.operands])
 
-    def _entry(self, entry: Entry, chosen: Sequence[Term]) -> Term:
+    def _entry(self, entry: Unknown, chosen: Sequence[Term]) -> Term:
         counts = self._counts_of(entry.name)
         for position, each in enumerate(chosen):
             if not isinstance(each, Number):
@@ -126,10 +121,10 @@ class FewClasses:
                 seen += [] if each in seen else [each]
                 numbers.append(self._named + seen.index(each))
         name = entry_name(entry.name, numbers)
-        return Function(name, *entry.at) if entry.at else Variable(name)
+        return Unknown(name, *entry.at) if entry.at else Variable(name)
 
     def _counts_of(self, array: str) -> list[Term]:
-        uses = [p.subscripts for p in self._parts if isinstance(p, Entry) and p.name == array]
+        uses = [p.subscripts for p in self._parts if is_entry(p) and p.name == array]
         counts = []
         for position in zip(*uses, strict=True):
             largest = max((each.value for each in position if isinstance(each, Number)), default=0)
@@ -138,7 +133,7 @@ class FewClasses:
             )
         return counts
 
-    def _over(self, term: Over, places: Places) -> Term:
+    def _over(self, term: Binder, places: Places) -> Term:
         variable = fresh_variable(term)
         body = body_at(term, variable)
 
@@ -150,7 +145,7 @@ class FewClasses:
         known |= dict.fromkeys(each for each in around if isinstance(each, Number))
         op = JOINED_BY[term.reduction]
         found = joined(op, [at(each) for each in known])
-        if isinstance(term.count, Number):
+        if not isinstance(term.count, Variable):
             return found
         another = at(next(Number(i) for i in from_on() if Number(i) not in known))
         there_is_one = Apply(">", term.count, Number(len(known)))
@@ -174,14 +169,14 @@ class FewClasses:
                 Number(i) if is_fixed else Variable(next(names), Sort.CLASS, count)
                 for i in range(size)
             ]
-        arrays = dict.fromkeys(p.name for p in self._parts if isinstance(p, Entry))
+        arrays = dict.fromkeys(p.name for p in self._parts if is_entry(p))
         subscripts = {array: self._subscripts(array) for array in arrays}
 
         def lifted(formulas: Mapping[str, Term], parts: Sequence[Term]) -> dict[str, Term]:
             found = {}
             for part in parts:
-                assert isinstance(part, Variable | Function | Classifier | Entry)
-                if isinstance(part, Entry):
+                assert isinstance(part, Variable) or is_tabulated(part)
+                if is_entry(part):
                     found[part.name] = self._array(
                         formulas, part.name, subscripts[part.name], named
                     )
@@ -193,7 +188,7 @@ class FewClasses:
                     found[part.name] = formulas.get(part.name, ZERO)
             return found
 
-        entries = [p for p in self._parts if isinstance(p, Entry)]
+        entries = [p for p in self._parts if is_entry(p)]
         numbers = [
             p
             for p in self._parts
@@ -201,9 +196,7 @@ class FewClasses:
         ]
         constants = [*numbers, *(each for each in entries if not each.at), *self._placed]
         functions = [
-            p
-            for p in self._parts
-            if isinstance(p, Function | Classifier) or (isinstance(p, Entry) and p.at)
+            p for p in self._parts if (is_function(p) or is_classifier(p)) or (is_entry(p) and p.at)
         ]
         sizes = {
             each.name: size for each, size in self._sizes.items() if isinstance(each, Variable)

@@ -7,16 +7,16 @@ from itertools import combinations, permutations, product
 
 from theorems.engine.explore.climbing.algebra import Algebra
 from theorems.engine.explore.climbing.peaks import Unbounded
-from theorems.engine.explore.conditions import every, some
+from theorems.engine.explore.members import member
 from theorems.engine.explore.mixtures import best_mixture
 from theorems.engine.explore.objective import Objective
-from theorems.engine.explore.putting_in import member
 from theorems.engine.explore.questions.answering import Answering
 from theorems.engine.explore.questions.pieces import borders_of, piece_of
 from theorems.engine.explore.questions.regions import Stuck, holds_at
 from theorems.engine.explore.questions.samples import Sample, Show, nothing
 from theorems.engine.findings import Obstacle
 from theorems.engine.solvers.smt import Solver
+from theorems.kernel.conditions import every, some
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.terms import TRUE, Apply, Term

@@ -17,15 +17,17 @@ from theorems.engine.explore.climbing.algebra import (
 )
 from theorems.engine.explore.climbing.ascent import Top
 from theorems.engine.explore.climbing.generalising import Generalisation
-from theorems.engine.explore.conditions import every
-from theorems.engine.explore.putting_in import with_fewer_atoms
+from theorems.engine.explore.members import with_fewer_atoms
 from theorems.engine.explore.questions.few_classes import FewClasses
 from theorems.engine.explore.questions.regions import Border
 from theorems.engine.polarity import has_quantifier
-from theorems.engine.rewriting import has_variable_exponent, root_order
+from theorems.engine.rewriting import has_variable_exponent
+from theorems.kernel.arithmetic import root_order
+from theorems.kernel.conditions import every
 from theorems.kernel.definedness import defined
-from theorems.kernel.terms import FALSE, ZERO, Apply, Term, subterms
-from theorems.language.families import Family
+from theorems.kernel.families import Family
+from theorems.kernel.names import subterms
+from theorems.kernel.terms import FALSE, ZERO, Apply, Term
 
 
 @dataclass(frozen=True)

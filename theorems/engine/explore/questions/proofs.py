@@ -10,7 +10,6 @@ from theorems.engine.explore import budgets
 from theorems.engine.explore.climbing.algebra import NoFormula
 from theorems.engine.explore.climbing.ascent import Top
 from theorems.engine.explore.climbing.generalising import Generalisation
-from theorems.engine.explore.conditions import implying
 from theorems.engine.explore.questions.pieces import Piece
 from theorems.engine.explore.questions.regions import Regions, Stuck, holds_at
 from theorems.engine.explore.sense import making_sense
@@ -20,6 +19,7 @@ from theorems.engine.minimal import minimal
 from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import with_values
+from theorems.kernel.conditions import implying
 from theorems.kernel.definedness import defined
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Conjecture

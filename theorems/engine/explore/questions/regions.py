@@ -6,28 +6,19 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from theorems.engine.explore.conditions import every, some
 from theorems.engine.explore.objective import numbers_compared_with
 from theorems.engine.minimal import minimal
 from theorems.engine.polarity import has_quantifier
 from theorems.engine.rewriting import averages
 from theorems.engine.solvers.axioms import solve_with_axioms
 from theorems.engine.solvers.smt import Answer, Solver
+from theorems.kernel.conditions import every, some
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import Undefined
 from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.names import free_counts, has_classes, names_in
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import (
-    SIGNS,
-    TRUE,
-    Apply,
-    Number,
-    Term,
-    Variable,
-    free_counts,
-    has_classes,
-    names_in,
-)
+from theorems.kernel.terms import SIGNS, TRUE, Apply, Number, Term, Variable
 from theorems.language.exact import Exact, ExactWorld
 from theorems.language.printer import text
 

@@ -13,15 +13,9 @@ from theorems.engine.refute.by_solver import AtomSearch
 from theorems.engine.refute.search import Search
 from theorems.engine.refute.target import Sought, Target
 from theorems.engine.solvers.smt import Solver
+from theorems.kernel.names import free_counts, has_classes
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import (
-    Apply,
-    Number,
-    Term,
-    Variable,
-    free_counts,
-    has_classes,
-)
+from theorems.kernel.terms import Apply, Number, Term, Variable
 from theorems.language.exact import Exact, is_rational, just_below
 
 NAMED_CLASSES = (2, 3, 1)

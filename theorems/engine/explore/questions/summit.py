@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from theorems.engine.explore.climbing.algebra import NoFormula
+from theorems.engine.explore.members import member
 from theorems.engine.explore.objective import Objective
-from theorems.engine.explore.putting_in import member
 from theorems.engine.explore.questions.formula import BestFormula
 from theorems.engine.explore.questions.regions import Stuck
 from theorems.engine.explore.questions.samples import nothing

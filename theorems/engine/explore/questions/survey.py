@@ -9,13 +9,13 @@ from itertools import product
 from theorems.engine.explore.climbing.ascent import Top
 from theorems.engine.explore.climbing.generalising import Generalisation
 from theorems.engine.explore.climbing.peaks import Peaks
-from theorems.engine.explore.conditions import some
+from theorems.engine.explore.members import member
 from theorems.engine.explore.objective import Objective
-from theorems.engine.explore.putting_in import member
 from theorems.engine.explore.questions.pieces import Piece
 from theorems.engine.explore.questions.regions import Regions, holds_at
 from theorems.engine.explore.questions.samples import Sample
 from theorems.engine.solvers.smt import Solver
+from theorems.kernel.conditions import some
 from theorems.kernel.evaluate import Undefined
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import (

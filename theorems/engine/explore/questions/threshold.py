@@ -12,7 +12,6 @@ from theorems.engine.explore.climbing.algebra import NoFormula
 from theorems.engine.explore.climbing.ascent import Top, top_of
 from theorems.engine.explore.climbing.cells import Cell, Wall, deciding
 from theorems.engine.explore.climbing.peaks import Unbounded, fence, reach_of
-from theorems.engine.explore.conditions import every
 from theorems.engine.explore.levels import simplest
 from theorems.engine.explore.objective import Objective
 from theorems.engine.explore.questions.answering import Answering
@@ -22,11 +21,14 @@ from theorems.engine.explore.questions.samples import Sample, Show
 from theorems.engine.prove.prover import Lemmas
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import body_at, fresh_variable
+from theorems.kernel.conditions import every
 from theorems.kernel.definedness import defined
 from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.names import names_in
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import TRUE, ZERO, Apply, Number, Quantified, Sort, Term, names_in
+from theorems.kernel.terms import TRUE, ZERO, Apply, Binder, Number, Sort, Term
 from theorems.language.exact import ExactWorld, just_below
+from theorems.language.shapes import is_quantifier
 
 RETREATS = (Fraction(1, 50), Fraction(1, 4), Fraction(1))
 CAUTIONS = (4, 32, 1000)
@@ -128,8 +130,8 @@ class WidestCondition(Answering):
         return [limit, *partial]
 
 
-def _is_about_all_numbers(term: Term) -> TypeGuard[Quantified]:
-    if not isinstance(term, Quantified):
+def _is_about_all_numbers(term: Term) -> TypeGuard[Binder]:
+    if not is_quantifier(term):
         return False
     return term.reduction == "all" and term.ranges_over is Sort.NUMBER
 

@@ -9,6 +9,7 @@ from itertools import count
 
 import numpy as np
 
+from theorems.derived.equalities import equal_terms
 from theorems.engine.numeric.cloud import Cloud, unknowns
 from theorems.engine.numeric.region import Region
 from theorems.engine.prove.analysis.order import order_axioms
@@ -147,6 +148,9 @@ class Context:
         self.moves.append(move)
         self.shown[statement] = Fact(move.name, statement)
         return self.shown[statement]
+
+    def equal_terms(self, condition: Term, *old_and_new: Term) -> Fact:
+        return self.axiom("congruence", *equal_terms(condition, *old_and_new))
 
     def axiom(self, name: str, *of: Term) -> Fact:
         try:

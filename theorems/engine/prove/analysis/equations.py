@@ -10,7 +10,7 @@ from theorems.engine.numeric.equations import solved
 from theorems.engine.prove.analysis.branches import choices
 from theorems.engine.prove.analysis.context import Context, Unproved
 from theorems.engine.prove.analysis.goals import Goal, Prover, with_values
-from theorems.kernel.analysis_rules import replaced
+from theorems.kernel.congruence import replaced
 from theorems.kernel.proof import Fact
 from theorems.kernel.terms import Apply, Number, Term
 

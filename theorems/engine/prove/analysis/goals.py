@@ -8,7 +8,7 @@ from typing import Protocol, Self
 from theorems.engine.prove.analysis.context import Context
 from theorems.engine.prove.analysis.normal import Normaliser
 from theorems.kernel.algebra import Polynomial
-from theorems.kernel.analysis_rules import replaced
+from theorems.kernel.congruence import replaced
 from theorems.kernel.proof import Fact
 from theorems.kernel.terms import ZERO, Apply, Term
 
@@ -44,7 +44,7 @@ class Goal:
     def through(self, equal: Term, *reasons: Fact) -> Fact:
         """From the facts that give its sign to a term with the same normal form."""
         equation = self.prover.normaliser(self.context, equal).equation(equal, self.term)
-        same = self.context.axiom("equal terms", Apply(self.op, equal, ZERO), equal, self.term)
+        same = self.context.equal_terms(Apply(self.op, equal, ZERO), equal, self.term)
         return self.context.by_signs(self.statement, equation, same, *reasons)
 
 
@@ -56,5 +56,5 @@ def with_values(
 ) -> Fact:
     """Shows the sign of a term with values put in. The ``reasons`` say that they are right."""
     shown = prover.sign(context, replaced(statement.operands[0], values), statement.op)
-    same = context.axiom("equal terms", statement, *chain.from_iterable(values.items()))
+    same = context.equal_terms(statement, *chain.from_iterable(values.items()))
     return context.by_signs(statement, shown, same, *reasons)

@@ -10,8 +10,9 @@ from theorems.engine.prove.analysis.context import Unproved
 from theorems.engine.prove.analysis.decomposing import decompositions
 from theorems.engine.prove.analysis.goals import Goal
 from theorems.engine.prove.analysis.ratios import common_measure, quotient_term
-from theorems.engine.rewriting import basic_parts, plus, root_order, times
+from theorems.engine.rewriting import basic_parts
 from theorems.kernel.algebra import Monomial, Polynomial, normalise, scale
+from theorems.kernel.arithmetic import plus, root_order, times
 from theorems.kernel.proof import Fact
 from theorems.kernel.terms import ONE, Apply, Number, Term
 

@@ -101,8 +101,8 @@ def _follow(goal: Goal, route: Route, anchor: Term) -> Fact:
 
     shown = Apply(goal.op, here, ZERO)
     reasons += [
-        context.axiom("equal terms", shown, variable, anchor),
-        context.axiom("equal terms", shown, here, there + (variable - anchor) * slope),
+        context.equal_terms(shown, variable, anchor),
+        context.equal_terms(shown, here, there + (variable - anchor) * slope),
     ]
     whole = context.by_signs(shown, *reasons)
     if route.divisor == ONE:

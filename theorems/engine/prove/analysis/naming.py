@@ -3,12 +3,13 @@
 from collections import Counter
 from contextlib import suppress
 
+from theorems.derived.equalities import naming
 from theorems.engine.numeric.cloud import unknowns
 from theorems.engine.prove.analysis.context import Context, Unproved
 from theorems.engine.prove.analysis.goals import Prover, with_values
 from theorems.engine.rewriting import basic_parts, is_curved, outer_operands
-from theorems.kernel.analysis_rules import replaced
-from theorems.kernel.proof import Fact, Name
+from theorems.kernel.congruence import replaced
+from theorems.kernel.proof import Fact
 from theorems.kernel.terms import ONE, ZERO, Apply, Number, Sort, Term, Variable
 
 LIMITS = (ZERO, ONE, Number(1, 2))
@@ -21,14 +22,16 @@ def by_naming(prover: Prover, context: Context, statement: Term) -> Fact:
         raise Unproved
     context.failed[formula] = 0
     name = context.work.fresh_point()
-    named = context.add(Name(context.work.name("name"), name, formula), Apply("==", formula, name))
+    *choice, equation = naming(context.work.name("link"), name, formula)
+    context.moves += choice
+    named = context.add(equation, Apply("==", formula, name))
     gone = set(unknowns([formula])) - set(unknowns([replaced(statement, {formula: name})]))
     kept = [fact for fact in context.facts if gone.isdisjoint(unknowns([fact.term]))]
     for about_it in _what_holds(context, formula):
         renamed = replaced(about_it, {formula: name})
         with suppress(Unproved):
             if gone.isdisjoint(unknowns([renamed])) and name in unknowns([renamed]):
-                same = context.axiom("equal terms", about_it, formula, name)
+                same = context.equal_terms(about_it, formula, name)
                 kept.append(context.by_signs(renamed, context.by_solver(about_it), same, named))
     columns = [name, *(each for each in context.cloud.columns if each not in gone)]
     return with_values(prover, context.knowing(kept, columns), statement, {formula: name}, named)

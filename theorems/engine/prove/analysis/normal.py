@@ -16,9 +16,10 @@ from theorems.engine.prove.analysis.ratios import (
     outer_atoms,
     quotient_term,
 )
-from theorems.engine.rewriting import root_order, times
 from theorems.kernel.algebra import normalise, scale
-from theorems.kernel.analysis_rules import product_of, replaced, sum_of
+from theorems.kernel.analysis_rules import product_of, sum_of
+from theorems.kernel.arithmetic import root_order, times
+from theorems.kernel.congruence import replaced
 from theorems.kernel.proof import Fact
 from theorems.kernel.quotients import divisors
 from theorems.kernel.terms import ONE, ZERO, Apply, Number, Term, is_whole
@@ -165,7 +166,7 @@ class Normaliser:
             return _Step(
                 plain**exponent,
                 lambda: [
-                    context.axiom("equal terms", same, radicand, plain),
+                    context.equal_terms(same, radicand, plain),
                     self.equation(radicand, plain),
                 ],
             )
@@ -188,7 +189,7 @@ class Normaliser:
         after = replaced(statement, changes)
         if after != statement:
             pairs = (each for pair in changes.items() for each in pair)
-            reasons.append(context.axiom("equal terms", statement, *pairs))
+            reasons.append(context.equal_terms(statement, *pairs))
         left, right = after.operands
         if left != right:
             reasons.append(context.axiom("same quotient", left, right))
@@ -204,7 +205,7 @@ class Normaliser:
         first = context.by_signs(Apply("==", atom, step.result), *step.reasons())
         if step.result == value:
             return first
-        chain = context.axiom("equal terms", statement, atom, step.result)
+        chain = context.equal_terms(statement, atom, step.result)
         return context.by_signs(statement, first, self.equation(step.result, value), chain)
 
     def _not_zero(self, divisor: Term) -> list[Fact]:

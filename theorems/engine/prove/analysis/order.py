@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import combinations, permutations
 
-from theorems.engine.rewriting import basic_parts, root_order
+from theorems.engine.rewriting import basic_parts
 from theorems.engine.solvers.axioms import Chosen
+from theorems.kernel.arithmetic import root_order
 from theorems.kernel.terms import ONE, ZERO, Number, Term
 
 MOST_COMPARED = 6

@@ -11,8 +11,9 @@ from functools import cache
 from typing import NamedTuple
 
 from theorems.engine.polynomials import as_term, exact_quotient, factors, variables_of
-from theorems.engine.rewriting import is_opaque, outer_operands, times
+from theorems.engine.rewriting import outer_operands
 from theorems.kernel.algebra import Key, Polynomial, normalise, product, scale
+from theorems.kernel.arithmetic import is_opaque, times
 from theorems.kernel.quotients import Quotients
 from theorems.kernel.terms import Apply, Number, Term
 

@@ -9,8 +9,8 @@ from theorems.engine.prove.analysis.context import Context
 from theorems.engine.prove.analysis.goals import Goal
 from theorems.engine.rewriting import basic_parts, is_curved
 from theorems.kernel.algebra import Polynomial, multiply, normalise, scale
-from theorems.kernel.analysis_rules import replaced
 from theorems.kernel.calculus import at, derivative
+from theorems.kernel.congruence import replaced
 from theorems.kernel.terms import ONE, SIGNS, ZERO, Apply, Number, Term, Variable
 
 SIMPLE_ANCHORS = (ZERO, ONE, Number(1, 2), Number(-1))

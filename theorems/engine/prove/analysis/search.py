@@ -23,8 +23,9 @@ from theorems.engine.prove.analysis.ratios import outer_atoms
 from theorems.engine.prove.analysis.signs import SignProver
 from theorems.engine.prove.facts import facts_of
 from theorems.engine.pruning import pruned
-from theorems.engine.rewriting import is_curved, plus
-from theorems.kernel.analysis_rules import replaced
+from theorems.engine.rewriting import is_curved
+from theorems.kernel.arithmetic import plus
+from theorems.kernel.congruence import replaced
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Block, Fact, Have, SolverSaidSo
 from theorems.kernel.rejection import Rejected
@@ -135,7 +136,7 @@ def _by_algebra(context: Context, curved: Sequence[Fact]) -> Block:
         context.by_signs(
             replaced(fact.term, values),
             fact,
-            context.axiom("equal terms", fact.term, *pairs),
+            context.equal_terms(fact.term, *pairs),
             *equations,
         )
         for fact in curved

@@ -14,9 +14,10 @@ from theorems.engine.prove.analysis.goals import Goal, Tactic, with_values
 from theorems.engine.prove.analysis.naming import by_naming
 from theorems.engine.prove.analysis.normal import Normaliser
 from theorems.engine.prove.analysis.ratios import Powers, quotient_term
-from theorems.engine.rewriting import basic_parts, is_curved, root_order
+from theorems.engine.rewriting import basic_parts, is_curved
 from theorems.kernel.algebra import Key, normalise, scale
-from theorems.kernel.analysis_rules import replaced
+from theorems.kernel.arithmetic import root_order
+from theorems.kernel.congruence import replaced
 from theorems.kernel.logic import negation, normal
 from theorems.kernel.proof import Fact
 from theorems.kernel.terms import SIGNS, ZERO, Apply, Term
@@ -125,7 +126,7 @@ class SignProver:
         value = quotient_term(coefficient, powers) if coefficient else ZERO
         if value == term:
             return context.by_signs(statement, *shown)
-        same = context.axiom("equal terms", statement, term, value)
+        same = context.equal_terms(statement, term, value)
         return context.by_signs(statement, normaliser.equation(term, value), same, *shown)
 
     def _by_sign_of(self, context: Context, statement: Term, factors: Counter[Key]) -> Fact:

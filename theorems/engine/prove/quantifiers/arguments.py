@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from theorems.engine.polynomials import as_term, by_power, exact_quotient, factors, in_order
 from theorems.kernel.algebra import Polynomial, add, constant, multiply, product, scale
-from theorems.kernel.terms import ONE, ZERO, Apply, Number, Term, Unknown, Variable, subterms
+from theorems.kernel.names import subterms
+from theorems.kernel.terms import ONE, ZERO, Apply, Number, Term, Unknown, Variable
 
 HIGHEST_POWER = 4
 Key = frozenset[object]
@@ -56,12 +57,13 @@ class Arguments:
         return self._spellings.get(frozenset(p.items())) or as_term(in_order(p), self._atoms)
 
     def first_spelling(self, value: Unknown) -> Unknown:
-        polynomials = list(map(self.polynomial, value.operands))
-        if all(set(p) <= {()} for p in polynomials):
-            value = Unknown(value.name, *(Number(p.get((), 0)) for p in polynomials))
+        polynomials = {each: self.polynomial(each) for each in value.numbers}
+        if all(set(p) <= {()} for p in polynomials.values()):
+            plain = {each: Number(p.get((), 0)) for each, p in polynomials.items()}
+            value = value.with_operands([plain.get(each, each) for each in value.operands])
         keys = tuple(map(self.key, value.operands))
-        for key, operand in zip(keys, value.operands, strict=True):
-            self._spellings.setdefault(key, operand)
+        for operand in value.numbers:
+            self._spellings.setdefault(self.key(operand), operand)
         return self._values.setdefault((value.name, keys), value)
 
     def factors(self, term: Term) -> list[Term]:

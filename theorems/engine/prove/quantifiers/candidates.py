@@ -13,6 +13,7 @@ from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import body_at, with_values
 from theorems.kernel.evaluate import Undefined, World
 from theorems.kernel.logic import conjuncts, negation
+from theorems.kernel.names import subterms
 from theorems.kernel.proof import Support
 from theorems.kernel.quantifier_rules import convexity
 from theorems.kernel.reals import Undecided
@@ -23,14 +24,11 @@ from theorems.kernel.terms import (
     Apply,
     Average,
     Number,
-    Over,
-    Quantified,
     Sort,
     Term,
-    Unknown,
     Variable,
-    subterms,
 )
+from theorems.language.shapes import has_formula, is_over_classes, is_quantifier
 
 MOST_CHOICES = 40
 PLAIN = tuple(
@@ -48,14 +46,18 @@ class Universal:
         self.occurrence, self._arguments = occurrence, arguments
         self.numbers: list[Variable] = []
         body: Term = occurrence.binder
-        while isinstance(body, Quantified) and is_over_reals(body):
+        while is_quantifier(body) and is_over_reals(body):
             if body.reduction != occurrence.binder.reduction:
                 break
             self.numbers.append(Variable(f"#{len(self.numbers)}"))
             body = body_at(body, self.numbers[-1])
         self.body = body
         parts = dict.fromkeys(part for part in subterms(body) if self._holds_a_number(part))
-        self._patterns = [part for part in parts if isinstance(part, Unknown | Average | Over)]
+        self._patterns = [
+            part
+            for part in parts
+            if (isinstance(part, Average) or has_formula(part) or is_over_classes(part))
+        ]
         self._comparisons = [part for part in parts if part.op in SIGNS and part.reach == 0]
 
     def _holds_a_number(self, term: Term) -> bool:
@@ -73,7 +75,12 @@ class Universal:
 
     def _says_something(self, values: Values) -> bool:
         """Of two equal numbers, monotony and the like say nothing, but ``phi(u + v)`` does."""
-        arguments = (each for pattern in self._patterns for each in pattern.operands)
+        arguments = (
+            each
+            for pattern in self._patterns
+            for each in pattern.operands
+            if each.sort is Sort.NUMBER
+        )
         return (
             len(set(values)) > 1
             or len(values) == 1
@@ -121,11 +128,11 @@ class Universal:
         """For one number, at which an argument of a function is one that is at hand."""
         found: dict[object, Term] = {}
         for pattern, term in product(self._patterns, present):
-            if not (isinstance(pattern, Unknown) and isinstance(term, Unknown)):
+            if not (has_formula(pattern) and has_formula(term)):
                 continue
-            if pattern.name != term.name or pattern.reach:
+            if pattern.name != term.name or any(each.reach for each in pattern.numbers):
                 continue
-            for argument, wanted in zip(pattern.operands, term.operands, strict=False):
+            for argument, wanted in zip(pattern.numbers, term.numbers, strict=False):
                 value = self._arguments.solution(
                     with_values(argument, others) if others else argument, number, wanted
                 )
@@ -136,9 +143,7 @@ class Universal:
     @property
     def has_patterns(self) -> bool:
         """Whether each of its numbers stands in an argument of a function."""
-        inside = {
-            part for each in self._patterns if isinstance(each, Unknown) for part in subterms(each)
-        }
+        inside = {part for each in self._patterns if has_formula(each) for part in subterms(each)}
         return inside.issuperset(self.numbers)
 
     def critical(self, number: Variable, *, with_roots: bool = False) -> list[Term]:

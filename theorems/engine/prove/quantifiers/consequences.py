@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from theorems.derived.equalities import equal_arguments
 from theorems.engine.polarity import Binder, Occurrence, has_quantifier, with_body
 from theorems.engine.prove.deduction import Derived
 from theorems.engine.prove.quantifiers.arguments import Arguments
@@ -10,10 +11,12 @@ from theorems.engine.prove.quantifiers.places import Generic
 from theorems.engine.rewriting import averages, rewrite
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import body_at, free_variables
+from theorems.kernel.check import any_axiom
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Axiom, Choose, Instantiate
-from theorems.kernel.quantifier_rules import choose, instantiate, quantifier_axiom
-from theorems.kernel.terms import SIGNS, TRUE, Over, Quantified, Term, Unknown, Variable
+from theorems.kernel.quantifier_rules import choose, instantiate
+from theorems.kernel.terms import SIGNS, TRUE, Term, Variable
+from theorems.language.shapes import has_formula, is_loop
 
 MOST_STATEMENTS = 90
 LOGIC = Entry(TRUE, is_general=False, from_the_goal=False)  # The source of what needs none.
@@ -61,11 +64,11 @@ class Consequences:
         """It adds to the premises what shows that nothing has changed."""
 
         def rule(part: Term) -> Term | None:
-            if not isinstance(part, Unknown):
+            if not has_formula(part):
                 return None
-            inside = Unknown(part.name, *(rewrite(each, rule) for each in part.operands))
+            inside = part.with_operands([rewrite(each, rule) for each in part.operands])
             if (first := self.arguments.first_spelling(inside)) != part:
-                premises.append(self.axiom("equal arguments", part, first))
+                premises.append(self.axiom("congruence", *equal_arguments(part, first)))
             return first
 
         return rewrite(term, rule)
@@ -87,7 +90,7 @@ class Consequences:
         return self._without_true_guards(rest, premises)
 
     def axiom(self, name: str, *of: Term) -> Derived:
-        return added(Axiom(self.ledger.names.move("fact"), name, of), quantifier_axiom(name, of))
+        return added(Axiom(self.ledger.names.move("fact"), name, of), any_axiom(name, of))
 
     def instance(self, binder: Binder, value: Term) -> Derived:
         move = Instantiate(self.ledger.names.move("instance"), binder, value)
@@ -103,7 +106,7 @@ class Consequences:
         body: Term = occurrence.binder
         steps: Premises = []
         for value in values:
-            assert isinstance(body, Quantified | Over)
+            assert is_loop(body)
             steps.append(self.instance(body, value))
             body = body_at(body, value)
         return self.tidied(
@@ -115,7 +118,7 @@ class Consequences:
         names, chosen = self.ledger.names, []
         body: Term = occurrence.binder
         steps: Premises = []
-        while isinstance(body, Quantified | Over) and body.reduction == occurrence.binder.reduction:
+        while is_loop(body) and body.reduction == occurrence.binder.reduction:
             chosen.append(names.for_binder(body))
             move = Choose(names.move("choice"), body, chosen[-1])
             steps.append(self.ledger.make(move, choose(body, chosen[-1], ()), entry))

@@ -21,18 +21,10 @@ from theorems.engine.prove.quantifiers.places import placements
 from theorems.engine.prove.quantifiers.plans import Plan
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import body_at, can_stand_for, free_variables, instance, substitute
+from theorems.kernel.names import subterms
 from theorems.kernel.proof import Label, Use
-from theorems.kernel.terms import (
-    ZERO,
-    Apply,
-    Average,
-    Over,
-    Quantified,
-    Sort,
-    Term,
-    subterms,
-    unfold,
-)
+from theorems.kernel.terms import ZERO, Apply, Average, Sort, Term, unfold
+from theorems.language.shapes import is_loop, is_quantifier
 
 MOST_NAMED = 12
 PASSES = 5  # Each takes the quantifiers that the last has laid bare.
@@ -118,7 +110,7 @@ class Grounding:
     def _as_a_law(self, occurrence: Occurrence) -> None:
         """It is about the goal's variables, so for a lifting it is restated for any."""
         binder = self._generic.standard(occurrence.binder)
-        assert isinstance(binder, Quantified | Over)
+        assert is_loop(binder)
         variable = self._generic.beside(binder, free_variables(binder))
         if not has_quantifier(body := body_at(binder, variable)):
             is_so = unfold(binder)  # In this form it is not opened again.
@@ -131,7 +123,7 @@ class Grounding:
         for comparison in comparisons(entry.statement):
             if comparison.operands[0].op == "ind" and comparison.operands[1] == ZERO:
                 continue  # It only says whether the quantified statement holds.
-            for found in self._generic.opened_parts(comparison, Quantified):
+            for found in self._generic.opened_parts(comparison, is_quantifier):
                 binder = self._generic.standard(found)
                 is_so = unfold(binder)
                 axiom = self._steps.axiom("indicator", is_so.operands[0])

@@ -12,9 +12,10 @@ from theorems.engine.prove.quantifiers.places import Generic
 from theorems.engine.prove.tactician import Depth
 from theorems.kernel.binding import free_variables
 from theorems.kernel.logic import negation
+from theorems.kernel.names import unknowns
 from theorems.kernel.proof import Block, Generalise, Label, Part
 from theorems.kernel.quantifier_rules import convexity
-from theorems.kernel.terms import TRUE, Apply, Term, Unknown, Variable, unknowns
+from theorems.kernel.terms import TRUE, Apply, Sort, Term, Unknown, Variable
 
 # From what is known, refutes the fact that has this name and says this.
 Refute = Callable[[Names, Mapping[Label, Term], str, Term, Depth], Block | None]
@@ -70,7 +71,11 @@ class Groundwork:
             universal, point = Universal(occurrence, Arguments()), Variable("#point")
             if len(universal.numbers) != 3 or universal.as_convexity():
                 continue
-            values = [Unknown(f, point) for f, n in unknowns([universal.body]).items() if n == 1]
+            values = [
+                Unknown(f, point)
+                for f, takes in unknowns([universal.body]).items()
+                if takes == (Sort.NUMBER,)
+            ]
             intervals = dict.fromkeys(universal.limits(each, point) for each in universal.numbers)
             for limits, value, is_convex in product(
                 sorted(intervals, key=len), values, (True, False)

@@ -3,13 +3,13 @@
 from theorems.engine.polarity import all_of, has_quantifier
 from theorems.engine.prove.facts import instances_in
 from theorems.engine.prove.quantifiers.ledger import Ledger
-from theorems.engine.prove.standpoint import Standpoint, View
+from theorems.engine.prove.standpoint import Standpoint
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import Conjecture, Fact
-from theorems.kernel.terms import ZERO, Apply, Over, Quantified, Term
+from theorems.kernel.terms import ZERO, Apply, Binder, Term
 
 
-def for_the_tactics(ledger: Ledger, whole: Standpoint) -> tuple[View, list[Fact]]:
+def for_the_tactics(ledger: Ledger, whole: Standpoint) -> tuple[Standpoint, list[Fact]]:
     """Without what only says that a quantified statement holds, unless more hangs on that."""
     facts = list(dict.fromkeys(fact for entry in ledger.local for fact in entry.facts))
     parts = {label: conjuncts(statement) for label, statement in ledger.known.items()}
@@ -24,7 +24,7 @@ def for_the_tactics(ledger: Ledger, whole: Standpoint) -> tuple[View, list[Fact]
     others = (*whole.conjecture.terms, *ledger.known.values(), *(e.statement for e in ledger.local))
     show = negation(all_of([fact.term for fact in facts]))
     conjecture = Conjecture(tuple(known.values()), others, show)
-    return View(conjecture, known, {}, whole.averages, whole.counts), facts
+    return Standpoint(conjecture, known, {}, whole.averages, whole.counts), facts
 
 
 def _is_bare(conjunct: Term) -> bool:
@@ -32,6 +32,6 @@ def _is_bare(conjunct: Term) -> bool:
     if conjunct.op not in (">", "<=") or conjunct.operands[1] != ZERO:
         return False
     match conjunct.operands[0]:
-        case Apply("ind", (Quantified(),)) | Over("min" | "max", _, Apply("ind")):
+        case Apply("ind", (Binder(count=None),)) | Binder("min" | "max", _, Apply("ind")):
             return has_quantifier(conjunct)
     return False

@@ -9,7 +9,8 @@ from theorems.engine.prove.facts import facts_of
 from theorems.kernel.binding import free_variables, instance, substitute
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Block, Fact, Generalise, Have, Label, Move, Part, SolverSaidSo
-from theorems.kernel.terms import Over, Quantified, Sort, Term, Variable
+from theorems.kernel.terms import Binder, Sort, Term, Variable
+from theorems.language.shapes import is_quantifier
 
 
 class Names:
@@ -44,8 +45,8 @@ class Names:
             return Variable(self.unused("c"), Sort.CLASS, variable.count)
         return instance(self.unused("u"))
 
-    def for_binder(self, binder: Quantified | Over) -> Variable:
-        if isinstance(binder, Quantified) and binder.ranges_over is Sort.NUMBER:
+    def for_binder(self, binder: Binder) -> Variable:
+        if is_quantifier(binder) and binder.ranges_over is Sort.NUMBER:
             return Variable(self.unused("w"))
         return self.like(binder)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
+from theorems.derived.equalities import equal_arguments
 from theorems.engine.polarity import Occurrence, comparisons, has_quantifier, with_body
 from theorems.engine.prove.quantifiers.candidates import Universal, Values
 from theorems.engine.prove.quantifiers.consequences import LOGIC, Consequences, Premises
@@ -11,23 +12,13 @@ from theorems.engine.prove.quantifiers.places import placements
 from theorems.engine.prove.quantifiers.plans import Plan
 from theorems.engine.rewriting import averages, rewrite
 from theorems.kernel.binding import free_variables, integrand, substitute, with_values
+from theorems.kernel.congruence import congruence
 from theorems.kernel.logic import conjuncts
+from theorems.kernel.names import names_in, subterms
 from theorems.kernel.proof import Support
-from theorems.kernel.quantifier_rules import quantifier_axiom, support
-from theorems.kernel.terms import (
-    SIGNS,
-    Apply,
-    Average,
-    Number,
-    Over,
-    Quantified,
-    Sort,
-    Term,
-    Unknown,
-    Variable,
-    names_in,
-    subterms,
-)
+from theorems.kernel.quantifier_rules import support
+from theorems.kernel.terms import SIGNS, Apply, Average, Number, Sort, Term, Unknown, Variable
+from theorems.language.shapes import has_formula, is_over_classes, is_quantifier
 
 MOST_COMPARED = 40
 LARGE = 10**6
@@ -52,12 +43,12 @@ class Numbers:
     def note(self, statement: Term, generation: int) -> None:
         """The values of functions and the totals that it speaks of."""
         generic = self._steps.generic
-        for part in generic.opened_parts(statement, (Unknown, Average, Over)):
+        for part in generic.opened_parts(statement, _is_a_value):
             if part.sort is Sort.NUMBER:
                 self._present.setdefault(part, generation)
-            if isinstance(part, Unknown):
+            if has_formula(part):
                 for each in (part, *generic.spread(part, lambda _: WIDEST)):
-                    assert isinstance(each, Unknown)
+                    assert has_formula(each)
                     self._steps.arguments.first_spelling(each)
                 if self._plan.compares and averages(*part.operands):
                     self._present.setdefault(self._at_one_instance(part), generation)
@@ -110,7 +101,7 @@ class Numbers:
                     found = self._steps.taken_at(
                         entry, universal.occurrence, values, is_general=not (is_fixed or is_placed)
                     )
-                    is_later = universal.has_patterns or any(isinstance(v, Unknown) for v in values)
+                    is_later = universal.has_patterns or any(has_formula(v) for v in values)
                     yield found, generation + is_later
                 for found in self._supporting_lines(entry, universal, terms):
                     yield found, self._plan.generations + 1
@@ -129,9 +120,7 @@ class Numbers:
                 others += [Number(LARGE), Number(-LARGE)]
             if entry.from_the_goal and self._plan.generations > 1:
                 others += [
-                    each
-                    for each in present
-                    if isinstance(each, Unknown) and not free_variables(each)
+                    each for each in present if has_formula(each) and not free_variables(each)
                 ][:MOST_NAMES]
             found += universal.guessed(present, others)
         elif len(universal.numbers) <= 2:  # At 0 and 1 it may say something of the constants.
@@ -212,11 +201,11 @@ class Numbers:
             with_values(each, {convex.point: point}) for each in (convex.function, *convex.limits)
         )
         move = Support(names.move("support"), function, point, slope, convex.convex, tuple(limits))
-        if isinstance(function, Unknown) and function.operands == (point,):
+        if has_formula(function) and function.operands == (point,):
             self.slopes[function.name] = move
         fact = support(move, ())
         _, lines = fact.operands
-        assert isinstance(lines, Quantified)
+        assert is_quantifier(lines)
         said, made = (
             with_body(entry.statement, universal.occurrence, lines),
             self._ledger.make(move, fact, entry),
@@ -229,26 +218,26 @@ class Numbers:
         steps = self._steps
         for value in (steps.generic.standard(v) for v, n in self._present.items() if n == 0):
             premises: Premises = []
-            if isinstance(value, Unknown) and (first := steps.respelt(value, premises)) != value:
+            if has_formula(value) and (first := steps.respelt(value, premises)) != value:
                 steps.as_it_is(Apply("==", value, first), LOGIC, premises, is_general=True)
         if self._universals and not self._plan.compares:
             return
         at_hand = self._at_hand(self._plan.generations + 1)
-        values = dict.fromkeys(
-            steps.arguments.first_spelling(v) for v in at_hand if isinstance(v, Unknown)
-        )
+        values = dict.fromkeys(steps.arguments.first_spelling(v) for v in at_hand if has_formula(v))
         pairs = (
             (a, b)
             for a, b in combinations(values, 2)
-            if a.name == b.name
-            and not any(map(steps.arguments.differ_by_a_number, a.operands, b.operands))
+            if (a.name, a.at) == (b.name, b.at)
+            and not any(map(steps.arguments.differ_by_a_number, a.numbers, b.numbers))
         )
         for pair in islice(pairs, MOST_COMPARED):
-            axiom = steps.axiom("equal arguments", *pair)
-            steps.as_it_is(
-                quantifier_axiom("equal arguments", pair), LOGIC, [axiom], is_general=True
-            )
+            of = equal_arguments(*pair)
+            steps.as_it_is(congruence(of), LOGIC, [steps.axiom("congruence", *of)], is_general=True)
+
+
+def _is_a_value(term: Term) -> bool:
+    return has_formula(term) or isinstance(term, Average) or is_over_classes(term)
 
 
 def _is_a_mean(point: Term) -> bool:
-    return any(isinstance(part, Average | Over) for part in subterms(point))
+    return any((isinstance(part, Average) or is_over_classes(part)) for part in subterms(point))

@@ -6,7 +6,9 @@ from itertools import islice, product
 from theorems.engine.polarity import is_over_reals
 from theorems.engine.prove.quantifiers.ledger import Names
 from theorems.kernel.binding import body_at, can_stand_for, free_variables, integrand, substitute
-from theorems.kernel.terms import Average, Over, Quantified, Term, Variable, subterms
+from theorems.kernel.names import subterms
+from theorems.kernel.terms import Average, Term, Variable
+from theorems.language.shapes import is_loop
 
 MOST_PLACEMENTS = 16
 
@@ -47,24 +49,24 @@ class Generic:
         for values in placements(term, list(dict.fromkeys([*free_variables(term), *places]))):
             yield substitute(term, values)
 
-    def opened_parts(self, term: Term, kinds: type | tuple[type, ...]) -> Iterator[Term]:
-        """The parts of these kinds, innermost first, but none that holds a quantified number."""
-        if not any(isinstance(part, kinds) for part in subterms(term)):
+    def opened_parts(self, term: Term, is_wanted: Callable[[Term], bool]) -> Iterator[Term]:
+        """The wanted parts, innermost first, but none that holds a quantified number."""
+        if not any(is_wanted(part) for part in subterms(term)):
             return
         if is_over_reals(term):
-            inside = [part for part in _whole_parts(term) if isinstance(part, kinds)]
+            inside = [part for part in _whole_parts(term) if is_wanted(part)]
         elif isinstance(term, Average):
             drawn = list(free_variables(term))
             for _ in range(term.draws):
                 drawn.append(self.beside(term, drawn))
             inside = [integrand(term, [each.name for each in drawn[len(drawn) - term.draws :]])]
-        elif isinstance(term, Over | Quantified):
+        elif is_loop(term):
             inside = [body_at(term, self.beside(term, free_variables(term)))]
         else:
             inside = list(term.operands)
         for part in inside:
-            yield from self.opened_parts(part, kinds)
-        if isinstance(term, kinds):
+            yield from self.opened_parts(part, is_wanted)
+        if is_wanted(term):
             yield term
 
 

@@ -20,7 +20,7 @@ from theorems.engine.prove.quantifiers.ledger import Entry, Ledger, Names
 from theorems.engine.prove.quantifiers.lifting import with_new_names
 from theorems.engine.prove.quantifiers.plans import Plan
 from theorems.engine.prove.quantifiers.supporting_line import through_the_averages
-from theorems.engine.prove.standpoint import Standpoint, View
+from theorems.engine.prove.standpoint import Standpoint
 from theorems.engine.prove.subgoal import Tactic
 from theorems.engine.prove.tactician import Depth, Tactician
 from theorems.engine.prove.tactics.sums import by_summed_hypotheses
@@ -29,6 +29,7 @@ from theorems.engine.rewriting import averages
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.logic import negation
+from theorems.kernel.names import names_in
 from theorems.kernel.proof import (
     SUPPOSITION,
     Block,
@@ -39,10 +40,7 @@ from theorems.kernel.proof import (
     SolverSaidSo,
     Support,
 )
-from theorems.kernel.terms import (
-    Term,
-    names_in,
-)
+from theorems.kernel.terms import Term
 
 FEW_GUESSES, MOST_GUESSES = 8, 24
 MOST_CASES, MOST_PARTS = 8, 8
@@ -179,7 +177,7 @@ class QuantifierSearch:
         return None
 
     def _by_tactics(
-        self, view: View, facts: list[Fact], slopes: Mapping[str, Support], depth: Depth
+        self, view: Standpoint, facts: list[Fact], slopes: Mapping[str, Support], depth: Depth
     ) -> Block | None:
         tactician = Tactician(view, self._solver)
         first: list[Tactic] = [partial(through_the_averages, slopes)] if slopes else []

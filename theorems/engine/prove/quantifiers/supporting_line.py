@@ -8,10 +8,12 @@ from theorems.engine.prove.rows import Addend, negated
 from theorems.engine.prove.subgoal import Subgoal
 from theorems.engine.prove.tactics import almost_surely, arithmetic, lifting, ranges
 from theorems.engine.prove.tactics.cases import rule_out
-from theorems.engine.rewriting import averages, basic_parts, derivative, times
+from theorems.engine.rewriting import averages, basic_parts, derivative
+from theorems.kernel.arithmetic import times
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Block, Support
 from theorems.kernel.terms import Apply, Unknown
+from theorems.language.shapes import has_formula
 
 AT_AN_END = (
     ranges.bound_each_average,
@@ -28,7 +30,7 @@ def through_the_averages(slopes: Mapping[str, Support], goal: Subgoal) -> Block 
         values = [
             each
             for each in basic_parts([constraint.term])
-            if isinstance(each, Unknown) and each.name in slopes and averages(*each.operands)
+            if has_formula(each) and each.name in slopes and averages(*each.operands)
         ]
         if values and (block := _by_lines(slopes, goal, constraint, values)):
             return block

@@ -6,14 +6,16 @@ from itertools import islice, permutations
 from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.rewriting import basic_parts, rewrite
 from theorems.kernel.binding import body_at, fresh_variable, with_values
-from theorems.kernel.terms import SIGNS, Apply, Quantified, Term, Variable, subterms
+from theorems.kernel.names import subterms
+from theorems.kernel.terms import SIGNS, Apply, Term, Variable
+from theorems.language.shapes import is_quantifier
 
 MOST_PAIRS = 40
 
 
 def uniform_choices(body: Term, number: Variable, arguments: Arguments) -> Iterator[Term]:
     for binder in subterms(body):
-        if isinstance(binder, Quantified) and not binder.reach:
+        if is_quantifier(binder) and not binder.reach:
             inner = fresh_variable(binder)
             parts = list(basic_parts([body_at(binder, inner)]))
             for term in (*_coefficients(parts, inner, arguments), *_edges(parts, inner, arguments)):

@@ -8,11 +8,13 @@ from theorems.engine.prove.sums.matching import Values, match
 from theorems.engine.prove.sums.rules import Rule, margin_of
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.prove.sums.writer import Lemma, stated
-from theorems.engine.rewriting import times
+from theorems.kernel.arithmetic import times
 from theorems.kernel.binding import substitute
 from theorems.kernel.logic import negation
+from theorems.kernel.names import symbols
 from theorems.kernel.proof import Block, Have
-from theorems.kernel.terms import ONE, ZERO, Apply, Entry, Function, Term, symbols
+from theorems.kernel.terms import ONE, ZERO, Apply, Term
+from theorems.language.shapes import is_entry, is_function
 
 Closer = Callable[[Scope], Block | None]
 
@@ -108,7 +110,7 @@ class Bounds:
                     yield from margins_at(rule, values | more)
 
     def _tested(self, factor: Term, margin: Term, op: str) -> Margin | None:
-        is_free = isinstance(factor, Entry | Function) and factor.name not in self._restricted
+        is_free = (is_entry(factor) or is_function(factor)) and factor.name not in self._restricted
         if is_free or factor.op in ("ind", "sign", "abs"):
             return None
         lemma = shown(self._scope, Apply(op, margin, ZERO), self._close)

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from theorems.engine.rewriting import basic_parts, is_opaque, plus, times
+from theorems.engine.rewriting import basic_parts
+from theorems.kernel.arithmetic import is_opaque, plus, times
 from theorems.kernel.binding import substitute, total
 from theorems.kernel.normal_form import Group, NormalForm, normal_form
-from theorems.kernel.terms import ONE, Average, Number, Over, Sort, Term, Variable
+from theorems.kernel.terms import ONE, Average, Binder, Number, Sort, Term, Variable
+from theorems.language.shapes import is_over_classes
 
 
 def renamed(group: Group, variables: Sequence[Variable]) -> Group:
@@ -31,7 +33,7 @@ class Forms:
         self._terms: dict[Group, Term] = {}
 
     def is_total(self, term: Term) -> bool:
-        if isinstance(term, Over):
+        if is_over_classes(term):
             return term.reduction == "sum"
         return self.enter_averages and isinstance(term, Average)
 
@@ -46,10 +48,10 @@ class Forms:
         """Those outside every binder."""
         return list(filter(self.is_total, self.variables(*terms)))
 
-    def extremes(self, *terms: Term) -> list[Over]:
+    def extremes(self, *terms: Term) -> list[Binder]:
         """The maxima and minima over classes, outside every binder."""
         found = self.variables(*terms)
-        return [each for each in found if isinstance(each, Over) and each.reduction != "sum"]
+        return [each for each in found if is_over_classes(each) and each.reduction != "sum"]
 
     def of(self, term: Term) -> NormalForm:
         if term not in self._forms:

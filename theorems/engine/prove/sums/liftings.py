@@ -11,8 +11,9 @@ from theorems.engine.prove.sums.rules import margin_of
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.prove.sums.spreading import bodies, products_of, shifted
 from theorems.engine.prove.sums.summing import close_by_signs
-from theorems.engine.rewriting import basic_parts, times
+from theorems.engine.rewriting import basic_parts
 from theorems.kernel.algebra import TooLargeToExpand
+from theorems.kernel.arithmetic import times
 from theorems.kernel.terms import ONE, SIGNS, ZERO, Apply, Term, Variable
 
 MOST_HYPOTHESES = 4

@@ -31,8 +31,7 @@ def is_same_node(a: Term, b: Term) -> bool:
     """Whether they differ at most in their operands."""
 
     def top(term: Term) -> object:
-        name = getattr(term, "name", None) or getattr(term, "reduction", None)
-        return type(term), name, term.op, term.count, term.binds, len(term.operands)
+        return getattr(term, "name", None), term.op, term.count, term.binds, len(term.operands)
 
     return top(a) == top(b) if a.operands else a == b
 

@@ -9,7 +9,7 @@ from theorems.engine.prove.sums.reducing import Equation, Reducer
 from theorems.engine.prove.sums.rules import margin_of
 from theorems.engine.prove.sums.scope import Scope
 from theorems.engine.prove.sums.writer import Lemma
-from theorems.engine.rewriting import times
+from theorems.kernel.arithmetic import times
 from theorems.kernel.binding import free_variables, substitute, total
 from theorems.kernel.terms import ZERO, Apply, Term
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from theorems.engine.prove.sums.bounds import Bounds, Margin, margins_at
 from theorems.engine.prove.sums.scope import Scope
-from theorems.engine.rewriting import times
+from theorems.kernel.arithmetic import times
 from theorems.kernel.binding import body_at, can_stand_for, over, substitute
 from theorems.kernel.normal_form import Group
 from theorems.kernel.terms import ONE, Apply, Term, Variable
@@ -122,7 +122,7 @@ def means(scope: Scope) -> Iterator[Summed]:
     for extreme in scope.forms.extremes(*scope.terms):
         (variable,) = scope.opened([extreme.count])
         gap = extreme - body_at(extreme, variable)
-        bound = scope.writer.axiom("extreme", extreme, variable)
+        bound = scope.writer.extreme(extreme, variable)
         margin = Margin(gap if extreme.reduction == "max" else -gap, premises=(bound,))
         yield Summed([variable], [margin])
 
@@ -159,5 +159,5 @@ def least_margins(scope: Scope) -> Iterator[Summed]:
             applies = substitute(rule.inequality.applies, placed | {last: variable})
             least = over("min", variable, applies * margin + ONE - applies)
             scope.pick(least)
-            bound = scope.writer.axiom("extreme", least, variable)
+            bound = scope.writer.extreme(least, variable)
             yield Summed([variable], [Margin(applies * (margin - least), False, (bound,))])

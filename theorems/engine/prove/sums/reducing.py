@@ -8,22 +8,15 @@ from theorems.engine.prove.sums.forms import Forms, renamed
 from theorems.engine.prove.sums.matching import Values, match_some
 from theorems.engine.prove.sums.rules import Rule, margin_of
 from theorems.engine.prove.sums.writer import Lemma, Writer, at_hand
-from theorems.engine.rewriting import plus, rewrite, times
+from theorems.engine.rewriting import rewrite
 from theorems.kernel.algebra import TooLargeToExpand
+from theorems.kernel.arithmetic import plus, times
 from theorems.kernel.binding import free_variables, is_free_in, substitute, total
+from theorems.kernel.names import symbols
 from theorems.kernel.normal_form import MOST_PRODUCTS, Group, NormalForm
 from theorems.kernel.proof import Fact
-from theorems.kernel.terms import (
-    SIGNS,
-    ZERO,
-    Apply,
-    Entry,
-    Function,
-    Term,
-    Unknown,
-    Variable,
-    symbols,
-)
+from theorems.kernel.terms import SIGNS, ZERO, Apply, Term, Variable
+from theorems.language.shapes import has_formula, is_entry, is_function
 
 MOST_ROUNDS = 8
 OWN_DEPTH = -1  # No fact speaks of the variables that are opened here.
@@ -47,7 +40,7 @@ def equation(rule: Rule, forms: Forms) -> Equation | None:
     defined = [
         Group((), (side,))
         for side, other in (rule.statement.operands, rule.statement.operands[::-1])
-        if isinstance(side, Entry | Function)
+        if (is_entry(side) or is_function(side))
         and all(isinstance(operand, Variable) for operand in side.operands)
         and not any(side.name in names for names in symbols([other]))
     ]
@@ -60,7 +53,7 @@ def equation(rule: Rule, forms: Forms) -> Equation | None:
 
 def _longest_value(groups: Sequence[Group]) -> list[Group]:
     """Among values of unknown functions, such as ``phi(-s(x))`` beside ``phi(s(x))``."""
-    values = [g for g in groups if not g.bound and isinstance(g.factors[0], Unknown)]
+    values = [g for g in groups if not g.bound and has_formula(g.factors[0])]
     values.sort(key=lambda group: (group.factors[0].size, repr(group)))
     # One that is only another at other variables would be replaced for ever.
     shapes = [_shape(group.factors[0]) for group in values]

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from theorems.engine.prove.deduction import use_of
 from theorems.engine.prove.sums.matching import Values
 from theorems.engine.prove.sums.writer import Lemma, Writer, at_hand
-from theorems.engine.rewriting import times
+from theorems.kernel.arithmetic import times
 from theorems.kernel.binding import body_at, free_variables, substitute
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.proof import Fact, Label
-from theorems.kernel.terms import SIGNS, ZERO, Apply, Over, Sort, Term, Variable, is_class
+from theorems.kernel.terms import SIGNS, ZERO, Apply, Binder, Sort, Term, Variable, is_class
 
 
-def quantified(conjunct: Term) -> tuple[Over, bool] | None:
+def quantified(conjunct: Term) -> tuple[Binder, bool] | None:
     """The extreme that stands for an ``all`` or an ``any``, and whether it is said to hold."""
     match conjunct:
-        case Apply(">" | "<=" as op, (Over("min" | "max", _, Apply("ind")) as extreme, zero)):
+        case Apply(">" | "<=" as op, (Binder("min" | "max", _, Apply("ind")) as extreme, zero)):
             return (extreme, op == ">") if zero == ZERO else None
     return None
 
@@ -29,7 +29,7 @@ def is_universal(conjunct: Term) -> bool:
     return found is not None and (found[0].reduction == "min") == found[1]
 
 
-def said_at(extreme: Over, holds: bool, chosen: Term) -> Term:
+def said_at(extreme: Binder, holds: bool, chosen: Term) -> Term:
     """The condition inside the extreme at one class, or its negation."""
     (condition,) = body_at(extreme, chosen).operands
     return condition if holds else negation(condition)
@@ -65,7 +65,7 @@ class Rule:
     variables: tuple[Variable, ...]
     origin: Fact | None
     source: Label | None = None
-    extremes: tuple[tuple[Over, Variable], ...] = ()
+    extremes: tuple[tuple[Binder, Variable], ...] = ()
     _lemmas: dict[tuple[Term, ...], Lemma] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -87,7 +87,7 @@ class Rule:
 
     def _derived(self, values: Values) -> Lemma:
         premises = [
-            self.writer.axiom("extreme", substitute(extreme, values), substitute(variable, values))
+            self.writer.extreme(substitute(extreme, values), substitute(variable, values))
             for extreme, variable in self.extremes
         ]
         if self.origin and self.source:
@@ -106,7 +106,7 @@ def rules_of(writer: Writer, origin: Fact, source: Label | None = None) -> Itera
     """The free variables of a known statement stand for all values, and those of a fact do not."""
     general = free_variables(origin.term) if source else ()
 
-    def within(conjunct: Term, extremes: tuple[tuple[Over, Variable], ...]) -> Iterator[Rule]:
+    def within(conjunct: Term, extremes: tuple[tuple[Binder, Variable], ...]) -> Iterator[Rule]:
         if (found := quantified(conjunct)) and is_universal(conjunct):
             variable = writer.fresh(found[0].count)
             for part in conjuncts(said_at(*found, variable)):
@@ -119,7 +119,7 @@ def rules_of(writer: Writer, origin: Fact, source: Label | None = None) -> Itera
     return within(origin.term, ())
 
 
-def bound_by(writer: Writer, extreme: Over) -> Rule:
+def bound_by(writer: Writer, extreme: Binder) -> Rule:
     """No class exceeds a maximum, or falls short of a minimum."""
     variable = writer.fresh(extreme.count)
     op = ">=" if extreme.reduction == "max" else "<="

@@ -23,9 +23,11 @@ from theorems.engine.prove.sums.writer import Lemma, Writer, at_hand
 from theorems.engine.solvers.axioms import solve_with_axioms
 from theorems.engine.solvers.smt import Answer
 from theorems.kernel.binding import body_at, can_stand_for, instance, integrand, is_free_in
+from theorems.kernel.names import subterms
 from theorems.kernel.normal_form import Group
 from theorems.kernel.proof import Block, Fact, Move
-from theorems.kernel.terms import Average, Entry, Number, Over, Sort, Term, Variable, subterms
+from theorems.kernel.terms import Average, Binder, Number, Sort, Term, Variable
+from theorems.language.shapes import is_entry, is_over_classes
 
 ROUNDS = 3  # Of putting the rules at what the last round has brought in.
 MOST_PICKS = 8
@@ -59,7 +61,7 @@ class Scope:
         self.allowance = Allowance(0)
         self.depth = 0
         self.rules: list[Rule] = []
-        self.picked: dict[Over, tuple[Variable, Lemma]] = {}
+        self.picked: dict[Binder, tuple[Variable, Lemma]] = {}
         self.answer = Answer()  # The last.
         self._facts: dict[Fact, None] = {}
         self._as_given: tuple[Fact, ...] = ()
@@ -96,7 +98,7 @@ class Scope:
 
     def as_written(self, whole: Term) -> Group:
         """A total with its body as its one factor, at fresh variables."""
-        if isinstance(whole, Over):
+        if is_over_classes(whole):
             variables = self.opened([whole.count])
             return Group(tuple(variables), (body_at(whole, variables[0]),))
         assert isinstance(whole, Average)
@@ -139,7 +141,7 @@ class Scope:
         self._make(lemma.moves)
         self._take(lemma.facts)
 
-    def pick(self, extreme: Over) -> Variable:
+    def pick(self, extreme: Binder) -> Variable:
         """A class at which it is attained."""
         if extreme not in self.picked:
             self.picked[extreme] = self.writer.pick(extreme)
@@ -188,7 +190,7 @@ class Scope:
             for part in subterms(variable):
                 if part.sort is Sort.CLASS and part.reach == 0:
                     found[part] = None
-                elif isinstance(part, Entry):
+                elif is_entry(part):
                     found |= dict.fromkeys(s for s in part.subscripts if isinstance(s, Number))
         return [place for place in found if not self._is_stand_in(place)]
 

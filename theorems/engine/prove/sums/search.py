@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from theorems.derived.liftings import termwise
 from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.splits import Branch, first_split
 from theorems.engine.prove.sums.bounds import Closer
@@ -20,8 +21,9 @@ from theorems.engine.prove.sums.writer import stated
 from theorems.engine.rewriting import is_curved, rewrite
 from theorems.kernel.binding import body_at, total
 from theorems.kernel.logic import negation
-from theorems.kernel.proof import Block, Have, Termwise
-from theorems.kernel.terms import ZERO, Apply, Over, Term
+from theorems.kernel.proof import Block, Have
+from theorems.kernel.terms import ZERO, Apply, Term
+from theorems.language.shapes import is_over_classes
 
 MOST_DEPTH = 8
 Source = Callable[[Scope, Sequence[Term]], list[Lifting]]
@@ -125,7 +127,7 @@ def _attained(scope: Scope, hint: Term) -> Term:
     """Each maximum and minimum of numbers is replaced by its body, where it is attained."""
 
     def body(part: Term) -> Term | None:
-        if isinstance(part, Over) and part in scope.picked:
+        if is_over_classes(part) and part in scope.picked:
             return body_at(part, scope.pick(part))
         return None
 
@@ -153,6 +155,6 @@ def _by_lifting(scope: Scope, lifting: Lifting, plans: Sequence[Plan]) -> Block 
     said = inner.assume(facts_of(name, negation(Apply(op, body, ZERO))))
     if (proof := refute(inner, said, plans)) is None:
         return None
-    move = Termwise(name, (variable,), body, op, proof)
+    move = termwise(name, (variable,), body, op, proof)
     scope.add(stated(move, Apply(op, total([variable], body), ZERO)))
     return scope.close() or _aside(scope, close_by_signs)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
+from theorems.derived.liftings import termwise
 from theorems.engine.polynomials import Field
 from theorems.engine.prove.facts import facts_of
 from theorems.engine.prove.sums.bounds import shown
@@ -14,19 +15,8 @@ from theorems.engine.rewriting import basic_parts, rewrite
 from theorems.kernel.algebra import TooLargeToExpand
 from theorems.kernel.binding import is_free_in, total
 from theorems.kernel.logic import negation
-from theorems.kernel.proof import Termwise
-from theorems.kernel.terms import (
-    MINUS_ONE,
-    ONE,
-    SIGNS,
-    ZERO,
-    Apply,
-    Number,
-    Sort,
-    Term,
-    Variable,
-    subterms,
-)
+from theorems.kernel.names import subterms
+from theorems.kernel.terms import MINUS_ONE, ONE, SIGNS, ZERO, Apply, Number, Sort, Term, Variable
 
 # Gives an equal body, at these variables. It may tell the scope why the two are equal.
 Change = Callable[[Scope, Term, Sequence[Variable]], Term]
@@ -67,7 +57,7 @@ def _within_totals(scope: Scope, term: Term, ops: Collection[str], change: Chang
         inner.assume(facts_of(name, negation(Apply("==", body - new, ZERO))))
         if (proof := inner.close()) is None:
             return whole
-        move = Termwise(name, tuple(variables), body - new, "==", proof)
+        move = termwise(name, variables, body - new, "==", proof)
         scope.add(stated(move, Apply("==", total(variables, body - new), ZERO)))
         return total(variables, new)
 

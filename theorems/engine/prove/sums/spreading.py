@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from theorems.engine.prove.sums.forms import as_term
 from theorems.engine.prove.sums.scope import Scope
-from theorems.engine.rewriting import derivative, is_curved, plus, rewrite, times
+from theorems.engine.rewriting import derivative, is_curved, rewrite
 from theorems.kernel.algebra import TooLargeToExpand
+from theorems.kernel.arithmetic import plus, times
 from theorems.kernel.binding import can_stand_for, is_free_in, over, substitute, total
+from theorems.kernel.names import subterms
 from theorems.kernel.normal_form import Group
-from theorems.kernel.terms import ONE, Apply, Entry, Number, Over, Term, Variable, subterms
+from theorems.kernel.terms import ONE, Apply, Number, Term, Variable
+from theorems.language.shapes import is_entry, is_over_classes
 
 MOST_ANCHORS = 4
 MOST_WEIGHTS = 2
@@ -61,7 +64,7 @@ def _anchors(products: Sequence[Product], variable: Variable) -> list[Anchor | N
 
 
 def _positions(variable: Variable, group: Group) -> list[Anchor]:
-    entries = (part for each in group.factors for part in subterms(each) if isinstance(part, Entry))
+    entries = (part for each in group.factors for part in subterms(each) if is_entry(part))
     return [(e.name, i) for e in entries for i, each in enumerate(e.operands) if each == variable]
 
 
@@ -147,8 +150,8 @@ def _totalled(scope: Scope, variable: Variable, varying: Sequence[Term]) -> list
     parts = [part for term in varying for part in subterms(term)]
     in_logs = (inner for part in parts if part.op == "log" for inner in subterms(part))
     candidates = [
-        *(part for part in parts if isinstance(part, Entry)),
-        *(part for part in in_logs if isinstance(part, Over) and part.reduction == "sum"),
+        *(part for part in parts if is_entry(part)),
+        *(part for part in in_logs if is_over_classes(part) and part.reduction == "sum"),
     ]
     in_equations = scope.forms.totals(*(term for term in scope.terms if term.op == "=="))
     found = []

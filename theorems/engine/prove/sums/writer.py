@@ -4,13 +4,16 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from theorems.derived.liftings import termwise
 from theorems.engine.prove.deduction import Deduction
 from theorems.engine.prove.facts import facts_of
 from theorems.kernel.binding import body_at, instance, numbered_class, total
-from theorems.kernel.class_rules import class_axiom
+from theorems.kernel.check import any_axiom
 from theorems.kernel.logic import negation
-from theorems.kernel.proof import Axiom, Block, Fact, Have, Move, Pick, SolverSaidSo, Termwise
-from theorems.kernel.terms import ZERO, Apply, Over, Term, Variable, names_in
+from theorems.kernel.names import names_in
+from theorems.kernel.proof import Axiom, Block, Choose, Fact, Have, Instantiate, Move, SolverSaidSo
+from theorems.kernel.quantifier_rules import instantiate
+from theorems.kernel.terms import ZERO, Apply, Binder, Term, Variable
 
 
 class Lemma(NamedTuple):
@@ -61,15 +64,23 @@ class Writer:
             statement = (
                 Apply("==", *of)
                 if axiom == "rearrange"
-                else class_axiom(axiom, of, self._checker.counts, self._checker.averages)
+                else any_axiom(axiom, of, self._checker.counts)
             )
             self._axioms[axiom, of] = stated(Axiom(self.name(axiom), axiom, of), statement)
         return self._axioms[axiom, of]
 
-    def pick(self, extreme: Over) -> tuple[Variable, Lemma]:
+    def extreme(self, extreme: Term, at: Term) -> Lemma:
+        """A maximum is at least its term at this class, and a minimum at most."""
+        assert isinstance(extreme, Binder)
+        if (key := ("extreme", (extreme, at))) not in self._axioms:
+            move = Instantiate(self.name("extreme"), extreme, at)
+            self._axioms[key] = stated(move, instantiate(extreme, at))
+        return self._axioms[key]
+
+    def pick(self, extreme: Binder) -> tuple[Variable, Lemma]:
         chosen = self.fresh(extreme.count)
         attained = Apply("==", extreme, body_at(extreme, chosen))
-        return chosen, stated(Pick(self.name("pick"), extreme, chosen), attained)
+        return chosen, stated(Choose(self.name("pick"), extreme, chosen), attained)
 
     def have(self, statement: Term, *premises: Lemma) -> Lemma:
         name = self.name("lemma")
@@ -81,9 +92,7 @@ class Writer:
             return self.have(Apply(op, body, ZERO), *premises)
         name = self.name("total")
         proof = _by_arithmetic(name, Apply(op, body, ZERO), premises)
-        return stated(
-            Termwise(name, tuple(over), body, op, proof), Apply(op, total(over, body), ZERO)
-        )
+        return stated(termwise(name, over, body, op, proof), Apply(op, total(over, body), ZERO))
 
 
 def _by_arithmetic(name: str, statement: Term, premises: Sequence[Lemma]) -> Block:

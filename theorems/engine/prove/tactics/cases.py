@@ -33,10 +33,16 @@ def of_a_hypothesis(goal: Subgoal) -> Block | None:
 
 
 def rule_out(goal: Subgoal, cases: Sequence[tuple[Term, Subgoal]]) -> Block | None:
-    excluded = []
+    """A later case may reach an average only because the earlier ones are ruled out."""
+    excluded: list[Derived] = []
+    earlier = [] if goal.deduction.checker.averages.finite_is_enough else excluded
     for condition, case in cases:
         name, statement = goal.deduction.name("case"), negation(condition)
-        facts = [*goal.facts, *facts_of(name, condition)]
+        facts = [
+            *goal.facts,
+            *(f for each in earlier for f in each.facts),
+            *facts_of(name, condition),
+        ]
         proof = replace(case, facts=facts, splits=goal.splits + 1).refute()
         if proof is None:
             return None

@@ -11,8 +11,9 @@ from theorems.engine.prove.subgoal import Subgoal
 from theorems.engine.rewriting import averages
 from theorems.kernel.binding import instance
 from theorems.kernel.logic import conjuncts
+from theorems.kernel.names import symbols
 from theorems.kernel.proof import Block
-from theorems.kernel.terms import ONE, ZERO, Apply, Function, Number, Term, Variable, symbols
+from theorems.kernel.terms import ONE, ZERO, Apply, Number, Term, Unknown, Variable
 
 MOST_ANCHORS = 3
 MOST_SCALES = 6
@@ -44,9 +45,7 @@ def _combinations(goal: Subgoal, choices: Choices) -> Iterator[Derived | None]:
 def _atoms(goal: Subgoal, search: CuttingPlanes) -> list[dict[str, Fraction]]:
     _, functions = symbols(goal.deduction.checker.conjecture.terms)
     at = instance(search.fresh[0])
-    return [
-        {f: point.approximate(Function(f, at)) for f in functions} for point in search.obstacles
-    ]
+    return [{f: point.approximate(Unknown(f, at)) for f in functions} for point in search.obstacles]
 
 
 def _forms(goal: Subgoal) -> Iterator[list[Signed]]:
@@ -100,6 +99,7 @@ def _centred_averages(anchor: Row, scales: Sequence[Term]) -> Iterator[Signed]:
     inner = averages(
         *(part for each in anchor for part in (each.coefficient, *(a.body for a in each.averages)))
     )
+    inner = [each for each in inner if not each.reach]
     for average in inner:
         for scale in dict.fromkeys([ONE, *inner, *scales]):
             row = scaled([Addend(ONE, (average,)), Addend(-average)], scale)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from theorems.engine.prove.deduction import Derived
+from theorems.engine.prove.existence import Averages
 from theorems.engine.prove.rows import MOST_FRESH, Addend, Row, placed, scaled
 from theorems.engine.prove.subgoal import Stuck, Subgoal
-from theorems.kernel.existence import Existing
 from theorems.kernel.logic import conjuncts
+from theorems.kernel.names import subterms
 from theorems.kernel.proof import Block
-from theorems.kernel.terms import MINUS_ONE, ONE, SIGNS, ZERO, Average, Term, subterms
+from theorems.kernel.terms import MINUS_ONE, ONE, SIGNS, ZERO, Average, Term
 
 MOST_ENDS = 8
 
@@ -39,17 +40,15 @@ def _candidates(goal: Subgoal) -> Iterator[Row]:
     parts = [part for statement in statements for part in subterms(statement)]
     ends = list(dict.fromkeys([ZERO, ONE, *_ends(goal)]))[:MOST_ENDS]
     for part in dict.fromkeys(reversed(parts)):
-        if isinstance(part, Average) and _can_be_lifted(part, checker.averages):
+        if isinstance(part, Average) and _is_worth_it(part, checker.averages):
             for end in ends:
                 for sign in (ONE, MINUS_ONE):
                     yield scaled([Addend(ONE, (part,)), Addend(-end)], sign)
 
 
-def _can_be_lifted(average: Average, existing: Existing) -> bool:
+def _is_worth_it(average: Average, averages: Averages) -> bool:
     is_closed = average.reach == 0 and not average.instances
-    is_named = average in existing.own or bool(
-        existing.families and is_closed and average in existing
-    )
+    is_named = average in averages.own or not averages.finite_is_enough
     return is_closed and is_named and average.draws <= MOST_FRESH
 
 

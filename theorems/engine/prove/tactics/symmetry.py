@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from theorems.derived.liftings import pointwise
 from theorems.engine.prove.deduction import Derived
 from theorems.engine.prove.rows import Addend, Row, draws, negated, placed
 from theorems.engine.prove.subgoal import Subgoal
 from theorems.engine.prove.sums.forms import Forms
-from theorems.engine.rewriting import estimate, plus, times
+from theorems.engine.rewriting import estimate
 from theorems.kernel.algebra import TooLargeToExpand
+from theorems.kernel.arithmetic import plus, times
 from theorems.kernel.binding import average_over
 from theorems.kernel.proof import Block
-from theorems.kernel.rules import pointwise
-from theorems.kernel.terms import Number, Term, Unknown
+from theorems.kernel.terms import Number, Term
+from theorems.language.shapes import has_formula
 
 
 def of_pairs(goal: Subgoal) -> Block | None:
@@ -53,6 +55,6 @@ def _what_is_left(goal: Subgoal, row: Row) -> Row | None:
 def _at_a_tie(factor: Term) -> Term:
     if len(factor.instances) < 2:
         return factor
-    if isinstance(factor, Unknown):
+    if has_formula(factor):
         return factor.with_operands([_at_a_tie(each) for each in factor.operands])
     return Number(estimate(factor, lambda variable: Fraction(variable.op == "exp")) or 0)

@@ -1,15 +1,13 @@
 """Statements with a family of distributions put in, so that they speak of its constants alone.
 
-The verdicts "attained" and "exact" trust this, as the kernel sees only what comes out.
+The verdicts "attained" and "exact" rest on a proof of what comes out.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, product
 
-from theorems.engine.explore.conditions import every, implying, worked_out
-from theorems.engine.findings import Example
-from theorems.engine.rewriting import plus, times
+from theorems.kernel.arithmetic import plus, times
 from theorems.kernel.binding import (
     body_at,
     fresh_variable,
@@ -19,31 +17,28 @@ from theorems.kernel.binding import (
     rename,
     substitute,
 )
+from theorems.kernel.conditions import every, implying, worked_out
 from theorems.kernel.definedness import defined
+from theorems.kernel.families import Family, FamilyCase
 from theorems.kernel.logic import negation
+from theorems.kernel.names import free_counts
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.specialising import reduced
+from theorems.kernel.substitution import with_counts
 from theorems.kernel.terms import (
     ONE,
     TRUE,
     ZERO,
     Apply,
     Average,
-    Classifier,
-    Entry,
-    Function,
+    Binder,
     Number,
-    Over,
-    Quantified,
     Sort,
     Term,
+    Unknown,
     Variable,
-    free_counts,
     rebuilt,
 )
-from theorems.kernel.writing_out import entry_name, with_counts
-from theorems.language.exact import Exact, ExactWorld, tidy
-from theorems.language.families import Family, FamilyCase
 
 
 def are_witnesses(cases: Sequence[FamilyCase], given: Sequence[Term], statement: Term) -> Term:
@@ -102,25 +97,20 @@ class _PuttingIn:
         match term:
             case Variable(name, Sort.NUMBER):
                 return family.constants.get(name, term)
-            case Function(name) | Classifier(name):
-                return family.values[int(term.instances[0])][name]
-            case Entry(name):
-                formulas = (
-                    family.values[int(term.at[0].instances[0])] if term.at else family.constants
-                )
+            case Unknown(name) if term.is_tabulated:
+                table = family.values[int(term.at[0].instances[0])] if term.at else family.constants
+                subscripts = family.subscripts.get(name, ())
                 chosen = map(self, term.subscripts)
-                return substitute(
-                    formulas[name], dict(zip(family.subscripts[name], chosen, strict=True))
-                )
+                return substitute(table[name], dict(zip(subscripts, chosen, strict=True)))
             case Average(draws):
                 return plus(
                     times(*(family.weights[int(i)] for i in at), self(integrand(term, at)))
                     for at in product(self._atoms, repeat=draws)
                 )
-            case Over(reduction):
+            case Binder(reduction, Sort.CLASS):
                 variable = fresh_variable(term, [c.name for g in family.named_classes for c in g])
                 return over(reduction, variable, self(body_at(term, variable)))
-            case Quantified(reduction, Sort.INSTANCE):
+            case Binder("all" | "any" as reduction, Sort.INSTANCE):
                 bodies = [self(body_at(term, instance(atom))) for atom in self._atoms]
                 return reduced(reduction, bodies)
             case Apply():
@@ -128,37 +118,3 @@ class _PuttingIn:
             case Number() | Variable(_, Sort.CLASS):
                 return term
         raise Rejected("a family has no formula for an unknown function, and no number for a loop")
-
-
-def member(family: Family, constants: Mapping[str, Exact]) -> Example:
-    """The distribution at these values. Named classes are the first ones. May raise Undefined."""
-    world = ExactWorld(constants, [], [])
-    named = {c.name: i for group in family.named_classes for i, c in enumerate(group)}
-
-    def evaluated(formulas: Mapping[str, Term]) -> dict[str, Exact]:
-        found = {}
-        for name, formula in formulas.items():
-            subscripts = family.subscripts.get(name, ())
-            counts = (world.classes(each.count) for each in subscripts)
-            for chosen in product(*counts):
-                at = named | {each.name: i for each, i in zip(subscripts, chosen, strict=True)}
-                key = entry_name(name, chosen) if subscripts else name
-                found[key] = tidy(world.value(formula, at))
-        return found
-
-    weights = [tidy(world.value(weight, {})) for weight in family.weights]
-    values = [evaluated(atom) for atom in family.values]
-    return Example({**constants, **evaluated(family.constants)}, weights, values, family.at)
-
-
-def with_fewer_atoms(family: Family) -> Family:
-    """Without those of weight zero on which no instance stands."""
-    kept = [
-        i for i, weight in enumerate(family.weights) if weight != ZERO or i in family.at.values()
-    ]
-    return Family(
-        family.constants,
-        tuple(family.weights[i] for i in kept),
-        tuple(family.values[i] for i in kept),
-        {name: kept.index(atom) for name, atom in family.at.items()},
-    )

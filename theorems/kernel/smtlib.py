@@ -6,7 +6,7 @@ Every name in the text is ours, so no text of the user's reaches the solver.
 from collections.abc import Collection, Iterable
 from fractions import Fraction
 
-from theorems.engine.rewriting import fully_unfold, is_opaque
+from theorems.kernel.arithmetic import fully_unfold, is_opaque
 from theorems.kernel.terms import ZERO, Apply, Number, Sort, Term
 
 SMT_NAMES = {

@@ -1,10 +1,12 @@
-"""Writes a certificate, in the newest format. Nothing here is trusted."""
+"""Writes a certificate, in the newest format."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
+from theorems.certificates.reading import FORMAT
 from theorems.kernel.binding import applied
-from theorems.kernel.formats.contents import Contents, Counterexample
-from theorems.kernel.formats.format_1 import Json
+from theorems.kernel.certificate import Counterexample, Json, verdict_of
+from theorems.kernel.names import classes_in, unknowns
 from theorems.kernel.proof import (
     Axiom,
     Block,
@@ -13,36 +15,33 @@ from theorems.kernel.proof import (
     Choose,
     Conjecture,
     Contradicts,
-    Factor,
     Generalise,
     Have,
     Identity,
     Instantiate,
     Lift,
     MeanValue,
-    Name,
-    Pick,
     Product,
     Proof,
     SolverSaidSo,
     Split,
-    Summand,
     Support,
-    Termwise,
     Use,
 )
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.terms import (
-    ONE,
-    Classifier,
-    Term,
-    Unknown,
-    Variable,
-    subterms,
-    unknowns,
-)
+from theorems.kernel.terms import ONE, Sort, Term
+from theorems.language.formulas import parameters
 
-FORMAT = 4
+
+@dataclass(frozen=True)
+class Contents:
+    """A claim and the evidence for its verdict. The name is only a label."""
+
+    name: str
+    conjecture: Conjecture
+    evidence: Proof | Counterexample
+
+
 # Spells a term. Nothing bound in it gets a name that these statements have.
 Spell = Callable[[Term, Sequence[Term]], str]
 
@@ -53,20 +52,19 @@ class _Speller:
     def __init__(self, spell: Spell, claim: Sequence[Term]) -> None:
         self._spell, self._claim = spell, claim
         self.classes: dict[str, str] = {}
-        self.functions: dict[str, None] = {}
+        self.functions: dict[str, tuple[Sort, ...]] = {}
 
     def __call__(self, term: Term) -> str:
-        for part in subterms(term):
-            if isinstance(part, Variable | Classifier) and part.count:
-                self.classes[part.name] = self._spell(part.count, ())
-            elif isinstance(part, Unknown):
-                self.functions[part.name] = None
+        self.classes |= classes_in([term])
+        self.functions |= unknowns([term])
         return self._spell(term, self._claim)
 
     @property
     def tables(self) -> Json:
         """The keys that declare those names."""
-        return {"classes": self.classes, "functions": list(self.functions)}
+        mixed = {f: takes for f, takes in self.functions.items() if {*takes} != {Sort.NUMBER}}
+        takes = {name: [sort.value for sort in sorts] for name, sorts in mixed.items()}
+        return {"classes": self.classes, "functions": list(self.functions), "takes": takes}
 
 
 def write(contents: Contents, spell: Spell) -> Json:
@@ -99,7 +97,7 @@ def _keys(contents: Contents, spell: Callable[[Term], str]) -> Json:
     file = {
         "format": FORMAT,
         "name": contents.name,
-        "verdict": contents.verdict,
+        "verdict": verdict_of(evidence),
         "claim": {
             "given": list(map(spell, conjecture.given)),
             "steps": list(map(spell, conjecture.steps)),
@@ -126,9 +124,12 @@ def _on_reals(contents: Contents, spell: Callable[[Term], str]) -> Json:
     assert isinstance(contents.evidence, Counterexample)
     on_reals, proofs = contents.evidence.world.on_reals, contents.evidence.proofs
     functions = {}
-    for name, arity in unknowns(contents.conjecture.terms).items():
-        head, body = named_formula(name, arity, on_reals.functions[name])
-        functions[spell(head)] = spell(body)
+    arities = {f: t.count(Sort.NUMBER) for f, t in unknowns(contents.conjecture.terms).items()}
+    for key, formula in on_reals.functions.items():
+        if (name := key.partition("[")[0]) in arities:
+            numbers = parameters(name, arities[name])
+            inside = ", ".join(each.name for each in numbers)
+            functions[f"{key}({inside})" if numbers else key] = spell(applied(formula, numbers))
     reals = []
     for statement in {**on_reals.truths, **on_reals.points}:
         if statement in on_reals.truths:
@@ -137,14 +138,6 @@ def _on_reals(contents: Contents, spell: Callable[[Term], str]) -> Json:
             why = {"point": str(on_reals.points[statement])}
         reals.append({"statement": spell(statement), **why})
     return {"functions": functions, "reals": reals} if functions or reals else {}
-
-
-def named_formula(name: str, arity: int, formula: Term) -> tuple[Term, Term]:
-    """Such as ``phi(t)``, and the formula with t for its bound variable."""
-    letter = "u" if name.startswith("t") else "t"
-    names = [letter] if arity == 1 else [f"{letter}{i + 1}" for i in range(arity)]
-    parameters = list(map(Variable, names))
-    return Unknown(name, *parameters), applied(formula, parameters)
 
 
 def _written_witness(counterexample: Counterexample) -> Json:
@@ -161,7 +154,7 @@ def _written_witness(counterexample: Counterexample) -> Json:
 
 
 def _written(part: object, spell: Callable[[Term], str]) -> Json:
-    """The keys that the reader of each format reads, for any part of a proof."""
+    """The keys for any part of a proof."""
 
     def each(parts: tuple[object, ...]) -> list[Json]:
         return [_written(inner, spell) for inner in parts]
@@ -177,17 +170,10 @@ def _written(part: object, spell: Callable[[Term], str]) -> Json:
             placed = {old.name: spell(new) for old, new in classes.items()}
             keys = {"name": name, "use": str(source), "at": dict(at)}
             return keys | {"classes": placed} if placed else keys
-        case Termwise(name, over, body, op, proof):
-            total = {"termwise": spell(body), "over": each(over), "is": op}
-            return {"name": name, **total, "proof": _written(proof, spell)}
-        case Pick(name, of, chosen):
-            return {"name": name, "pick": spell(chosen), "of": spell(of)}
         case MeanValue(name, function, point, start, end, proof):
             segment = {"point": spell(point), "from": spell(start), "to": spell(end)}
             keys = {"name": name, "mean value": spell(function), **segment}
             return keys | {"proof": _written(proof, spell)}
-        case Name(name, chosen, of):
-            return {"name": name, "let": spell(chosen), "be": spell(of)}
         case Instantiate(name, of, at):
             return {"name": name, "instantiate": spell(of), "at": spell(at)}
         case Choose(name, of, chosen):
@@ -205,13 +191,10 @@ def _written(part: object, spell: Callable[[Term], str]) -> Json:
             return {"name": name, "axiom": axiom, "of": each(of)}
         case Have(name, statement, proof):
             return {"name": name, "have": spell(statement), "proof": _written(proof, spell)}
-        case Lift(name, sums, strict, proof):
-            lift = [each(one_sum) for one_sum in sums]
-            return {"name": name, "lift": lift, "strict": strict, "proof": _written(proof, spell)}
-        case Summand(coefficient, factors):
-            return {"coefficient": spell(coefficient), "factors": each(factors)}
-        case Factor(average, at):
-            return {"average": spell(average), "at": list(at)}
+        case Lift(name, sums, op, at, proof):
+            places = [None if variables is None else each(variables) for variables in at]
+            lifted = {"lift": each(sums), "is": op, "at": places}
+            return {"name": name, **lifted, "proof": _written(proof, spell)}
         case Split(comparison, true, false):
             sides = {"true": _written(true, spell), "false": _written(false, spell)}
             return {"split": spell(comparison), **sides}

@@ -1,0 +1,191 @@
+"""Which averages the prover may lift with, and the search for bounds that make one exist."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice, permutations, product
+from typing import TypeGuard
+
+from theorems.derived.existence import FIRST_ASIDE, JUSTIFIED, Existing, by_logic, under_guard
+from theorems.derived.liftings import sides
+from theorems.engine.rewriting import rewrite
+from theorems.kernel.arithmetic import plus
+from theorems.kernel.assumptions import Assumptions
+from theorems.kernel.binding import average_over, body_at, free_variables, opened
+from theorems.kernel.existence import BOUNDED, NO_LARGER, within
+from theorems.kernel.logic import conjuncts
+from theorems.kernel.names import names_in
+from theorems.kernel.proof import (
+    SUPPOSITION,
+    Block,
+    Generalise,
+    Have,
+    Label,
+    Lift,
+    Move,
+    Part,
+    Use,
+    WithProof,
+)
+from theorems.kernel.terms import (
+    ONE,
+    SIGNS,
+    TRUE,
+    Apply,
+    Average,
+    Binder,
+    Number,
+    Sort,
+    Term,
+    Unknown,
+    Variable,
+    folded,
+)
+from theorems.language.shapes import is_tabulated
+
+LARGE = Number(10**6)  # Any bound will do, so a generous one is tried.
+MOST_CORNERS, MOST_DOMINATING = 4, 4
+# A block that refutes the statement's negation, from the hypotheses and the goals shown so far.
+Refute = Callable[[Term], Block | None]
+
+
+class Averages:
+    """``own`` holds those that the statements name, and ``lacking`` those that were of no use."""
+
+    def __init__(
+        self,
+        assumptions: Assumptions,
+        statements: Sequence[Term],
+        known: Mapping[Label, Term],
+        refute: Refute | None,
+    ) -> None:
+        """With no way to ``refute``, nothing is lifted."""
+        self._assumptions, self._known, self._refute = assumptions, known, refute
+        self.finite_is_enough = assumptions.finite_is_enough
+        parts = (part for statement in statements for part in statement.parts)
+        self.own = frozenset(part for part in parts if isinstance(part, Average))
+        self.lacking: dict[Term, None] = {}
+        self._names = names_in(statements)
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """What is known has changed."""
+        self._asides: dict[Label, Generalise] = {}
+        self._use_of = cache(self._proved)
+        self.existing = Existing(self._assumptions, self._guesses, self._use_of)
+
+    def allow(self, move: Lift, facts: Sequence[Term]) -> bool:
+        at_hand = _variables_in(facts)
+        if self._refute and self.existing.before(move, at_hand):
+            return True
+        needs = self._assumptions.lacking(Apply("and", *sides(move).needs)) if self._refute else ()
+        self.lacking |= dict.fromkeys(e for e in needs if not self.existing.reason(e, at_hand))
+        return False
+
+    def justified(self, move: Lift, facts: Sequence[Term]) -> tuple[Move, Term]:
+        """An allowed move with what it needs, and its fact. That holds where its averages exist."""
+        reason, conclusion = (
+            self.existing.before(move, _variables_in(facts)),
+            sides(move).conclusion,
+        )
+        assert reason
+        if not reason.moves:
+            return move, conclusion
+        name = f"{JUSTIFIED} {move.name}"
+        fact = conclusion if reason.guard == TRUE else Apply("implies", reason.guard, conclusion)
+        return Have(name, fact, by_logic(name, [*under_guard(reason, name), move])), fact
+
+    def with_asides(self, block: Block) -> Block:
+        """After the general statements that it uses to bound an integrand."""
+        used = dict.fromkeys(_sources(block)) if self._asides else ()
+        return block.after(*(self._asides[label] for label in used if label in self._asides))
+
+    def _proved(self, statement: Term) -> Use | None:
+        """Its proof stands in front of the goal's, so it can have no name that is chosen there."""
+        is_general = not free_variables(statement) and names_in([statement]) <= self._names
+        if not (is_general and self._refute and (block := self._refute(statement))):
+            return None
+        label = Label(Part.GENERAL, FIRST_ASIDE + len(self._asides))
+        proof = by_logic(str(label), [Have(SUPPOSITION, statement, block)])
+        self._asides[label] = Generalise(label.number, statement, proof)
+        return Use(str(label), label, {})
+
+    def _guesses(self, condition: Binder) -> Iterator[tuple[str, tuple[Term, ...]]]:
+        """By its shape, then with the parts that the hypotheses bound, and last by the others."""
+        yield "exists", (condition,)
+        drawn, body = opened(condition)
+        names = [each.name for each in drawn]
+        bounded = [
+            average_over(names, each)
+            for part in dict.fromkeys(_factors(body, names))
+            if (bound := self._bound(part, drawn))
+            for each in (part, bound)
+        ]
+        if bounded:
+            yield "exists", (condition, *bounded)
+        for sizes in self._dominating(drawn):
+            yield "dominated", (condition, average_over(names, LARGE * plus([ONE, *sizes])))
+
+    def _bound(self, part: Term, drawn: Sequence[Variable]) -> Term | None:
+        """One for its size: often its value where each function is at an end of its range."""
+        values = list(dict.fromkeys(each for each in part.parts if _is_a_value(each)))
+        corners = islice(product(*map(self._ends, values)), MOST_CORNERS)
+        at_corners = (
+            rewrite(part, dict[Term, Term](zip(values, ends, strict=True)).get) for ends in corners
+        )
+        sizes = [Apply("abs", each) for each in at_corners if not each.instances]
+        bounds = dict.fromkeys([ONE, plus([LARGE, *sizes])])
+        return next((each for each in bounds if self._use_of(within(drawn, part, each))), None)
+
+    def _ends(self, value: Unknown) -> list[Term]:
+        """The numbers with which a known statement compares that function, or its size."""
+        ends: list[Term] = []
+        for part in (part for each in self._known.values() for part in conjuncts(each)):
+            for side, end in permutations(part.operands) if part.op in SIGNS else ():
+                inner = side.operands[0] if side.op == "abs" else side
+                if is_tabulated(inner) and inner.name == value.name and not free_variables(end):
+                    ends += [end] if inner is side else [end, folded("neg", end)]
+        return list(dict.fromkeys(ends))
+
+    def _dominating(self, drawn: Sequence[Variable]) -> Iterator[list[Term]]:
+        """The sizes of the integrands whose averages are assumed outright, a few at a time."""
+        assumed = (each for each in self._assumptions.parts if each.op == "exists over")
+        sizes: list[Term] = [
+            Apply("abs", body_at(each, *at))
+            for each in assumed
+            if isinstance(each, Binder)
+            for at in islice(permutations(drawn, each.binds), 2)
+        ]
+        starts = range(0, min(len(sizes), MOST_DOMINATING**2), MOST_DOMINATING)
+        return (sizes[start : start + MOST_DOMINATING] for start in starts)
+
+
+def _is_a_value(term: Term) -> TypeGuard[Unknown]:
+    return is_tabulated(term) and bool(term.instances) and not term.reach
+
+
+def _factors(term: Term, drawn: Sequence[str]) -> Iterator[Term]:
+    """What an integrand is a polynomial in, apart from what is plainly bounded."""
+    if term.sort is not Sort.NUMBER or {*drawn}.isdisjoint(term.instances) or term.op in BOUNDED:
+        return
+    match term:
+        case Apply(op, operands) if op in NO_LARGER or op == "*":
+            for operand in operands:
+                yield from _factors(operand, drawn)
+        case Apply("**", (base, Number(n))) if n.denominator == 1 and n >= 0:
+            yield from _factors(base, drawn)
+        case Apply("/", (above, below)) if {*drawn}.isdisjoint(below.instances):
+            yield from _factors(above, drawn)
+        case _:
+            yield term
+
+
+def _variables_in(facts: Sequence[Term]) -> tuple[Variable, ...]:
+    return tuple(dict.fromkeys(each for fact in facts for each in free_variables(fact)))
+
+
+def _sources(block: Block) -> Iterator[Label]:
+    for move in block.moves:
+        if isinstance(move, Use):
+            yield move.source
+        elif isinstance(move, WithProof):
+            yield from _sources(move.proof)
