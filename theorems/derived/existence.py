@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from theorems.derived.liftings import sides
 from theorems.kernel.assumptions import Assumptions
-from theorems.kernel.binding import body_at, fresh_variable
+from theorems.kernel.binding import body_at, closed, free_variables, fresh_variable
 from theorems.kernel.existence import existence_axiom
 from theorems.kernel.logic import negation
 from theorems.kernel.names import names_in
@@ -44,7 +44,7 @@ class Reason(NamedTuple):
 
 # The arguments that may be worth trying for each axiom about an ``exists``.
 Guesses = Callable[[Binder], Iterable[tuple[str, tuple[Term, ...]]]]
-# A move whose fact is this closed statement, if it follows from the hypotheses.
+# A move whose fact is this closed statement, if that follows from the hypotheses.
 Prove = Callable[[Term], Move | None]
 
 
@@ -111,8 +111,20 @@ class Existing:
         with suppress(Rejected):
             check_signs([*supposed, negation(reason.guard)])
             return reason.moves
-        shown = self._prove(reason.guard)
-        return (shown, *reason.moves) if shown else None
+        shown = self._proved(reason.guard)
+        return (*shown.moves, *reason.moves) if shown else None
+
+    def _proved(self, statement: Term) -> Reason | None:
+        """At all its free instances and classes, and so at these."""
+        general = closed(statement)
+        if not (move := self._prove(general)):
+            return None
+        moves = [move]
+        for variable in free_variables(statement):
+            assert isinstance(general, Binder)
+            moves.append(Instantiate(self._name(), general, variable))
+            general = body_at(general, variable)
+        return Reason(TRUE, tuple(moves))
 
     def reason(self, condition: Term, at_hand: Sequence[Term] = ()) -> Reason | None:
         """For one ``exists``, perhaps at all classes. One with no guard is preferred."""
@@ -155,8 +167,7 @@ class Existing:
             if premise == TRUE or any(part.op == "exists over" for part in premise.parts):
                 reasons.append(self.reason(premise, at_hand))
             else:
-                move = self._prove(premise)
-                reasons.append(Reason(TRUE, (move,)) if move else None)
+                reasons.append(self._proved(premise))
         return _together([*reasons, Reason(TRUE, (Axiom(self._name(), axiom, of),))])
 
     def _assumed(self, condition: Term, at_hand: Sequence[Term]) -> Reason | None:

@@ -2,17 +2,22 @@
 
 python -m tests.theorems.kernel.mutate LOG [MODULE ...]
 
-LOG records the mutants that were killed, so a second run tries only the others.
+LOG records the mutants that were killed, so a second run tries only the others. A mutant meets
+the tests that run its line.
 """
 
 import ast
 import copy
 import importlib
+import inspect
 import multiprocessing
 import os
 import resource
 import sys
+import time
 import types
+from collections import defaultdict
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
@@ -21,18 +26,12 @@ import pytest  # noqa: F401  The tests need these, and loading them once is fast
 import tests.theorems.soundness.brute_force  # noqa: F401
 import theorems.kernel
 
-MODULES = ["rules", "check", "cases", "algebra", "terms", "binding", "logic", "definedness"]
-MODULES += ["witness", "evaluate", "reals", "certificate", "formats.formulas", "formats.roles"]
-MODULES += ["class_rules", "existence", "normal_form", "writing_out", "formats.format_2"]
-MODULES += ["calculus", "signs", "analysis_rules", "quotients", "boxes"]
-MODULES += ["quantifier_rules", "citing", "specialising", "formats.format_4"]
-TESTS = ["rules", "check", "cases", "terms", "evaluate", "certificate"]
-TESTS += ["class_rules", "normal_form", "writing_out", "analysis_rules", "analysis_at_random"]
-QUANTIFIED = ["quantifier_rules", "citing", "formulas_in_witnesses"]  # Reach the last 4 modules.
-TESTS += QUANTIFIED
-# The tests that are likeliest to kill a module's mutants go first.
-NEAREST = {"reals": "evaluate"} | dict.fromkeys(MODULES[-9:-4], "analysis")
-NEAREST |= {"existence": "quantifier", "specialising": "formulas", "formats.format_4": "formulas"}
+KERNEL = Path(theorems.kernel.__file__).parent
+MODULES = sorted(path.stem for path in KERNEL.glob("*.py") if path.stem != "__init__")
+TESTS = sorted(f"{__package__}.{path.stem}" for path in Path(__file__).parent.glob("test_*.py"))
+TESTS += ["tests.theorems.questions.test_putting_in"]
+FORK = multiprocessing.get_context("fork")
+FIXTURES = {"engine", "run", "tmp_path", "monkeypatch"}  # Tests that take one are left out.
 OPERATORS = {
     **{ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Add], ast.Div: [ast.Mult]},
     **{ast.FloorDiv: [ast.Mult], ast.Pow: [ast.Mult], ast.BitOr: [ast.BitAnd]},
@@ -90,22 +89,50 @@ def slots(node):
                     yield from slots(child)
 
 
-def run_tests(module, path, tree):
-    """Leaves with status 0 if the tests pass on this tree. They use no fixtures."""
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+def load(module, tree):
+    name = f"theorems.kernel.{module}"
+    sys.modules[name] = mutant = types.ModuleType(name)
+    mutant.__file__ = str(KERNEL / f"{module}.py")
+    exec(compile(ast.fix_missing_locations(tree), mutant.__file__, "exec"), vars(mutant))
+
+
+def cases_in(file):
+    for title, test in list(vars(importlib.import_module(file)).items()):
+        if title.startswith("test_") and FIXTURES.isdisjoint(inspect.signature(test).parameters):
+            for number, arguments in enumerate(calls(test)):
+                yield (file, title, number), partial(test, **arguments)
+
+
+def lines_reached():
+    """For each line of the kernel, the tests that run it, the quickest first."""
+    reached, seconds, case = defaultdict(set), {}, None
+
+    def trace(frame, *_):
+        if frame.f_code.co_filename.startswith(str(KERNEL)):
+            reached[Path(frame.f_code.co_filename).stem, frame.f_lineno].add(case)
+            return trace
+        return None
+
+    for file in TESTS:
+        for case, test in list(cases_in(file)):
+            started = time.process_time()
+            sys.settrace(trace)
+            test()
+            sys.settrace(None)
+            seconds[case] = time.process_time() - started
+    by_speed = partial(sorted, key=seconds.get)
+    return {line: by_speed(cases) for line, cases in reached.items()}, by_speed(seconds)
+
+
+def run_tests(module, tree, cases):
+    """Leaves with status 0 if the tests pass on this tree."""
+    resource.setrlimit(resource.RLIMIT_CPU, (40, 40))
+    resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
     try:
-        name = f"theorems.kernel.{module}"
-        sys.modules[name] = mutant = types.ModuleType(name)
-        mutant.__file__ = str(path)
-        exec(compile(ast.fix_missing_locations(tree), path, "exec"), vars(mutant))
-        nearest = NEAREST.get(module, module)
-        files = QUANTIFIED if module in MODULES[-4:] else TESTS
-        for file in sorted(files, key=lambda file: not file.startswith(nearest)):
-            for title, test in vars(importlib.import_module(f"{__package__}.test_{file}")).items():
-                if title.startswith("test_"):
-                    for arguments in calls(test):
-                        test(**arguments)
+        load(module, tree)
+        tests_in = cache(lambda file: dict(cases_in(file)))
+        for case in cases:
+            tests_in(case[0])[case]()
     except BaseException:
         os._exit(1)
     os._exit(0)
@@ -123,27 +150,31 @@ def calls(test):
 
 
 def survives(*arguments):
-    process = multiprocessing.get_context("fork").Process(target=run_tests, args=arguments)
+    process = FORK.Process(target=run_tests, args=arguments)
     process.start()
     process.join()
     return process.exitcode == 0
 
 
 def main(log, *modules):
+    with FORK.Pool(1) as pool:  # This process must not load the kernel.
+        reached, every = pool.apply(lines_reached)
     with Path(log).open("a+", buffering=1) as file:
         file.seek(0)
         killed = set(file.read().splitlines())
         for module in modules or MODULES:
-            path = Path(theorems.kernel.__file__).parent / f"{module.replace('.', '/')}.py"
-            tree, total, left = ast.parse(path.read_text(encoding="utf-8")), 0, 0
-            assert survives(module, path, tree), "the tests fail without a mutation"
+            tree, total, left = ast.parse((KERNEL / f"{module}.py").read_text("utf-8")), 0, 0
+            in_functions = (n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef))
+            bodies = {id(n) for f in in_functions for line in f.body for n in ast.walk(line)}
+            assert survives(module, tree, every[:200]), "the tests fail without a mutation"
             for holder, key in list(slots(tree)):
                 for replacement in replacements(node := holder[key]):
                     holder[key] = replacement
                     old, new = (ast.unparse(n).splitlines()[0] for n in (node, replacement))
                     label = f"{module}:{node.lineno}:{node.col_offset}  {old}  ->  {new}"
+                    cases = reached.get((module, node.lineno)) if id(node) in bodies else None
                     total += 1
-                    if label not in killed and survives(module, path, tree):
+                    if label not in killed and survives(module, tree, cases or every):
                         left += 1
                         print(label, flush=True)
                     elif label not in killed:

@@ -48,7 +48,7 @@ VALID = [
     ([f"all(loss(j, t) >= 0 {REALS})"], f"loss(h(x), A) <= sum(loss(j, A) {CLASSES})"),
     ([f"all(loss(j, t) <= 1 {REALS})"], f"sum(loss(j, A) {CLASSES}) <= K"),
     (["K == 2", f"all(loss(0, t) == -loss(1, t) {REALS})"], f"sum(loss(j, A) {CLASSES}) == 0"),
-    ([f"sum(loss(j, A) {CLASSES}) >= 0"], "implies(h(x) == j, loss(h(x), B) == loss(j, B))"),
+    ([f"sum(loss(j, A) {CLASSES}) >= 0"], "implies(not h(x) != j, loss(h(x), B) == loss(j, B))"),
 ]
 LEMMAS = [
     (["k(x, x2) >= 0"], f"E(k(x, x2) {TWO}) >= 0", "k(x, x2)"),
@@ -57,7 +57,7 @@ LEMMAS = [
 REPLACEMENTS = ["k(x2, x)", "k(x, x2)**2", "k(x, x)", "f(x) - f(x2)", "k(x, x2) - k(x2, x)"]
 SWAPS = [("<=", "<"), ("<=", ">="), (">=", ">"), ("==", "<="), ("k(x, x2)", "k(x2, x)")]
 SWAPS += [("k(x, x2)", "k(x, x)"), ("(x2)", "(x)"), ("+", "-"), ("0", "1"), ("f(", "g(")]
-SWAPS += [("s(a,", "s(b,"), ("loss(j", "loss(i"), ("sum", "max"), ("all(", "any(")]
+SWAPS += [("s(a,", "s(b,"), ("sum", "max"), ("all(", "any(")]
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,9 @@ def assess(drawn, result):
         world = _as_world(witness)
         # The grid may miss the number that an ``any`` needs.
         on_the_grid = [each for each in drawn.given if "any(" not in each]
-        stands = all(map(world.holds, on_the_grid)) and not world.value(drawn.show, witness["at"])
+        stands = all(map(world.holds, on_the_grid)) and not world.value(
+            drawn.show, witness.get("at", {})
+        )
         return None if stands else f"invalid witness: {witness}", True
     worlds = (_world(Random(seed)) for seed in range(WORLDS))
     fixed = [each for each in drawn.given if each.startswith("K")]

@@ -10,7 +10,7 @@ from theorems.derived.liftings import sides
 from theorems.engine.rewriting import rewrite
 from theorems.kernel.arithmetic import plus
 from theorems.kernel.assumptions import Assumptions
-from theorems.kernel.binding import average_over, body_at, free_variables, opened
+from theorems.kernel.binding import average_over, body_at, closed, free_variables, opened
 from theorems.kernel.existence import BOUNDED, NO_LARGER, within
 from theorems.kernel.logic import conjuncts
 from theorems.kernel.names import names_in
@@ -101,7 +101,7 @@ class Averages:
 
     def _proved(self, statement: Term) -> Use | None:
         """Its proof stands in front of the goal's, so it can have no name that is chosen there."""
-        is_general = not free_variables(statement) and names_in([statement]) <= self._names
+        is_general = names_in([statement]) <= self._names
         if not (is_general and self._refute and (block := self._refute(statement))):
             return None
         label = Label(Part.GENERAL, FIRST_ASIDE + len(self._asides))
@@ -134,7 +134,9 @@ class Averages:
         )
         sizes = [Apply("abs", each) for each in at_corners if not each.instances]
         bounds = dict.fromkeys([ONE, plus([LARGE, *sizes])])
-        return next((each for each in bounds if self._use_of(within(drawn, part, each))), None)
+        return next(
+            (each for each in bounds if self._use_of(closed(within(drawn, part, each)))), None
+        )
 
     def _ends(self, value: Unknown) -> list[Term]:
         """The numbers with which a known statement compares that function, or its size."""
