@@ -142,7 +142,9 @@ def _term(node: ast.expr, classes: Classes, functions: Functions) -> Term:
                 _instance(operand) if sort is Sort.INSTANCE else _term(operand, classes, functions)
                 for operand, sort in zip(operands, takes, strict=True)
             )
-            return Unknown(_spelt(name), *arguments, takes=takes, count=classes.get(_spelt(name)))
+            called = Unknown(_spelt(name), *arguments, takes=takes, count=classes.get(_spelt(name)))
+            require(not called.is_tabulated, f"{name!r} is an array, or a function of the instance")
+            return called
         case ast.Call(ast.Name("exists"), [ast.Call() as inside], []):
             if isinstance(average := _term(inside, classes, functions), Average):
                 return Binder("exists", Sort.INSTANCE, None, average.body, average.draws)

@@ -187,15 +187,16 @@ def equated(factor: Term) -> tuple[Term, ...]:
 def _shortened(group: Group) -> Group | None:
     """The same value with fewer sums and indicators. None if it is zero.
 
-    A factor ``ind(k == c)`` leaves one term of the sum over k. Where the two classes are equal,
-    either can stand for the other in the remaining factors.
+    A factor ``ind(k == c)`` leaves one term of the sum over k, unless c depends on k. Where the two
+    classes are equal, either can stand for the other in the remaining factors.
     """
     bound, factors = group
     for factor in factors:
         sides = equated(factor)
         for variable, value in (sides, sides[::-1]) if sides else ():
-            is_summed = isinstance(variable, Variable) and variable in bound and variable != value
-            if is_summed and isinstance(variable, Variable) and can_stand_for(value, variable):
+            if not (isinstance(variable, Variable) and variable in bound):
+                continue
+            if can_stand_for(value, variable) and not is_free_in(variable, value):
                 fewer = tuple(each for each in bound if each != variable)
                 rest = tuple(substitute(each, {variable: value}) for each in factors)
                 return _shortened(Group(fewer, rest))

@@ -45,7 +45,7 @@ def check_witness(
             check(settling(statement, holds), proofs[statement])
         _require_total_functions(conjecture, world)
         require(world.is_distribution(), _INVALID)
-        _require_classes_in_range(conjecture, world, at)
+        _require_places_in_range(conjecture, world, at)
         require(world.satisfies(conjecture.given, where_defined=ill_defined), _INVALID)
         if ill_defined:
             require(world.first_undefined(conjecture.terms), "every term is defined")
@@ -97,8 +97,11 @@ def totality(formula: Term) -> Term:
     return defined(statement)
 
 
-def _require_classes_in_range(conjecture: Conjecture, world: World, at: At) -> None:
-    """Require that of every count, class and classifier, even one that no statement reaches."""
+def _require_places_in_range(conjecture: Conjecture, world: World, at: At) -> None:
+    """Require that of every instance, count, class and classifier, even one that is not reached."""
+    for place in (at[name] for name in conjecture.show.instances if name in at):
+        is_an_atom = type(place) is int and 0 <= place < len(world.weights)
+        require(is_an_atom, "the place of an instance is not one of the atoms")
     for count in counts_in(conjecture.terms):
         world.classes(count)
     for free in conjecture.show.classes:

@@ -21,7 +21,9 @@ from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
-import pytest  # noqa: F401  The tests need these, and loading them once is faster.
+import mpmath  # noqa: F401  The tests need these, and loading them once is faster.
+import pytest  # noqa: F401
+import z3  # noqa: F401
 
 import tests.theorems.soundness.brute_force  # noqa: F401
 import theorems.kernel

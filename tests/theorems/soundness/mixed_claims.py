@@ -1,4 +1,4 @@
-"""Random claims about ``k(x, x2)``, ``s(t, x)`` and ``loss(j, v)``, with a brute force of their own.
+"""Random claims about ``k(x, x2)``, ``s(t, x)`` and ``loss(j, v)``, and their brute force.
 
 Each statement names what it binds, so Python itself evaluates it. A grid stands for the real
 numbers. It has the kinks of the worlds' functions, and two far points.
