@@ -1,34 +1,12 @@
-"""Hands a certificate of any format to the kernel, and says what it was found to show."""
+"""Hands a certificate of any format to the kernel."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 from theorems.certificates.older import OlderReader, with_newest_keys
 from theorems.certificates.reading import FORMAT, Reader
-from theorems.kernel.certificate import Json, confirm
-from theorems.kernel.existence import assumed_by
-from theorems.kernel.names import classes_in, unknowns
+from theorems.kernel.certificate import Json, Rechecked, confirm
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import Sort
 from theorems.language.printer import as_written, free_names, text
-
-
-@dataclass(frozen=True)
-class Rechecked:
-    """What a certificate was found to show. The name is a label; the claim is what counts."""
-
-    name: str
-    verdict: str
-    given: tuple[str, ...]
-    steps: tuple[str, ...]
-    show: str
-    # For each name in the claim that is a free class or a classifier: its count.
-    classes: Mapping[str, str] = field(default_factory=dict)
-    functions: tuple[str, ...] = ()  # The claim's unknown functions, other than of one instance.
-    # For those among them that take more than numbers: the sort of each argument.
-    takes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    assumes: tuple[str, ...] = ()  # For a proof: which averages it takes to exist, and where.
 
 
 def recheck(certificate: str | bytes) -> Rechecked:
@@ -51,28 +29,12 @@ def recheck(certificate: str | bytes) -> Rechecked:
 
 def _recheck(certificate: str | bytes) -> Rechecked:
     reader = _read(json.loads(certificate))
-    file, claim = reader.part, reader.part["claim"]
-    conjecture = confirm(file, reader.evidence, reader.conjecture.mentioned)
-    assuming = {
-        "proved": conjecture.assuming,
-        "vacuous": (*conjecture.given, *conjecture.mentioned),
-    }
-    taken, functions = free_names(conjecture.terms), unknowns(conjecture.terms)
-    assumed = assumed_by(assuming.get(file["verdict"], ()))
-    return Rechecked(
-        str(file["name"]),
-        file["verdict"],
-        tuple(claim["given"]),
-        tuple(claim["steps"]),
-        claim["show"],
-        classes_in(conjecture.terms),
-        tuple(functions),
-        {
-            f: tuple(s.value for s in sorts)
-            for f, sorts in functions.items()
-            if {*sorts} != {Sort.NUMBER}
-        },
-        tuple(text(as_written(each, taken)) for each in assumed),
+    taken = free_names(reader.conjecture.terms)
+    return confirm(
+        reader.part,
+        reader.evidence,
+        reader.conjecture.mentioned,
+        lambda term: text(as_written(term, taken)),
     )
 
 

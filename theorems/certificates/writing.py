@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from theorems.certificates.reading import FORMAT
 from theorems.kernel.binding import applied
-from theorems.kernel.certificate import Counterexample, Json, verdict_of
+from theorems.kernel.certificate import Counterexample, Json, takes_in, verdict_of
 from theorems.kernel.names import classes_in, unknowns
 from theorems.kernel.proof import (
     Axiom,
@@ -62,8 +62,7 @@ class _Speller:
     @property
     def tables(self) -> Json:
         """The keys that declare those names."""
-        mixed = {f: takes for f, takes in self.functions.items() if {*takes} != {Sort.NUMBER}}
-        takes = {name: [sort.value for sort in sorts] for name, sorts in mixed.items()}
+        takes = takes_in(self.functions)
         return {"classes": self.classes, "functions": list(self.functions), "takes": takes}
 
 

@@ -16,7 +16,7 @@ from theorems.empirical.rounding import RoundedRows
 from theorems.engine.numeric.rows import axes_in
 from theorems.kernel.binding import free_variables
 from theorems.kernel.definedness import defined
-from theorems.kernel.evaluate import MOST_PLACEMENTS, At, OnReals, Undefined, Value, World
+from theorems.kernel.evaluate import MOST_PLACEMENTS, At, Undefined, Value, World
 from theorems.kernel.logic import joined_by_and
 from theorems.kernel.reals import Interval, Undecided
 from theorems.kernel.terms import Average, Sort, Term
@@ -24,7 +24,7 @@ from theorems.kernel.writing_out import entry_name
 from theorems.language.errors import quote
 from theorems.language.exact import ExactWorld, just_below
 from theorems.language.printer import text
-from theorems.language.shapes import is_quantifier
+from theorems.language.shapes import has_formula, is_quantifier
 
 MOST_WORK_ON_TIES = 10_000  # In comparisons, for one statement in floats.
 WORK_OF_AN_ATOM = 10  # In an average, whose exact sum gets longer with each.
@@ -102,7 +102,7 @@ class Exactly:
             for atom, entries in zip(values, array, strict=True):
                 atom |= by_entry({name: entries})
         weights = list(data.weights / data.weights.sum())
-        parts = (by_entry(data.constants), weights, values, OnReals(data.formulas))
+        parts = (by_entry(data.constants), weights, values, data.on_reals)
         self._world, self._algebra = _IntervalWorld(*parts), _AlgebraicWorld(*parts)
         self._world.truth = self._algebra.truth = truth
         self._places = data.places
@@ -194,7 +194,7 @@ class _ExactTies:
             by_entry({name: as_typed(array, name) for name, array in data.constants.items()}),
             _OnDemand(atoms, lambda atom: chances()[atom]),
             _OnDemand(atoms, values),
-            OnReals(data.formulas),
+            data.on_reals,
         )
         intervals, algebra = _TieWorld(*parts), _AlgebraicTieWorld(*parts)
         intervals.truth = algebra.truth = self._truth
@@ -206,7 +206,7 @@ class InFloats:
 
     def __init__(self, data: CaseData, truth: Truth) -> None:
         shares = data.weights / data.weights.max()  # The sum of huge weights would overflow.
-        arrays = {**data.constants, **data.functions}
+        arrays = {**data.constants, **data.functions, **data.tables}
         self._data, self._truth = data, truth
         self._rows = RoundedRows(
             shares,
@@ -214,6 +214,7 @@ class InFloats:
             data.formulas,
             partial(_over_the_reals, data, truth),
             data.places,
+            data.choices,
             precisions=data.precisions,
             weight_precision=data.weight_precision,
         )
@@ -255,6 +256,7 @@ def _over_the_reals(data: CaseData, truth: Truth, statement: Term) -> bool:
         statement.reach
         or axes_in(statement, data.places)
         or any(map(_binds_atoms, statement.parts))
+        or any(has_formula(part) and part.at for part in statement.parts)
     ):
         raise Undecided(
             "a statement about all real numbers depends on an instance or a class, which floats "

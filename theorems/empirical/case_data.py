@@ -13,13 +13,14 @@ from theorems.claims import Claim
 from theorems.empirical.axis_labels import Axis, axes_of
 from theorems.empirical.case_names import names_of, require_effective
 from theorems.empirical.case_places import aligned_at, read_place
-from theorems.kernel.binding import with_values
-from theorems.kernel.evaluate import MOST_PLACEMENTS
+from theorems.empirical.case_tables import Formulas, counts_of_axes, numbered, with_shape
+from theorems.kernel.binding import applied, with_values
+from theorems.kernel.evaluate import MOST_PLACEMENTS, OnReals
 from theorems.kernel.names import names_in
-from theorems.kernel.terms import BoundVariable, Number, Sort, Term
+from theorems.kernel.terms import BoundVariable, Number, Sort, Term, Variable
 from theorems.language.elaborate import Elaborator
 from theorems.language.errors import quote
-from theorems.language.formulas import named_formula
+from theorems.language.formulas import named_formula, parameters
 from theorems.language.parser import parse
 from theorems.language.printer import text
 from theorems.language.sorts import Position, Sorts
@@ -60,6 +61,12 @@ class CaseData:
     weight_precision: Precision
     axes: Sequence[Axis]  # With their labels in the order that the arrays now have.
     places: Mapping[str, int]  # The atom or the class of each fixed instance or class.
+    tables: Mapping[str, Array]  # Numbers, or else positions among that function's ``choices``.
+    choices: Mapping[str, Sequence[Term]]
+
+    @property
+    def on_reals(self) -> OnReals:
+        return OnReals(Formulas(self.formulas, self.tables, self.choices, as_typed))
 
 
 def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
@@ -67,7 +74,9 @@ def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
     require_effective(claim, named)
     formulas = read_formulas(claim, named)
     passed = {name: _array(each, name) for name, each in numbers_in(claim, named).items()}
-    shares = _array(weights, "weights")
+    shares, tables = _array(weights, "weights"), names_of(claim).tables
+    of_formulas = (name for name in named if Sort.NUMBER in tables.get(name, ()))
+    choices, positions = _read_choices({name: named[name] for name in of_formulas}, tables)
     every = [shares, *passed.values()]
     has_float_array = any(each.ndim and _has_float(each) for each in every)
     exact = any(map(_has_fraction, every)) or not has_float_array
@@ -86,9 +95,13 @@ def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
     if shares.min() < 0 or shares.max() == 0:
         raise ValueError(f"weights must be non-negative and not all 0, got {quote(weights)}")
 
-    arrays = {name: convert(each, name) for name, each in passed.items()}
+    arrays = {name: convert(each, name) for name, each in passed.items()} | positions
     counts = read_counts(claim, arrays)
-    of_atoms = [name for name in arrays if _is_of_atoms(claim, name, arrays[name], counts, shares)]
+    plain = [name for name in arrays if name not in tables]
+    of_atoms = [name for name in plain if _is_of_atoms(claim, name, arrays[name], counts, shares)]
+    for name in filter(tables.__contains__, list(arrays)):
+        shape = table_shape(claim, name, counts, len(shares))
+        arrays[name] = with_shape(name, tables[name], arrays[name], shape)
     classifiers = names_of(claim).classifiers
     axes = axes_of(WEIGHTS, weights, shares, [None]) + read_axes(claim, named, arrays)
     axes += [Axis(f"the classes that {name} gives", among) for name, among in classifiers.items()]
@@ -97,6 +110,7 @@ def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
     arrays, axes = aligned_at(at, {WEIGHTS: shares, **arrays}, axes)
     shares = arrays.pop(WEIGHTS)
     functions = {name: arrays.pop(name) for name in of_atoms}
+    by_places = {name: arrays.pop(name) for name in tables if name in named}
     constants = {name: convert(size, name) for name, size in counts.items()} | arrays
     for name, among in classifiers.items():
         if name in functions and (size := size_of(among, counts)):
@@ -115,15 +129,33 @@ def read_data(claim: Claim, weights: Any, named: Mapping[str, Any]) -> CaseData:
         weight_precision,
         axes,
         places,
+        by_places,
+        choices,
     )
+
+
+def _read_choices(
+    passed: Mapping[str, Any], tables: Mapping[str, Sequence[Sort]]
+) -> tuple[dict[str, list[Term]], dict[str, Array]]:
+    """For functions with a formula at each place: the distinct ones, and which stands where."""
+    choices, positions = {}, {}
+    for name, texts in passed.items():
+        positions[name], distinct = numbered(_array(texts, name))
+        choices[name] = [formula(name, tables[name].count(Sort.NUMBER), e) for e in distinct]
+    return choices, positions
+
+
+def table_shape(claim: Claim, name: str, counts: Mapping[str, int], atoms: int) -> tuple[int, ...]:
+    axes = counts_of_axes(claim, name, names_of(claim).tables[name])
+    return tuple(size_of(among, counts) or 1 if among else atoms for among in axes)
 
 
 def numbers_in(claim: Claim, named: Mapping[str, Any]) -> dict[str, Any]:
     """What was passed, without the formulas and the places."""
     names = names_of(claim)
-    return {
-        name: each for name, each in named.items() if name not in {*names.arities, *names.points}
-    }
+    of_formulas = (name for name, takes in names.tables.items() if Sort.NUMBER in takes)
+    others = {*names.arities, *of_formulas, *names.points}
+    return {name: each for name, each in named.items() if name not in others}
 
 
 def read_places(
@@ -159,7 +191,7 @@ def read_axes(claim: Claim, named: Mapping[str, Any], arrays: Mapping[str, Array
     """The axes of arrays that were read from ``named``, and have the right shapes."""
     axes = []
     for name, array in arrays.items():
-        subscripts = _subscripts(claim, name)
+        subscripts = _axes(claim, name)
         counts = [*[None] * (array.ndim - len(subscripts)), *subscripts]
         axes += axes_of(name, named[name], array, counts)
     return axes
@@ -186,7 +218,9 @@ def formula(name: str, arity: int, written: Any) -> Term:
 
 def formula_text(claim: Claim, name: str, term: Term) -> str:
     """What `formula` reads back."""
-    return text(named_formula(name, names_of(claim).arities[name], term)[1])
+    names = names_of(claim)
+    arity = names.arities.get(name) or names.tables[name].count(Sort.NUMBER)
+    return text(applied(term, parameters(name, arity)))
 
 
 def read_counts(claim: Claim, arrays: Mapping[str, Array]) -> dict[str, int]:
@@ -202,15 +236,21 @@ def read_counts(claim: Claim, arrays: Mapping[str, Array]) -> dict[str, int]:
             )
         sizes[name] = int(size)
     for name, array in sorted(arrays.items(), key=lambda item: item[1].ndim):
-        last_first = reversed(_subscripts(claim, name))
+        last_first = reversed(_axes(claim, name))
         for among, size in zip(last_first, reversed(array.shape), strict=False):
-            if not isinstance(among, Number):
+            if isinstance(among, Variable):
                 sizes.setdefault(text(among), size)
     return sizes
 
 
 def subscript_sizes(claim: Claim, name: str, counts: Mapping[str, int]) -> tuple[int, ...]:
     return tuple(size_of(among, counts) or 1 for among in _subscripts(claim, name))
+
+
+def _axes(claim: Claim, name: str) -> Sequence[Term | None]:
+    """The counts of the last axes of the name's array."""
+    takes = names_of(claim).tables.get(name)
+    return counts_of_axes(claim, name, takes) if takes else _subscripts(claim, name)
 
 
 def _subscripts(claim: Claim, name: str) -> list[Term]:

@@ -3,6 +3,7 @@
 import atexit
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
@@ -26,6 +27,7 @@ from theorems.empirical.case_data import (
     read_places,
     size_of,
     subscript_sizes,
+    table_shape,
 )
 from theorems.empirical.case_marks import at_marks, is_a_mark, mark_values
 from theorems.empirical.case_names import names_of, points_in
@@ -33,13 +35,15 @@ from theorems.empirical.case_places import aligned_at
 from theorems.empirical.cases import Case, PrintedClaim, case_with, truth_by
 from theorems.engine.findings import Example
 from theorems.engine.formulas.approximating import approximated
+from theorems.engine.formulas.templates import Template
 from theorems.engine.refute.building import Builder
 from theorems.engine.refute.layout import Layout, affordable_atoms, most_instances, value_at
 from theorems.engine.refute.sizes import Sized, small_sizes
 from theorems.kernel.binding import applied
+from theorems.kernel.conditions import worked_out
 from theorems.kernel.names import free_counts, names_in, symbols, unknowns
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import ZERO, Number, Term, Variable
+from theorems.kernel.terms import ZERO, Number, Term, Unknown, Variable
 from theorems.kernel.writing_out import entry_name
 from theorems.language.exact import is_rational
 from theorems.language.formulas import named_formula
@@ -49,6 +53,7 @@ MOST_CLASSES = 4
 TRIES_FOR_A_START = 4  # On each number of atoms.
 MOST_FORMULAS_TRIED = 27
 MOST_FORMULAS_KEPT = 6
+GROUPS = 3  # Of atoms, which the later instances of a function tell apart.
 LARGEST_WISH = 89  # From 100 up, Hypothesis mixes in numbers from the source of loaded modules.
 WEIGHTS = (1, 2, 3, 4, 5, 7, 10, 100, 1000)
 # Tried for an unknown function of numbers. Most are margin losses.
@@ -83,12 +88,18 @@ class Setting:
         self, conjecture: Conjecture, counts: Mapping[str, int], formulas: Mapping[str, Term]
     ) -> None:
         self.counts, self.formulas = counts, formulas
+        tables = {f: takes for f, takes in unknowns(conjecture.terms).items() if f not in formulas}
+        self.template = Template(tables, lambda _: [], GROUPS)  # Its factors are drawn.
         sizes: dict[Term, Term] = {Variable(name): Number(size) for name, size in counts.items()}
         # Hypotheses on all reals are met at a few numbers here. A Case then has them proved.
-        plain = approximated(conjecture, lambda f: applied(formulas[f.name], f.operands), ())
+        plain = approximated(conjecture, self._value, ())
         self._conjecture = Sized(plain, sizes).written_out
         self.constants, self.functions = _own_symbols(self._conjecture.terms)
         self._builders: dict[int, Builder] = {}
+
+    def _value(self, unknown: Unknown) -> Term:
+        formula = self.formulas.get(unknown.name)
+        return applied(formula, unknown.operands) if formula else self.template.value(unknown)
 
     def builder(self, atoms: int) -> Builder:
         if atoms not in self._builders:
@@ -131,6 +142,8 @@ def read_fixed(claim: Claim, fixed: Mapping[str, Any]) -> Fixed:
                 f"{name} is an instance, and the atoms are drawn, so it cannot be fixed; leave it "
                 f"out, and read case.arrays[{name!r}]"
             )
+    for name in filter(names_of(claim).tables.__contains__, fixed):
+        raise ValueError(f"{name} is drawn for each atom and class; leave it out, or use Case")
     formulas = read_formulas(claim, fixed)
     arrays = {name: as_typed(each, name) for name, each in numbers_in(claim, fixed).items()}
     counts = read_counts(claim, arrays)
@@ -157,7 +170,7 @@ class CaseMaker:
         self._constants, self._functions = _own_symbols(self._conjecture.terms)
         self._counts, self._fixed = dict(fixed.counts), dict(fixed.entries)
         self._formulas, self._classes = dict(fixed.formulas), dict(fixed.classes)
-        self.max_atoms = max_atoms
+        self.max_atoms, self._tables = max_atoms, names_of(claim).tables
         if most_instances(self._conjecture) not in (1, 2):
             self.max_atoms = min(max_atoms, affordable_atoms(self._conjecture))
         self._truths: dict[Term, bool | None] = {}
@@ -195,7 +208,9 @@ class CaseMaker:
     def _formula_choices(self) -> Iterator[dict[str, Term]]:
         """The plainest first. With no function left to choose there is one."""
         arities = names_of(self._claim).arities
-        needed = (f for f in unknowns(self._conjecture.terms) if f not in self._formulas)
+        needed = (
+            f for f in unknowns(self._conjecture.terms) if f in arities.keys() - self._formulas
+        )
         free = {name: _formulas(name, arities[name]) for name in needed}
         every = (ranks for top in range(len(FORMULAS)) for ranks in _up_to(top, len(free)))
         for ranks in islice(every, MOST_FORMULAS_TRIED):
@@ -248,7 +263,7 @@ class CaseMaker:
                 f"{name} has no case, as these contradict each other: "
                 f"{'; '.join(result.hypotheses)}"
             )
-        if result.verdict == "refuted" and (witness := result.witness):
+        if result.verdict == "refuted" and (witness := result.witness) and not self._tables:
             weights = [atom.weight for atom in witness.atoms]
             example = Example(witness.constants, weights, [atom.values for atom in witness.atoms])
             if example.size > self.max_atoms:
@@ -287,10 +302,22 @@ class CaseMaker:
             named[name] = [self._array(name, setting, atom).tolist() for atom in example.values]
         for name, term in setting.formulas.items():
             named[name] = formula_text(self._claim, name, term)
+        named |= self._drawn_tables(setting, replace(example, constants=constants))
         with suppress(ValueError):  # The case has the last word on the hypotheses.
             case = case_with(self._truth, self._claim, wishes.weights, named | places)
             return Start(setting, example, places), case
         return None
+
+    def _drawn_tables(self, setting: Setting, example: Example) -> dict[str, Array]:
+        """As text, with 0 at a place that the claim never reaches."""
+        tables, drawn = {}, setting.template.formulas(self._conjecture.terms, example.world())
+        for name in self._tables:
+            table = np.empty(table_shape(self._claim, name, setting.counts, example.size), object)
+            for at in np.ndindex(table.shape):
+                formula = worked_out(drawn.get(entry_name(name, at), ZERO))
+                table[at] = formula_text(self._claim, name, formula)
+            tables[name] = table
+        return tables
 
     def _array(self, name: str, setting: Setting, values: Mapping[str, Fraction]) -> Array:
         """With 0 for an entry that the claim never reaches."""

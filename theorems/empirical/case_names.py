@@ -14,7 +14,6 @@ from theorems.kernel.terms import Sort, Term, Unknown, Variable
 from theorems.language.definitions import Definition, used_by
 from theorems.language.elaborate import Elaborator
 from theorems.language.errors import ClaimError, quote, unknown
-from theorems.language.formulas import in_words
 from theorems.language.learning import learn_sorts
 from theorems.language.printer import text
 from theorems.language.shapes import is_classifier
@@ -30,6 +29,7 @@ class Names(NamedTuple):
     counts: Sequence[str]
     classifiers: Mapping[str, Term | None]  # The count of each.
     arities: Mapping[str, int]  # Of the unknown functions of numbers.
+    tables: Mapping[str, tuple[Sort, ...]]  # What each other function with formulas takes.
     points: Mapping[str, Variable]  # The fixed instances and classes.
 
 
@@ -37,22 +37,17 @@ class Names(NamedTuple):
 def names_of(claim: Claim) -> Names:
     terms = [each.term for each in claim.statements]
     (constants, functions), takes = symbols(terms), unknowns(terms)
-    for name, sorts in takes.items():
-        if {*sorts} != {Sort.NUMBER}:
-            raise ValueError(
-                f"{claim.name}: no array or formula can stand for {name}, a function of "
-                f"{in_words(sorts)}; define it in a let, from functions of one instance"
-            )
-    arities = {name: len(sorts) for name, sorts in takes.items()}
+    arities = {name: len(sorts) for name, sorts in takes.items() if {*sorts} == {Sort.NUMBER}}
     written = [each.written for each in claim.statements]
     written += [tree for let in claim.let.values() for tree in (let.head, let.body)]
     parts = (part for term in terms for part in term.parts)
     return Names(
-        [*constants, *functions, *arities],
+        [*constants, *functions, *takes],
         frozenset(name for tree in written for name in names_in(tree)),
         [each.name for each in free_counts(terms)],
         {part.name: part.count for part in parts if is_classifier(part)},
         arities,
+        {name: sorts for name, sorts in takes.items() if name not in arities},
         {
             name: point
             for name in sorted(claim.sorts.fix)

@@ -60,6 +60,8 @@ class Case:
         Naming one of the claim's lets puts a measured value in the place of its formula.
         An unknown function of numbers is a formula in ``t``, or in ``t1``, ``t2``, ..., as in a
         witness. What the claim says of all real numbers is then proved or refuted, not sampled.
+        A function such as ``k(x, x2)`` or ``loss(k, v)`` has an axis for each instance and class
+        that it takes, in that order, and holds numbers or such formulas.
 
     Attributes
     ----------
@@ -187,11 +189,14 @@ class Case:
             return np.array(data.places[name])
         if name in data.formulas:
             return formula_text(self.claim, name, data.formulas[name])
-        return data.functions[name] if name in data.functions else data.constants[name]
+        if name in data.choices:
+            texts = [formula_text(self.claim, name, each) for each in data.choices[name]]
+            return np.array(texts)[data.tables[name]]
+        return {**data.constants, **data.functions, **data.tables}[name]
 
     def _for_numpy(self, name: str) -> Any:
         passed = self._passed(name)
-        if isinstance(passed, str):
+        if isinstance(passed, str) or name in self._data.choices:
             return passed
         array = passed.astype(int if name in {*self._data.whole, *self._data.places} else float)
         return array if array.ndim else array.item()
@@ -214,7 +219,9 @@ class Case:
         constants, functions = symbols([term])
         missing = [name for name in constants if name not in self._data.constants]
         missing += [f"{name}(x)" for name in functions if name not in self._data.functions]
-        missing += [f"{name}(t)" for name in unknowns([term]) if name not in self._data.formulas]
+        for name, takes in unknowns([term]).items():
+            if name not in {*self._data.formulas, *self._data.tables}:
+                missing.append(f"{name}(t)" if {*takes} == {Sort.NUMBER} else name)
         if missing:
             raise ValueError(
                 f"{self.claim.name} needs {', '.join(missing)}; pass a number for a constant, "

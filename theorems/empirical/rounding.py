@@ -7,7 +7,7 @@ show how far rounding can have moved its value, even where large parts cancel.
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -127,11 +127,13 @@ class RoundedRows(Rows):
         """The range that follows from those of the term's parts."""
         value = self._value(term, scope)
         match term:
-            case Variable(_, Sort.NUMBER) | Unknown(is_tabulated=True, count=None):
+            case Variable(_, Sort.NUMBER) | Unknown(numbers=(), count=None):
                 error = self._looked_up(term, scope, self._errors(term))
                 return Range(value - error, value + error)
-            case Unknown(name, operands, is_tabulated=False):
-                return self._range(applied(self.formulas[name], operands), scope)
+            case Unknown(numbers=numbers) if numbers:
+                of = cache(lambda formula: self._range(applied(formula, numbers), scope))
+                low = self._by_formula(term, scope, lambda formula: of(formula)[0])
+                return Range(low, self._by_formula(term, scope, lambda formula: of(formula)[1]))
             case Average():
                 return self._range_of_average(term, scope)
             case Binder(_, Sort.CLASS):

@@ -1,6 +1,7 @@
 """Which averages a proof may take to exist with no further step."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from theorems.kernel.binding import closed
@@ -19,8 +20,8 @@ class Assumptions:
     def __init__(
         self, conjecture: Conjecture, *, vacuous: bool = False, written_out: bool = False
     ) -> None:
-        claimed = conjecture.given if vacuous else (*conjecture.given, conjecture.show)
-        self._terms, self._written_out = (*claimed, *conjecture.mentioned), written_out
+        claimed = replace(conjecture, mentioned=()).assuming(vacuous=vacuous)
+        self._terms, self._written_out = conjecture.assuming(vacuous=vacuous), written_out
         # If so, the distribution may be taken to be finite, and then every average exists.
         self.finite_is_enough = finite_is_enough(map(self.as_proved, claimed))
 

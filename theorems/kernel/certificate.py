@@ -3,15 +3,16 @@
 The evidence may come from anywhere, so the code that reads it from the file is not trusted.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from theorems.kernel import formulas
 from theorems.kernel.check import check
 from theorems.kernel.evaluate import At, World
+from theorems.kernel.existence import assumed_by
 from theorems.kernel.exponents import with_fixed_exponents
-from theorems.kernel.names import counts_in
+from theorems.kernel.names import classes_in, counts_in, unknowns
 from theorems.kernel.proof import Conjecture, Proof
 from theorems.kernel.rejection import require
 from theorems.kernel.terms import Sort, Term, Unknown, Variable
@@ -30,6 +31,23 @@ class Counterexample:
     proofs: Mapping[Term, Proof] = field(default_factory=dict)  # Of the world's truths.
 
 
+@dataclass(frozen=True)
+class Rechecked:
+    """What a certificate was found to show. The name is a label; the claim is what counts."""
+
+    name: str
+    verdict: str
+    given: tuple[str, ...]
+    steps: tuple[str, ...]
+    show: str
+    # For each name in the claim that is a free class or a classifier: its count.
+    classes: Mapping[str, str] = field(default_factory=dict)
+    functions: tuple[str, ...] = ()  # The claim's unknown functions, other than of one instance.
+    # For those among them that take more than numbers: the sort of each argument.
+    takes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    assumes: tuple[str, ...] = ()  # For a proof: which averages it takes to exist, and where.
+
+
 def verdict_of(evidence: Proof | Counterexample) -> str:
     """What it would show."""
     if isinstance(evidence, Proof):
@@ -37,16 +55,31 @@ def verdict_of(evidence: Proof | Counterexample) -> str:
     return "ill-defined" if evidence.ill_defined else "refuted"
 
 
-def confirm(file: Json, evidence: Proof | Counterexample, mentioned: Sequence[Term]) -> Conjecture:
-    """The file's claim, once the evidence is seen to show its verdict."""
-    conjecture = replace(claim_in(file), mentioned=tuple(mentioned))
-    require(file["verdict"] == verdict_of(evidence), "the evidence is for another verdict")
+def confirm(
+    file: Json,
+    evidence: Proof | Counterexample,
+    mentioned: Sequence[Term],
+    spell: Callable[[Term], str],
+) -> Rechecked:
+    """What the evidence shows of the file's claim, if the ``mentioned`` averages exist too."""
+    conjecture, verdict = replace(claim_in(file), mentioned=tuple(mentioned)), verdict_of(evidence)
+    require(file["verdict"] == verdict, "the evidence is for another verdict")
     if isinstance(evidence, Proof):
         check(conjecture, evidence)
+        assumed = assumed_by(conjecture.assuming(vacuous=evidence.vacuous))
     else:
-        world, at, proofs = evidence.world, evidence.at, evidence.proofs
+        world, at, proofs, assumed = evidence.world, evidence.at, evidence.proofs, []
         check_witness(conjecture, world, at, ill_defined=evidence.ill_defined, proofs=proofs)
-    return conjecture
+    claim, terms = file["claim"], conjecture.terms
+    texts = tuple(claim["given"]), tuple(claim["steps"]), claim["show"]
+    tables = classes_in(terms), tuple(unknowns(terms)), takes_in(unknowns(terms))
+    return Rechecked(str(file["name"]), verdict, *texts, *tables, tuple(map(spell, assumed)))
+
+
+def takes_in(functions: formulas.Functions) -> dict[str, tuple[str, ...]]:
+    """The key ``takes``, which leaves out the functions of numbers alone."""
+    mixed = {name: sorts for name, sorts in functions.items() if {*sorts} != {Sort.NUMBER}}
+    return {name: tuple(sort.value for sort in sorts) for name, sorts in mixed.items()}
 
 
 def statement_texts(file: Json) -> list[str]:

@@ -14,7 +14,7 @@ from theorems.kernel.writing_out import joined
 
 def needed_by(citation: Citation) -> list[Term]:
     """The closed statement's first hypotheses: that the lemma's averages exist."""
-    assumed = assumed_by(citation.lemma.assuming)
+    assumed = assumed_by(citation.lemma.assuming())
     return [instantiated(each, citation.replacements) for each in assumed]
 
 

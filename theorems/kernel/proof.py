@@ -67,10 +67,9 @@ class Conjecture:
     uses: tuple["Citation", ...] = field(default=(), compare=False)
     mentioned: tuple[Term, ...] = ()
 
-    @property
-    def assuming(self) -> tuple[Term, ...]:
-        """The terms whose averages are assumed to exist."""
-        return (*self.given, self.show, *self.mentioned)
+    def assuming(self, *, vacuous: bool = False) -> tuple[Term, ...]:
+        """The terms whose averages are assumed to exist. That verdict ignores the conclusion."""
+        return (*self.given, *([] if vacuous else [self.show]), *self.mentioned)
 
     @property
     def statements(self) -> dict[Label, Term]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from theorems import Bound, Case, Claim, load, recheck
+from theorems import Bound, Claim, load, recheck
 from theorems.kernel.names import unknowns
 from theorems.kernel.terms import Sort
 from theorems.notation import E
@@ -147,6 +147,11 @@ def test_a_bound_ranges_over_such_functions(engine):
     assert result.lower == result.upper == 1
 
 
-def test_a_case_says_that_it_takes_no_such_function():
-    with pytest.raises(ValueError, match="a function of 2 instances; define it in a let"):
-        Case(claim((), "E(d(x, x2)) >= 0"), d=[[0]])
+def test_upgrade_keeps_a_name_such_as_x_a_number(run, tmp_path):
+    old = (
+        '[[claim]]\nfunctions = ["s"]\ngiven = "s(1, x) < s(1, x2)"\nshow = "s(1, x) != s(1, x2)"\n'
+    )
+    assert run("check", "mine.toml", claims=old)[0] == 2
+    assert run("upgrade", "mine.toml", claims=old)[0] == 0
+    (read,) = load(tmp_path / "mine.toml")
+    assert unknowns(read.conjecture.terms) == {"s": (N, N)}

@@ -110,7 +110,7 @@ class Template:
         """As a world holds them, with the factors that have been found. Any other is 0."""
         formulas = {}
         for unknown in {part: None for term in terms for part in term.parts if has_formula(part)}:
-            for places in places_of(unknown, found):
+            for places in places_of(unknown, found) if unknown.name in self._summands else ():
                 factors = self._summands[unknown.name].items()
                 sized = ((self._found(name, unknown, places, found), e) for name, e in factors)
                 formula = plus(times(Number(size), each) for size, each in sized if size)

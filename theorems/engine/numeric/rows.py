@@ -29,7 +29,7 @@ from theorems.kernel.terms import (
     is_whole,
     unfold,
 )
-from theorems.language.shapes import is_entry, is_loop, is_quantifier
+from theorems.language.shapes import is_loop, is_quantifier
 
 BLOCK = 2**15
 MOST_TUPLES = 10**8  # Of two instances or more.
@@ -91,6 +91,9 @@ class Rows:
         Decides a closed statement about all real numbers.
     places
         The atom or the class of each free variable that is fixed. It has no axis.
+    choices
+        The formulas of a function that also takes instances or classes. Its array says which
+        holds where.
     """
 
     weights: Array
@@ -98,6 +101,7 @@ class Rows:
     formulas: Mapping[str, Term] = field(default_factory=dict)
     over_the_reals: Callable[[Term], bool] | None = None
     places: Mapping[str, int] = field(default_factory=dict)
+    choices: Mapping[str, Sequence[Term]] = field(default_factory=dict)
     _closed: Scope = field(default_factory=Scope)
 
     def table(self, term: Term) -> Array:
@@ -188,11 +192,13 @@ class Rows:
                 return scope.bound[-1 - index]
             case Variable(name, sort) if sort is not Sort.NUMBER:
                 return self.places[name] if name in self.places else scope.free[name]
-            case Variable() | Unknown(is_tabulated=True):
+            case Variable() | Unknown(numbers=()):
                 return self._looked_up(term, scope, self.arrays[term.name])
-            case Unknown(name, operands):
-                arguments = tuple(self._value(each, scope) for each in operands)
-                value = self._value(self.formulas[name], Scope(bound=arguments))
+            case Unknown():
+                arguments = tuple(self._value(each, scope) for each in term.numbers)
+                value = self._by_formula(
+                    term, scope, lambda f: self._value(f, Scope(bound=arguments))
+                )
                 # The formula may leave out an argument that has no value.
                 return value + 0 * sum(arguments)
             case Average():
@@ -202,11 +208,23 @@ class Rows:
         raise Undecided(f"a {type(term).__name__} has no value in floating point")
 
     def _looked_up(self, term: Term, scope: Scope, array: Array) -> Values:
-        """The numbers of the array that stand at the term's instance and subscripts."""
-        if is_entry(term):
-            places = (self._value(each, scope) for each in (*term.at, *term.subscripts))
-            return array[tuple(np.asarray(each, np.intp) for each in places)]
-        return array.take(self._value(term.operands[0], scope)) if term.operands else array[()]
+        """The numbers of the array that stand at the term's instances and classes."""
+        if not isinstance(term, Unknown):
+            return array[()]
+        if term.takes == (Sort.INSTANCE,):
+            return array.take(self._value(term.operands[0], scope))
+        places = (*term.at, *term.subscripts) if term.is_tabulated else term.places
+        return array[tuple(np.asarray(self._value(each, scope), np.intp) for each in places)]
+
+    def _by_formula(self, term: Unknown, scope: Scope, of: Callable[[Term], Values]) -> Values:
+        """What is made ``of`` the formula that holds at each place."""
+        if not term.places:
+            return of(self.formulas[term.name])
+        chosen = self._looked_up(term, scope, self.arrays[term.name])
+        result: Values = 0.0
+        for position in np.unique(chosen):
+            result = np.where(chosen == position, of(self.choices[term.name][position]), result)
+        return result
 
     def _averages(
         self, average: Average, scope: Scope, bodies: Callable[[Scope], Sequence[Values]]
