@@ -107,21 +107,22 @@ def cases_in(file):
 
 def lines_reached():
     """For each line of the kernel, the tests that run it, the quickest first."""
-    reached, seconds, case = defaultdict(set), {}, None
+    reached, seconds, lines, folder = defaultdict(list), {}, set(), str(KERNEL)
 
-    def trace(frame, *_):
-        if frame.f_code.co_filename.startswith(str(KERNEL)):
-            reached[Path(frame.f_code.co_filename).stem, frame.f_lineno].add(case)
-            return trace
-        return None
+    def note(frame, *_):
+        lines.add((frame.f_code.co_filename, frame.f_lineno))
+        return note
 
     for file in TESTS:
         for case, test in list(cases_in(file)):
             started = time.process_time()
-            sys.settrace(trace)
+            sys.settrace(lambda frame, *_: note if folder in frame.f_code.co_filename else None)
             test()
             sys.settrace(None)
             seconds[case] = time.process_time() - started
+            while lines:
+                path, line = lines.pop()
+                reached[Path(path).stem, line].append(case)
     by_speed = partial(sorted, key=seconds.get)
     return {line: by_speed(cases) for line, cases in reached.items()}, by_speed(seconds)
 
