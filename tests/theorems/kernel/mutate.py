@@ -40,7 +40,7 @@ OPERATORS = {
     **{ast.BitAnd: [ast.BitOr], ast.And: [ast.Or], ast.Or: [ast.And], ast.Eq: [ast.NotEq]},
     **{ast.NotEq: [ast.Eq], ast.Lt: [ast.LtE, ast.GtE], ast.LtE: [ast.Lt, ast.Gt]},
     **{ast.Gt: [ast.GtE, ast.LtE], ast.GtE: [ast.Gt, ast.Lt], ast.In: [ast.NotIn]},
-    **{ast.NotIn: [ast.In], ast.Is: [ast.IsNot], ast.IsNot: [ast.Is]},
+    **{ast.Mod: [ast.Mult], ast.NotIn: [ast.In], ast.Is: [ast.IsNot], ast.IsNot: [ast.Is]},
 }
 PAIRS = [("<", "<="), (">", ">="), ("==", "!="), ("and", "or"), ("+", "-"), ("*", "/")]
 PAIRS += [("implies", "iff"), ("_N", "_C"), ("true", "false"), ("all", "any"), ("min", "max")]
