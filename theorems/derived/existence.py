@@ -74,13 +74,14 @@ class Existing:
         reasons = [self.reason(need, at_hand) for need in needs]
         if not (whole := _together(reasons)):
             return None
-        shown = (self._have(need, reason) for need, reason in zip(needs, reasons, strict=True))
+        shown = (
+            self._have(need, why.moves) for need, why in zip(needs, reasons, strict=True) if why
+        )
         return Reason(whole.guard, tuple(shown))
 
-    def _have(self, statement: Term, reason: Reason | None) -> Have:
-        assert reason
+    def _have(self, statement: Term, moves: Sequence[Move]) -> Have:
         name = self._name()
-        return Have(name, statement, by_logic(name, reason.moves))
+        return Have(name, statement, by_logic(name, moves))
 
     def block(self, name: str, statement: Term) -> Block | None:
         """One that refutes the fact of this name: that some averages do not exist."""
@@ -104,7 +105,7 @@ class Existing:
                 for part in parts:
                     if (inner := self._outright(part, supposed, at_hand)) is None:
                         return None
-                    moves.append(self._have(_implying(supposed, part), Reason(TRUE, inner)))
+                    moves.append(self._have(_implying(supposed, part), inner))
                 return tuple(moves)
         if not (reason := self.reason(statement, at_hand)):
             return None
@@ -138,20 +139,17 @@ class Existing:
             return Reason(TRUE, ())
         if not (isinstance(condition, Binder) and condition.reduction == "exists"):
             moves = self._outright(condition, (), tuple(at_hand))
-            return (
-                None
-                if moves is None
-                else Reason(TRUE, (self._have(condition, Reason(TRUE, moves)),))
-            )
+            if moves is None:
+                return None
+            return Reason(TRUE, (self._have(condition, moves),))
         assumed = self._assumed(condition, at_hand)
         if assumed and assumed.guard == TRUE:
             return assumed
         # Where the claim itself has the average, only its shape is looked at as well.
         guesses = _by_parts(condition) if assumed else self._guesses(condition)
         for axiom, of in guesses:
-            if (derived := self._by_axiom(axiom, of, at_hand)) and (
-                not assumed or derived.guard == TRUE
-            ):
+            derived = self._by_axiom(axiom, of, at_hand)
+            if derived and (derived.guard == TRUE or not assumed):
                 return derived
         return assumed
 
@@ -230,14 +228,11 @@ def _ways(
             patterns = (p for p in body_at(statement, variable).parts if p.op == condition.op)
             inside = [p for p in patterns if variable.name in names_in([p])]
             found = [each for p in inside for each in _facing(p, condition, variable)]
-            for value in dict.fromkeys(found if inside else at_hand):
-                if (
-                    is_among(value, variable.count)
-                    if variable.count
-                    else value.sort is variable.sort
-                ):
-                    for guards, values in _ways(body_at(statement, value), condition, at_hand):
-                        yield guards, [(statement, value), *values]
+            for value in (
+                e for e in dict.fromkeys(found if inside else at_hand) if _fits(e, variable)
+            ):
+                for guards, values in _ways(body_at(statement, value), condition, at_hand):
+                    yield guards, [(statement, value), *values]
         case Apply("implies", (guard, then)):
             for guards, values in _ways(then, condition, at_hand):
                 yield [guard, *guards], values
@@ -246,6 +241,10 @@ def _ways(
                 yield from _ways(part, condition, at_hand)
         case _ if statement == condition:
             yield [], []
+
+
+def _fits(value: Term, variable: Variable) -> bool:
+    return is_among(value, variable.count) if variable.count else value.sort is variable.sort
 
 
 def _facing(pattern: Term, term: Term, variable: Variable) -> Iterator[Term]:

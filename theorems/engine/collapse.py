@@ -13,7 +13,7 @@ from typing import NamedTuple
 from theorems.engine.findings import Collapse
 from theorems.engine.investigation import provers_for
 from theorems.engine.minimal import minimal
-from theorems.engine.polarity import speaks_of_reals
+from theorems.engine.polarity import is_over_reals
 from theorems.engine.prove.prover import Depth
 from theorems.engine.refute.layout import Layout, all_averages
 from theorems.engine.refute.sizes import Sized
@@ -22,8 +22,17 @@ from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.binding import free_variables, instance, numbered_class, total
 from theorems.kernel.names import free_counts
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import FALSE, ZERO, Apply, Number, Sort, Term, TooLarge, Variable
-from theorems.language.shapes import is_tabulated
+from theorems.kernel.terms import (
+    FALSE,
+    ZERO,
+    Apply,
+    Number,
+    Sort,
+    Term,
+    TooLarge,
+    Unknown,
+    Variable,
+)
 
 SIZES = (2, 3, 4)  # Of each count, in the search for a model.
 
@@ -50,7 +59,7 @@ def collapse_in(
     given: Sequence[Term], silent: Collection[int], names: Collection[str], solver: Solver
 ) -> Collapse | None:
     """For one of the ``names``. The ``silent`` hypotheses hold for all of some free name."""
-    usable = {i: each for i, each in enumerate(given) if not speaks_of_reals(each)}
+    usable = {i: each for i, each in enumerate(given) if not any(map(is_over_reals, each.parts))}
     suspects = [i for i in silent if i in usable]
     directions = _directions([usable[i] for i in suspects], names)
     with suppress(OutOfTime, TooLarge):
@@ -119,12 +128,20 @@ def _directions(hypotheses: Sequence[Term], names: Collection[str]) -> list[Dire
     sorts = {each.sort for hypothesis in hypotheses for each in free_variables(hypothesis)}
     found: dict[Direction, None] = {}
     for part in (part for hypothesis in hypotheses for part in hypothesis.parts):
-        is_named = is_tabulated(part) and part.name in names
-        if is_named and not any(isinstance(each, Number) for each in part.operands):
-            variables = [_variable(i, each) for i, each in enumerate(part.operands)]
-            value = part.with_operands(variables)
-            found |= dict.fromkeys(Direction(value, v) for v in variables if v.sort in sorts)
+        if isinstance(part, Unknown) and part.name in names and _can_be_moved(part):
+            operands = enumerate(part.operands)
+            value = part.with_operands(
+                [e if e in part.numbers else _variable(i, e) for i, e in operands]
+            )
+            places = (each for each in free_variables(value) if each.sort in sorts)
+            found |= dict.fromkeys(Direction(value, each) for each in places)
     return list(found)
+
+
+def _can_be_moved(value: Unknown) -> bool:
+    """Whether it has no numeral for a class, and its numbers are the same at every place."""
+    are_constant = not any(each.reach or free_variables(each) for each in value.numbers)
+    return are_constant and not any(isinstance(each, Number) for each in value.subscripts)
 
 
 def _variable(number: int, like: Term) -> Variable:

@@ -1,7 +1,7 @@
 """``uses``: which claim is meant, and what is to stand for its names."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import Any, Protocol, runtime_checkable
 
@@ -236,7 +236,8 @@ class _Replacer:
         lets, hypotheses = self._reader.definitions, len(self._claim.given)
         trees = [*(each.written for each in self._claim.statements), *statements]
         others = [(tree, Sort.CONDITION) for tree in trees[hypotheses:]]
-        sorts = learn_sorts(lets, trees[:hypotheses], others, self._reader.declared)
+        declared = replace(self._reader.declared, of_instances=self._claim.sorts.of_instances)
+        sorts = learn_sorts(lets, trees[:hypotheses], others, declared)
         for name in sorted(names_in(self._claim.conjecture.terms)):
             if sorts.counts.get(name) != self._claim.sorts.counts.get(name):
                 raise self._place.error(

@@ -125,7 +125,7 @@ class PlainClaim(Problem):
             slips = self._add_proof(
                 reader, given, [*steps, show], lemma_names(uses, self.known_lemmas())
             )
-        if steps and self.sorts.counts:
+        if steps and (self.sorts.counts or self.sorts.of_instances):
             slips += changes_by_steps(reader, given, steps, show, self.sorts)
         self.heed(slips)
         cited = read_uses(uses, self, reader, self.known_lemmas())

@@ -282,7 +282,7 @@ def _member(term: Term) -> Member | None:
     """What stands for the term among the kinds, if it could be a class."""
     if term.sort is Sort.CLASS:
         return term.count
-    return term.name if (isinstance(term, Variable) or is_function(term)) else None
+    return term.name if isinstance(term, Variable) or is_function(term) else None
 
 
 def _described(shape: Shape) -> str:

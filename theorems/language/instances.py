@@ -27,12 +27,6 @@ class Instances:
     def is_one(self, at: Passed) -> bool:
         return self._is_declared(at) or is_spelt_as_an_instance(at.name)
 
-    def may_be_one(self, at: Passed) -> bool:
-        """What is under ``fix`` may as well be a number, so there the spelling must say so."""
-        return self.is_one(at) and (
-            at.name not in self._sorts.fix or is_spelt_as_an_instance(at.name)
-        )
-
     def _is_declared(self, at: Passed) -> bool:
         is_ours = at.name.startswith("#")  # No writer can use such a name.
         return is_ours or at.is_of_a_loop or at.name in (*self._sorts.instances, *self._sorts.fix)

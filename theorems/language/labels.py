@@ -28,7 +28,7 @@ def has_losses(trees: Iterable[Syntax]) -> bool:
 def labels_in(given: Iterable[Term], fix: Collection[str]) -> frozenset[str]:
     """The constants and functions that a hypothesis plainly makes 1 or -1 throughout."""
     subjects = filter(None, map(_subject, _conjuncts(given)))
-    named = (each for each in subjects if (isinstance(each, Variable) or is_function(each)))
+    named = (each for each in subjects if isinstance(each, Variable) or is_function(each))
     return frozenset(each.name for each in named if set(each.instances).isdisjoint(fix))
 
 

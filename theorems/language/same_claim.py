@@ -35,8 +35,8 @@ def changes_by_steps(
                 f"this step would make {new[0]} a whole number, which the claim does not; add the "
                 f"hypothesis sum(1 for k in range({new[0]})) == {new[0]}, or leave the step out"
                 if new
-                else "this step would make a name of the claim a class, or one of another count; "
-                "use the name in that way in a hypothesis, or use it here as the claim does"
+                else "this step would make a name of the claim a class, one of another count or an "
+                "instance; use the name in that way in a hypothesis, or here as the claim does"
             )
             yield Slip(Kind.STEP, step.written.place, problem, new)
             return

@@ -2,7 +2,7 @@
 
 from typing import TypeGuard
 
-from theorems.kernel.terms import Binder, Sort, Term, Unknown
+from theorems.kernel.terms import Average, Binder, Sort, Term, Unknown
 
 
 def is_tabulated(term: Term) -> TypeGuard[Unknown]:
@@ -43,3 +43,8 @@ def is_over_classes(term: Term) -> TypeGuard[Binder]:
 def is_quantifier(term: Term) -> TypeGuard[Binder]:
     """An ``all`` or ``any`` over the reals or the instances."""
     return isinstance(term, Binder) and term.reduction in ("all", "any") and not term.count
+
+
+def is_total(term: Term) -> TypeGuard[Binder]:
+    """An average, or any reduction over classes."""
+    return isinstance(term, Average) or is_over_classes(term)

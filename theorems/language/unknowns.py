@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from theorems.kernel.binding import instance
-from theorems.kernel.terms import Sort, Term, Unknown
+from theorems.kernel.terms import Sort, Term, Unknown, Variable
 from theorems.language.classes import Classes, Elaborate
 from theorems.language.errors import Place
 from theorems.language.instances import Instances
@@ -116,10 +116,13 @@ class UnknownLearner(Unknowns):
         self, argument: Argument, how_many: int, tree: Syntax, scope: Scope, depth: int
     ) -> Measured:
         at = self._bare_name(tree, scope)
-        if at and how_many > 1 and self._instances.may_be_one(at):
+        if at and how_many > 1 and self._instances.is_one(at):
             self._kinds.join(argument, at.name)
             self._names.setdefault(at.name, []).append(at)
-            return Measured(instance(at.name if at.name in self._sorts.fix else at.as_instance))
+            if at.name not in self._sorts.fix:
+                return Measured(instance(at.as_instance))
+            self._classes.may_be_a_class(argument, Variable(at.name), at.place)
+            return Measured(instance(at.name))
         operand = self._elaborate(tree, scope, depth + 1, None)
         if operand.term.sort is not Sort.CLASS:
             require_sort(operand, Sort.NUMBER, scope.place_of(tree))
@@ -131,20 +134,15 @@ class UnknownLearner(Unknowns):
         """A name that is spelt as an instance is one if the claim shows so anywhere."""
         is_alone = all(first.role is not Role.INSTANCE for first in self._roles.values())
         in_hypotheses = {name for term in given for name in term.instances}
-        sure, doubtful = set[Argument](), set[str]()
+        sure, doubtful = set(declared.of_instances), set[str]()
         for name, uses in self._names.items():
-            kind = self._kinds.kind_of(name)
+            kind, is_fixed = self._kinds.kind_of(name), name in declared.fix
             role = self._roles[name].role if name in self._roles else None
-            is_averaged = name not in declared.fix and any(at.average != OUTSIDE for at in uses)
+            is_averaged = not is_fixed and any(at.average != OUTSIDE for at in uses)
             is_a_number = role is not None or not self._of_numbers.isdisjoint(kind)
-            if (
-                role is Role.INSTANCE
-                or name in declared.instances
-                or (is_averaged and is_alone and not is_a_number)
-            ):
+            is_shown = role is Role.INSTANCE or name in declared.instances
+            if is_shown or (is_averaged and is_alone and not is_a_number):
                 sure.update(each for each in kind if isinstance(each, Argument))
-            elif not (is_a_number or name in declared.fix) and (
-                is_averaged or name in in_hypotheses
-            ):
+            elif (is_averaged or name in in_hypotheses) and not (is_a_number or is_fixed):
                 doubtful.add(name)
         return replace(declared, of_instances=frozenset(sure), doubtful=frozenset(doubtful))

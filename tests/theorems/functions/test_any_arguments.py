@@ -42,6 +42,9 @@ def claim(given, show, **more):
         ),
         (SYMMETRIC, "loss(j, a) > loss(h(x), a)", {}, (K, N)),
         ("K == 2", "loss(0, a) <= sum(loss(k, a) for k in range(K))", {}, (K, N)),
+        ("s(a, best) > f(best)", "E(s(a, x)) > 0", {"fix": "best"}, (N, X)),
+        ("s(a, best) > 0", "E(s(a, x)) > 0", {"fix": "best"}, (N, X)),
+        ("loss(j, a) > 0", "sum(loss(k, a) for k in range(K)) > 0", {"fix": "j"}, (K, N)),
         # These have always been about numbers.
         ((), "s(x, y) > 0", {}, (N, N)),
         ("s(x, a) > x", "s(x, a) > 0", {}, (N, N)),
@@ -155,3 +158,22 @@ def test_upgrade_keeps_a_name_such_as_x_a_number(run, tmp_path):
     assert run("upgrade", "mine.toml", claims=old)[0] == 0
     (read,) = load(tmp_path / "mine.toml")
     assert unknowns(read.conjecture.terms) == {"s": (N, N)}
+
+
+def test_help_makes_no_name_an_instance():
+    with pytest.raises(ValueError, match="this step would make a name"):
+        claim("s(1, x) < s(1, x2)", "a > 0", steps="f(x) == f(x)")
+    lemma = {"claim": Claim(given="f(x) >= 0", show="E(f(x)) >= 0"), "f(x2)": "s(a, x2)**2"}
+    assert claim((), "E(s(a, x)**2) >= 0", uses=[lemma]).uses
+
+
+@pytest.mark.parametrize(
+    ("given", "show"),
+    [
+        ("d(x, x2) <= d(x, x3)", "d(x, x2) == d(x, x)"),  # Meant: x2 is nearest to x.
+        ("loss(j, a) <= loss(k, a)", "sum(loss(k, a) for k in range(K)) <= K*loss(j, a)"),
+    ],
+)
+def test_a_hypothesis_that_makes_such_a_function_constant_is_refused(engine, given, show):
+    with pytest.raises(ValueError, match="the same at all"):
+        engine.check(claim(given, show))

@@ -83,10 +83,8 @@ class Averages:
 
     def justified(self, move: Lift, facts: Sequence[Term]) -> tuple[Move, Term]:
         """An allowed move with what it needs, and its fact. That holds where its averages exist."""
-        reason, conclusion = (
-            self.existing.before(move, _variables_in(facts)),
-            sides(move).conclusion,
-        )
+        reason = self.existing.before(move, _variables_in(facts))
+        conclusion = sides(move).conclusion
         assert reason
         if not reason.moves:
             return move, conclusion

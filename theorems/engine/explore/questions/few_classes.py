@@ -32,7 +32,7 @@ from theorems.kernel.terms import (
     Variable,
 )
 from theorems.kernel.writing_out import JOINED_BY, entry_name, joined
-from theorems.language.shapes import is_classifier, is_entry, is_function, is_tabulated
+from theorems.language.shapes import is_classifier, is_entry, is_tabulated
 
 Places = Mapping[Term, Term]  # The number of each free class.
 
@@ -195,9 +195,7 @@ class FewClasses:
             if isinstance(p, Variable) and p.name in family.constants and p.sort is Sort.NUMBER
         ]
         constants = [*numbers, *(each for each in entries if not each.at), *self._placed]
-        functions = [
-            p for p in self._parts if (is_function(p) or is_classifier(p)) or (is_entry(p) and p.at)
-        ]
+        functions = [p for p in self._parts if is_tabulated(p) and p.at]
         sizes = {
             each.name: size for each, size in self._sizes.items() if isinstance(each, Variable)
         }

@@ -22,13 +22,12 @@ from theorems.kernel.terms import (
     SIGNS,
     ZERO,
     Apply,
-    Average,
     Number,
     Sort,
     Term,
     Variable,
 )
-from theorems.language.shapes import has_formula, is_over_classes, is_quantifier
+from theorems.language.shapes import has_formula, is_quantifier, is_total
 
 MOST_CHOICES = 40
 PLAIN = tuple(
@@ -53,11 +52,7 @@ class Universal:
             body = body_at(body, self.numbers[-1])
         self.body = body
         parts = dict.fromkeys(part for part in subterms(body) if self._holds_a_number(part))
-        self._patterns = [
-            part
-            for part in parts
-            if (isinstance(part, Average) or has_formula(part) or is_over_classes(part))
-        ]
+        self._patterns = [part for part in parts if has_formula(part) or is_total(part)]
         self._comparisons = [part for part in parts if part.op in SIGNS and part.reach == 0]
 
     def _holds_a_number(self, term: Term) -> bool:

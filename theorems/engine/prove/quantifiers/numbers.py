@@ -18,7 +18,7 @@ from theorems.kernel.names import names_in, subterms
 from theorems.kernel.proof import Support
 from theorems.kernel.quantifier_rules import support
 from theorems.kernel.terms import SIGNS, Apply, Average, Number, Sort, Term, Unknown, Variable
-from theorems.language.shapes import has_formula, is_over_classes, is_quantifier
+from theorems.language.shapes import has_formula, is_quantifier, is_total
 
 MOST_COMPARED = 40
 LARGE = 10**6
@@ -236,8 +236,8 @@ class Numbers:
 
 
 def _is_a_value(term: Term) -> bool:
-    return has_formula(term) or isinstance(term, Average) or is_over_classes(term)
+    return has_formula(term) or is_total(term)
 
 
 def _is_a_mean(point: Term) -> bool:
-    return any((isinstance(part, Average) or is_over_classes(part)) for part in subterms(point))
+    return any(map(is_total, subterms(point)))

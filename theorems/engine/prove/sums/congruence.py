@@ -9,8 +9,8 @@ from theorems.engine.prove.sums.matching import is_same_node
 from theorems.engine.prove.sums.rules import is_about_classes
 from theorems.engine.prove.sums.writer import Lemma, Writer
 from theorems.engine.rewriting import basic_parts
-from theorems.kernel.terms import SIGNS, Average, Number, Term, is_class
-from theorems.language.shapes import is_entry, is_over_classes
+from theorems.kernel.terms import SIGNS, Number, Term, is_class
+from theorems.language.shapes import is_entry, is_total
 
 MOST_PAIRS = 150
 
@@ -51,11 +51,7 @@ def about_equal_classes(writer: Writer, terms: Sequence[Term]) -> Iterator[Lemma
             is_same_node(a, b) and all(map(are_alike, a.operands, b.operands)) and not is_class(a)
         )
 
-    values = [
-        each
-        for each in basic_parts(terms)
-        if (isinstance(each, Average) or is_entry(each) or is_over_classes(each))
-    ]
+    values = [each for each in basic_parts(terms) if is_entry(each) or is_total(each)]
     pairs = [pair for pair in combinations(values, 2) if are_alike(*pair)] if linked else []
     return (writer.axiom("congruence", *equal_classes(*pair)) for pair in pairs[:MOST_PAIRS])
 
