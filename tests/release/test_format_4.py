@@ -52,3 +52,17 @@ def test_a_kept_proof_still_follows_from_its_reasons(engine):
     explanation = engine.explain(claim)
     assert (explanation.result.verdict, explanation.result.notes) == ("proved", ())
     assert "by (probability), rho(x) >= 0" in str(explanation)
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict", "last"),
+    [
+        ("average-of-a-step", "proved", "exists(E(g(x)**2 + 1))"),
+        ("behind-a-guard", "proved", "exists(E(abs(f(x))))"),
+        ("lemma-beside-pairs", "proved", "exists(E(ind(f(x) > 0)**2))"),
+        ("member-of-a-family", "vacuous", "all(implies(t > 0, exists(E(t*f(x)))) for t in reals)"),
+    ],
+)
+def test_a_kept_certificate_says_which_averages_it_has_assumed(name, verdict, last):
+    found = recheck((KEPT / "averages" / f"{name}.json").read_bytes())
+    assert (found.verdict, found.assumes[-1]) == (verdict, last)

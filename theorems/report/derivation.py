@@ -69,7 +69,8 @@ class _Derivation:
         return reason
 
     def _side_conditions(self) -> list[Line]:
-        blocks = [block for goal, block in self._proof.blocks.items() if goal.definedness]
+        of_the_claim = (each for each in self._proof.blocks if each.part is not Part.LEMMA)
+        blocks = [self._proof.blocks[goal] for goal in of_the_claim if goal.definedness]
         if not blocks:
             return []
         used = {label for block in blocks for label in sources_of(block)}
