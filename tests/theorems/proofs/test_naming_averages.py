@@ -1,5 +1,7 @@
 """Help may name any average that is seen to exist, and assumes none."""
 
+import re
+
 import pytest
 
 from theorems import Claim, recheck
@@ -41,6 +43,15 @@ def test_what_is_bounded_or_dominated_exists(engine, given, average):
     claim = Claim(given=given, steps=f"{average} + 1 > 0", show=PAIRS, functions="phi")
     result = engine.check(claim, certify=True)
     assert recheck(result.certificate).assumes[-1] == "exists(E(abs(f(x) - f(x2))))"
+
+
+def test_a_lower_moment_is_bounded_whole_and_not_part_by_part(engine):
+    error = "abs((1 - a(x))*eta(x) + b(x)*(1 - eta(x)) - s(x))"
+    given = [f"0 <= {name}(x) <= 1" for name in ("a", "b", "eta")]
+    claim = Claim(given=[*given, f"E({error}**2) <= 1"], steps=f"E({error}) + 1 > 0", show=PAIRS)
+    certificate = engine.check(claim, certify=True).certificate
+    dominated = re.findall(r'"dominated",\s*"of": \[\s*"(.*)"', certificate)
+    assert dominated == [f"exists(E({error}))"]
 
 
 @pytest.mark.parametrize("key", ["proof", "steps"])

@@ -108,10 +108,17 @@ class Averages:
         return Use(str(label), label, {})
 
     def _guesses(self, condition: Binder) -> Iterator[tuple[str, tuple[Term, ...]]]:
-        """By its shape, then with the parts that the hypotheses bound, and last by the others."""
-        yield "exists", (condition,)
+        """By a higher moment, by its shape, by bounds on its parts, and last by other averages."""
         drawn, body = opened(condition)
         names = [each.name for each in drawn]
+        assumed = self._assumed_integrands(drawn)
+
+        def dominated_by(integrands: Sequence[Term]) -> tuple[str, tuple[Term, ...]]:
+            sizes = (Apply("abs", each) for each in integrands)
+            return "dominated", (condition, average_over(names, LARGE * plus([ONE, *sizes])))
+
+        yield from (dominated_by([each]) for each in assumed if _is_a_power_of(each, body))
+        yield "exists", (condition,)
         bounded = [
             average_over(names, each)
             for part in dict.fromkeys(_factors(body, names))
@@ -120,8 +127,8 @@ class Averages:
         ]
         if bounded:
             yield "exists", (condition, *bounded)
-        for sizes in self._dominating(drawn):
-            yield "dominated", (condition, average_over(names, LARGE * plus([ONE, *sizes])))
+        for start in range(0, min(len(assumed), MOST_DOMINATING**2), MOST_DOMINATING):
+            yield dominated_by(assumed[start : start + MOST_DOMINATING])
 
     def _bound(self, part: Term, drawn: Sequence[Variable]) -> Term | None:
         """One for its size: often its value where each function is at an end of its range."""
@@ -146,17 +153,22 @@ class Averages:
                     ends += [end] if inner is side else [end, folded("neg", end)]
         return list(dict.fromkeys(ends))
 
-    def _dominating(self, drawn: Sequence[Variable]) -> Iterator[list[Term]]:
-        """The sizes of the integrands whose averages are assumed outright, a few at a time."""
+    def _assumed_integrands(self, drawn: Sequence[Variable]) -> list[Term]:
+        """Those whose averages are assumed outright, at these instances."""
         assumed = (each for each in self._assumptions.parts if each.op == "exists over")
-        sizes: list[Term] = [
-            Apply("abs", body_at(each, *at))
+        return [
+            body_at(each, *at)
             for each in assumed
             if isinstance(each, Binder)
             for at in islice(permutations(drawn, each.binds), 2)
         ]
-        starts = range(0, min(len(sizes), MOST_DOMINATING**2), MOST_DOMINATING)
-        return (sizes[start : start + MOST_DOMINATING] for start in starts)
+
+
+def _is_a_power_of(term: Term, base: Term) -> bool:
+    match term:
+        case Apply("**", (its_base, Number(n))):
+            return n > 1 and its_base in (base, Apply("abs", base))
+    return False
 
 
 def _is_a_value(term: Term) -> TypeGuard[Unknown]:
