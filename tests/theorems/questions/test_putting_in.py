@@ -1,6 +1,7 @@
 """What "attained" and "exact" trust: a statement with a family put in says what evaluation does."""
 
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 import pytest
@@ -48,6 +49,34 @@ def test_it_agrees_with_plain_python():
             assert World({"R": cap}, [], []).value(term, {}) == expected
             outcomes.append(expected)
     assert 0.1 < sum(outcomes) / len(outcomes) < 0.9
+
+
+def test_the_first_case_that_applies_is_taken():
+    cases = [
+        FamilyCase(Claim(show=condition).show.term, Family({"a": number(a)}, [number("1")], [{}]))
+        for condition, a in [("R > 2", "R - 4"), ("R > 0", "3/2 - R"), ("R > 9", "R + 1")]
+    ]
+    term = are_witnesses(cases, [], Claim(show="a > 0").show.term)
+    for cap in (Fraction(n, 2) for n in range(-4, 12)):
+        a = cap - 4 if cap > 2 else 1.5 - cap if cap > 0 else cap + 1
+        assert World({"R": cap}, [], []).value(term, {}) == (a > 0)
+
+
+def test_named_classes_are_distinct_and_need_room():
+    j, k = (Variable(name, Sort.CLASS, Variable("K")) for name in ("c1", "c2"))
+    family = Family({"j": j, "k": k}, [number("1")], [{}], named_classes=((j, k),))
+    for show, count in product(["j != k", "j == k"], [1, 2, 3]):
+        term = is_witness(family, [], Claim(given="p[j] + p[k] >= 0", show=show).show.term)
+        world = World({"K": Fraction(count)}, [], [])
+        holds = all(world.value(term, at) for at in world.placements(term))
+        assert holds == (show == "j != k" and count >= 2)
+
+
+def test_a_family_may_set_a_count_and_a_vector():
+    k = Variable("k", Sort.CLASS, number("3"))
+    family = Family({"K": number("3"), "p": number("R")}, [number("1")], [{}], {}, {"p": (k,)})
+    term = is_witness(family, [], Claim(show="sum(p[k] for k in range(K)) == 6").show.term)
+    assert [World({"R": Fraction(r)}, [], []).value(term, {}) for r in (2, 3)] == [True, False]
 
 
 def verdict(engine, statement, *given):
