@@ -48,7 +48,7 @@ def test_a_huge_exponent_is_refused_before_it_is_worked_out(base):
 @pytest.mark.parametrize("name", ["exp of sum", "log of product"])
 def test_every_multiple_must_be_whole(name):
     with pytest.raises(Rejected, match="not a whole number"):
-        axiom(name, "c", "a", "1", "b", "1/2", "d", "1")
+        axiom(name, "c", "a", "1", "b", "1/2")
 
 
 @pytest.mark.parametrize("arguments", [("exp of sum", "c", "a", "1"), ("log tangent", "a")])

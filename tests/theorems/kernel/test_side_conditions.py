@@ -1,6 +1,7 @@
 """Side conditions that no honest proof comes near, and that few files can break."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -70,6 +71,20 @@ def test_a_lemma_needs_all_its_hypotheses_and_all_its_averages():
     checker.cite(1, Citation("n", lemma), check(lemma, Proof({SHOW: BY_SIGNS})))
     need = checker.open_goals[Label(Part.LEMMA, 1, definedness=True)]
     assert need == term("exists(E(f(x))) and exists(E(g(x)))")
+
+
+def test_a_lemma_needs_the_averages_of_its_conclusion():
+    lemma, checker = Conjecture((), (), term("exp(E(f(x))) > 0")), Checker(trivial(TIES))
+    checker.cite(1, Citation("n", lemma), check(lemma, Proof({SHOW: BY_SIGNS})))
+    need = checker.open_goals[Label(Part.LEMMA, 1, definedness=True)]
+    assert term("exists(E(f(x)))") in need.parts
+
+
+def test_what_only_looks_like_a_theorem_is_no_lemma():
+    lemma = Conjecture((), (), term("1 <= 0"))
+    lookalike = SimpleNamespace(conjecture=lemma, proof=Proof({}))
+    with pytest.raises(Rejected, match="not proved"):
+        Checker(trivial()).cite(1, Citation("n", lemma), lookalike)
 
 
 def test_an_average_that_is_dropped_brings_no_count():
