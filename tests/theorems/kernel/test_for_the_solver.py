@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from math import prod
 from random import Random
 
@@ -79,9 +80,15 @@ def test_what_can_hold_is_never_a_contradiction(text):
     assert is_satisfiable(read(text))
 
 
+@pytest.mark.parametrize("op", ["<", "<=", ">=", ">"])
+def test_the_sign_of_a_product_is_told_by_its_factors(op):
+    for a, b in product((-1, 0, 1), repeat=2):
+        assert is_satisfiable(read(f"a*b {op} 0 and a == {a} and b == {b}")) == eval(f"a*b {op} 0")
+
+
 def test_a_hidden_term_keeps_no_more_than_its_sign():
-    size, product = read("abs(a)", None), read("a*b", None)
-    assert is_satisfiable(read("abs(a) == 0"), read("a*b < 0"), hidden=[size, product])
+    size, both = read("abs(a)", None), read("a*b", None)
+    assert is_satisfiable(read("abs(a) == 0"), read("a*b == -1"), hidden=[size, both])
     assert not is_satisfiable(read("abs(a) < 0"), hidden=[size])
 
 
