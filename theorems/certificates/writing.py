@@ -30,6 +30,7 @@ from theorems.kernel.proof import (
 )
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import ONE, Sort, Term
+from theorems.language.entry_names import array_of
 from theorems.language.formulas import parameters
 
 
@@ -125,7 +126,7 @@ def _on_reals(contents: Contents, spell: Callable[[Term], str]) -> Json:
     functions = {}
     arities = {f: t.count(Sort.NUMBER) for f, t in unknowns(contents.conjecture.terms).items()}
     for key, formula in on_reals.functions.items():
-        if (name := key.partition("[")[0]) in arities:
+        if (name := array_of(key)) in arities:
             numbers = parameters(name, arities[name])
             inside = ", ".join(each.name for each in numbers)
             functions[f"{key}({inside})" if numbers else key] = spell(applied(formula, numbers))

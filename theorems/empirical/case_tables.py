@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from theorems.claims import Claim
 from theorems.kernel.terms import Number, Sort, Term
 from theorems.kernel.writing_out import entry_name
+from theorems.language.entry_names import array_of, subscripts_of
 from theorems.language.formulas import in_words
 from theorems.language.sorts import Argument
 
@@ -51,10 +52,10 @@ class Formulas(Mapping[str, Term]):
         self._plain, self._tables, self._choices, self._as_typed = plain, tables, choices, as_typed
 
     def __getitem__(self, key: str) -> Term:
-        name, _, inside = key.rstrip("]").partition("[")
-        if not inside:
+        name, places = array_of(key), subscripts_of(key)
+        if not places:
             return self._plain[name]
-        cell = self._tables[name][tuple(map(int, inside.split(",")))]
+        cell = self._tables[name][places]
         if name in self._choices:
             return self._choices[name][cell]
         return Number(self._as_typed(cell, name).item())

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from theorems.kernel.binding import applied, instance
 from theorems.kernel.terms import Number, Sort, Term, Unknown, Variable
+from theorems.language.entry_names import array_of, subscripts_of
 
 _NOUNS = {
     Sort.NUMBER: ("a real number", "real numbers"),
@@ -32,9 +33,8 @@ def named_formulas(
     for name, sorts in takes.items():
         numbers = parameters(name, sorts.count(Sort.NUMBER))
         for key, formula in formulas.items():
-            function, _, inside = key.rstrip("]").partition("[")
-            if function == name:
-                places, unplaced = map(int, inside.split(",")), iter(numbers)
+            if array_of(key) == name:
+                places, unplaced = iter(subscripts_of(key)), iter(numbers)
                 arguments = [
                     next(unplaced) if sort is Sort.NUMBER else _place(next(places), sort)
                     for sort in sorts

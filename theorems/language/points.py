@@ -13,6 +13,7 @@ from theorems.kernel.evaluate import At, World
 from theorems.kernel.names import has_classes, names_in
 from theorems.kernel.terms import TRUE, ZERO, Apply, Average, Sort, Term, Unknown, Variable, entry
 from theorems.kernel.writing_out import joined
+from theorems.language.entry_names import array_of
 from theorems.language.shapes import is_function
 
 
@@ -129,7 +130,7 @@ class Points:
     def placed(self, world: World, at: At) -> dict[str, int]:
         """Where the free variables stand in a witness, with each fixed one at a marked place."""
         places = dict(at)
-        held = {name.partition("[")[0] for name in (*world.constants, *world.values[0])}
+        held = {array_of(name) for name in (*world.constants, *world.values[0])}
         for point, mark in (self._marks | self._marks_of_the_aim).items():
             if mark.name not in held:
                 continue  # The question that the witness answers did not need it.
@@ -153,7 +154,7 @@ class Points:
         if not self._fix:
             return dict(values)
         names = names_in([*self._given, *self._others])
-        return {name: value for name, value in values.items() if name.partition("[")[0] in names}
+        return {name: value for name, value in values.items() if array_of(name) in names}
 
 
 def _is_positive(mark: Term) -> Term:

@@ -21,6 +21,7 @@ from theorems.kernel.terms import (
     Unknown,
     Variable,
 )
+from theorems.language.entry_names import array_of, subscripts_of
 from theorems.language.shapes import is_entry, is_quantifier
 from theorems.language.syntax import Call, Literal, Loop, Name, Operator, Reduction, Syntax
 
@@ -116,9 +117,10 @@ def binder_over(term: Binder, taken: Collection[str], write: Callable[[Term], Sy
 
 def named(name: str, arguments: tuple[Syntax, ...] = ()) -> Syntax:
     """A constant or a function's value. The name may be that of an entry, such as ``T[0,1]``."""
-    array, _, inside = name.rstrip("]").partition("[")
-    subscripts = tuple(Literal(Fraction(each)) for each in inside.split(",") if each)
-    return Call(array, arguments, subscripts=subscripts) if arguments or inside else Name(name)
+    subscripts = tuple(Literal(Fraction(each)) for each in subscripts_of(name))
+    if arguments or subscripts:
+        return Call(array_of(name), arguments, subscripts=subscripts)
+    return Name(name)
 
 
 def node_over(term: Term, operands: tuple[Syntax, ...]) -> Syntax:

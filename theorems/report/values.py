@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import log10
 
 from theorems.kernel.reals import Interval, Undecided, decimal_context
+from theorems.language.entry_names import array_of, subscripts_of
 from theorems.language.exact import Exact, enclose, is_rational, number_text, tidy
 from theorems.language.parser import parse
 from theorems.language.printer import text
@@ -71,9 +72,7 @@ def assigned(values: Mapping[str, Exact]) -> Phrase:
     """Entries such as ``T[0,1]`` are gathered into their arrays, row by row."""
     arrays: dict[str, dict[tuple[int, ...], Exact]] = {}
     for name, value in values.items():
-        array, _, inside = name.rstrip("]").partition("[")
-        subscripts = tuple(int(each) for each in inside.split(",") if each)
-        arrays.setdefault(array, {})[subscripts] = value
+        arrays.setdefault(array_of(name), {})[subscripts_of(name)] = value
     return joined([Name(name), EQUALS, *_nested(entries)] for name, entries in arrays.items())
 
 

@@ -14,6 +14,7 @@ from theorems.kernel.specialising import specialised
 from theorems.kernel.terms import SIGNS, Average, Binder, Number, Sort, Term, Variable
 from theorems.kernel.writing_out import entry_name
 from theorems.language.claim import Bound, PlainClaim, Problem
+from theorems.language.entry_names import array_of
 from theorems.language.exact import Exact, tidy
 from theorems.language.printer import Level, as_written, level, text
 from theorems.language.reader import Statement
@@ -72,7 +73,7 @@ class _Working:
 
     def _has_a_value(self, term: Term) -> bool:
         """Taken out of its loop, a quantified number would pass for a constant."""
-        known = {name.partition("[")[0] for name in self._witness.constants}
+        known = {array_of(name) for name in self._witness.constants}
         return term.sort is Sort.NUMBER and known.issuperset(symbols([term])[0])
 
     def _distribution(self) -> list[Phrase]:

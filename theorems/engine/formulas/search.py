@@ -26,6 +26,7 @@ from theorems.kernel.proof import SHOW, Conjecture
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import ZERO, Apply, TooLarge
 from theorems.kernel.witness import totality
+from theorems.language.entry_names import array_of
 from theorems.language.exact import is_rational
 
 REFINEMENTS = 4  # For each unit of effort.
@@ -234,4 +235,4 @@ class FormulaSearch:
 
 def _only(names: Sequence[str], values: Mapping[str, Fraction]) -> dict[str, Fraction]:
     """Those under these names, and the entries of such arrays."""
-    return {name: value for name, value in values.items() if name.partition("[")[0] in names}
+    return {name: value for name, value in values.items() if array_of(name) in names}

@@ -22,6 +22,7 @@ from theorems.kernel.terms import (
 )
 from theorems.kernel.witness import places_of
 from theorems.kernel.writing_out import entry_name
+from theorems.language.entry_names import array_of
 from theorems.language.shapes import has_formula
 
 MOST_OWN_KNOTS = 4
@@ -84,7 +85,7 @@ class Template:
 
     def has(self, name: str) -> bool:
         """Whether it is that of a factor, or of an entry of one."""
-        stem = name.partition("[")[0].partition(":")[0]
+        stem = array_of(name).partition(":")[0]
         return any(stem in summands for summands in self._summands.values())
 
     def value(self, unknown: Unknown) -> Term:
