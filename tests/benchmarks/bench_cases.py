@@ -15,8 +15,8 @@ from scipy.special import expit, softmax
 from threadpoolctl import threadpool_limits
 
 from theorems import Case, cases, catalogue
-from theorems.engine.polarity import is_over_reals
 from theorems.kernel.names import subterms
+from theorems.language.shapes import is_over_reals
 
 
 def theorem_1(n):

@@ -13,7 +13,6 @@ from typing import NamedTuple
 from theorems.engine.findings import Collapse
 from theorems.engine.investigation import provers_for
 from theorems.engine.minimal import minimal
-from theorems.engine.polarity import is_over_reals
 from theorems.engine.prove.prover import Depth
 from theorems.engine.refute.layout import Layout, all_averages
 from theorems.engine.refute.sizes import Sized
@@ -33,6 +32,7 @@ from theorems.kernel.terms import (
     Unknown,
     Variable,
 )
+from theorems.language.shapes import is_over_reals
 
 SIZES = (2, 3, 4)  # Of each count, in the search for a model.
 

@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from theorems.kernel.logic import negation
 from theorems.kernel.terms import SIGNS, Apply, Binder, Sort, Term
-from theorems.language.shapes import has_formula, is_loop, is_over_classes, is_quantifier
+from theorems.language.shapes import (
+    has_formula,
+    is_loop,
+    is_over_classes,
+    is_over_reals,
+    is_quantifier,
+)
 
 
 class Occurrence(NamedTuple):
@@ -21,10 +27,6 @@ class Occurrence(NamedTuple):
     @property
     def is_over_reals(self) -> bool:
         return is_over_reals(self.binder)
-
-
-def is_over_reals(term: Term) -> bool:
-    return is_quantifier(term) and term.ranges_over is Sort.NUMBER
 
 
 def has_quantifier(*terms: Term) -> bool:

@@ -45,6 +45,10 @@ def is_quantifier(term: Term) -> TypeGuard[Binder]:
     return isinstance(term, Binder) and term.reduction in ("all", "any") and not term.count
 
 
+def is_over_reals(term: Term) -> TypeGuard[Binder]:
+    return is_quantifier(term) and term.ranges_over is Sort.NUMBER
+
+
 def is_total(term: Term) -> TypeGuard[Binder]:
     """An average, or any reduction over classes."""
     return isinstance(term, Average) or is_over_classes(term)

@@ -12,12 +12,12 @@ from theorems.kernel.evaluate import At, Undefined, Value, World
 from theorems.kernel.names import subterms, unknowns
 from theorems.kernel.reals import Interval, Undecided
 from theorems.kernel.specialising import specialised
-from theorems.kernel.terms import SIGNS, ZERO, Number, Sort, Term, Variable
+from theorems.kernel.terms import SIGNS, ZERO, Number, Term, Variable
 from theorems.kernel.writing_out import entry_name
 from theorems.language.exact import ExactWorld, just_below
 from theorems.language.formulas import named_formulas
 from theorems.language.printer import text
-from theorems.language.shapes import has_formula, is_quantifier
+from theorems.language.shapes import has_formula, is_over_reals
 from theorems.plain import PlainWitness
 from theorems.report.lines import printable
 
@@ -131,7 +131,7 @@ class _Recording(ExactWorld):
             arguments = tuple(just_below(self.value(each, at, bound)) for each in term.numbers)
             places = [self.value(each, at, bound) for each in term.places]
             self.evaluated.add((entry_name(term.name, places), arguments))
-        elif is_quantifier(term) and term.ranges_over is Sort.NUMBER:
+        elif is_over_reals(term):
             with suppress(Undecided):
                 point = self.on_reals.points.get(specialised(term, self, at, bound))
                 if point is not None:

@@ -18,7 +18,7 @@ from theorems.language.entry_names import array_of
 from theorems.language.exact import Exact, tidy
 from theorems.language.printer import Level, as_written, level, text
 from theorems.language.reader import Statement
-from theorems.language.shapes import is_loop, is_over_classes, is_quantifier
+from theorems.language.shapes import is_loop, is_over_classes, is_over_reals, is_quantifier
 from theorems.language.sorts import Member, Position
 from theorems.language.syntax import Call, Literal, Name, Operator, Reduction, Syntax
 from theorems.plain import PlainWitness
@@ -389,7 +389,7 @@ def _entries_of(problem: Problem, name: str) -> tuple[Term, list[Variable]] | No
 
 
 def _speaks_of_all_reals(term: Term) -> bool:
-    return any(is_quantifier(part) and part.ranges_over is Sort.NUMBER for part in subterms(term))
+    return any(is_over_reals(part) for part in subterms(term))
 
 
 def _averages_in(term: Term) -> int:

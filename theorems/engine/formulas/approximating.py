@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import count, pairwise
 
-from theorems.engine.polarity import Occurrence, is_over_reals, signed_operands
+from theorems.engine.polarity import Occurrence, signed_operands
 from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.prove.quantifiers.candidates import Universal, Values
 from theorems.engine.rewriting import basic_parts, rewrite
@@ -40,7 +40,7 @@ from theorems.kernel.terms import (
     Variable,
     entry,
 )
-from theorems.language.shapes import has_formula, is_loop, is_quantifier
+from theorems.language.shapes import has_formula, is_loop, is_over_reals, is_quantifier
 
 FAR, LEAST_SLOPE = Fraction(1000), Fraction(1, 10)
 NEAR, GROWING = Fraction(5), ("exp", "sigmoid")  # Further out, these are too large to evaluate.
@@ -115,7 +115,7 @@ class _Sampler:
         """Inside a number, a condition is neither asserted nor denied."""
         if not any(map(is_over_reals, subterms(term))):
             return term
-        if is_quantifier(term) and is_over_reals(term):
+        if is_over_reals(term):
             return self._at_some_numbers(term, is_asserted)
         if isinstance(term, Average):
             names = fresh(term.draws, term.instances)

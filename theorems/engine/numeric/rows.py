@@ -29,7 +29,7 @@ from theorems.kernel.terms import (
     is_whole,
     unfold,
 )
-from theorems.language.shapes import is_loop, is_quantifier
+from theorems.language.shapes import is_loop, is_over_reals
 
 BLOCK = 2**15
 MOST_TUPLES = 10**8  # Of two instances or more.
@@ -297,7 +297,7 @@ class Rows:
         """``hope`` is the truth value that would help the whole statement, if one would."""
         if term.op in COMPARISONS:
             return self._compared(term, scope, hope)
-        if is_quantifier(term) and term.ranges_over is Sort.NUMBER:
+        if is_over_reals(term):
             if self.over_the_reals is None:
                 raise Undecided("floats cannot settle a statement about all real numbers")
             return np.float64(self.over_the_reals(term))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice, product
 
-from theorems.engine.polarity import Occurrence, has_quantifier, is_over_reals
+from theorems.engine.polarity import Occurrence, has_quantifier
 from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.prove.quantifiers.uniform import uniform_choices
 from theorems.engine.rewriting import basic_parts
@@ -27,7 +27,7 @@ from theorems.kernel.terms import (
     Term,
     Variable,
 )
-from theorems.language.shapes import has_formula, is_quantifier, is_total
+from theorems.language.shapes import has_formula, is_over_reals, is_total
 
 MOST_CHOICES = 40
 PLAIN = tuple(
@@ -45,7 +45,7 @@ class Universal:
         self.occurrence, self._arguments = occurrence, arguments
         self.numbers: list[Variable] = []
         body: Term = occurrence.binder
-        while is_quantifier(body) and is_over_reals(body):
+        while is_over_reals(body):
             if body.reduction != occurrence.binder.reduction:
                 break
             self.numbers.append(Variable(f"#{len(self.numbers)}"))

@@ -10,7 +10,7 @@ from theorems.kernel.binding import free_variables, instance, substitute
 from theorems.kernel.logic import negation
 from theorems.kernel.proof import Block, Fact, Generalise, Have, Label, Move, Part, SolverSaidSo
 from theorems.kernel.terms import Binder, Sort, Term, Variable
-from theorems.language.shapes import is_quantifier
+from theorems.language.shapes import is_over_reals
 
 
 class Names:
@@ -46,7 +46,7 @@ class Names:
         return instance(self.unused("u"))
 
     def for_binder(self, binder: Binder) -> Variable:
-        if is_quantifier(binder) and binder.ranges_over is Sort.NUMBER:
+        if is_over_reals(binder):
             return Variable(self.unused("w"))
         return self.like(binder)
 

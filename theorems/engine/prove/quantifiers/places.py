@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
-from theorems.engine.polarity import is_over_reals
 from theorems.engine.prove.quantifiers.ledger import Names
 from theorems.kernel.binding import body_at, can_stand_for, free_variables, integrand, substitute
 from theorems.kernel.names import subterms
 from theorems.kernel.terms import Average, Term, Variable
-from theorems.language.shapes import is_loop
+from theorems.language.shapes import is_loop, is_over_reals
 
 MOST_PLACEMENTS = 16
 
