@@ -65,12 +65,18 @@ class Existing:
         self._numbers = count(1)
         self._reasons: dict[tuple[Term, ...], Reason | None] = {}
 
+    def needs(self, move: Lift) -> list[Term]:
+        """The averages of a lifting that have yet to be shown to exist."""
+        if self.assumptions.finite_is_enough:  # The usual case, in which no total need be opened.
+            return []
+        return self.assumptions.lacking(Apply("and", *sides(move).needs))
+
     def before(self, move: Lift, at_hand: Sequence[Term] = ()) -> Reason | None:
         """What a lifting needs: one move for each average, which may use the guard.
 
         A guard that speaks of any instance or class is taken at those that are ``at_hand``.
         """
-        needs = self.assumptions.lacking(Apply("and", *sides(move).needs))
+        needs = self.needs(move)
         reasons = [self.reason(need, at_hand) for need in needs]
         if not (whole := _together(reasons)):
             return None

@@ -24,14 +24,14 @@ def learn_sorts(
     """The sorts of a claim with these hypotheses, other statements and lets."""
     trees = [*given, *(tree for tree, _ in others)]
     trees += [let.body for let in used_by(trees, definitions).values()]
-    has_classes = may_have_classes(trees)
+    has_classes, has_labels = may_have_classes(trees), has_losses(trees)
     calls = (part for tree in trees for part in parts(tree) if isinstance(part, Call))
     may_mix = bool(declared.functions) and any(len(call.arguments) > 1 for call in calls)
-    if not (has_classes or may_mix or has_losses(trees)):
+    if not (has_classes or may_mix or has_labels):
         return declared
     first_pass = Elaborator(definitions, declared, first_pass=True)
     hypotheses = [first_pass.term(tree, Sort.CONDITION) for tree in given]
-    if has_losses(trees):
+    if has_labels:
         declared = replace(declared, labels=labels_in(hypotheses, declared.fix))
     for tree, sort in others if has_classes or may_mix else ():
         first_pass.term(tree, sort)

@@ -74,12 +74,12 @@ class Averages:
         self.existing = Existing(self._assumptions, self._guesses, self._use_of)
 
     def allow(self, move: Lift, facts: Sequence[Term]) -> bool:
+        if not self._refute:
+            return False
         at_hand = _variables_in(facts)
-        if self._refute and self.existing.before(move, at_hand):
-            return True
-        needs = self._assumptions.lacking(Apply("and", *sides(move).needs)) if self._refute else ()
-        self.lacking |= dict.fromkeys(e for e in needs if not self.existing.reason(e, at_hand))
-        return False
+        unmet = [e for e in self.existing.needs(move) if not self.existing.reason(e, at_hand)]
+        self.lacking |= dict.fromkeys(unmet)
+        return not unmet
 
     def justified(self, move: Lift, facts: Sequence[Term]) -> tuple[Move, Term]:
         """An allowed move with what it needs, and its fact. That holds where its averages exist."""
