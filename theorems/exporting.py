@@ -114,7 +114,8 @@ class CoqFolder:
         if not isinstance(path, str | os.PathLike) or not os.fspath(path):
             raise TypeError(f"coq must be the path of a folder, got {quote(path)}")
         self.path = Path(path)
-        self._stems: dict[str, object] = {"spec": None, "bridge": None}  # With what each is for.
+        # With what each is for.
+        self._stems: dict[str, object] = dict.fromkeys(("spec", "sampling", "bridge"))
         try:
             self._listed = self._earlier_files()
             for name, text in (*library(), (f"{PROJECT}.bridge", bridge_project())):

@@ -17,6 +17,7 @@ from theorems.language.claim import PlainClaim
 
 ROOT = "Noiseproof"  # The logical name of an exported folder.
 _LIBRARY = Path(__file__).with_name("library")
+_TRUSTED = ("Spec.v", "Sampling.v")  # They define the words of the statements.
 _ENDINGS = {"vacuous": "_is_vacuous", "refuted": "_is_false", "ill-defined": "_is_ill_defined"}
 _OUTCOMES = {
     "proved": "The theorem says that the statement holds.",
@@ -93,7 +94,7 @@ def _heading(name: str, verdict: str, claim: PlainClaim | None, *, even_if_finit
 
 def library() -> Iterator[tuple[str, str]]:
     """The path and the text of each file that every export shares."""
-    for path in ("Spec.v", "Bridge.v", *_files_in("Support"), *_files_in("Measure")):
+    for path in (*_TRUSTED, "Bridge.v", *_files_in("Support"), *_files_in("Measure")):
         yield path, (_LIBRARY / path).read_text(encoding="utf-8")
 
 
@@ -112,5 +113,5 @@ def bridge_project() -> str:
 
 
 def _project(folder: str, last: Sequence[str]) -> str:
-    lines = (f"-Q . {ROOT}", "Spec.v", *_files_in(folder), *last)
+    lines = (f"-Q . {ROOT}", *_TRUSTED, *_files_in(folder), *last)
     return "".join(f"{line}\n" for line in lines)

@@ -42,6 +42,7 @@ Definition lebesgue : Spec.Distribution T := {|
   Spec.measurable_plus := @finitary_plus _ T;
   Spec.measurable_times := @finitary_times _ T;
   Spec.measurable_increasing := @finitary_increasing _ T;
+  Spec.measurable_later := @finitary_later _ T;
   Spec.measurable_average := @finitary_average _ T mu;
 |}.
 

@@ -1,6 +1,6 @@
 (** * What the words of a statement mean
 
-    An exported statement uses this file and Coq's real numbers, and nothing else.
+    An exported statement uses Coq's real numbers, this file and perhaps [Sampling.v].
     [Bridge.v] proves that every probability measure is a [Distribution]. *)
 
 From Coq Require Export Reals List.
@@ -31,6 +31,7 @@ Notation class := R (only parsing).
 Definition is_count (K : R) : Prop := exists n : nat, K = INR (S n).
 Definition range (K : R) : list class := map INR (seq 0 (Z.to_nat (Int_part K))).
 Definition sum (K : R) (f : class -> R) : R := fold_right Rplus 0 (map f (range K)).
+Definition product (K : R) (f : class -> R) : R := fold_right Rmult 1 (map f (range K)).
 Definition least (K : R) (f : class -> R) : R := fold_right min (f 0) (map f (range K)).
 Definition greatest (K : R) (f : class -> R) : R := fold_right max (f 0) (map f (range K)).
 
@@ -81,6 +82,8 @@ Record Distribution (X : Type) := {
   measurable_times : forall F G, measurable F -> measurable G -> measurable (fun s => F s * G s);
   measurable_increasing : forall g F, (forall a b, 0 < a <= b -> g a <= g b) ->
     measurable F -> measurable (fun s => ite (0 < F s) (g (F s)) 0);
+  measurable_later : forall n F,
+    measurable F -> measurable (fun s => F (fun i => s (n + i)%nat));
   measurable_average : forall n F,
     measurable F -> measurable (fun t => average (fun s => F (joined n s t)));
 }.

@@ -96,4 +96,10 @@ apply: finitary_comp (measurable_increasing_part _) fF => a b /RltP a_gt0 /RleP 
 exact/RleP/increasing.
 Qed.
 
+Lemma finitary_later n F : finitary F -> finitary (fun s => F (dropped n s)).
+Proof.
+move=> [mF [m dF]]; split; first exact: measurable_fun_comp mF (@measurable_dropped _ T n).
+by exists (n + m)%N; exact: depends_dropped.
+Qed.
+
 End Finitary.

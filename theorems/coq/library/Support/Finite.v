@@ -325,6 +325,7 @@ Module Weighted.
       - exact (@local_combined X Rplus).
       - exact (@local_combined X Rmult).
       - intros g F _. exact (local_mapped (fun a => ite (0 < a) (g a) 0)).
+      - exact local_shifted.
       - exact (local_rest mean).
     Defined.
 
