@@ -14,6 +14,7 @@ from theorems.engine.findings import Finding, Resolution, WorstCase
 from theorems.interpret import as_bound_result, as_formula_result, as_result, as_when_result
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.errors import ClaimError, quote
+from theorems.language.questions import refuse_samples
 from theorems.language.reader import Names
 from theorems.language.silence import collapse_error, collapse_question
 from theorems.lemmas import Outcomes
@@ -125,6 +126,7 @@ class Engine:
         _require(claim, Claim, "Claim(given=..., show=..., solve_for=...)")
         seconds, seed = _settings(timeout, seed)
         claim = claim.asking(solve_for, in_terms_of)
+        refuse_samples(claim.conjecture.terms, "a condition")
         if claim.solve_for is None:
             raise ClaimError(
                 f'{quote(claim.name)} has no constant to solve for; pass solve_for="c"'
@@ -165,7 +167,7 @@ class Engine:
             return Weakening(whole, ())
         seconds, seed = _settings(timeout, seed)
         needs = []
-        for position, hypothesis in enumerate(claim.given):
+        for position, hypothesis in enumerate(claim.own_given):
             try:
                 weaker = claim.without(position)
             except ClaimError:

@@ -34,6 +34,9 @@ class Claim(PlainClaim):
         checked, and one that does not follow from its reasons is reported.
     let
         Definitions, such as ``{"k": "1 - 2*rho", "shrink(e)": "k*e + rho"}``.
+    draw
+        Random labels that come with each instance, such as
+        ``{"y(x)": "1 if chance(eta(x)) else -1"}``.
     functions
         The names of unknown functions that take a number, such as ``["phi"]``.
     instances

@@ -9,6 +9,7 @@ from functools import cache
 from theorems.kernel import formulas
 from theorems.kernel.binding import instance, quantified
 from theorems.kernel.certificate import Counterexample, Json, claim_in, tables_in
+from theorems.kernel.draws import draws_in
 from theorems.kernel.evaluate import OnReals, World
 from theorems.kernel.proof import (
     Axiom,
@@ -85,20 +86,21 @@ class Reader:
         return name
 
     def _variable(self, name: str) -> Variable:
-        """A class if the file's table has it, and otherwise an instance."""
-        if name in self._classes:
-            return Variable(name, Sort.CLASS, self._classes[name])
-        return instance(str(name))
+        """A class or a sample if the file's table has it, and otherwise an instance."""
+        return formulas.variable(str(name), self._classes, Sort.INSTANCE)
 
     def _binder(self, text: str) -> Binder:
         if not isinstance(binder := self._read(text, None), Binder):
             raise Rejected("a term is no quantified statement, maximum or minimum")
         return binder
 
-    def _value(self, binder: Binder, text: str) -> Term:
+    def _value(self, sort: Sort, text: str) -> Term:
         """An instance's name does not show that it is one."""
-        is_instance = binder.ranges_over is Sort.INSTANCE
-        return instance(str(text)) if is_instance else self._read(text, None)
+        if sort is not Sort.INSTANCE:
+            return self._read(text, None)
+        if "[" not in text:
+            return instance(str(text))
+        return formulas.read_instance(text, self._classes, self._functions)
 
     # Proofs.
 
@@ -121,7 +123,8 @@ class Reader:
             )
             for each in use["with"]
         )
-        citation = Citation(str(lemma.part["name"]), lemma.conjecture, replacements)
+        size = self._number(use["samples"]) if "samples" in use else None
+        citation = Citation(str(lemma.part["name"]), lemma.conjecture, replacements, size)
         return Lemma(citation, lemma.evidence)
 
     def _block(self, block: Json) -> Block:
@@ -141,8 +144,8 @@ class Reader:
         name = str(keys["name"])
         if "use" in keys:
             at = {old: str(new) for old, new in keys["at"].items()}
-            placed = keys.get("classes", {}).items()
-            classes = {self._variable(old): self._read(new, None) for old, new in placed}
+            placed = ((self._variable(old), new) for old, new in keys.get("classes", {}).items())
+            classes = {old: self._value(old.sort, new) for old, new in placed}
             return Use(name, _label(keys["use"]), at, classes)
         if "axiom" in keys:
             return Axiom(name, keys["axiom"], tuple(self._read(each, None) for each in keys["of"]))
@@ -150,10 +153,10 @@ class Reader:
             return Have(name, self._read(keys["have"]), self._block(keys["proof"]))
         if "instantiate" in keys:
             binder = self._binder(keys["instantiate"])
-            return Instantiate(name, binder, self._value(binder, keys["at"]))
+            return Instantiate(name, binder, self._value(binder.ranges_over, keys["at"]))
         if "choose" in keys:
             binder = self._binder(keys["of"])
-            if not isinstance(chosen := self._value(binder, keys["choose"]), Variable):
+            if not isinstance(chosen := self._value(binder.ranges_over, keys["choose"]), Variable):
                 raise Rejected("a chosen value is not a name")
             return Choose(name, binder, chosen)
         if "support" in keys:
@@ -203,7 +206,7 @@ class Reader:
             _fractions(witness["constants"]),
             [_fraction(atom["weight"]) for atom in witness["atoms"]],
             [_fractions(atom["values"]) for atom in witness["atoms"]],
-            OnReals(functions, truths, points),
+            OnReals(functions, truths, points, draws_in(self.conjecture.terms)),
         )
         return Counterexample(world, witness.get("at", {}), ill_defined, proofs)
 

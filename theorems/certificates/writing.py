@@ -87,7 +87,8 @@ def _with_uses(contents: Contents, spell: Spell, lemmas: dict[Conjecture, Json])
         for head, body in citation.replacements:
             own = _Speller(spell, ())  # A head is in the lemma's names.
             replacements.append({"replace": own(head), **own.tables, "by": speller(body)})
-        uses.append({"number": number, "lemma": list(lemmas).index(lemma), "with": replacements})
+        use = {"number": number, "lemma": list(lemmas).index(lemma), "with": replacements}
+        uses.append(use | {"samples": speller(citation.size)} if citation.size else use)
     return file | {**speller.tables, "written_out": proof.written_out, "uses": uses}
 
 

@@ -32,7 +32,7 @@ from theorems.kernel.terms import (
     Unknown,
     Variable,
 )
-from theorems.language.shapes import is_over_reals
+from theorems.language.shapes import is_over_reals, needs_sample_rules
 
 SIZES = (2, 3, 4)  # Of each count, in the search for a model.
 
@@ -59,7 +59,11 @@ def collapse_in(
     given: Sequence[Term], silent: Collection[int], names: Collection[str], solver: Solver
 ) -> Collapse | None:
     """For one of the ``names``. The ``silent`` hypotheses hold for all of some free name."""
-    usable = {i: each for i, each in enumerate(given) if not any(map(is_over_reals, each.parts))}
+    usable = {
+        i: each
+        for i, each in enumerate(given)
+        if not (any(map(is_over_reals, each.parts)) or needs_sample_rules([each]))
+    }
     suspects = [i for i in silent if i in usable]
     directions = _directions([usable[i] for i in suspects], names)
     with suppress(OutOfTime, TooLarge):

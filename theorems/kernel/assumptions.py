@@ -9,6 +9,7 @@ from theorems.kernel.citing import needed_by
 from theorems.kernel.existence import assumed_by
 from theorems.kernel.finiteness import finite_is_enough
 from theorems.kernel.logic import joined_by_and
+from theorems.kernel.names import has_samples
 from theorems.kernel.proof import Citation, Conjecture, Label, Part
 from theorems.kernel.terms import Apply, Term
 from theorems.kernel.writing_out import write_out
@@ -23,7 +24,9 @@ class Assumptions:
         claimed = replace(conjecture, mentioned=()).assuming(vacuous=vacuous)
         self._terms, self._written_out = conjecture.assuming(vacuous=vacuous), written_out
         # If so, the distribution may be taken to be finite, and then every average exists.
-        self.finite_is_enough = finite_is_enough(map(self.as_proved, claimed))
+        self.finite_is_enough = not has_samples(conjecture.terms) and finite_is_enough(
+            map(self.as_proved, claimed)
+        )
 
     def as_proved(self, statement: Term) -> Term:
         """With its classes written out, if the proof is."""

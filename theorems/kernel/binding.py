@@ -16,7 +16,7 @@ from theorems.kernel.terms import (
     Sort,
     Term,
     Variable,
-    is_among,
+    is_in_range,
     rebuilt,
 )
 
@@ -27,12 +27,12 @@ def instance(name: str) -> Variable:
 
 
 def free_variables(term: Term) -> tuple[Variable, ...]:
-    """The term's free classes, and then its free instances."""
+    """The term's free classes and samples, and then its free instances."""
     return (*term.classes, *map(instance, term.instances))
 
 
 def is_free_in(variable: Variable, term: Term) -> bool:
-    """For a class or an instance."""
+    """For a class, a sample or an instance."""
     if variable.sort is Sort.INSTANCE:
         return variable.name in term.instances
     return variable in term.classes
@@ -49,15 +49,27 @@ def fresh_class(among: Term, taken: Collection[str]) -> Variable:
     return next(each for each in classes if each.name not in taken)
 
 
+def fresh_sample(size: Term | None, taken: Collection[str]) -> Variable:
+    """A free sample of this size, with a name such as ``S1_n`` that is not taken."""
+    names = (f"S{i}_{_spelt(size)}" for i in count(1))
+    return Variable(next(name for name in names if name not in taken), Sort.SAMPLE, size)
+
+
 def numbered_class(number: int, among: Term) -> Variable:
     """A free class whose name tells its count, such as ``k1_K``."""
-    size = among.name if isinstance(among, Variable) else getattr(among, "value", "")
-    return Variable(f"k{number}_{size}", Sort.CLASS, among)
+    return Variable(f"k{number}_{_spelt(among)}", Sort.CLASS, among)
+
+
+def _spelt(size: Term | None) -> object:
+    """A count, for use in a name."""
+    return size.name if isinstance(size, Variable) else getattr(size, "value", "")
 
 
 def fresh_variable(binder: Binder, taken: Collection[str] = ()) -> Variable:
     """A free variable of the kind that the binder binds. Its name is not taken, nor in the body."""
     taken = {*taken, *names_in([binder])}
+    if binder.ranges_over is Sort.SAMPLE:
+        return fresh_sample(binder.count, taken)
     if binder.count:
         return fresh_class(binder.count, taken)
     if binder.ranges_over is Sort.INSTANCE:
@@ -67,9 +79,9 @@ def fresh_variable(binder: Binder, taken: Collection[str] = ()) -> Variable:
 
 def opened(binder: Binder, taken: Collection[str] = ()) -> tuple[list[Variable], Term]:
     """Fresh variables for those that the binder binds, and its body at them."""
-    if REDUCTIONS[binder.reduction].is_joint:
+    if REDUCTIONS[binder.reduction].is_joint and not binder.count:
         variables = list(map(instance, fresh(binder.binds, {*taken, *binder.instances})))
-    elif binder.count:
+    elif binder.count and binder.ranges_over is Sort.CLASS:
         variables = [fresh_class(binder.count, {*taken, *(each.name for each in binder.classes)})]
     else:
         variables = [fresh_variable(binder, taken)]
@@ -78,15 +90,12 @@ def opened(binder: Binder, taken: Collection[str] = ()) -> tuple[list[Variable],
 
 def can_stand_for(value: Term, variable: Variable) -> bool:
     """Whether the value is a whole term, and is one of those that the variable ranges over."""
-    if value.reach > 0:
-        return False
-    if variable.sort is Sort.INSTANCE:
-        return value.sort is Sort.INSTANCE
-    return variable.sort is Sort.CLASS and is_among(value, variable.count)
+    is_a_place = variable.sort in (Sort.INSTANCE, Sort.CLASS, Sort.SAMPLE)
+    return is_a_place and is_in_range(value, variable.sort, variable.count)
 
 
 def substitute(term: Term, values: Mapping[Variable, Term]) -> Term:
-    """Replace free instances and classes, all at once."""
+    """Replace free instances, classes and samples, all at once."""
     for variable, value in values.items():
         require(can_stand_for(value, variable), "a class is replaced by one of another count")
     changed = {old: new for old, new in values.items() if old != new}
@@ -183,12 +192,9 @@ def body_at(binder: Binder, *values: Term) -> Term:
     require(binder.reach == 0, "a term is taken out of the binder around it")
     require(len(values) == binder.binds, "an average is taken at the wrong number of instances")
     for value in values:
-        if binder.count:
-            is_one = value.reach == 0 and is_among(value, binder.count)
-            require(is_one, "a class is replaced by one of another count")
-        else:
-            is_one = value.reach == 0 and value.sort is binder.ranges_over
-            require(is_one, "a quantifier does not range over the value that is put in")
+        is_one = is_in_range(value, binder.ranges_over, binder.count)
+        require(is_one or not binder.count, "a class is replaced by one of another count")
+        require(is_one, "a quantifier does not range over the value that is put in")
     rebuild = rebuilt if binder.ranges_over is Sort.NUMBER else _same_node
     return _release(binder.body, 0, values, rebuild, {})
 
@@ -237,8 +243,23 @@ def over(reduction: str, variable: Variable, body: Term) -> Binder:
 
 def exists_over(names: Collection[str], body: Term) -> Term:
     """That the average of the body over these instances exists. Their order does not matter."""
-    used = [instance(name) for name in body.instances if name in names]
-    return Binder("exists", Sort.INSTANCE, None, _bound(used, body), len(used)) if used else TRUE
+    return exists_at(list(map(instance, names)), body)
+
+
+def exists_at(drawn: Collection[Variable], body: Term) -> Term:
+    """The same for some instances, or for one sample."""
+    used = [each for each in free_variables(body) if each in drawn]
+    if not used:
+        return TRUE
+    return Binder("exists", used[0].sort, used[0].count, _bound(used, body), len(used))
+
+
+def average_at(drawn: Sequence[Variable], body: Term) -> Binder:
+    """The average of the body over some of its free instances, or over one sample."""
+    if drawn and drawn[0].sort is Sort.SAMPLE:
+        (sample,) = drawn
+        return over("E", sample, body)
+    return Average(len(drawn), _bound(drawn, body))
 
 
 def quantified(reduction: str, variables: Sequence[Variable], body: Term) -> Term:

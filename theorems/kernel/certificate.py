@@ -90,7 +90,7 @@ def statement_texts(file: Json) -> list[str]:
 
 def tables_in(file: Json) -> tuple[formulas.Classes, formulas.Functions]:
     """What is declared under ``classes``, ``functions`` and ``takes``."""
-    classes = {name: formulas.read(count, Sort.NUMBER) for name, count in file["classes"].items()}
+    classes = {name: formulas.declared(count) for name, count in file["classes"].items()}
     takes = {name: tuple(map(Sort, file["takes"].get(name, ()))) for name in file["functions"]}
     return classes, takes
 

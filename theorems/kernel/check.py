@@ -9,16 +9,18 @@ from theorems.kernel.assumptions import Assumptions
 from theorems.kernel.binding import free_variables, rename, substitute
 from theorems.kernel.calculus import mean_value, require_fresh_number
 from theorems.kernel.cases import CaseChecker
-from theorems.kernel.citing import cited, require_whole_counts
+from theorems.kernel.citing import cited, require_same_draws, require_whole_counts
 from theorems.kernel.class_rules import CLASS_AXIOMS, class_axiom
 from theorems.kernel.congruence import congruence
 from theorems.kernel.definedness import defined
+from theorems.kernel.draws import draws_in, is_lawful
 from theorems.kernel.existence import EXISTENCE_AXIOMS, existence_axiom
 from theorems.kernel.lifting import lift
 from theorems.kernel.logic import conjuncts, negation
-from theorems.kernel.names import counts_in
+from theorems.kernel.names import counts_in, has_samples
 from theorems.kernel.proof import (
     CONTRADICTION,
+    SHOW,
     SUPPOSITION,
     Axiom,
     Block,
@@ -44,6 +46,7 @@ from theorems.kernel.proof import (
 from theorems.kernel.quantifier_rules import choose, indicator, instantiate, require_fresh, support
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.rules import axiom
+from theorems.kernel.sample_rules import SAMPLE_AXIOMS, sample_axiom
 from theorems.kernel.signs import check_signs
 from theorems.kernel.terms import FALSE, TRUE, Apply, Sort, Term, Variable
 from theorems.kernel.writing_out import joined, write_out
@@ -75,10 +78,16 @@ class Theorem:
 
 
 def goals(conjecture: Conjecture, *, written_out: bool = False) -> dict[Label, Term]:
-    """What a proof must show: that each statement is defined, each step, and the conclusion."""
-    found = {}
+    """What a proof must show: that each statement is defined, each step, and the conclusion.
+
+    The conclusion is defined only if the chances of each draw are a distribution.
+    """
+    found, lawful = {}, list(map(is_lawful, draws_in(conjecture.terms)))
     for label, statement in conjecture.statements.items():
-        if (condition := defined(statement)) != TRUE:
+        condition = defined(statement)
+        if label == SHOW and lawful:
+            condition = Apply("and", condition, *map(defined, lawful), *lawful)
+        if condition != TRUE:
             found[label.of_definedness] = condition
         if label.part is not Part.GIVEN:
             found[label] = statement
@@ -125,6 +134,8 @@ class Checker:
         What is assumed of the averages.
     counts
         The claim's counts. No other constant is known to be one.
+    draws
+        The claim's draws. No other comes with an instance.
     """
 
     def __init__(
@@ -142,6 +153,8 @@ class Checker:
             require(not speaks_of_it, "a claim says itself that an average exists")
         are_its_own = {*counts_in(conjecture.mentioned)} <= {*counts_in(conjecture.terms)}
         require(are_its_own, "a count is not one of the claim's")
+        self.draws, self._has_samples = draws_in(conjecture.terms), has_samples(conjecture.terms)
+        self._require_known_draws(*conjecture.mentioned)
         self._conjecture, self._oracle, self._vacuous = conjecture, oracle, vacuous
         self._identities, self._cases = dict(identities), CaseChecker(identities)
         self._blocks: dict[Label, Block] = {}
@@ -190,6 +203,8 @@ class Checker:
         require(is_its_proof and not theorem.proof.vacuous, "a lemma is not proved")
         require(number not in self._lemmas, "two lemmas have one number")
         require_whole_counts(citation, counts_in(self._conjecture.terms))
+        require_same_draws(citation, self.draws)
+        self._require_known_draws(*(body for _, body in citation.replacements))
         label, statement = Label(Part.LEMMA, number), self.assumptions.as_proved(cited(citation))
         self._require_known_counts(statement)
         if needs := self.assumptions.lacking_for(citation):
@@ -294,6 +309,13 @@ class Checker:
         for count in counts_in([fact]):
             is_known = count in self.counts or not isinstance(count, Variable)
             require(is_known, "a count is not one of the claim's")
+        self._require_known_draws(fact)
+
+    def _require_known_draws(self, *terms: Term) -> None:
+        """Another law under a known name would give one coin two chances."""
+        if has_samples(terms):
+            require(self._has_samples, "the claim has no samples")
+            require({*draws_in(terms)} <= {*self.draws}, "a draw is not one of the claim's")
 
     def _ask_oracle(self, leaf: SolverSaidSo, facts: Mapping[str, Term]) -> None:
         """Require the oracle's word, about conjuncts of facts that were derived here."""
@@ -319,6 +341,8 @@ def any_axiom(
         return analysis_axiom(name, of)
     if name in EXISTENCE_AXIOMS:
         return existence_axiom(name, of)
+    if name in SAMPLE_AXIOMS:
+        return sample_axiom(name, of)
     if name == "congruence":
         return congruence(of)
     return indicator(of) if name == "indicator" else axiom(name, *of)

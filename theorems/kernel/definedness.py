@@ -8,6 +8,8 @@ from theorems.kernel.terms import (
     TRUE,
     Apply,
     Binder,
+    Draw,
+    Member,
     Operation,
     Sort,
     Term,
@@ -36,7 +38,9 @@ def _defined(term: Term, taken: set[str]) -> Term:
         need = _defined(body, taken | {each.name for each in variables})
         stays_free = need == TRUE or term.ranges_over is not Sort.NUMBER
         return need if stays_free else quantified("all", variables, need)
-    if not isinstance(term, Apply | Unknown):
+    if isinstance(term, Draw):  # Its chances are a goal for the whole claim.
+        return _defined(term.at, taken)
+    if not isinstance(term, Apply | Unknown | Member):
         return TRUE
     entry = operation(term.op) if isinstance(term, Apply) else _TOTAL
     needs = []

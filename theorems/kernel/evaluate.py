@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any
 
+from theorems.kernel.outcomes import Drawn, Sample, atom_of
 from theorems.kernel.reals import Interval, Undecided
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.specialising import specialised
@@ -17,6 +19,8 @@ from theorems.kernel.terms import (
     Average,
     Binder,
     BoundVariable,
+    Draw,
+    Member,
     Number,
     Sort,
     Term,
@@ -29,8 +33,8 @@ from theorems.kernel.writing_out import entry_name
 
 MOST_PLACEMENTS = 10**6
 MOST_BITS = 10**6  # In a power.
-At = Mapping[str, int]  # The atom at which each free instance stands, and each free class.
-Value = Any  # A Fraction or an Interval, a truth value, or the number of an atom.
+At = Mapping[str, Any]  # The atom at which each free instance stands; each free class and sample.
+Value = Any  # A Fraction or an Interval, a truth value, the number of an atom, or an outcome.
 
 
 class Undefined(ArithmeticError):
@@ -47,18 +51,21 @@ class OnReals:
     Attributes
     ----------
     functions
-        A formula for each function that is not tabulated, and for each choice of the atoms and
-        classes that it takes, under a name such as ``k[0,1]``. The last number that it takes is
-        the bound variable 0.
+        A formula for each function that is not tabulated, and for each choice of the atoms,
+        classes and samples that it takes, under a name such as ``k[0,1]``. The last number that it
+        takes is the bound variable 0.
     truths
         Whether each of some statements about the reals holds. No evaluation can tell that.
     points
         For some such statements: a number at which the body fails, holds or has no value.
+    draws
+        Those that come with each member of a sample, as ``draws_in`` lists them.
     """
 
     functions: Mapping[str, Term] = field(default_factory=dict)
     truths: Mapping[Term, bool] = field(default_factory=dict)
     points: Mapping[Term, Fraction] = field(default_factory=dict)
+    draws: Sequence[Draw] = ()
 
 
 class World:
@@ -100,6 +107,55 @@ class World:
             raise Undecided(f"over {MOST_PLACEMENTS:,} classes")
         return range(int(size))
 
+    @cached_property
+    def _law(self) -> tuple[dict[Drawn, Value], bool]:
+        """The ``members``, and whether the chances of each draw are always a distribution."""
+        members = {Drawn(atom, ()): weight for atom, weight in enumerate(self.weights)}
+        is_lawful = True
+        for draw in self.on_reals.draws:
+            outcomes, earlier, members = self.classes(draw.count or Number(2)), members, {}
+            if len(earlier) * len(outcomes) > MOST_PLACEMENTS:
+                raise Undecided(f"over {MOST_PLACEMENTS:,} outcomes of the draws")
+            for member, weight in earlier.items():
+                chances = self._chances(draw, member)
+                is_lawful &= chances is not None
+                for k in outcomes:
+                    chance = chances[k] if chances else Fraction(k == 0)
+                    members[Drawn(member.atom, (*member.outcomes, k))] = weight * chance
+        return members, is_lawful
+
+    @property
+    def members(self) -> Mapping[Drawn, Value]:
+        """Each atom with each outcome of the draws, and the chance of that."""
+        return self._law[0]
+
+    @property
+    def is_lawful(self) -> bool:
+        """Where the chances of a draw are no distribution, its outcome counts as 0."""
+        return self._law[1]
+
+    def _chances(self, draw: Draw, member: Drawn) -> list[Value] | None:
+        """Those of the outcomes 0, 1, and so on, if they are a distribution."""
+        with suppress(Undefined):
+            if draw.count:
+                (each,), classes = draw.law.body.operands, self.classes(draw.count)
+                chances = [self.value(each, {}, (member, Fraction(k))) for k in classes]
+            else:
+                chance = self.value(draw.law.body, {}, (member,))
+                chances = [Fraction(1) + -chance, chance]
+            sum_to_one = not draw.count or self.sign(sum(chances) + -1) == 0
+            if sum_to_one and all(self.sign(each) >= 0 for each in chances):
+                return chances
+        return None
+
+    def samples(self, size: Term | None) -> Iterator[tuple[Sample, Value]]:
+        """Each sample of this size with its chance, which may be zero."""
+        length, members = len(self.classes(size)), self.members
+        if len(members) ** min(length, 64) > MOST_PLACEMENTS:
+            raise Undecided(f"over {MOST_PLACEMENTS:,} samples")
+        for sample in map(Sample, product(members, repeat=length)):
+            yield sample, prod((members[each] for each in sample), start=Fraction(1))
+
     def value(self, term: Term, at: At, bound: tuple[Value, ...] = ()) -> Value:
         """The term's value. ``bound`` holds those of the bound variables, the innermost last."""
         if isinstance(term, Apply):
@@ -112,7 +168,7 @@ class World:
             case Variable(name, Sort.CLASS):
                 return self._as_class(at[name], term.count)
             case Variable(name, sort):
-                return at[name] if sort is Sort.INSTANCE else self.constants[name]
+                return self.constants[name] if sort is Sort.NUMBER else at[name]
             case BoundVariable():
                 return bound[-1 - term.index]
             case Average():
@@ -124,23 +180,32 @@ class World:
                 return all(truths) if reduction == "all" else any(truths)
             case Binder(_, Sort.NUMBER):
                 return self._over_the_reals(term, at, bound)
+            case Binder("E" | "all" | "any", Sort.SAMPLE):
+                return self._over_samples(term, at, bound)
+            case Member(sample, index):
+                return self.value(sample, at, bound)[int(self.value(index, at, bound))]
+            case Draw(name, member) if isinstance(drawn := self.value(member, at, bound), Drawn):
+                names = [each.name for each in self.on_reals.draws]
+                return Fraction(drawn.outcomes[names.index(name)])
         raise Rejected(f"a {type(term).__name__} has no value")
 
     def _unknown(self, term: Unknown, at: At, bound: tuple[Value, ...]) -> Value:
         """From a table, or else from the formula for its instances and classes."""
         if not term.is_tabulated:
             numbers = tuple([self.value(each, at, bound) for each in term.numbers])
-            return self.value(self.formula(term, at, bound), {}, numbers)
-        table = self.values[self.value(term.at[0], at, bound)] if term.at else self.constants
-        name = term.name
+            value = self.value(self.formula(term, at, bound), {}, numbers)
+            return self._as_class(value, term.count) if term.count else value
+        name, table = term.name, self.constants
+        if term.at:
+            table = self.values[atom_of(self.value(term.at[0], at, bound))]
         if term.subscripts:
             name = entry_name(name, [self.value(each, at, bound) for each in term.subscripts])
         return self._as_class(table[name], term.count) if term.count else table[name]
 
     def formula(self, term: Unknown, at: At, bound: tuple[Value, ...]) -> Term:
         """That of a function which is not tabulated, where its instances and classes stand."""
-        name = entry_name(term.name, [self.value(each, at, bound) for each in term.places])
-        require(not term.count and name in self.on_reals.functions, f"{name!r} has no formula")
+        name = entry_name(term.name, [atom_of(self.value(e, at, bound)) for e in term.places])
+        require(name in self.on_reals.functions, f"{name!r} has no formula")
         return self.on_reals.functions[name]
 
     def _over_the_reals(self, term: Binder, at: At, bound: tuple[Value, ...]) -> bool:
@@ -170,6 +235,8 @@ class World:
             return (all if term.reduction == "all" else any)([first, *rest])
         if term.reduction == "sum":
             return sum(rest, first)
+        if term.reduction == "prod":
+            return prod(rest, start=first)
         for value in rest:
             if self.sign(value + -first) == (1 if term.reduction == "max" else -1):
                 first = value
@@ -186,6 +253,13 @@ class World:
         if not average.instances and not average.classes and average.reach == 0:
             self._closed_averages[average] = total
         return total
+
+    def _over_samples(self, term: Binder, at: At, bound: tuple[Value, ...]) -> Value:
+        """Every sample is looked at, those of chance zero included."""
+        values = [(self.value(term.body, at, (*bound, s)), p) for s, p in self.samples(term.count)]
+        if term.reduction == "E":
+            return sum((value * chance for value, chance in values), Fraction(0))
+        return (all if term.reduction == "all" else any)(value for value, _ in values)
 
     def _applied(self, term: Apply, at: At, bound: tuple[Value, ...]) -> Value:
         """``and``, ``or``, ``implies`` and ``if`` look only at the operands that they reach."""

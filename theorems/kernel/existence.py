@@ -3,13 +3,12 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 
-from theorems.kernel.binding import body_at, closed, exists_over, opened, quantified
+from theorems.kernel.binding import body_at, closed, exists_at, is_free_in, opened, quantified
 from theorems.kernel.names import names_in
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import (
     TRUE,
     Apply,
-    Average,
     Binder,
     Number,
     Sort,
@@ -28,8 +27,7 @@ NO_LARGER = frozenset({"+", "-", "neg", "abs", "min", "max", "if"})
 
 def exists(average: Binder) -> Term:
     """That this average does."""
-    variables, body = opened(average)
-    return exists_over([each.name for each in variables], body)
+    return exists_at(*opened(average))
 
 
 def assumed_by(terms: Iterable[Term]) -> list[Term]:
@@ -41,7 +39,7 @@ def assumed_by(terms: Iterable[Term]) -> list[Term]:
 
     def needs(term: Term) -> Iterator[Term]:
         if isinstance(term, Binder):
-            if isinstance(term, Average):
+            if term.reduction == "E":
                 yield exists(term)
             variables, body = opened(term)
             for need in reached(body):
@@ -62,19 +60,18 @@ def existence_axiom(name: str, arguments: Sequence[Term]) -> Term:
     if not (isinstance(condition, Binder) and condition.reduction == "exists"):
         raise Rejected(f"{name!r} is not an axiom for these arguments")
     drawn, body = opened(condition, names_in(arguments))
-    names = [each.name for each in drawn]
-    require(not _may_be_unmeasurable(body, names), "an integrand holds a quantifier")
-    averages = [each for each in rest if isinstance(each, Average)]
+    require(not _may_be_unmeasurable(body, drawn), "an integrand holds a quantifier")
+    averages = [each for each in rest if isinstance(each, Binder) and each.reduction == "E"]
     require(averages == rest, "a bound is not given as an average")
     given = [body_at(each, *drawn) for each in averages]
     match name, given:
         case "dominated", [bound]:
-            premises = [exists_over(names, bound), within(drawn, body, bound)]
+            premises = [exists_at(drawn, bound), within(drawn, body, bound)]
         case "exists", _ if len(given) % 2 == 0:
             bounded, bounds = given[::2], given[1::2]
-            require(not _depends(names, *bounds), "a bound depends on the instance")
+            require(not _depends(drawn, *bounds), "a bound depends on the instance")
             premises = [within(drawn, *pair) for pair in zip(bounded, bounds, strict=True)]
-            premises += _by_parts(body, names, bounded)
+            premises += _by_parts(body, drawn, bounded)
         case _:
             raise Rejected(f"{name!r} is not an axiom for these arguments")
     return Apply("implies", Apply("and", *premises), condition)
@@ -89,27 +86,27 @@ def within(drawn: Sequence[Variable], term: Term, bound: Term) -> Term:
     )
 
 
-def _depends(names: Collection[str], *terms: Term) -> bool:
-    """Whether some term speaks of one of these instances."""
-    return any(name in names for term in terms for name in term.instances)
+def _depends(drawn: Collection[Variable], *terms: Term) -> bool:
+    """Whether some term speaks of one of these instances, or of this sample."""
+    return any(is_free_in(each, term) for term in terms for each in drawn)
 
 
-def _may_be_unmeasurable(body: Term, names: Collection[str]) -> bool:
-    """Only a statement about all numbers or all instances can leave the measurable functions."""
-    binders = (part for part in body.parts if isinstance(part, Binder) and not part.count)
-    return any(p.sort is Sort.CONDITION and (p.reach or _depends(names, p)) for p in binders)
+def _may_be_unmeasurable(body: Term, drawn: Collection[Variable]) -> bool:
+    """Only a statement about all numbers, instances or samples can leave measurable functions."""
+    binders = (p for p in body.parts if isinstance(p, Binder) and p.ranges_over is not Sort.CLASS)
+    return any(p.sort is Sort.CONDITION and (p.reach or _depends(drawn, p)) for p in binders)
 
 
-def _by_parts(body: Term, names: Collection[str], bounded: Collection[Term]) -> list[Term]:
+def _by_parts(body: Term, drawn: Collection[Variable], bounded: Collection[Term]) -> list[Term]:
     """Conditions on the operands, under which the average of the body exists."""
 
     @cache
     def is_bounded(term: Term) -> bool:
-        if term.sort is not Sort.NUMBER or term in bounded or not _depends(names, term):
+        if term.sort is not Sort.NUMBER or term in bounded or not _depends(drawn, term):
             return True
         match term:
             case Apply("/", (above, below)):
-                return is_bounded(above) and not _depends(names, below)
+                return is_bounded(above) and not _depends(drawn, below)
             case Apply("**", (base, Number(n) as exponent)):
                 return is_whole(exponent) and n >= 0 and is_bounded(base)
             case Apply(op, operands) if op in NO_LARGER or op == "*":
@@ -117,20 +114,20 @@ def _by_parts(body: Term, names: Collection[str], bounded: Collection[Term]) -> 
         return term.op in BOUNDED
 
     def of(*terms: Term) -> list[Term]:
-        return [exists_over(names, each) for each in terms if not is_bounded(each)]
+        return [exists_at(drawn, each) for each in terms if not is_bounded(each)]
 
     match body:
         case _ if is_bounded(body):
             return []
         case Apply(op, operands) if op in NO_LARGER:
             return of(*operands)
-        case Apply("/", (above, below)) if not _depends(names, below):
+        case Apply("/", (above, below)) if not _depends(drawn, below):
             return of(above)
         case Apply("*", (a, b)):
-            are_independent = not _depends(set(names) & set(a.instances), b)
+            are_independent = not _depends([each for each in drawn if is_free_in(each, a)], b)
             if are_independent or is_bounded(a) or is_bounded(b):
                 return of(a, b)
-        case Binder(_, Sort.CLASS):
-            classes, term = opened(body, names)
+        case Binder("sum" | "max" | "min"):
+            classes, term = opened(body, [each.name for each in drawn])
             return [quantified("all", classes, each) for each in of(term)]
-    return [exists_over(names, body)]
+    return [exists_at(drawn, body)]

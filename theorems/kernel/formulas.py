@@ -16,8 +16,10 @@ from theorems.kernel.terms import (
     FALSE,
     TRUE,
     Apply,
-    Average,
     Binder,
+    BoundVariable,
+    Draw,
+    Member,
     Number,
     Sort,
     Term,
@@ -40,7 +42,9 @@ _RESERVED = re.compile(rf"\b({'|'.join(sorted(set(keyword.kwlist) - GRAMMAR))})\
 _MARK = "ʹ"
 _LOOP = re.compile(rf" {_MARK}for (\w+) {_MARK}in ")
 _RANGES = {"reals": Sort.NUMBER, "instances": Sort.INSTANCE}
-Classes = Mapping[str, Term]  # The count of each name that is a free class or a classifier.
+_COUNTED = {"range": Sort.CLASS, "samples": Sort.SAMPLE}
+# The count of each name that is a free class or a classifier. For a free sample, one of its size.
+Classes = Mapping[str, Term]
 # What each function takes, unless it is tabulated. With no sort listed, it takes any numbers.
 Functions = Mapping[str, tuple[Sort, ...]]
 NONE: Mapping[str, Any] = MappingProxyType({})
@@ -56,6 +60,27 @@ def read(
     term = _term(_parsed(text), classes, functions)
     require(sort in (None, term.sort), "a number and a condition are mixed up")
     return term
+
+
+def declared(text: str) -> Term:
+    """An entry of the table ``classes``: a count, or ``samples(n)``."""
+    if match := re.fullmatch(r"samples\((.+)\)", text):
+        return BoundVariable(0, Sort.SAMPLE, read(match[1], Sort.NUMBER))
+    return read(text, Sort.NUMBER)
+
+
+def variable(name: str, classes: Classes, otherwise: Sort) -> Variable:
+    """A class or a sample, if the table says so."""
+    if (like := classes.get(name)) is None:
+        return Variable(name, otherwise)
+    if like.sort is Sort.SAMPLE:
+        return Variable(name, Sort.SAMPLE, like.count)
+    return Variable(name, Sort.CLASS, like)
+
+
+def read_instance(text: str, classes: Classes = NONE, functions: Functions = NONE) -> Term:
+    """A name, or a member of a sample."""
+    return _instance(_parsed(text), classes, functions)
 
 
 def instance_names(text: str, functions: Functions = NONE) -> set[str]:
@@ -94,7 +119,7 @@ def _spelt(identifier: str) -> str:
 def _instances_of(call: ast.Call, functions: Functions) -> list[ast.Name]:
     """The arguments that are instances: the x of ``f(x)``, ``f[k](x)`` or ``s(t, x)``."""
     name = _spelt(call.func.id) if isinstance(call.func, ast.Name) else ""
-    if name in CALLED or name == "E":
+    if name in CALLED or name == "E" or (name not in functions and len(call.args) > 1):
         return []
     takes = zip(call.args, functions.get(name, (Sort.INSTANCE,)), strict=False)
     return [each for each, sort in takes if sort is Sort.INSTANCE and isinstance(each, ast.Name)]
@@ -106,14 +131,16 @@ def _term(node: ast.expr, classes: Classes, functions: Functions) -> Term:
     def each(*nodes: ast.expr) -> list[Term]:
         return [_term(inner, classes, functions) for inner in nodes]
 
+    def place(at: ast.expr) -> Term:
+        return _instance(at, classes, functions)
+
     match node:
         case ast.Constant(bool(value)):
             return TRUE if value else FALSE
         case ast.Constant(int(value)):
             return Number(value)
         case ast.Name(name):
-            count = classes.get(_spelt(name))
-            return Variable(_spelt(name), Sort.CLASS if count else Sort.NUMBER, count)
+            return variable(_spelt(name), classes, Sort.NUMBER)
         case ast.UnaryOp(op, operand) if type(op) in OPERATORS:
             return folded(OPERATORS[type(op)], *each(operand))
         case ast.BinOp(left, op, right) if type(op) in OPERATORS:
@@ -139,21 +166,23 @@ def _term(node: ast.expr, classes: Classes, functions: Functions) -> Term:
             takes = functions[_spelt(name)] or (Sort.NUMBER,) * len(operands)
             require(len(takes) == len(operands), f"{name!r} has the wrong number of arguments")
             arguments = (
-                _instance(operand) if sort is Sort.INSTANCE else _term(operand, classes, functions)
+                place(operand) if sort is Sort.INSTANCE else _term(operand, classes, functions)
                 for operand, sort in zip(operands, takes, strict=True)
             )
             called = Unknown(_spelt(name), *arguments, takes=takes, count=classes.get(_spelt(name)))
             require(not called.is_tabulated, f"{name!r} is an array, or a function of the instance")
             return called
         case ast.Call(ast.Name("exists"), [ast.Call() as inside], []):
-            if isinstance(average := _term(inside, classes, functions), Average):
-                return Binder("exists", Sort.INSTANCE, None, average.body, average.draws)
-        case ast.Call(ast.Name(name), [ast.Name() as at], []):
-            return Unknown(_spelt(name), _instance(at), count=classes.get(_spelt(name)))
+            if isinstance(of := _term(inside, classes, functions), Binder) and of.reduction == "E":
+                return Binder("exists", of.ranges_over, of.count, of.body, of.binds)
+        case ast.Call(ast.Name("draw"), [ast.Name(name), at, law], []):
+            return Draw(_spelt(name), place(at), *each(law))
+        case ast.Call(ast.Name(name), [ast.Name() | ast.Subscript() as at], []):
+            return Unknown(_spelt(name), place(at), count=classes.get(_spelt(name)))
         case ast.Subscript(ast.Name(name), inside):
             return entry(_spelt(name), *each(*_subscripts(inside)))
         case ast.Call(ast.Subscript(ast.Name(name), inside), [at], []):
-            return entry(_spelt(name), *each(*_subscripts(inside)), _instance(at))
+            return entry(_spelt(name), *each(*_subscripts(inside)), place(at))
     raise Rejected(f"{ast.unparse(node)[:60]!r} is outside the claim language")
 
 
@@ -164,28 +193,35 @@ def _binder(
     classes: Classes,
     functions: Functions,
 ) -> Term:
-    """Only an average has several loops."""
-    if word == "E":
+    """Only an average over instances has several loops."""
+    if word == "E" and not any(isinstance(each.iter, ast.Call) for each in loops):
         return average_over(list(map(_drawn, loops)), _term(body, classes, functions))
     match loops:
         case [ast.comprehension(ast.Name(name), ast.Name(over_all), [], 0)] if over_all in _RANGES:
-            variable = Variable(_spelt(name), _RANGES[over_all])
-            inner = {other: count for other, count in classes.items() if other != variable.name}
-        case [ast.comprehension(ast.Name(name), ast.Call(ast.Name("range"), [size], []), [], 0)]:
+            bound = Variable(_spelt(name), _RANGES[over_all])
+            inner = {other: count for other, count in classes.items() if other != bound.name}
+        case [ast.comprehension(ast.Name(name), ast.Call(ast.Name(of), [size], []), [], 0)] if (
+            of in _COUNTED
+        ):
             count = _term(size, classes, functions)
-            variable = Variable(_spelt(name), Sort.CLASS, count)
-            inner = {**classes, variable.name: count}
+            bound = Variable(_spelt(name), _COUNTED[of], count)
+            inner = {**classes, bound.name: count if of == "range" else bound}
         case _:
             raise Rejected("a reduction is not over a range")
     require(word != "exists", "'exists' takes an average")
-    return over(word, variable, _term(body, inner, functions))
+    return over(word, bound, _term(body, inner, functions))
 
 
-def _instance(node: ast.expr) -> Variable:
-    """A plain name."""
-    if not isinstance(node, ast.Name):
-        raise Rejected(f"{ast.unparse(node)[:60]!r} is not an instance")
-    return instance(_spelt(node.id))
+def _instance(node: ast.expr, classes: Classes, functions: Functions) -> Term:
+    """A plain name, or ``S[i]``."""
+    match node:
+        case ast.Name(name):
+            is_a_sample = variable(_spelt(name), classes, Sort.NUMBER).sort is Sort.SAMPLE
+            require(not is_a_sample, f"the sample {name!r} stands where an instance belongs")
+            return instance(_spelt(name))
+        case ast.Subscript(ast.Name() as sample, index):
+            return Member(*(_term(each, classes, functions) for each in (sample, index)))
+    raise Rejected(f"{ast.unparse(node)[:60]!r} is not an instance")
 
 
 def _subscripts(inside: ast.expr) -> list[ast.expr]:

@@ -1,13 +1,13 @@
 """The lifting rule: what holds term by term holds of the totals. The trust page argues for it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from theorems.kernel.binding import body_at, exists_over, quantified
 from theorems.kernel.proof import Places
 from theorems.kernel.quantifier_rules import require_fresh
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import ZERO, Apply, Binder, Sort, Term, Variable
+from theorems.kernel.terms import ZERO, Apply, Average, Binder, Sort, Term, Variable
 
 _RING = ("+", "-", "*", "neg")
 
@@ -25,8 +25,13 @@ def totals_in(term: Term) -> Iterator[Binder]:
     if term.op in _RING:
         for operand in term.operands:
             yield from totals_in(operand)
-    elif isinstance(term, Binder) and term.reduction in ("sum", "E"):
+    elif _is_total(term):
         yield term
+
+
+def _is_total(term: Term) -> TypeGuard[Binder]:
+    """An average over samples is none. A lemma reaches those."""
+    return isinstance(term, Average) or term.op == "sum over"
 
 
 def lift(sums: Sequence[Term], op: str, at: Places, facts: Iterable[Term] = ()) -> Lifted:
@@ -76,7 +81,7 @@ class _Opener:
 
 def _inside(total: Term, at: Sequence[Variable]) -> Term:
     """The body of as many totals, one inside the other, as bind these variables."""
-    if not (isinstance(total, Binder) and total.reduction in ("sum", "E")):
+    if not _is_total(total):
         raise Rejected("a total is taken at too many variables")
     body = body_at(total, *at[: total.binds])
     return _inside(body, at[total.binds :]) if at[total.binds :] else body

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from theorems.kernel.terms import Average, Number, Sort, Term, Unknown, Variable
+from theorems.kernel.terms import Average, Binder, Draw, Number, Sort, Term, Unknown, Variable
 
 
 def subterms(term: Term, *, enter_averages: bool = True) -> Iterator[Term]:
@@ -62,11 +62,22 @@ def has_classes(terms: Sequence[Term]) -> bool:
     return any(part.count or (isinstance(part, Unknown) and part.subscripts) for part in parts)
 
 
+def has_samples(terms: Iterable[Term]) -> bool:
+    """Whether the terms hold a sample or a draw."""
+    return any(is_random(part) for term in terms for part in term.parts)
+
+
+def is_random(part: Term) -> bool:
+    """Whether it is a sample, a binder of one, or a draw."""
+    sort = part.ranges_over if isinstance(part, Binder) else part.sort
+    return sort is Sort.SAMPLE or isinstance(part, Draw)
+
+
 def classes_in(terms: Sequence[Term]) -> dict[str, str]:
-    """The count of each free class and classifier, which a statement's text does not show."""
+    """The count of each free class, classifier and sample. A statement's text does not show it."""
     found = {}
     for part in (part for term in terms for part in term.parts):
         match part, part.count:
             case Variable(name) | Unknown(name), Variable(count) | Number(count):
-                found[name] = str(count)
+                found[name] = f"samples({count})" if part.sort is Sort.SAMPLE else str(count)
     return found

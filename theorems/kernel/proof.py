@@ -86,11 +86,15 @@ class Conjecture:
 
 @dataclass(frozen=True)
 class Citation:
-    """Another conjecture, with some of its names replaced. The name is only a label."""
+    """Another conjecture, with some of its names replaced. The name is only a label.
+
+    With a ``size``, the lemma's instances first become the samples of that size.
+    """
 
     name: str
     lemma: Conjecture
     replacements: tuple[Replacement, ...] = ()
+    size: Term | None = None
 
 
 # A move adds one fact, under its name.
@@ -98,7 +102,7 @@ class Citation:
 
 @dataclass(frozen=True)
 class Use:
-    """A hypothesis or a proved goal, at other instances and at other ``classes``."""
+    """A hypothesis or a proved goal, at other instances, and at other ``classes`` or samples."""
 
     name: str
     source: Label

@@ -44,6 +44,9 @@ class Values(Protocol):
     def classes(self, count: Term | None) -> range:
         """Those of a count."""
 
+    def samples(self, size: Term | None) -> Iterator[tuple[Any, Any]]:
+        """Each sample of this size, with its chance."""
+
 
 def specialised(term: Term, world: Values, at: Mapping[str, int], bound: tuple[Any, ...]) -> Term:
     """The world's values, averages and formulas are put in. Only quantified numbers are left."""
@@ -60,6 +63,10 @@ def specialised(term: Term, world: Values, at: Mapping[str, int], bound: tuple[A
         case Binder(reduction, Sort.CLASS, body):
             classes = world.classes(term.count)
             return reduced(reduction, [inside(body, Fraction(k)) for k in classes])
+        case Binder("E", Sort.SAMPLE, body):
+            return joined("+", [_number(p) * inside(body, s) for s, p in world.samples(term.count)])
+        case Binder("all" | "any" as reduction, Sort.SAMPLE, body):
+            return reduced(reduction, [inside(body, s) for s, _ in world.samples(term.count)])
         case Average(draws, body):
             summands = [
                 _number(prod(world.weights[atom] for atom in atoms)) * inside(body, *atoms)

@@ -6,7 +6,16 @@ from typing import NamedTuple
 from theorems.kernel.binding import replace_parts, with_values
 from theorems.kernel.names import counts_in
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import Binder, BoundVariable, Sort, Term, Unknown, Variable, is_among
+from theorems.kernel.terms import (
+    Binder,
+    BoundVariable,
+    Draw,
+    Sort,
+    Term,
+    Unknown,
+    Variable,
+    is_among,
+)
 
 
 class Replacement(NamedTuple):
@@ -35,13 +44,19 @@ def instantiated(term: Term, replacements: Sequence[Replacement]) -> Term:
             return None if count == part.count else _recounted(part, operands, count)
         head, body = by_name[_name(part)]
         arguments = dict(zip(head.operands, operands, strict=True))
-        wanted = [(body, count), *((each, name.count) for name, each in arguments.items())]
-        for chosen, among in wanted:
-            fits = among is None or is_among(chosen, among)
-            require(fits, "a class is replaced by one of another count")
+        fits = count is None or is_among(body, count)
+        fits &= all(_fits(each, parameter) for parameter, each in arguments.items())
+        require(fits, "a class is replaced by one of another count")
         return with_values(body, arguments)
 
     return replace_parts(term, rule)
+
+
+def _fits(argument: Term, parameter: Term) -> bool:
+    """A parameter that has a count takes only the classes, or the samples, of that count."""
+    if parameter.sort is Sort.SAMPLE:
+        return argument.count == parameter.count
+    return parameter.count is None or is_among(argument, parameter.count)
 
 
 def _name(term: Term) -> object:
@@ -64,14 +79,16 @@ def _require_same_sort(replacement: Replacement) -> None:
 
 
 def _recounted(part: Term, operands: Sequence[Term], count: Term | None) -> Term:
-    """A class or a reduction over these operands, with another count."""
+    """A class, a sample or a reduction over these operands, with another count."""
     match part:
         case Variable(name):
-            return Variable(name, Sort.CLASS, count)
+            return Variable(name, part.sort, count)
         case BoundVariable(index):
-            return BoundVariable(index, Sort.CLASS, count)
+            return BoundVariable(index, part.sort, count)
         case Unknown(name):
             return Unknown(name, *operands, takes=part.takes, count=count)
-        case Binder(reduction):
-            return Binder(reduction, Sort.CLASS, count, operands[0])
+        case Binder(reduction, ranges_over):
+            return Binder(reduction, ranges_over, count, operands[0])
+        case Draw():
+            return part.with_operands(operands)
     raise Rejected(f"a {type(part).__name__} has no count")

@@ -25,6 +25,8 @@ class Sort(Enum):
     CONDITION = "condition"
     INSTANCE = "instance"
     CLASS = "class"  # A whole number below its count.
+    SAMPLE = "sample"  # As many instances as its count, each with its draws.
+    LAW = "law"  # The chances of a draw, at each instance.
 
 
 class TooLarge(Rejected):
@@ -39,8 +41,9 @@ class Term:
     operands: tuple["Term", ...] = ()
     size = 1  # Its nodes, each counted wherever it stands.
     instances: tuple[str, ...] = ()  # The free ones, in order of first appearance.
-    classes: tuple["Variable", ...] = ()  # The free ones, likewise.
-    count: "Term | None" = None  # For a class, and for a binder of one: how many there are.
+    classes: tuple["Variable", ...] = ()  # The free ones and the free samples: all with a count.
+    # For a class, how many there are, and for a sample, its size. Likewise for a binder of one.
+    count: "Term | None" = None
     binds = 0  # How many variables it binds in its operands.
     reach = 0  # How far out of it a bound variable points. For a whole term, that is 0.
     _arguments: tuple[Any, ...]
@@ -153,14 +156,14 @@ class Variable(Term):
     name: str
 
     def __init__(self, name: str, sort: Sort = Sort.NUMBER, count: Term | None = None) -> None:
-        _require_count(count, needed=sort is Sort.CLASS)
+        _require_count(count, needed=sort in _COUNTED)
         self._freeze(
             (name, sort, count),
             name=name,
             sort=sort,
             count=count,
             instances=(name,) if sort is Sort.INSTANCE else (),
-            classes=(self,) if sort is Sort.CLASS else (),
+            classes=(self,) if count else (),
         )
 
 
@@ -172,7 +175,7 @@ class BoundVariable(Term):
 
     def __init__(self, index: int, sort: Sort, count: Term | None = None) -> None:
         require(index >= 0, "a bound variable has a negative index")
-        _require_count(count, needed=sort is Sort.CLASS)
+        _require_count(count, needed=sort in _COUNTED)
         self._freeze((index, sort, count), index=index, sort=sort, count=count, reach=index + 1)
         self.__dict__["dangling"] = frozenset([(index, sort, count)])
 
@@ -195,7 +198,8 @@ class Unknown(Term):
         if takes and takes != sorts:
             fits = len(takes) == len(sorts) and all(map(_is_of_sort, operands, takes))
             require(fits, "an argument is of another sort than its function takes")
-        require(sorts and _C not in sorts, "a function takes numbers, instances and classes")
+        are_values = sorts and _C not in sorts and Sort.LAW not in sorts
+        require(are_values, "a function takes numbers, instances and classes")
         _require_count(count, needed=count is not None)
         own = {"name": name, "takes": takes or sorts, "count": count}
         self._freeze((name, takes or sorts, count, *operands), sort=_K if count else _N, **own)
@@ -211,7 +215,7 @@ class Unknown(Term):
     @cached_property
     def is_tabulated(self) -> bool:
         """Whether it takes only classes, and then perhaps one instance. Any other has formulas."""
-        return all(sort is _K for sort in self.takes[:-1]) and self.takes[-1] is not _N
+        return all(sort is _K for sort in self.takes[:-1]) and self.takes[-1] in (_K, _X)
 
     @cached_property
     def at(self) -> tuple[Term, ...]:
@@ -225,8 +229,8 @@ class Unknown(Term):
 
     @cached_property
     def places(self) -> tuple[Term, ...]:
-        """Those that are either."""
-        return self._taken_as(Sort.INSTANCE, _K)
+        """Those that are either, or samples."""
+        return self._taken_as(Sort.INSTANCE, _K, Sort.SAMPLE)
 
     @cached_property
     def numbers(self) -> tuple[Term, ...]:
@@ -242,6 +246,51 @@ def entry(array: str, *operands: Term) -> Unknown:
     """``T[j, 0]`` or ``eta[k](x)``: each operand but an instance is a class."""
     takes = (each.sort if each.sort is Sort.INSTANCE else _K for each in operands)
     return Unknown(array, *operands, takes=tuple(takes))
+
+
+class Member(Term):
+    """``S[i]``: the instance at one position of a sample."""
+
+    __match_args__ = ("sample", "index")
+    sample: Term
+    index: Term
+
+    def __init__(self, sample: Term, index: Term) -> None:
+        is_in_it = sample.sort is Sort.SAMPLE and is_among(index, sample.count)
+        require(is_in_it, "a position is not one of a sample's")
+        self._freeze((sample, index), sort=_X, sample=sample, index=index)
+        self._sum_up((sample, index))
+
+    def with_operands(self, operands: Sequence[Term]) -> Term:
+        """That of another sample, or at another position."""
+        return Member(*operands)
+
+
+class Draw(Term):
+    """The outcome of a random draw that comes with the instance ``at``.
+
+    Its law is a ``chance``, and it is 1 or 0; or a ``choice`` of a sum, and it is one of the sum's
+    classes, each with its term for a chance. Draws of different names are different coins.
+    """
+
+    __match_args__ = ("name", "at", "law")
+    name: str
+    at: Term
+    law: "Binder"
+
+    def __init__(self, name: str, at: Term, law: Term) -> None:
+        is_a_law = isinstance(law, Binder) and law.sort is Sort.LAW
+        require(at.sort is _X and is_a_law, "a draw needs an instance and a law")
+        (chances,), is_a_choice = law.operands, law.op == "choice over"
+        require(not is_a_choice or chances.op == "sum over", "a choice is not of a sum")
+        count = chances.count if is_a_choice else None
+        own = {"name": name, "at": at, "law": law, "count": count}
+        self._freeze((name, at, law), sort=_K if count else _N, **own)
+        self._sum_up((at, law))
+
+    def with_operands(self, operands: Sequence[Term]) -> "Draw":
+        """The draw of this name, at another instance or with another law."""
+        return Draw(self.name, *operands)
 
 
 class Apply(Term):
@@ -287,8 +336,9 @@ class Binder(Term):
         if entry is None or entry.takes is not body.sort or ranges_over not in entry.ranges_over:
             what = f"a {body.sort.value} over each {ranges_over.value}"
             raise Rejected(f"{reduction!r} cannot be taken of {what}")
-        require(binds >= 0 if entry.is_joint else binds == 1, "a binder has too many variables")
-        _require_count(count, needed=ranges_over is _K)
+        is_joint = entry.is_joint and ranges_over is _X
+        require(binds >= 0 if is_joint else binds == 1, "a binder has too many variables")
+        _require_count(count, needed=ranges_over in _COUNTED)
         for index, its_sort, its_count in body.dangling:
             is_right = index >= binds or (its_sort is ranges_over and its_count == count)
             require(is_right, "a bound variable is of another sort than its binder")
@@ -310,7 +360,7 @@ class Binder(Term):
         """
         if self.sort is not _C:
             return None
-        if not self.count:
+        if self.ranges_over is not _K:
             return Apply(">", Apply("ind", self), ZERO)
         extreme = "min" if self.reduction == "all" else "max"
         return Apply(">", Binder(extreme, _K, self.count, Apply("ind", self.body)), ZERO)
@@ -365,6 +415,12 @@ def is_among(term: Term, count: Term | None) -> bool:
     return term.sort is Sort.CLASS and term.count == count
 
 
+def is_in_range(term: Term, sort: Sort, count: Term | None) -> bool:
+    """Whether the term is a whole one, and among those that a variable of this kind ranges over."""
+    is_one = is_among(term, count) if sort is _K else (term.sort, term.count) == (sort, count)
+    return is_one and term.reach == 0
+
+
 def _nothing(*_: Term) -> None:
     """What most entries of the table say to each question."""
 
@@ -403,7 +459,7 @@ class Reduction(NamedTuple):
     takes: Sort
     gives: Sort
     ranges_over: tuple[Sort, ...]
-    is_joint: bool = False  # Whether it binds any number of variables at once.
+    is_joint: bool = False  # Whether it binds any number of instances at once.
 
 
 def operation(name: str) -> Operation:
@@ -455,8 +511,8 @@ def _sign(a: Term) -> Term:
 
 
 def _indicator(condition: Term) -> Term | None:
-    """That of a statement about all numbers or instances is basic."""
-    is_basic = isinstance(condition, Binder) and not condition.count
+    """That of a statement about all numbers, instances or samples is basic."""
+    is_basic = isinstance(condition, Binder) and condition.ranges_over is not _K
     return None if is_basic else Apply("if", condition, ONE, ZERO)
 
 
@@ -507,13 +563,15 @@ SIGNS = MappingProxyType(
 )
 # In a polynomial and in a comparison, a class counts as its number.
 _TAKE_CLASSES = frozenset({"+", "-", "*", "neg", *SIGNS})
-_N, _C, _K = Sort.NUMBER, Sort.CONDITION, Sort.CLASS
+_N, _C, _K, _X = Sort.NUMBER, Sort.CONDITION, Sort.CLASS, Sort.INSTANCE
+_COUNTED = (_K, Sort.SAMPLE)
 REDUCTIONS = MappingProxyType(
     {
-        **dict.fromkeys(("sum", "max", "min"), Reduction(_N, _N, (_K,))),
-        **dict.fromkeys(("all", "any"), Reduction(_C, _C, (_N, Sort.INSTANCE, _K))),
-        "E": Reduction(_N, _N, (Sort.INSTANCE,), is_joint=True),
-        "exists": Reduction(_N, _C, (Sort.INSTANCE,), is_joint=True),  # That average does.
+        **dict.fromkeys(("sum", "prod", "max", "min"), Reduction(_N, _N, (_K,))),
+        **dict.fromkeys(("all", "any"), Reduction(_C, _C, (_N, _X, _K, Sort.SAMPLE))),
+        "E": Reduction(_N, _N, (_X, Sort.SAMPLE), is_joint=True),
+        "exists": Reduction(_N, _C, (_X, Sort.SAMPLE), is_joint=True),  # That average does.
+        **dict.fromkeys(("chance", "choice"), Reduction(_N, Sort.LAW, (_X,))),
     }
 )
 OPERATIONS = MappingProxyType(

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 from types import MappingProxyType
+from typing import Any
 
 from theorems.kernel.binding import instance
 from theorems.kernel.check import check
 from theorems.kernel.definedness import defined
+from theorems.kernel.draws import draws_in
 from theorems.kernel.evaluate import MOST_PLACEMENTS, At, Undefined, World
 from theorems.kernel.logic import negation
 from theorems.kernel.names import counts_in, subterms
@@ -43,8 +45,10 @@ def check_witness(
             require(statement in proofs, "a statement about all real numbers has no proof")
             require(not proofs[statement].vacuous, "a statement about the reals is not proved")
             check(settling(statement, holds), proofs[statement])
+        require([*world.on_reals.draws] == draws_in(conjecture.terms), "the draws are other ones")
         _require_total_functions(conjecture, world)
         require(world.is_distribution(), _INVALID)
+        require(ill_defined or world.is_lawful, "the chances of a draw are not a distribution")
         _require_places_in_range(conjecture, world, at)
         require(world.satisfies(conjecture.given, where_defined=ill_defined), _INVALID)
         if ill_defined:
@@ -62,10 +66,13 @@ def _require_total_functions(conjecture: Conjecture, world: World) -> None:
     parts = (part for term in conjecture.terms for part in term.parts)
     for value in (p for p in parts if isinstance(p, Unknown) and not p.is_tabulated):
         for name in (entry_name(value.name, places) for places in places_of(value, world)):
-            require(
-                not value.count and name in world.on_reals.functions, f"{name!r} has no formula"
-            )
+            require(name in world.on_reals.functions, f"{name!r} has no formula")
             formula = world.on_reals.functions[name]
+            if value.count:
+                is_a_class = isinstance(formula, Number) and formula.value in world.classes(
+                    value.count
+                )
+                require(is_a_class, "a class is out of its range")
             is_plain = all(isinstance(e, Apply | Number | BoundVariable) for e in formula.parts)
             is_of_them = formula.sort is Sort.NUMBER and formula.reach <= len(value.numbers)
             require(
@@ -75,10 +82,12 @@ def _require_total_functions(conjecture: Conjecture, world: World) -> None:
             require(world.value(condition, {}), f"the formula for {name!r} is not always defined")
 
 
-def places_of(value: Unknown, world: World) -> Iterator[tuple[int, ...]]:
-    """Each choice of the atoms and classes at which this value of a function may be taken."""
+def places_of(value: Unknown, world: World) -> Iterator[tuple[Any, ...]]:
+    """Each choice of the atoms, classes and samples at which this function may be taken."""
 
-    def options(place: Term) -> Sequence[int]:
+    def options(place: Term) -> Sequence[object]:
+        if place.sort is Sort.SAMPLE:
+            return [sample for sample, _ in world.samples(place.count)]
         if isinstance(place, Number):
             return [int(place.value)]
         return world.classes(place.count) if place.count else range(len(world.weights))
@@ -104,10 +113,12 @@ def _require_places_in_range(conjecture: Conjecture, world: World, at: At) -> No
         require(is_an_atom, "the place of an instance is not one of the atoms")
     for count in counts_in(conjecture.terms):
         world.classes(count)
+    frees = (each for term in conjecture.terms for each in term.classes)
+    require(all(each.sort is Sort.CLASS for each in frees), "a sample is not bound by a loop")
     for free in conjecture.show.classes:
         world.value(free, at)
     for part in {part for term in conjecture.terms for part in subterms(term)}:
-        if isinstance(part, Unknown) and part.count:
+        if isinstance(part, Unknown) and part.count and part.is_tabulated:
             require(part.takes == (Sort.INSTANCE,), "a classifier takes more than an instance")
             for atom in range(len(world.weights)):
                 world.value(part.with_operands([instance("x")]), {"x": atom})

@@ -15,6 +15,7 @@ from theorems.kernel.binding import (
     quantified,
     substitute,
 )
+from theorems.kernel.names import has_samples
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import (
     FALSE,
@@ -32,7 +33,7 @@ from theorems.kernel.terms import (
 
 MOST_CLASSES = 200
 MOST_PARTS = 200_000
-JOINED_BY = {"sum": "+", "max": "max", "min": "min", "all": "and", "any": "or"}
+JOINED_BY = {"sum": "+", "prod": "*", "max": "max", "min": "min", "all": "and", "any": "or"}
 
 
 def entry_name(array: str, subscripts: Sequence[object]) -> str:
@@ -42,6 +43,7 @@ def entry_name(array: str, subscripts: Sequence[object]) -> str:
 
 def write_out(statement: Term) -> Term:
     """A statement that holds at all instances exactly if this one does at all classes too."""
+    require(not has_samples([statement]), "a sample cannot be written out")
     writer, free = _Writer(), statement.classes
     choices = product(*(_classes(each.count) for each in free))
     placed = (substitute(statement, dict(zip(free, choice, strict=True))) for choice in choices)

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 
-from theorems.kernel.binding import average_over
+from theorems.kernel.binding import average_over, over
 from theorems.kernel.names import unknowns
 from theorems.kernel.terms import ZERO, Number, Sort, Term, Variable
+from theorems.language.chances import averaged_over_draws
 from theorems.language.classes import Classes, Elaborate
 from theorems.language.errors import MAX_NODES, TOO_LARGE, Place
 from theorems.language.loops import Loops
@@ -53,8 +55,7 @@ class Averages:
 
         if word == "Var":
             square = Operator("**", (value, Literal(Fraction(2))), place=place)
-            two = Measured(Number(2), value=Fraction(2))
-            return combine("-", [mean(square), combine("**", [mean(value), two], place)], place)
+            return combine("-", [mean(square), _squared(mean(value), place)], place)
         if word == "Cov":
             together = mean(Operator("*", (*values, value), place=place))
             return combine(
@@ -91,28 +92,47 @@ class Averages:
     def with_loops(self, tree: Reduction, scope: Scope, depth: int) -> Measured:
         """One that names what it binds. An ``if`` makes it a conditional."""
         variables, body, given = self._loops.all_entered(tree, scope, depth)
-        place, names = scope.place_of(tree), [each.name for each in variables]
-        body = combine("ind", [body], place) if tree.name == "P" else body
+        place = scope.place_of(tree)
 
         def mean(inside: Measured) -> Measured:
-            used = [name for name in inside.term.instances if name in names]
-            return self._bound(used or names, inside, place)
+            if not given:
+                return self._nested(variables, inside, place)
+            guarded = combine("if", [given, inside, Measured(ZERO)], place)
+            sides = (guarded, combine("ind", [given], place))
+            return combine("/", [self._nested(variables, each, place) for each in sides], place)
 
-        if not given:
-            return mean(body)
-        guarded = combine("if", [given, body, Measured(ZERO)], place)
-        return combine("/", [mean(guarded), mean(combine("ind", [given], place))], place)
+        if tree.name == "Var":
+            return combine("-", [mean(_squared(body, place)), _squared(mean(body), place)], place)
+        return mean(combine("ind", [body], place) if tree.name == "P" else body)
+
+    def _nested(self, variables: Sequence[Variable], inside: Measured, place: Place) -> Measured:
+        """Neighbouring instances are drawn together. Each sample has an average of its own."""
+        runs = groupby(variables, key=lambda each: each.count and each)
+        for sample, run in reversed([(sample, list(run)) for sample, run in runs]):
+            if isinstance(sample, Variable):
+                self._look_into(inside, place)
+                inside = _around(inside, over("E", sample, inside.term))
+            else:
+                names = [each.name for each in run]
+                used = [name for name in inside.term.instances if name in names]
+                inside = self._bound(used or names, inside, place)
+        return inside
 
     def _bound(self, drawn: Sequence[str], inside: Measured, place: Place) -> Measured:
+        self._look_into(inside, place)
+        if (body := averaged_over_draws(drawn, inside.term, place)) is not inside.term:
+            inside = inside._replace(term=body, size=body.size)
+            drawn = [name for name in body.instances if name in drawn] or drawn[:1]
+        return _around(inside, average_over(drawn, body))
+
+    def _look_into(self, inside: Measured, place: Place) -> None:
         self._nodes += inside.size  # It is walked in full, though its parts may be shared.
         if self._nodes > MAX_NODES:
             raise place.error(TOO_LARGE)
         self._classes.refuse_everywhere(inside.term, place)
         for part in inside.term.parts:
-            if isinstance(part, Variable) and part.sort is not Sort.INSTANCE:
+            if isinstance(part, Variable) and part.sort in (Sort.NUMBER, Sort.CLASS):
                 self._look_for_label(part, place)
-        average = average_over(drawn, inside.term)
-        return Measured(average, inside.size + 1, inside.depth + 1, inside.exponent)
 
     def _look_for_label(self, constant: Variable, place: Place) -> None:
         if is_spelt_as_a_label(name := constant.name) and name not in self._fix:
@@ -124,7 +144,17 @@ class Averages:
             self._slips.append(Slip(kind, place, problem, (name,)))
 
 
+def _around(inside: Measured, average: Term) -> Measured:
+    return Measured(average, inside.size + 1, inside.depth + 1, inside.exponent)
+
+
+def _squared(base: Measured, place: Place) -> Measured:
+    return combine("**", [base, Measured(Number(2), value=Fraction(2))], place)
+
+
 def _remedy(integrand: Term) -> str:
+    if any(each.sort is Sort.SAMPLE for each in integrand.classes):
+        return "a bare E never binds a sample, so write E(... for S in samples(n)), or mean"
     for name in integrand.instances:
         return f"{name} is fixed, so leave the E out, or write x"
     for name in unknowns([integrand]):

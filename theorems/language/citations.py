@@ -6,7 +6,8 @@ from itertools import starmap
 from typing import Any, Protocol, runtime_checkable
 
 from theorems.kernel.binding import body_at, fresh_variable
-from theorems.kernel.citing import cited, require_whole_counts
+from theorems.kernel.citing import cited, require_same_draws, require_whole_counts
+from theorems.kernel.draws import draws_in
 from theorems.kernel.names import counts_in, names_in, subterms
 from theorems.kernel.proof import Citation, Conjecture
 from theorems.kernel.rejection import Rejected, require
@@ -19,7 +20,7 @@ from theorems.language.errors import MAX_LEMMAS, TOO_LARGE, ClaimError, Place, q
 from theorems.language.learning import learn_sorts
 from theorems.language.printer import as_written, instance_names, node_over, text
 from theorems.language.reader import Reader, Statement
-from theorems.language.shapes import is_classifier, is_entry, is_loop
+from theorems.language.shapes import is_classifier, is_entry, is_learner, is_loop
 from theorems.language.sorts import Argument, Position, Sorts
 from theorems.language.syntax import Call, Loop, Name, Operator, Reduction, Syntax
 from theorems.language.syntax import names_in as written_names
@@ -27,6 +28,7 @@ from theorems.language.syntax import names_in as written_names
 Uses = Any  # One or several of: a claim, a name in the catalogue, a table with the key "claim".
 # What to do about each of the kernel's objections, by a word in it.
 REMEDIES = {
+    "draw": "a lemma with draws needs the same in this claim, and any other takes those of samples",
     "average": "inside an E, what stands for a name may have no instance but its own parameter",
     "count": 'give each count of the lemma one of this claim or a whole number, as in K = "3"',
     "sort": "a number stands for a number, and a class for a class",
@@ -179,6 +181,10 @@ def _require_usable(
             )
     try:
         require_whole_counts(citation, counts_in(claim.conjecture.terms))
+        draws = draws_in(claim.conjecture.terms)
+        require_same_draws(citation, draws)
+        is_known = {*draws_in([cited(citation)])} <= {*draws}
+        require(is_known, "a replacement has a draw that no sample of the claim has")
         averages = (part for part in cited(citation).parts if isinstance(part, Average))
         lands_inside = any(each.instances for each in averages)  # It would read as averaged over.
         require(not lands_inside, "a replacement's free instance lands inside an average")
@@ -225,9 +231,12 @@ class _Replacer:
         takes = part.takes if isinstance(part, Unknown) else ()
         for number, (sort, name) in enumerate(zip(takes, parameters, strict=True)):
             if isinstance(part, Unknown) and sort is Sort.CLASS:
-                place = Position if part.is_tabulated else Argument
+                place = Argument if part.name in self._lemma.sorts.functions else Position
                 count = self._lemma.sorts.counts[place(part.name, number)]
                 yield Loop(name, as_written(self._counts.get(count, count)), place=name.place)
+            elif sort is Sort.SAMPLE and (size := part.operands[number].count):
+                size = self._counts.get(size, size)
+                yield Loop(name, as_written(size), over_samples=True, place=name.place)
             else:
                 yield Loop(name, None, over_reals=sort is Sort.NUMBER, place=name.place)
 
@@ -262,7 +271,7 @@ class _Replacer:
 def _as_head(part: Term) -> str:
     """Such as ``T[j, k](x)``."""
     takes = part.takes if isinstance(part, Unknown) else ()
-    letters = {Sort.NUMBER: "v", Sort.CLASS: "k"}
+    letters = {Sort.NUMBER: "v", Sort.CLASS: "k", Sort.SAMPLE: "S"}
     instances = iter(instance_names(len(takes), ()))
     names = [
         Name(f"{letters[sort]}{i}" if sort in letters else next(instances))
@@ -274,7 +283,8 @@ def _as_head(part: Term) -> str:
 def _with_parameters(part: Term, definition: Definition) -> tuple[tuple[Name, ...], Syntax]:
     """A bare name may stand for a function or an array, as in ``f = "g"``."""
     head, body = definition.left, definition.body
-    subscripts = len(part.subscripts) if is_entry(part) else 0
+    is_subscripted = is_entry(part) or (is_learner(part) and not part.numbers)
+    subscripts = len(part.subscripts) if is_subscripted and isinstance(part, Unknown) else 0
     if (len(head.parameters), head.subscripts) == (len(part.operands), subscripts):
         return head.parameters, body
     if head.parameters or not isinstance(body, Name):

@@ -18,7 +18,7 @@ from theorems.language.learning import learn_sorts
 from theorems.language.points import Points
 from theorems.language.printer import as_written, text
 from theorems.language.proof_reader import ProofReader
-from theorems.language.questions import read_in_terms_of, read_solve_for
+from theorems.language.questions import read_in_terms_of, read_solve_for, refuse_samples
 from theorems.language.reader import Draft, Formula, Formulas, Names, Reader, Statement
 from theorems.language.references import lemma_references, reference
 from theorems.language.same_claim import changes_by_steps, require_the_same_claim
@@ -35,8 +35,17 @@ class Problem:
 
     name: str
     given: tuple[Statement, ...]
-    let: Mapping[str, Definition]
+    let: Mapping[str, Definition]  # With the draws.
     sorts: Sorts
+
+    @property
+    def draw(self) -> dict[str, Definition]:
+        return {name: each for name, each in self.let.items() if each.is_draw}
+
+    @property
+    def own_given(self) -> tuple[Statement, ...]:
+        """The hypotheses, without those at the end that only guard the chances of a draw."""
+        return tuple(each for each in self.given if not each.of_draw)
 
     @property
     def statements(self) -> tuple[Statement, ...]:
@@ -107,6 +116,7 @@ class PlainClaim(Problem):
         solve_for: Names = None,
         in_terms_of: Names = (),
         proof: str = "",
+        draw: Mapping[str, Formula] | None = None,
     ) -> None:
         texts = _texts(
             name=name, expect=expect, title=title, source=source, comment=comment, proof=proof
@@ -116,7 +126,7 @@ class PlainClaim(Problem):
             raise ClaimError(f"expect: {unknown('verdict', expect, VERDICTS)}")
         if isinstance(show, list | tuple):
             raise TypeError(f"show must be one statement, got {quote(show)}; join them with 'and'")
-        reader = Reader(let, functions, instances, fix)
+        reader = Reader(let, functions, instances, fix, draw)
         given, steps = reader.statements(given, "given"), reader.statements(steps, "steps")
         show, uses = reader.statement(show, "show"), listed(uses)
         shared, others, slips = reader.finish(given, [*steps, show])
@@ -151,7 +161,7 @@ class PlainClaim(Problem):
         chains = proof.chains(self.proof)
         drafts = [*others[:-1], *proof.drafts, others[-1]]
         shared, (*steps, show), slips = reader.finish(given, drafts)
-        beside_proof = (*shared["given"], *steps[:own_steps], show)
+        beside_proof = (*shared["given"][: len(self.given)], *steps[:own_steps], show)
         require_the_same_claim(alone, beside_proof, steps[own_steps:])
         vars(self).update(shared, steps=tuple(steps), show=show, chains=chains)
         return slips
@@ -279,17 +289,19 @@ class Bound(Problem):
         instances: Names = (),
         fix: Names = (),
         in_terms_of: Names = (),
+        draw: Mapping[str, Formula] | None = None,
     ) -> None:
         if (maximize is None) == (minimize is None):
             raise ClaimError("a bound needs exactly one of 'maximize' and 'minimize'")
         direction, formula = ("minimize", minimize) if maximize is None else ("maximize", maximize)
-        reader = Reader(let, functions, instances, fix)
+        reader = Reader(let, functions, instances, fix, draw)
         given = reader.statements(given, "given")
         draft = reader.statement(formula, direction, sort=Sort.NUMBER)
         shared, (objective,), slips = reader.finish(given, [draft])
         vars(self).update(_texts(name=name), direction=direction, objective=objective, **shared)
         self.heed(slips)
         terms = [each.term for each in self.statements]
+        refuse_samples(terms, "a bound")
         vars(self).update(in_terms_of=read_in_terms_of(in_terms_of, terms, list(self.let)))
 
     @property

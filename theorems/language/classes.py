@@ -29,7 +29,7 @@ from theorems.language.errors import Place
 from theorems.language.measure import Measured, require_sort
 from theorems.language.printer import instance_names, text
 from theorems.language.scope import Passed, Role, Roles, Scope
-from theorems.language.shapes import is_function
+from theorems.language.shapes import is_function, is_learner
 from theorems.language.sorts import Argument, Kinds, Member, Position, Shape, Sorts, fixed_counts
 from theorems.language.syntax import Call, Loop, Name, Syntax, parts
 
@@ -71,6 +71,15 @@ class Classes:
         among = self._sorts.counts.get(name)
         return Unknown(name, at, count=among) if among else Unknown(name, at)
 
+    def learner_value(self, name: str, at: Sequence[Term], takes: tuple[Sort, ...]) -> Term:
+        return Unknown(name, *at, takes=takes, count=self._sorts.counts.get(name))
+
+    def are_ordered(self, left: Measured, right: Measured, place: Place) -> bool:
+        """Whether an inequality is between classes. That does not make a name a class."""
+        sides = (left.term, right.term)
+        are_classes = all(each.sort is Sort.CLASS or isinstance(each, Number) for each in sides)
+        return are_classes and self.are_compared(left, right, place)
+
     def are_compared(self, left: Measured, right: Measured, place: Place) -> bool:
         """Whether an equation is between classes. If one side is a class, the other must be."""
         among = left.term.count if left.term.sort is Sort.CLASS else right.term.count
@@ -92,6 +101,10 @@ class Classes:
 
     def place_at(self, position: Position | Argument, chosen: Term, place: Place) -> None:
         _require_among(chosen, self._sorts.counts.get(position), place)
+
+    def position_in(self, sample: Term, index: Term, place: Place) -> Term:
+        _require_among(index, sample.count, place)
+        return index
 
     def may_be_a_class(self, argument: Argument, passed: Term, place: Place) -> None:
         """Only the first pass has something to learn from that."""
@@ -132,6 +145,9 @@ class Classes:
                 "from 1 up, and leave classes out with 'if'"
             )
         return self._sorts.fixed.get(among, among)
+
+    def sample(self, name: str, size: Term) -> Variable:
+        return Variable(f"{name}#{next(self._numbers)}", Sort.SAMPLE, size)
 
     def _of_sort(self, tree: Syntax, sort: Sort, scope: Scope, depth: int) -> Measured:
         found = self._elaborate(tree, scope, depth + 1, sort)
@@ -197,6 +213,7 @@ class ClassLearner(Classes):
         self._kinds = Kinds()
         self._shapes: dict[str, Shape] = {}
         self._only_predefined: dict[str, Shape] = {}
+        self._sizes: set[Term] = set()
 
     def sorts(self, given: Sequence[Term], top: Scope, declared: Sorts) -> Sorts:
         """What has been learnt from all the statements, of which these are the hypotheses."""
@@ -205,7 +222,7 @@ class ClassLearner(Classes):
             for position in (Position(array, i) for i in range(shape.subscripts)):
                 self._kinds.join(position, position)
         fixed = fixed_counts(given)
-        counts = self._kinds.counts(fixed, lambda: self._usual_count(top))
+        counts = self._kinds.counts(fixed, lambda: self._usual_count(top), self._sizes)
         others = [name for name, first in self._roles.items() if first.role is not Role.INSTANCE]
         (any_instance,) = instance_names(1, [*others, *top.definitions, *self._fix])
         return replace(
@@ -215,14 +232,30 @@ class ClassLearner(Classes):
     def _usual_count(self, top: Scope) -> Term:
         return Classes.count(self, Name("K", place=Place("the count of the subscripts")), top, 0)
 
+    def learner_value(self, name: str, at: Sequence[Term], takes: tuple[Sort, ...]) -> Term:
+        return Unknown(name, *at)
+
+    def sample(self, name: str, size: Term) -> Variable:
+        self._sizes.add(size)
+        return super().sample(name, size)
+
+    def position_in(self, sample: Term, index: Term, place: Place) -> Term:
+        assert sample.count
+        self.place_at(sample.count, index, place)
+        return index if is_among(index, sample.count) else self.variable("", sample.count)
+
+    def are_ordered(self, left: Measured, right: Measured, place: Place) -> bool:
+        sorts = {left.term.sort, right.term.sort}
+        return Sort.CLASS in sorts and sorts <= {Sort.CLASS, Sort.NUMBER}
+
     def are_compared(self, left: Measured, right: Measured, place: Place) -> bool:
         a, b = _member(left.term), _member(right.term)
         if a is not None and b is not None:
             self._kinds.join(a, b, place)
         sorts = (left.term.sort, right.term.sort)
-        return Sort.CLASS in sorts and Sort.CONDITION not in sorts
+        return Sort.CLASS in sorts and {*sorts} <= {Sort.CLASS, Sort.NUMBER}
 
-    def place_at(self, position: Position | Argument, chosen: Term, place: Place) -> None:
+    def place_at(self, position: Member, chosen: Term, place: Place) -> None:
         member = _member(chosen)
         if member is None and not isinstance(chosen, Number):
             _require_among(chosen, None, place)
@@ -245,10 +278,10 @@ class ClassLearner(Classes):
         return Measured(sum(operands, Unknown(name, at) if at else Variable(name)))
 
     def stand_in(self, chosen: Term) -> Term:
-        if not (is_function(chosen) and chosen.instances):
+        if not chosen.instances or (member := _member(chosen)) is None:
             return chosen
         variable = Variable(f"#{next(self._numbers)}")
-        self._kinds.join(variable.name, chosen.name)
+        self._kinds.join(variable.name, member)
         return variable
 
     def put_in(self, chosen: Term, stand_in: Term, body: Measured) -> Measured:
@@ -282,7 +315,9 @@ def _member(term: Term) -> Member | None:
     """What stands for the term among the kinds, if it could be a class."""
     if term.sort is Sort.CLASS:
         return term.count
-    return term.name if isinstance(term, Variable) or is_function(term) else None
+    is_a_constant = isinstance(term, Variable) and term.sort is Sort.NUMBER
+    is_a_value = is_function(term) or is_learner(term)
+    return getattr(term, "name", None) if is_a_constant or is_a_value else None
 
 
 def _described(shape: Shape) -> str:

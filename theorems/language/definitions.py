@@ -28,6 +28,7 @@ class Definition:
     body: Syntax
     by_keyword: frozenset[str] = frozenset()
     slips: tuple[Slip, ...] = field(default=(), compare=False)  # In its spelling.
+    is_draw: bool = False  # If so, it is random, and its one parameter is an instance.
 
     def __post_init__(self) -> None:
         for part in parts(self.body):
@@ -65,9 +66,12 @@ class Definition:
         return [name for name in names_in(self.body) if name not in self.parameters]
 
 
-def read_head(text: str) -> Head:
-    where = f"let {quote(text)}"
-    return as_head(parse(text, where), where)
+def read_head(text: str, key: str = "let") -> Head:
+    where = f"{key} {quote(text)}"
+    head = as_head(parse(text, where), where)
+    if key == "draw" and (len(head.parameters), head.subscripts) != (1, 0):
+        raise Place(where).error("a draw comes with each instance; write y(x), with no more to it")
+    return head
 
 
 def as_head(tree: Syntax, where: str) -> Head:

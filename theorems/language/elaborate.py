@@ -6,14 +6,14 @@ keep the instances of the place that passed them, whatever the receiver calls it
 of a loop over classes or numbers reaches a let only as a subscript or an argument.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import cast
 
 from theorems.kernel.binding import instance
-from theorems.kernel.terms import Number, Sort, Term, Unknown, operation
+from theorems.kernel.terms import SIGNS, Number, Sort, Term, Unknown, operation
 from theorems.language.averages import MOMENTS, Averages
 from theorems.language.classes import (
     PREDEFINED,
@@ -22,6 +22,7 @@ from theorems.language.classes import (
     is_of_a_loop,
 )
 from theorems.language.definitions import Definition
+from theorems.language.draws import Draws, reaching
 from theorems.language.errors import MAX_NESTING, MAX_NODES, TOO_LARGE, Place, nearest, quote
 from theorems.language.instances import Instances
 from theorems.language.labels import as_label
@@ -34,9 +35,10 @@ from theorems.language.measure import (
     require_sort,
 )
 from theorems.language.parameters import Parameters
-from theorems.language.parser import BUILT_IN, arity
+from theorems.language.parser import AVERAGING, BUILT_IN, arity
 from theorems.language.printer import text
 from theorems.language.remedies import FOR_WORD, NO_DERIVATIVE
+from theorems.language.samples import Samples, sample_named, sort_in_a_sample, takes_a_sample
 from theorems.language.scope import OUTSIDE, Argument, Passed, Role, Roles, Scope
 from theorems.language.slips import Slip, is_spelt_as_a_derivative
 from theorems.language.sorts import Sorts
@@ -78,6 +80,14 @@ class Elaborator:
         unknowns = partial(UnknownLearner, instances=self._instances) if first_pass else Unknowns
         readers = (self._elaborate, self._bare_name, self._as_instance)
         self.functions = unknowns(*readers, self.roles, self.classes, sorts, self.slips)
+        self.draws = Draws(self._elaborate, self.classes, self.loops, sorts.fix)
+        self._samples = Samples(
+            self._elaborate,
+            self._instance_in,
+            self.functions.require_takes,
+            self.roles,
+            self.classes,
+        )
         self._parameters = Parameters(sorts, self._instances, self.slips)
         self._may_hide: dict[str, Literal] = {}  # Such as "e", for the number 2e-1.
         self._plain_lets: dict[tuple[object, ...], Measured] = {}
@@ -124,15 +134,17 @@ class Elaborator:
                 raise place.error(
                     "'|' stands only in the built-in P, E, Var and Cov; rename your let"
                 )
-            case Operator(op, operands):
-                return self._operation(op, operands, place, scope, depth, wanted)
+            case Operator(op):
+                return self._operation(op, tree, scope, depth, wanted)
         raise TypeError(f"{tree!r} is not a formula")
 
     def _reduction(self, tree: Reduction, scope: Scope, depth: int) -> Measured:
         definition = scope.definitions.get(tree.name)
         if tree.name in scope.arguments or (definition and definition.parameters):
             raise tree.place.error(f"your own {tree.name} takes no loop; rename it")
-        if tree.name in ("E", "P"):
+        if tree.name == "choice":
+            return self.draws.choice(tree, scope, depth)
+        if tree.name in AVERAGING:
             return self.averages.with_loops(tree, scope, depth)
         return self.loops.reduction(tree, scope, depth)
 
@@ -178,25 +190,26 @@ class Elaborator:
         return Measured(self.classes.free_name(name, place))
 
     def _operation(
-        self,
-        op: str,
-        trees: Sequence[Syntax],
-        place: Place,
-        scope: Scope,
-        depth: int,
-        wanted: Sort | None = None,
+        self, op: str, whole: Syntax, scope: Scope, depth: int, wanted: Sort | None = None
     ) -> Measured:
+        trees, place = whole.children, scope.place_of(whole)
         sorts = operation(op).sorts_of(len(trees))
         if op in ("min", "max") or (op == "if" and wanted is Sort.CONDITION):
             expected = sorts[:1] * len(trees)
         else:
             expected = sorts
-        operands = [
-            self._elaborate(tree, scope, depth + 1, sort)
-            for tree, sort in zip(trees, expected, strict=True)
-        ]
-        if op in ("==", "!=") and self.classes.are_compared(operands[0], operands[1], place):
-            return combine(op, operands, place)
+        operands: list[Measured] = []
+        for tree, sort in zip(trees, expected, strict=True):
+            inner = reaching(op, operands, scope) if scope.drawing else scope
+            operands.append(self._elaborate(tree, inner, depth + 1, sort))
+        if op in SIGNS:
+            are_classes = (
+                self.classes.are_compared if op in ("==", "!=") else self.classes.are_ordered
+            )
+            if are_classes(operands[0], operands[1], place):
+                return combine(op, operands, place)
+        if op == "if" and scope.drawing and any(e.term.sort is Sort.CLASS for e in operands[1:]):
+            return self.draws.one_of(whole, operands, scope)
         between_conditions = op == "if" and operands[1].term.sort is Sort.CONDITION
         if between_conditions or op in ("min", "max"):
             sorts = sorts[:1] * len(operands)
@@ -216,6 +229,8 @@ class Elaborator:
         """A parameter wins over a let, a let over a built-in, and that over the vocabulary."""
         name, place = call.name, scope.place_of(call)
         argument = scope.arguments.get(name)
+        if sample := sample_named(name, scope):
+            return self._samples.member(sample, call, scope, depth)
         if isinstance(argument, Passed):  # It means what it meant where it was passed.
             name = argument.name
             inner = Scope(
@@ -231,9 +246,17 @@ class Elaborator:
             self._parameters.look_for_hidden(name, scope, place)
         definition = inner.definitions.get(name)
         if definition and definition.parameters and not isinstance(argument, Measured):
+            if definition.is_draw:
+                return self._draw(definition, call, scope, depth)
             return self._let(definition, inner, call, scope, depth, wanted)
         if name in self.functions and not definition and not isinstance(argument, Measured):
             return self.functions.value(name, call, scope, depth)
+        if not (definition or isinstance(argument, Measured)):
+            if name == "chance" and (scope.drawing or not self._may_be_a_function(call, scope)):
+                return self.draws.chance(call, scope, depth)
+            is_a_word = name in (*BUILT_IN, *VOCABULARY, *MOMENTS, "P")
+            if takes_a_sample(call, scope) and not is_a_word:
+                return self._learner(name, call, scope, depth)
         if call.subscripts:
             if definition or isinstance(argument, Measured):
                 raise place.error(f"{name} takes no subscripts; write {name}*(...) for a product")
@@ -262,19 +285,50 @@ class Elaborator:
             array = cast(Passed, self._argument(only, scope, depth))
             return self.classes.predefined(name, array, scope, depth)
         if len(call.children) == len(call.arguments) > 1:
-            return self._of_several_instances(name, call, scope)
+            return self._of_several_instances(name, call, scope, depth)
         at = self._instance(name, call, scope, depth)
         return Measured(self.classes.function_value(name, at))
 
-    def _of_several_instances(self, name: str, call: Call, scope: Scope) -> Measured:
+    def _draw(self, draw: Definition, call: Call, scope: Scope, depth: int) -> Measured:
+        at = None
+        if len(call.children) == len(call.arguments) == 1:
+            passed = self._bare_name(call.arguments[0], scope)
+            at = (
+                self._as_instance(draw.name, passed, scope, scope.place_of(call))
+                if passed
+                else self._instance_in(draw.name, call.arguments[0], scope, depth)
+            )
+        if at is None:
+            raise scope.place_of(call).error(f"a draw takes one instance; write {text(draw.head)}")
+        return self.draws.value(draw, at, self._top, depth)
+
+    def _may_be_a_function(self, call: Call, scope: Scope) -> bool:
+        """Outside a draw, ``chance(x)`` is a user's function of the instance."""
+        passed = [self._bare_name(each, scope) for each in call.arguments]
+        return bool(call.subscripts) or all(e and self._instances.is_one(e) for e in passed)
+
+    def _learner(self, name: str, call: Call, scope: Scope, depth: int) -> Measured:
+        if name in ("len", "mean", "sum", "prod", "all", "any"):
+            remedy = FOR_WORD["len"] if name == "len" else f"write {name}(f(x) for x in S)"
+            raise scope.place_of(call).error(f"{name} does not take a sample; {remedy}")
+        return self._samples.function_value(name, call, scope, depth)
+
+    def _instance_in(self, function: str, tree: Syntax, scope: Scope, depth: int) -> Term | None:
+        """A member of a sample, or a name that is spelt or declared as an instance."""
+        if sort_in_a_sample(tree, scope) is Sort.INSTANCE:
+            return self._elaborate(tree, scope, depth + 1).term
+        if (passed := self._bare_name(tree, scope)) and self._instances.is_one(passed):
+            return self._as_instance(function, passed, scope, scope.place_of(tree))
+        return None
+
+    def _of_several_instances(self, name: str, call: Call, scope: Scope, depth: int) -> Measured:
         """Such as ``k(x, x2)``. With any other argument, the function must be declared."""
-        place, passed = scope.place_of(call), [self._bare_name(e, scope) for e in call.arguments]
-        names = [each for each in passed if each and self._instances.is_one(each)]
-        if len(names) < len(passed):
+        place = scope.place_of(call)
+        at = list(filter(None, (self._instance_in(name, e, scope, depth) for e in call.arguments)))
+        if len(at) < len(call.arguments):
             raise place.error(self._not_a_function(name, call))
         self.roles.plays(name, Role.KERNEL, place)
-        self.functions.require_arity(name, (Sort.INSTANCE,) * len(names), place)
-        at = [self._as_instance(name, each, scope, place) for each in names]
+        self.functions.require_arity(name, (Sort.INSTANCE,) * len(at), place)
         return Measured(Unknown(name, *at), size=1 + len(at))
 
     def _is_property(self, call: Call, wanted: Sort | None) -> bool:
@@ -310,13 +364,16 @@ class Elaborator:
             raise place.error(f"{name} takes {wanted} argument(s), none by keyword")
         if name == "E":
             return self.averages.bare(call, name, scope, depth)
-        return self._operation(name, call.arguments, place, scope, depth)
+        return self._operation(name, call, scope, depth)
 
     def _instance(self, name: str, call: Call, scope: Scope, depth: int) -> Term:
         """The one argument of an unknown function."""
         place = scope.place_of(call)
         takes_one = len(call.arguments) == 1 and not call.keywords
         at = self._argument(call.arguments[0], scope, depth) if takes_one else None
+        if isinstance(at, Measured) and at.term.sort is Sort.INSTANCE:
+            self.classes.is_applied(name, call, place)
+            return at.term
         if isinstance(at, Measured) and at.term.sort is Sort.CLASS:
             raise place.error(f"a class is a subscript; write {name}[{text(call.arguments[0])}]")
         if isinstance(at, Measured) and is_of_a_loop(at.term):

@@ -24,6 +24,7 @@ KEYS = {
         "source",
         "comment",
         "let",
+        "draw",
         "given",
         "steps",
         "show",
@@ -39,6 +40,7 @@ KEYS = {
     "bound": (
         "name",
         "let",
+        "draw",
         "given",
         "maximize",
         "minimize",
@@ -48,7 +50,7 @@ KEYS = {
         "in_terms_of",
     ),
 }
-TOP_KEYS = ("format", "functions", "instances", "let", "claim", "bound")
+TOP_KEYS = ("format", "functions", "instances", "let", "draw", "claim", "bound")
 BRITISH = {"maximise": "maximize", "minimise": "minimize"}
 # In TOML, every key below a table's header belongs to that table. Swallowed in that way, each of
 # the first would change the claim, and each of the second could become a statement.
@@ -90,7 +92,7 @@ class Document:
         self._types = {"claim": claim_type, "bound": bound_type}
         _refuse_swallowed_lists(top.get("let"))
         _refuse_swallowed_proof(top.get("let"), "let")
-        self._shared = Reader(top.get("let")).definitions
+        self._shared = Reader(top.get("let"), draw=_draws(top)).definitions
         self._declared = {
             key: [declared(each, key) for each in listed(top.get(key))]
             for key in ("functions", "instances")
@@ -192,12 +194,20 @@ def _problem(make: Any, keys: dict[str, Any], shared: Mapping[str, Definition]) 
     if not isinstance(own, Mapping):
         return make(**keys)  # It says what is wrong.
     replaced = [read_head(head).defined.name for head in own]
-    kept = {name: let for name, let in shared.items() if name not in replaced}
+    heads = draws if isinstance(draws := _draws(keys), Mapping) else ()
+    redrawn = [read_head(head, "draw").defined.name for head in heads]
+    kept = {name: let for name, let in shared.items() if name not in (*replaced, *redrawn)}
     problem = make(**keys | {"let": {**kept, **own}})
     # A let that is used is meant, whatever its name.
     _refuse_swallowed([name for name in replaced if name not in problem.let], "let", DECISIVE)
     problem.heed([_assumed(each.name) for each in problem.given if _is_like_a_key(each)])
     return problem
+
+
+def _draws(keys: Mapping[str, Any]) -> Any:
+    if isinstance(draws := keys.get("draw", {}), Mapping):
+        _refuse_swallowed(draws, "draw", KEYS["claim"])
+    return draws
 
 
 def _is_like_a_key(hypothesis: Statement) -> bool:
@@ -223,7 +233,7 @@ def _refuse_swallowed_proof(entries: Any, table: str) -> None:
 def _refuse_swallowed_lists(entries: Any, table: str = "let") -> None:
     if isinstance(entries, Mapping):
         lists = [key for key, value in entries.items() if isinstance(value, list | dict)]
-        _refuse_swallowed(lists, table, DECISIVE | LISTS)
+        _refuse_swallowed(lists, table, DECISIVE | LISTS | {"draw"})
 
 
 def _refuse_swallowed_names(top: dict[str, Any]) -> None:

@@ -11,6 +11,7 @@ _NOUNS = {
     Sort.NUMBER: ("a real number", "real numbers"),
     Sort.INSTANCE: ("an instance", "instances"),
     Sort.CLASS: ("a class", "classes"),
+    Sort.SAMPLE: ("a sample", "samples"),
 }
 
 

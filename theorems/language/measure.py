@@ -98,9 +98,14 @@ def require_sort(found: Measured, sort: Sort, place: Place) -> None:
     if found.term.sort is sort:
         return
     if found.term.sort is Sort.CLASS:
-        remedy = "a class stands only in a subscript, or beside == or !="
+        remedy = "a class stands only in a subscript, or is compared with another"
+    elif found.term.sort in (Sort.SAMPLE, Sort.INSTANCE):
+        remedy = "pass it to a function, as in f(S[i]) or best(S)"
     elif sort is Sort.NUMBER:
         remedy = "write ind(...) for its 1 or 0"
     else:
         remedy = "compare it, as in a > 0"
-    raise place.error(f"a {found.term.sort.value} stands where a {sort.value} belongs; {remedy}")
+    article = "an" if found.term.sort is Sort.INSTANCE else "a"
+    raise place.error(
+        f"{article} {found.term.sort.value} stands where a {sort.value} belongs; {remedy}"
+    )

@@ -36,7 +36,7 @@ class Parameters:
                 if self._instances.is_one(passed) or passed.name in self._sorts.counts:
                     continue
                 meant = f"use {name} in it"
-            elif passed.term.sort is Sort.CLASS:
+            elif passed.term.sort in (Sort.CLASS, Sort.INSTANCE):
                 continue
             else:
                 meant = f"use {name} in it"

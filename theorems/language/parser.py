@@ -12,11 +12,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from theorems.kernel.formulas import OPERATORS
-from theorems.kernel.terms import CALLED, REDUCTIONS, operation
+from theorems.kernel.terms import CALLED, operation
 from theorems.language.brackets import matched, with_loops
 from theorems.language.errors import MAX_NESTING, TOO_DEEP, ClaimError, Place, quote
 from theorems.language.escapes import refuse_eaten_commands
-from theorems.language.remedies import BARS, FOR_WORD
+from theorems.language.remedies import ALL_OF_THEM, BARS, FOR_WORD
 from theorems.language.slips import Kind, Slip
 from theorems.language.syntax import Call, Literal, Loop, Name, Operator, Reduction, Syntax, joined
 from theorems.language.tokens import Token, tokenize
@@ -27,7 +27,9 @@ CONDITIONED = ("P", "Var", "Cov")  # Like E, each may have a ``|`` in its bracke
 ALIASES = {"Abs": "abs", "Min": "min", "Max": "max"}
 PLACEHOLDERS = {"name": "n", "number": "0", "|": ","}
 DECIMAL_COMMA = "write decimals with a point, 0.5, and put a space after a comma between arguments"
-A_LOOP = "write sum(p[k] for k in range(K)), or the same with max, min, all or any"
+A_LOOP = "write sum(p[k] for k in range(K)), or the same with mean, prod, max, min, all or any"
+AVERAGING = ("E", "P", "Var")
+LOOPING = frozenset({*AVERAGING, "sum", "mean", "prod", "max", "min", "all", "any", "choice"})
 BEYOND_CLASSES = (
     "name the extreme m, and assume all(f(x) <= m for x in instances), or the same with any",
     "write E(...) for an average over the instances",
@@ -275,28 +277,32 @@ class _Parser:
         self, call: ast.expr, body: ast.expr, loops: list[ast.comprehension], depth: int
     ) -> Reduction:
         place, word = self._place(call.lineno - 2), self.tokens[call.lineno - 2].value
-        if (name := ALIASES.get(word, word)) not in {*REDUCTIONS, "P"} - {"exists"}:
+        if (name := ALIASES.get(word, word)) not in LOOPING:
             raise place.error(f"{quote(word)} takes no loop; {FOR_WORD.get(word.lower(), A_LOOP)}")
         read = tuple(self._loop(loop, depth + 1) for loop in loops)
-        if name in ("E", "P"):
-            if any(loop.count or loop.over_reals for loop in read):
-                raise place.error(f"{name} runs over instances alone; {A_LOOP}")
-        elif name not in ("all", "any") and not all(loop.count for loop in read):
-            raise place.error(f"{name} runs over classes alone; {BEYOND_CLASSES[name == 'sum']}")
+        if name in AVERAGING:
+            if any(loop.sample for loop in read):
+                raise place.error(
+                    f"{name} averages over a distribution; within a sample, write mean"
+                )
+            if any(loop.is_finite or loop.over_reals for loop in read):
+                raise place.error(f"{name} runs over instances or samples alone; {A_LOOP}")
+        elif name not in ("all", "any") and not all(loop.is_finite for loop in read):
+            remedy = BEYOND_CLASSES[name not in ("max", "min")]
+            raise place.error(f"{name} runs over classes alone, or within a sample; {remedy}")
         return Reduction(name, self._convert(body, depth + len(loops)), read, place=place)
 
     def _loop(self, loop: ast.comprehension, depth: int) -> Loop:
         variable, over = self._convert(loop.target, depth), self._convert(loop.iter, depth)
         conditions = tuple(self._convert(each, depth) for each in loop.ifs)
         match variable, over:
-            case Name() as name, Call("range", (count,), (), _, ()):
-                return Loop(name, count, conditions, place=variable.place)
+            case Name() as name, Call("range" | "samples" as word, (count,), (), _, ()):
+                return Loop(name, count, conditions, False, word == "samples", place=variable.place)
             case Name() as name, Name("reals" | "instances" as word):
                 return Loop(name, None, conditions, word == "reals", place=variable.place)
-        raise over.place.error(
-            "a loop runs over all the classes, numbers or instances; write for k in range(K), "
-            "for t in reals or for x in instances, and narrow it with 'if'"
-        )
+            case Name() as name, Name() as sample:
+                return Loop(name, None, conditions, sample=sample, place=variable.place)
+        raise over.place.error(ALL_OF_THEM)
 
     def _refuse_decimal_commas(self, name: str, arguments: list[ast.expr]) -> None:
         """``max(0,5)`` has two arguments, but ``max(a, 0,5)`` and ``abs(0,5)`` are slips."""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import chain, count, islice, pairwise
 from math import gcd
 
-from theorems.kernel.binding import body_at, integrand
+from theorems.kernel.binding import average_at, body_at, integrand, opened
 from theorems.kernel.names import classes_in, names_in, symbols, unknowns
 from theorems.kernel.terms import (
     CALLED,
@@ -15,6 +15,8 @@ from theorems.kernel.terms import (
     Apply,
     Average,
     Binder,
+    Draw,
+    Member,
     Number,
     Sort,
     Term,
@@ -60,6 +62,11 @@ def class_name(taken: Collection[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
+def sample_name(taken: Collection[str]) -> str:
+    names = chain("SV", (f"S{i}" for i in count(2)))
+    return next(name for name in names if name not in taken)
+
+
 def number_name(taken: Collection[str]) -> str:
     names = chain("tuvw", (f"t{i}" for i in count(2)))
     return next(name for name in names if name not in taken)
@@ -87,7 +94,7 @@ def as_written(term: Term, taken: Collection[str] | None = None) -> Syntax:
             return named(name)
         case Binder():
             return binder_over(term, taken, lambda body: as_written(body, taken))
-        case Unknown() | Apply():
+        case Unknown() | Apply() | Member() | Draw():
             return node_over(term, tuple([as_written(operand, taken) for operand in term.operands]))
     raise TypeError(f"{term!r} cannot be written in the claim language")
 
@@ -96,18 +103,20 @@ def binder_over(term: Binder, taken: Collection[str], write: Callable[[Term], Sy
     """The syntax for a binder. ``write`` gives that of its body."""
     in_use = {*taken, *term.instances, *(each.name for each in term.classes)}
     in_use |= names_in([term])
-    if is_quantifier(term):
+    if is_quantifier(term) or term.sort is Sort.LAW:
         is_number = term.ranges_over is Sort.NUMBER
         name = number_name(in_use) if is_number else instance_names(1, in_use)[0]
         loop = Loop(Name(name), None, over_reals=is_number)
         inside = write(body_at(term, Variable(name, term.ranges_over)))
         return Reduction(term.reduction, inside, (loop,))
-    if term.count:
-        variable = Variable(class_name(in_use), Sort.CLASS, term.count)
-        loop = Loop(Name(variable.name), as_written(term.count))
-        return Reduction(term.reduction, write(body_at(term, variable)), (loop,))
     if term.reduction == "exists":
-        return Call("exists", (binder_over(Average(term.binds, term.body), taken, write),))
+        return Call("exists", (binder_over(average_at(*opened(term)), taken, write),))
+    if term.count:
+        is_a_sample = term.ranges_over is Sort.SAMPLE
+        name = sample_name(in_use) if is_a_sample else class_name(in_use)
+        loop = Loop(Name(name), as_written(term.count), over_samples=is_a_sample)
+        inside = write(body_at(term, Variable(name, term.ranges_over, term.count)))
+        return Reduction(term.reduction, inside, (loop,))
     names = instance_names(term.binds, in_use)
     body = integrand(term, names)
     if body.instances == tuple(names):
@@ -125,6 +134,10 @@ def named(name: str, arguments: tuple[Syntax, ...] = ()) -> Syntax:
 
 def node_over(term: Term, operands: tuple[Syntax, ...]) -> Syntax:
     """The syntax for the top of the term, over these operands."""
+    if isinstance(term, Member) and isinstance(sample := operands[0], Name):
+        return Call(sample.name, (), subscripts=operands[1:])
+    if isinstance(term, Draw):
+        return Call("draw", (Name(term.name), *operands))
     if is_entry(term):
         split = len(term.subscripts)
         return Call(term.name, operands[split:], subscripts=operands[:split])
@@ -228,8 +241,9 @@ def _ends_in_a_numerator(tree: Syntax, divisor: Fraction) -> bool:
 
 
 def _loop(loop: Loop) -> str:
-    over = (
-        f"range({text(loop.count)})" if loop.count else "reals" if loop.over_reals else "instances"
-    )
+    if loop.count:
+        over = f"{'samples' if loop.over_samples else 'range'}({text(loop.count)})"
+    else:
+        over = loop.sample.name if loop.sample else "reals" if loop.over_reals else "instances"
     conditions = "".join(f" if {text(each, Level.OR)}" for each in loop.conditions)
     return f"for {loop.variable.name} in {over}{conditions}"

@@ -8,6 +8,7 @@ from theorems.kernel.terms import Sort, Term, Variable
 from theorems.language.declarations import is_from_sympy, listed
 from theorems.language.errors import ClaimError, nearest, quote
 from theorems.language.names import canonical_name
+from theorems.language.shapes import needs_sample_rules
 
 MOST_CONSTANTS = 2
 
@@ -69,3 +70,12 @@ def _constant(key: str, spelt: str, terms: Sequence[Term], lets: Sequence[str]) 
         problem = "does not occur"
     remedy = f"did you mean {nearest(name, constants)!r}?" if constants else "there is no constant"
     raise ClaimError(f"{key}: {quote(name)} {problem}; {remedy}")
+
+
+def refuse_samples(terms: Sequence[Term], question: str) -> None:
+    """The searches for a worst case and for a condition know no sample and no product."""
+    if needs_sample_rules(terms):
+        raise ClaimError(
+            f"{question} cannot be sought with samples or prod; state your guess as a claim, and "
+            "check that"
+        )

@@ -1,12 +1,13 @@
 """Reads all the formulas of one claim, whether they are text, SymPy or plain numbers."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from theorems.kernel.terms import Sort, Term
+from theorems.language.chances import guards, require_placed_draws
 from theorems.language.decimals import exactly, from_float
 from theorems.language.declarations import declared, is_from_sympy, listed
 from theorems.language.definitions import (
@@ -22,7 +23,7 @@ from theorems.language.errors import MAX_NODES, TOO_LARGE, ClaimError, Place, qu
 from theorems.language.learning import learn_sorts
 from theorems.language.names import refuse_merged_symbols
 from theorems.language.parser import BUILT_IN, Parsed, parse, parse_with_slips
-from theorems.language.printer import text
+from theorems.language.printer import as_written, text
 from theorems.language.scope import Role
 from theorems.language.slips import Slip
 from theorems.language.sorts import Sorts
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 Formula = Any  # Text in the claim language, or a SymPy expression.
 Formulas = Formula | Iterable[Formula] | Mapping[str, Formula]
 Names = Any  # One name or several, as text or as SymPy's functions.
+EXAMPLES = {"let": {"k": "1 - 2*rho"}, "draw": {"y(x)": "1 if chance(eta(x)) else -1"}}
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Statement:
     written: Syntax
     term: Term
     named: bool = False
+    of_draw: str = ""  # For a hypothesis that the reader adds: the draw whose chances it guards.
 
     def __str__(self) -> str:
         return text(self.written)
@@ -75,6 +78,7 @@ class Reader:
         functions: Names = (),
         instances: Names = (),
         fix: Names = (),
+        draw: Mapping[str, Any] | None = None,
     ) -> None:
         functions, fix = listed(functions), listed(fix)
         self._declared = [declared(each) for each in functions]
@@ -84,29 +88,29 @@ class Reader:
             instances=frozenset(declared(each, "instances").name for each in listed(instances)),
             fix=frozenset(declared(each, "fix").name for each in fix),
         )
-        let = {} if let is None else let
-        if not isinstance(let, Mapping) or not all(isinstance(head, str) for head in let):
-            raise TypeError(f"let must be a table such as {{'k': '1 - 2*rho'}}, got {quote(let)}")
+        tables = {"let": _table(let, "let"), "draw": _table(draw, "draw")}
         self._converter: Converter | None = None
         for function in filter(is_from_sympy, functions):
             self._from_sympy().declare(function)
         for symbol in filter(is_from_sympy, fix):  # Its sign counts even if every formula is text.
             self._from_sympy().convert(symbol, "fix")
         self._slips: list[Slip] = []
-        heads = {
-            spelt: body.left if isinstance(body, Definition) else read_head(spelt)
-            for spelt, body in let.items()
-        }
-        self._callable = {h.defined.name: h.subscripts for h in heads.values() if h.parameters}
+        entries = [
+            (key, spelt, body.left if isinstance(body, Definition) else read_head(spelt, key), body)
+            for key, table in tables.items()
+            for spelt, body in table.items()
+        ]
+        self._callable = {h.defined.name: h.subscripts for *_, h, _ in entries if h.parameters}
         self.definitions: dict[str, Definition] = {}
-        for spelt, head in heads.items():
-            if head.defined.name in self.definitions:
-                refuse_merged_symbols(
-                    [self.definitions[head.defined.name].left.defined, head.defined]
-                )
-                raise ClaimError(f"let: {head.defined.name!r} is defined twice; keep one")
-            place = Place(f"let {quote(spelt)}")
-            self.definitions[head.defined.name] = self.definition(head, let[spelt], place)
+        for key, spelt, head, body in entries:
+            name = head.defined.name
+            if name in self.definitions:
+                refuse_merged_symbols([self.definitions[name].left.defined, head.defined])
+                raise ClaimError(f"{key}: {name!r} is defined twice; keep one")
+            definition = self.definition(head, body, Place(f"{key} {quote(spelt)}"))
+            self.definitions[name] = (
+                replace(definition, is_draw=True) if key == "draw" else definition
+            )
         refuse_cycles(self.definitions)
 
     def definition(self, head: Head, body: Formula, place: Place) -> Definition:
@@ -229,7 +233,16 @@ class Reader:
             ),
             *slips_in(stated, aim, sorts),
         ]
-        return Read({"given": (*hypotheses, *signs), "let": lets, "sorts": sorts}, rest, slips)
+        for statement in (*hypotheses, *rest):
+            require_placed_draws(statement.term, statement.written.place)
+        taken = {*lets, *(n for n, e in elaborator.roles.items() if e.role is not Role.INSTANCE)}
+        lawful = (
+            Statement(f"the chances of {name}", as_written(term), term, of_draw=name)
+            for name, term in guards(elaborator.draws.coins, {*taken, *sorts.fix})
+        )
+        return Read(
+            {"given": (*hypotheses, *signs, *lawful), "let": lets, "sorts": sorts}, rest, slips
+        )
 
     def _require_fixable(self, elaborator: Elaborator) -> None:
         for name in sorted(self.declared.fix):
@@ -240,6 +253,13 @@ class Reader:
             role = elaborator.roles[name].role
             if role not in (Role.INSTANCE, Role.CLASS, Role.CONSTANT):
                 raise ClaimError(f"fix: {quote(name)} is {role}, which is always one; leave it out")
+
+
+def _table(entries: Mapping[str, Any] | None, key: str) -> Mapping[str, Any]:
+    entries = {} if entries is None else entries
+    if not isinstance(entries, Mapping) or not all(isinstance(head, str) for head in entries):
+        raise TypeError(f"{key} must be a table such as {EXAMPLES[key]}, got {quote(entries)}")
+    return entries
 
 
 def _refuse_merged_symbols(trees: Sequence[Syntax], lets: Mapping[str, Definition]) -> None:

@@ -15,7 +15,12 @@ NO_DERIVATIVE = (
 )
 _LIMIT = "a limit or an infinite value cannot be stated"
 _SUM = "write sum(p[k] for k in range(K)) over classes, or E(...) over instances"
-_PRODUCT = "a product over a range cannot be stated; write out its factors"
+_PRODUCT = "write prod(p[k] for k in range(K))"
+ALL_OF_THEM = (
+    "a loop runs over all the classes, numbers or instances; write for k in range(K), for t in "
+    "reals, for x in instances, for S in samples(n) or, within that, for x in S; narrow it "
+    "with 'if'"
+)
 BARS = "write abs(...) for an absolute value, 'or', or P(a | c) for a conditional"
 _INTEGRAL = "write an average over the instances as E(...); no other integral can be stated"
 _EXTREME = "the best value cannot be stated; compare with an arbitrary one, or use a [[bound]]"
@@ -101,7 +106,9 @@ FOR_WORD = {
     **dict.fromkeys(("cov", "covariance"), "write Cov(f(x), g(x))"),
     **dict.fromkeys(("std", "sd"), "write sqrt(Var(f(x)))"),
     **dict.fromkeys(("pr", "prob", "probability"), "write P(p)"),
-    **dict.fromkeys(("mean", "avg", "expectation"), "write 'E'"),
+    **dict.fromkeys(("mean", "avg", "expectation"), "write 'E', or mean(f(x) for x in S)"),
+    "len": "write the n of samples(n)",
+    **dict.fromkeys(("bernoulli", "bern", "coin"), "write chance(p), in a draw"),
     **dict.fromkeys(("indicator", "indic"), "write 'ind'"),
     "lg": "write log2(a), or log(a)/log(10)",
     "in": _MEMBER,

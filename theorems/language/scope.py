@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from theorems.kernel.terms import Term, Variable
 from theorems.language.definitions import Definition
 from theorems.language.errors import Place, nearest
 from theorems.language.measure import Measured
@@ -26,6 +27,7 @@ class Role(StrEnum):
     ARRAY = "an array"
     UNKNOWN = "a function of numbers"
     KERNEL = "a function of several instances"
+    LEARNER = "a function of a sample"
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,15 @@ class Appearance(NamedTuple):
     applied: str  # For an instance: the function that it is passed to.
 
 
+class Drawing(NamedTuple):
+    """The draw whose own formula is being read."""
+
+    name: str
+    at: Variable
+    binders: object  # Those of the scope at its top.
+    reached: tuple[Term, ...] = ()  # The conditions under which Python would get to this place.
+
+
 Argument = Measured | Passed
 
 
@@ -70,6 +81,12 @@ class Scope:
     call_place: Place | None = None  # Where errors inside the vocabulary are reported.
     quantifiers: Quantifiers = frozenset()  # Those inside the E, if there is one.
     looped: frozenset[str] = frozenset()  # The instances that any loop around this text names.
+    drawing: Drawing | None = None
+
+    @property
+    def binders(self) -> object:
+        """It changes inside each loop and each average."""
+        return self.average, self.loops, self.quantifiers
 
     @property
     def as_caller(self) -> "Scope | None":

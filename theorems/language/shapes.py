@@ -1,8 +1,10 @@
 """The shapes of an unknown function and of a binder, which searches and printers tell apart."""
 
+from collections.abc import Iterable
 from typing import TypeGuard
 
-from theorems.kernel.terms import Average, Binder, Sort, Term, Unknown
+from theorems.kernel.names import is_random
+from theorems.kernel.terms import ONE, ZERO, Apply, Average, Binder, Sort, Term, Unknown
 
 
 def is_tabulated(term: Term) -> TypeGuard[Unknown]:
@@ -30,13 +32,36 @@ def has_formula(term: Term) -> TypeGuard[Unknown]:
     return isinstance(term, Unknown) and not term.is_tabulated
 
 
+def is_learner(term: Term) -> TypeGuard[Unknown]:
+    """Such as ``best(S)`` or ``s(S, x)``."""
+    return isinstance(term, Unknown) and Sort.SAMPLE in term.takes
+
+
+def is_guard(term: Term) -> bool:
+    """``1/ind(c) > 0``, which says nothing where it has a value, and has one just where c holds."""
+    match term:
+        case Apply(">", (Apply("/", (one, Apply("ind"))), zero)):
+            return (one, zero) == (ONE, ZERO)
+    return False
+
+
+def is_over_samples(term: Term) -> TypeGuard[Binder]:
+    """An average or a quantifier over the samples of one size, or that such an average exists."""
+    return isinstance(term, Binder) and term.ranges_over is Sort.SAMPLE
+
+
+def needs_sample_rules(terms: Iterable[Term]) -> bool:
+    """Whether they hold a sample, a draw or a product, none of which the general searches know."""
+    return any(is_random(p) or p.op == "prod over" for term in terms for p in term.parts)
+
+
 def is_loop(term: Term) -> TypeGuard[Binder]:
-    """Either of the next two."""
-    return isinstance(term, Binder) and term.reduction not in ("E", "exists")
+    """Either of the next two, or a quantifier over samples."""
+    return isinstance(term, Binder) and term.reduction not in ("E", "exists", "chance", "choice")
 
 
 def is_over_classes(term: Term) -> TypeGuard[Binder]:
-    """A ``sum``, ``max``, ``min``, ``all`` or ``any``."""
+    """A ``sum``, ``prod``, ``max``, ``min``, ``all`` or ``any``."""
     return isinstance(term, Binder) and term.ranges_over is Sort.CLASS
 
 

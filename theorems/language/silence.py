@@ -27,10 +27,10 @@ def silent_names(problem: Problem, hypothesis: Statement) -> list[Variable]:
 
 def collapse_question(problem: Problem) -> tuple[tuple[Term, ...], list[int], set[str]] | None:
     """The arguments of the collapse test, or None if no hypothesis is silent."""
-    silent = [i for i, each in enumerate(problem.given) if silent_names(problem, each)]
+    silent = [i for i, each in enumerate(problem.own_given) if silent_names(problem, each)]
     if not silent:
         return None
-    terms = [each.term for each in problem.given]
+    terms = [each.term for each in problem.own_given]
     return tuple(map(problem.points.hypothesis, terms)), silent, names_in(terms)
 
 

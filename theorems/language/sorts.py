@@ -4,7 +4,7 @@ Whatever stands in one subscript position, or is compared by ``==`` or ``!=``, i
 kind that holds a position or a loop's variable is a kind of class.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -73,10 +73,16 @@ class Kinds:
     def kind_of(self, member: Member) -> Sequence[Member]:
         return self._kind_of.get(member, ())
 
-    def counts(self, fixed: Mapping[Term, Term], usual: Callable[[], Term]) -> dict[Member, Term]:
-        """A kind with no loop takes the claim's only count, and failing that the ``usual`` one."""
+    def counts(
+        self, fixed: Mapping[Term, Term], usual: Callable[[], Term], sizes: Collection[Term] = ()
+    ) -> dict[Member, Term]:
+        """A kind with no loop takes the claim's only count, and failing that the ``usual`` one.
+
+        The ``sizes`` of samples are not taken for that.
+        """
         self._refuse_mixed_counts(fixed)
         every = {fixed.get(each, each) for each in self._kind_of if isinstance(each, Term)}
+        every -= {fixed.get(each, each) for each in sizes}
         counts: dict[Member, Term] = {}
         for member, kind in self._kind_of.items():
             if member in counts or all(isinstance(each, str | Argument) for each in kind):

@@ -61,16 +61,30 @@ class Call(Syntax):
 
 @dataclass(frozen=True, slots=True)
 class Loop(Syntax):
-    """``for variable in range(count) if condition``. With no count: over instances or reals."""
+    """``for variable in range(count) if condition``, or in ``samples(count)``.
+
+    With no count, it runs over the instances, the reals, or the members of a ``sample``.
+    """
 
     variable: Name
     count: Syntax | None
     conditions: tuple[Syntax, ...] = ()
     over_reals: bool = False
+    over_samples: bool = False
+    sample: Name | None = None
+
+    @property
+    def is_over_classes(self) -> bool:
+        return bool(self.count) and not self.over_samples
+
+    @property
+    def is_finite(self) -> bool:
+        """Whether it runs over classes or over the members of a sample."""
+        return self.is_over_classes or bool(self.sample)
 
     @property
     def children(self) -> tuple[Syntax, ...]:
-        return (self.variable, *([self.count] if self.count else []), *self.conditions)
+        return (self.variable, *filter(None, [self.count, self.sample]), *self.conditions)
 
 
 @dataclass(frozen=True, slots=True)

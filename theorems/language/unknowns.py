@@ -8,8 +8,10 @@ from theorems.kernel.binding import instance
 from theorems.kernel.terms import Sort, Term, Unknown, Variable
 from theorems.language.classes import Classes, Elaborate
 from theorems.language.errors import Place
+from theorems.language.formulas import in_words
 from theorems.language.instances import Instances
 from theorems.language.measure import Measured, measured, require_sort
+from theorems.language.samples import sort_in_a_sample
 from theorems.language.scope import OUTSIDE, Passed, Role, Roles, Scope
 from theorems.language.slips import Kind, Slip
 from theorems.language.sorts import Argument, Kinds, Sorts
@@ -45,11 +47,14 @@ class Unknowns:
             raise place.error(f"{name} takes its arguments by position; write {name}(a)")
         self._roles.plays(name, Role.UNKNOWN, place)
         arguments = [Argument(name, number) for number in range(how_many)]
-        takes = tuple(map(self._sort_of, arguments))
+        passed = list(zip(arguments, call.arguments, strict=True))
+        takes = tuple(sort_in_a_sample(tree, scope) or self._sort_of(e) for e, tree in passed)
         self.require_arity(name, takes, place)
         operands = [
-            self._operand(argument, how_many, tree, scope, depth)
-            for argument, tree in zip(arguments, call.arguments, strict=True)
+            self._of_a_sample(argument, tree, scope, depth)
+            if sort_in_a_sample(tree, scope)
+            else self._operand(argument, how_many, tree, scope, depth)
+            for argument, tree in passed
         ]
         return measured(
             self._value(name, takes, [e.term for e in operands], place), operands, place
@@ -62,12 +67,25 @@ class Unknowns:
                 f"{self._roles[name].place}; a let can fix the others, as in g(v) = loss(1, v)"
             )
 
+    def require_takes(self, name: str, takes: tuple[Sort, ...], place: Place) -> None:
+        self.require_arity(name, takes, place)
+        if takes != self.takes[name]:
+            raise place.error(
+                f"{name} takes {in_words(takes)} here but {in_words(self.takes[name])} at "
+                f"{self._roles[name].place}; write it alike, or rename one of them"
+            )
+
+    def _of_a_sample(self, argument: Argument, tree: Syntax, scope: Scope, depth: int) -> Measured:
+        """A sample, or one of its members."""
+        return self._elaborate(tree, scope, depth + 1, None)
+
     def _sort_of(self, argument: Argument) -> Sort:
         if argument in self._sorts.of_instances:
             return Sort.INSTANCE
         return Sort.CLASS if argument in self._sorts.counts else Sort.NUMBER
 
     def _value(self, name: str, takes: tuple[Sort, ...], at: list[Term], place: Place) -> Term:
+        self.require_takes(name, takes, place)
         value = Unknown(name, *at, takes=takes)
         if value.is_tabulated:
             spelt = f"{name}[k](x)" if value.at else f"{name}[k]"
@@ -108,6 +126,14 @@ class UnknownLearner(Unknowns):
         self._instances, self._kinds = instances, Kinds()
         self._names: dict[str, list[Passed]] = {}  # That may be instances, where they are passed.
         self._of_numbers: set[Argument] = set()
+        self._of_members: set[Argument] = set()
+
+    def _of_a_sample(self, argument: Argument, tree: Syntax, scope: Scope, depth: int) -> Measured:
+        if (
+            operand := super()._of_a_sample(argument, tree, scope, depth)
+        ).term.sort is Sort.INSTANCE:
+            self._of_members.add(argument)
+        return operand
 
     def _value(self, name: str, takes: tuple[Sort, ...], at: list[Term], place: Place) -> Term:
         return Unknown(name, *at)
@@ -134,13 +160,14 @@ class UnknownLearner(Unknowns):
         """A name that is spelt as an instance is one if the claim shows so anywhere."""
         is_alone = all(first.role is not Role.INSTANCE for first in self._roles.values())
         in_hypotheses = {name for term in given for name in term.instances}
-        sure, doubtful = set(declared.of_instances), set[str]()
+        sure, doubtful = {*declared.of_instances, *self._of_members}, set[str]()
         for name, uses in self._names.items():
             kind, is_fixed = self._kinds.kind_of(name), name in declared.fix
             role = self._roles[name].role if name in self._roles else None
             is_averaged = not is_fixed and any(at.average != OUTSIDE for at in uses)
             is_a_number = role is not None or not self._of_numbers.isdisjoint(kind)
             is_shown = role is Role.INSTANCE or name in declared.instances
+            is_shown |= not self._of_members.isdisjoint(kind)
             if is_shown or (is_averaged and is_alone and not is_a_number):
                 sure.update(each for each in kind if isinstance(each, Argument))
             elif (is_averaged or name in in_hypotheses) and not (is_a_number or is_fixed):

@@ -12,7 +12,7 @@ def slips_in_writing(tree: Syntax, drawn: Drawn) -> Iterator[Slip]:
     yield from _shared_instances(tree, frozenset(), drawn)
     for part in parts(tree):
         match part:
-            case Reduction("any", Call("implies"), loops) if not loops[-1].count:
+            case Reduction("any", Call("implies"), loops) if not loops[-1].is_finite:
                 problem = (
                     "any(implies(p, q) for ...) reads two ways; for some q where p holds, write "
                     "any(q for ... if p), and otherwise any(not p or q for ...)"

@@ -77,7 +77,7 @@ def test_a_witness_has_no_class_from_a_formula():
     content = json.loads(
         witness("swap(j, 0) < K", {"swap[0](t)": "7"}, constants={"K": "1"}, at={"j": 0})
     )
-    assert_rejected(json.dumps(content | SWAP), "has no formula")
+    assert_rejected(json.dumps(content | SWAP), "out of its range")
 
 
 @pytest.mark.parametrize(

@@ -387,7 +387,7 @@ def test_a_name_has_one_role():
 @pytest.mark.parametrize(
     ("written", "message"),
     [
-        ("E(f(x) for x in range(K))", "not over the instances"),
+        ("E(f(x) for x in range(K))", "over each class"),
         ("sum(f(x) for x in instances)", "cannot be taken of"),
         ("sum(p[k] for k in range(K) if k > 0)", "not over a range"),
         ("exists(f(x) for x in instances)", "takes an average"),

@@ -157,7 +157,7 @@ def test_an_average_may_leave_an_instance_free_and_never_captures_it():
         lambda: Binder("exists", Sort.INSTANCE, None, TRUE),
         lambda: Binder("all", Sort.INSTANCE, None, TRUE, binds=2),
         lambda: Binder("all", Sort.INSTANCE, K, TRUE),
-        lambda: Binder("prod", Sort.CLASS, K, ONE),
+        lambda: Binder("median", Sort.CLASS, K, ONE),
     ],
 )
 def test_a_term_that_is_not_well_formed_cannot_be_made(make):

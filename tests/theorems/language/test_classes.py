@@ -99,7 +99,7 @@ def test_which_names_are_classes(given, show, classes):
         ("p[0] > 0", "only if the count is fixed"),
         ("p[3] > sum(p[k] for k in range(3))", "run from 0 to 2"),
         ("p[k + 1] > 0", "a class belongs here"),
-        ("implies(j < k, p[j] > p[k])", "only in a subscript, or beside == or !="),
+        ("implies(a < k, p[k] > 0)", "only in a subscript, or is compared with another"),
         (f"sum(k {EACH}) > 0", "only in a subscript"),
         ("p[j] > p[j, k]", "write it alike"),
         ("p[j] > p[j](x)", "write it alike"),

@@ -111,7 +111,7 @@ def test_it_is_proved_certified_and_typeset(engine, given, show):
         ("a in {0, 1)", "closes nothing"),
         ("a in {}", "cannot read|missing|chain"),
         ("0 < a in {0, 1}", "list the values"),
-        ("E(p[k] for k in range(K)) > 0", "instances alone"),
+        ("E(p[k] for k in range(K)) > 0", "instances or samples alone"),
         ("E(f(x) for z in instances) > 0", "does not use z"),
         ("Var(f(x), g(x)) > 0", r"write Var\(f\(x\)\)"),
         ("tanh(a, b) > 0", r"write tanh\(a\)"),

@@ -270,7 +270,7 @@ def test_an_ordinary_claim_is_left_alone(engine, keys):
     assert (result.verdict, result.notes) == ("proved", ())
 
 
-@pytest.mark.parametrize("word", ["sup", "prod", "argmax"])
+@pytest.mark.parametrize("word", ["sup", "argmax"])
 def test_a_word_that_takes_no_loop_gets_its_own_advice(word):
     with pytest.raises(ValueError, match="cannot be stated") as refusal:
         Claim(show=f"{word}(p[k] for k in range(K)) > 0")
