@@ -85,8 +85,8 @@ TAILS = [
     "t > 0 => P(mean(2*U1(x) - 1 for x in S) >= E(2*U1(x) - 1) + t ~) <= exp(-n*t**2<</2 | | *2>>)",
     f"t > 0 => P(<<mean(U1(x) for x in S) | U1(S[i]) | max(U1(x) for x in S)>> - E(U1(x)) >= t ~)"
     f" <= {HOEFFDING}",
-    f"t > 0 => P(mean(U1(x) for x in V) - E(U1(x)) >= t {BOTH}) <= exp(-2*<<m | n | (n + m)>>*t**2)""
-    f",
+    f"t > 0 => P(mean(U1(x) for x in V) - E(U1(x)) >= t {BOTH})"
+    " <= exp(-2*<<m | n | (n + m)>>*t**2)",
     f"0 < delta < 1 => P({GAP} > sqrt(log(1/delta)/(<<2 | 8 | 4*n>>*n)) ~) <= delta",
     f"t > 0; delta > 0; n >= log(1/delta)/(<<2 | 6>>*t**2) => P({GAP} >= t ~) <= delta",
     f"t > 0 => P(abs({GAP}) >= t ~) <= Var(U1(x))/(<<n*t**2 | 2*n*t**2 | n*t | n**2*t**2>>)",
