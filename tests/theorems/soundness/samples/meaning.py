@@ -86,10 +86,10 @@ class World(Point):
             parameters, body = self.reading.lets[name]
             return self.value(body, dict(zip(parameters, arguments, strict=True)))
         if name in self.reading.draws:
-            return self._value_of_draw(name, *arguments)
+            return self.value_of_draw(name, *arguments)
         return self.given(name, *(a.atom if type(a) is Instance else a for a in arguments))
 
-    def _value_of_draw(self, name, instance):
+    def value_of_draw(self, name, instance):
         if (name, instance) not in self._values_of_draws:
             (parameter,), body = self.reading.draws[name]
             at = {parameter: instance, "the instance": instance}
@@ -105,27 +105,32 @@ class World(Point):
         return reduce(partial(self.arithmetic, op), values, start)
 
     def instances(self):
-        sizes = [range(int(self.value(size, {}))) for size in self.reading.sites]
+        sizes = [range(int(self.value(site.count or 2, {}))) for site in self.reading.sites]
         atoms = range(len(self.weights))
         return [Instance(atom, outcomes) for atom in atoms for outcomes in product(*sizes)]
 
     def chances(self):
-        """That of each instance. A draw that is not reached has its first outcome."""
+        """That of each instance."""
         if not self._chances:
             self._chances = {instance: self._chance(instance) for instance in self.instances()}
         return self._chances
 
     def _chance(self, instance):
         for name in self.reading.draws:
-            self._value_of_draw(name, instance)
+            self.value_of_draw(name, instance)
         factors = []
         for site, outcome in enumerate(instance.outcomes):
-            chances = self._reached.get((instance, site), [ONE] + [ZERO] * outcome)
+            chances = self._reached.get((instance, site)) or self._unreached(site)
             is_negative = any(self.compare("<", each) for each in chances)
             if is_negative or self.compare("!=", self._total(chances), ONE):
                 raise NoValue
             factors.append(chances[outcome])
         return self._total(factors, "*", self.weights[instance.atom])
+
+    def _unreached(self, site):
+        """Only a learner can see it. A coin does not come up, and a choice is uniform."""
+        size = int(self.value(self.reading.sites[site].count or 0, {}))
+        return [Fraction(1, size)] * size if size else [ONE, ZERO]
 
     def _members(self, domain, size, is_weighed, is_random):
         """Each with its chance, if that is asked for."""

@@ -7,6 +7,8 @@ LABEL = {"y(x)": "1 if chance(eta(x)) else -1"}
 FLIPPED = LABEL | {"y_bar(x)": "-y(x) if chance(rho if y(x) == 1 else p) else y(x)"}
 CLASS = {"c(x)": "choice(post[j](x) for j in range(K))"}
 CONFUSED = CLASS | {"c_bar(x)": "choice(T[c(x), j] for j in range(K))"}
+RESET = CLASS | {"c_bar(x)": "choice(1/K for j in range(K)) if chance(p) else c(x)"}
+KEPT = CLASS | {"c_bar(x)": "label(x) if chance(p) else c(x)"}
 EACH = "for j in range(K)"
 NOISE_MODELS = [
     (COIN | OTHER, "E(z(x)*<<w(x) | z(x)>>) == p**2"),
@@ -38,6 +40,9 @@ NOISE_MODELS = [
     (CLASS, "P(c(x) < c(x2)) == <<P(c(x) > c(x2)) | P(c(x) >= c(x2))>>"),
     (CONFUSED, "P(c_bar(x) == j) == sum(E(post[j2](x))*T[<<j2, j | j, j2>>] for j2 in range(K))"),
     (CONFUSED, f"P(c_bar(x) == c(x)) == sum(E(post[j](x))*<<T[j, j] | P(c_bar(x) == j)>> {EACH})"),
+    (RESET, "P(c_bar(x) == c(x)) == <<1 - p + p/K | 1 - p>>"),
+    (KEPT, "all(c_bar(x) == c(x) or c_bar(x) == <<label(x) | c(x)>> ~ for x in S)"),
+    (KEPT, "all(c_bar(x) == c(x) or c_bar(x) == label(x) ~ for x in S) => K <<>= 1 | <= 2>>"),
     ({"c(x)": "choice(1/3 for j in range(<<3 | 2>>))"}, "P(c(x) == 1) == <<1/3 | 1/2>>"),
 ]
 # Each holds for every n up to N, and fails for some larger one with a fair coin.

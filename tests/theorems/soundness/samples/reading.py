@@ -13,6 +13,7 @@ import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, reduce
+from typing import NamedTuple
 
 from tests.theorems.soundness.brute_force import ONE, ZERO
 from tests.theorems.soundness.reading import BUILT_IN, SIGNS
@@ -50,6 +51,11 @@ class Drawn:
         return Reading(self)
 
 
+class Site(NamedTuple):
+    draw: str
+    count: object  # That of a choice's classes, as a tree. A coin has None.
+
+
 def free_names(tree):
     match tree:
         case ("apply", name, *arguments):
@@ -75,18 +81,19 @@ def _sign(op):
 
 
 class Reading:
-    """``sites`` has, for each ``chance`` and ``choice`` in turn, its number of outcomes."""
+    """``sites`` has each ``chance`` and ``choice``, in the order in which Python meets them."""
 
     def __init__(self, drawn):
         self.drawn, self.sites, self._trees, self._free = drawn, [], {}, {}
-        self.draws, self.lets = self._definitions(drawn.draw), self._definitions(drawn.let)
+        self.draws = dict(map(self._definition, drawn.draw.items()))
+        self.lets = dict(map(self._definition, drawn.let.items()))
         self.random = set(self.draws)  # And the lets that mention one.
         for _ in self.lets:
             self.random |= {n for n, (_, body) in self.lets.items() if self.is_random(body)}
 
-    def _definitions(self, table):
-        heads = {head: re.findall(r"\w+", head) for head in table}
-        return {name: (rest, self._read(table[head])) for head, (name, *rest) in heads.items()}
+    def _definition(self, entry):
+        self._defined, *parameters = re.findall(r"\w+", entry[0])
+        return self._defined, (parameters, self._read(entry[1]))
 
     def tree_of(self, text):
         if text not in self._trees:
@@ -140,11 +147,11 @@ class Reading:
         match word, operands:
             case "chance", [p]:
                 p = self._tree(p)
-                self.sites.append(Fraction(2))
+                self.sites.append(Site(self._defined, None))
                 return ("chance", len(self.sites) - 1, p)
             case "choice", [ast.GeneratorExp(weight, [loop])]:
                 weight, (variable, _, count, _) = self._tree(weight), self._clause(loop)
-                self.sites.append(count)
+                self.sites.append(Site(self._defined, count))
                 return ("choice", len(self.sites) - 1, variable, count, weight)
             case ("E" | "P", [inside]) | (_, [ast.GeneratorExp() as inside]):
                 return self._loop(word, inside)

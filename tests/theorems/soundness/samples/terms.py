@@ -40,6 +40,8 @@ CLASSES = ["choice(post[j](x) for j in range(K))", "choice(prior[j] for j in ran
 CLASSES += ["choice(1/K for j in range(K))", "choice((prior[j] + 1/K)/2 for j in range(K))"]
 RELABELLED = ["choice(T[c(x), j] for j in range(K))", "choice(ind(j == c(x)) for j in range(K))"]
 RELABELLED += ["choice((1 - p)*ind(j == c(x)) + p/K for j in range(K))", *CLASSES[:2]]
+RELABELLED += ["choice(1/K for j in range(K)) if chance(p) else c(x)"]
+RELABELLED += ["label(x) if chance(eta(x)) else c(x)"]
 RELABELLED += ["choice(T[j, c(x)] for j in range(K))"]  # No distribution, as a rule.
 
 

@@ -50,7 +50,8 @@ class Tables:
     def __call__(self, world, name, *arguments):
         random = self.random
         if name in SIZES:
-            return Fraction(random.choice(SIZES[name]))
+            fixed = re.findall(rf"(?:^|; ){name} == (\d+)(?=;|$)", "; ".join(self.drawn.given))
+            return Fraction(random.choice(fixed or SIZES[name]))
         if INSTANCE.fullmatch(name):
             return Instance(random.randrange(len(world.weights)))
         if name in self.drawn.counts:
