@@ -23,6 +23,7 @@ from theorems.solutions import as_claim, as_solution, notes_on
 
 NO_EXAMPLE = "no distribution that satisfies the hypotheses was found"
 CAVEATS = {
+    Caveat.SMALLER_SAMPLES_MAY_DO: "a witness with a smaller sample may exist",
     Caveat.FEWER_ATOMS_MAY_DO: "a witness with fewer atoms may exist",
     Caveat.FEWER_CLASSES_MAY_DO: "a witness with fewer classes may exist",
     Caveat.MAY_BE_UNDEFINED_ELSEWHERE: "elsewhere a term may be undefined",

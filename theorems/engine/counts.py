@@ -141,12 +141,12 @@ class CountSearch(Search):
         if len(sizes) == 1 and sizes[0] > limits.MOST_PROVED_ONE_BY_ONE:
             fewer = Apply("<=", self._counts[0], Number(sizes[0] - 1))
             given = (*self._conjecture.given, fewer)
-            is_sure = _rules_out(Prover(replace(self._conjecture, given=given), self._solver), kind)
+            is_sure = rules_out(Prover(replace(self._conjecture, given=given), self._solver), kind)
         else:
             for smaller, search in self._in_turn(Effort(max(sizes, default=1))):
                 if sum(smaller) >= sum(sizes) or search.by_solver[kind].is_exhausted:
                     continue
-                if _rules_out(self._prover(smaller), kind):
+                if rules_out(self._prover(smaller), kind):
                     continue
                 finds = search.witnesses(
                     [kind], Effort(limits.MOST_ATOMS_WITH_CLASSES - 1, persist=True)
@@ -183,7 +183,7 @@ class CountSearch(Search):
     def proved_sizes(self, atoms: int) -> Iterator[dict[str, int]]:
         for sizes, _ in self._in_turn(Effort(atoms)) if self._counts else ():
             if self._example_at(sizes, AT_FIRST):
-                if not _rules_out(self._prover(sizes), Sought.COUNTEREXAMPLE):
+                if not rules_out(self._prover(sizes), Sought.COUNTEREXAMPLE):
                     return
                 yield {count.name: size for count, size in zip(self._counts, sizes, strict=True)}
 
@@ -194,7 +194,7 @@ def tabular_search(conjecture: Conjecture, solver: Solver, seed: int) -> Search:
     return make(conjecture, solver, seed)
 
 
-def _rules_out(prover: Prover, kind: Sought) -> bool:
+def rules_out(prover: Prover, kind: Sought) -> bool:
     goals = [
         each for each in prover.open_goals if each.definedness or kind is Sought.COUNTEREXAMPLE
     ]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from theorems.costs import RuleCost
-from theorems.kernel.evaluate import OnReals
+from theorems.kernel.evaluate import At, OnReals
 from theorems.kernel.families import FamilyCase
 from theorems.kernel.proof import Conjecture, Label, Proof
 from theorems.kernel.terms import TRUE, Sort, Term
@@ -21,7 +21,7 @@ class Example:
     constants: Mapping[str, Exact]
     weights: Sequence[Exact]
     values: Sequence[Mapping[str, Exact]]
-    at: Mapping[str, int] = field(default_factory=dict)
+    at: At = field(default_factory=dict)  # It has the samples of an undefined term too.
     undefined: Term | None = None  # A term that has no value there.
     on_reals: OnReals = field(default_factory=OnReals)
     proofs: Mapping[Term, Proof] = field(default_factory=dict)  # Of the truths in ``on_reals``.
@@ -55,6 +55,7 @@ class NoCertificate(Exception):
 
 
 class Caveat(Enum):
+    SMALLER_SAMPLES_MAY_DO = auto()
     FEWER_ATOMS_MAY_DO = auto()
     FEWER_CLASSES_MAY_DO = auto()
     MAY_BE_UNDEFINED_ELSEWHERE = auto()

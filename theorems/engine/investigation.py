@@ -11,6 +11,7 @@ from theorems.engine.counts import tabular_search
 from theorems.engine.findings import Caveat, Example, Finding, Remainder
 from theorems.engine.following import Follower
 from theorems.engine.formulas.search import FormulaSearch
+from theorems.engine.grounded.search import SampleSearch
 from theorems.engine.minimal import minimal
 from theorems.engine.polarity import speaks_of_reals
 from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas, Prover
@@ -21,7 +22,7 @@ from theorems.engine.refute.target import Sought
 from theorems.engine.rewriting import is_bend
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.check import Theorem
-from theorems.kernel.names import free_counts, has_classes, names_in
+from theorems.kernel.names import free_counts, has_classes, has_samples, names_in
 from theorems.kernel.proof import CONTRADICTION, SHOW, Conjecture, Label, Part
 from theorems.kernel.terms import TooLarge
 from theorems.language.chains import NO_OUTLINE, Outline
@@ -30,6 +31,8 @@ FOR_A_PART = Effort(limits.ATOMS_AT_FIRST, steps=limits.STEPS_FOR_A_PART, persis
 
 
 def search_for(conjecture: Conjecture, solver: Solver, seed: int) -> Search:
+    if has_samples(conjecture.terms):
+        return SampleSearch(conjecture, solver, seed)
     make = FormulaSearch if speaks_of_reals(*conjecture.terms) else tabular_search
     return make(conjecture, solver, seed)
 

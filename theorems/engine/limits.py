@@ -170,6 +170,25 @@ LARGEST_COUNT = 120  # The largest count that is tried, if the claim does not fi
 MOST_ENTRIES = 10**6  # Entries of one array of an example.
 MOST_NAMED_CLASSES = 8  # Classes that keep their own entries in a symmetric example.
 
+# Witnesses with samples. Extents are tried by the sum of the ranks of their sizes.
+SAMPLE_SIZES = (1, 2, 3, 4, 6, 8, 5, 12, 10, 7, 24, 100)  # By rank, among those that are allowed.
+RANKS_OF_ATOMS = ((0, 2), (2, 3), (3, 1), (5, 4), (9, 5))  # Each rank, with its atoms.
+CLASSES_BESIDE_SAMPLES = 5  # Sizes that are tried for each other count.
+RANK_OF_A_CLASS = 2  # By which each of those comes after the last.
+RANK_OF_A_HINT = 3  # Of a size that a number in the claim suggests.
+LARGEST_SAMPLE = 10**4  # That such a number may suggest.
+MOST_EXTENTS = 300  # That are ranked.
+SIZES_ONE_BY_ONE = 12  # The least sizes, all of which are tried below that of a witness.
+FEW_SAMPLES = 9  # With more, only learners that are blind to a sample's order are sought.
+MOST_STEPS_OF_A_JUDGEMENT = 1_000_000  # Of the kernel, as it goes through every sample.
+MOST_NODES_GROUNDED = 30_000  # Of a claim with its samples written out.
+FEW_NODES_GROUNDED = 150  # Distinct ones, up to which the solver gets its full effort.
+NODES_OF_AN_EXTENT = 100  # What trying one costs, beside its distinct nodes.
+NODES_AT_FIRST = 250  # The budget of a search that does not persist.
+NODES_PER_ATOM = 2000  # That of one that does, for each atom of its effort, squared.
+NODES_OF_A_DESCENT = 4000  # That of a look at the extents below a witness's.
+STEPS_BESIDE_SAMPLES = (15, 60)  # In floating point: at first, and when the search persists.
+
 # Witnesses with unknown functions.
 MOST_ATOMS_WITH_FORMULAS = 4  # Atoms of a witness that has formulas.
 TEMPLATES_AT_FIRST = 3  # Templates that a search tries unless it persists.

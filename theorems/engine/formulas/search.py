@@ -1,7 +1,6 @@
 """CEGIS for unknown functions: fit a template at a few numbers, and verify it at all."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice, product
 
@@ -171,14 +170,7 @@ class FormulaSearch(Search):
         return self._ever_simpler(first, attempt.search.simplified(factors), attempt)
 
     def _try_case(self, candidate: Example) -> Example | None:
-        """A case counts only if the hypotheses and the conclusion are all seen to hold."""
-        if candidate in self._cases:
-            return None
-        whole = replace(self._conjecture, given=(*self._conjecture.given, self._conjecture.show))
-        if self._settler.judge(Target(whole, Sought.EXAMPLE_OF_THE_HYPOTHESES), candidate)[0]:
-            self._cases.add(candidate)
-            return None
-        return self._settler.judge(Target(self._conjecture, Sought.COUNTEREXAMPLE), candidate)[0]
+        return self._settler.try_out(self._conjecture, self._cases, candidate)
 
     def _restored(self, found: Example, attempt: _Attempt) -> Example | None:
         """The find with formulas in the place of their factors, if those are rational."""

@@ -10,12 +10,12 @@ from theorems.engine.polarity import Occurrence
 from theorems.engine.prove.prover import Depth, Prover
 from theorems.engine.prove.quantifiers.arguments import Arguments
 from theorems.engine.prove.quantifiers.candidates import Choice, Universal
-from theorems.engine.refute.target import Target
+from theorems.engine.refute.cases import Cases
+from theorems.engine.refute.target import Sought, Target
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import body_at
 from theorems.kernel.definedness import defined
-from theorems.kernel.evaluate import OnReals
-from theorems.kernel.proof import Proof
+from theorems.kernel.proof import Conjecture, Proof
 from theorems.kernel.reals import Undecided
 from theorems.kernel.specialising import specialised
 from theorems.kernel.terms import Binder, Number, Term, TooLarge
@@ -49,6 +49,16 @@ class Settler:
                 return replace(judged, on_reals=world.on_reals, proofs=world.proofs), []
         return None, world.exceptions
 
+    def try_out(self, conjecture: Conjecture, cases: Cases, candidate: Example) -> Example | None:
+        """As ``Cases.try_out``. A case counts only if the conclusion is seen to hold too."""
+        if candidate in cases:
+            return None
+        whole = replace(conjecture, given=(*conjecture.given, conjecture.show))
+        if self.judge(Target(whole, Sought.EXAMPLE_OF_THE_HYPOTHESES), candidate)[0]:
+            cases.add(candidate)
+            return None
+        return self.judge(Target(conjecture, Sought.COUNTEREXAMPLE), candidate)[0]
+
     def settle(self, statement: Binder) -> Settled:
         if statement not in self._answers:
             self._answers[statement] = self._settled(statement)
@@ -73,7 +83,7 @@ class _SettlingWorld(ExactWorld):
     def __init__(self, example: Example, settler: Settler) -> None:
         self._truths: dict[Term, bool] = {}
         self._points: dict[Term, Fraction] = {}
-        on_reals = OnReals(example.on_reals.functions, self._truths, self._points)
+        on_reals = replace(example.on_reals, truths=self._truths, points=self._points)
         super().__init__(example.constants, example.weights, example.values, on_reals)
         self._settler = settler
         self.proofs: dict[Term, Proof] = {}

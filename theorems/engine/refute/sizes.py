@@ -34,15 +34,18 @@ def small_sizes(counts: int, most: int) -> list[Sizes]:
     return sorted(product(range(1, most + 1), repeat=counts), key=lambda sizes: (sum(sizes), sizes))
 
 
-def suggested_sizes(conjecture: Conjecture, above: int) -> list[Sizes]:
-    """A claim that mentions 40 or 1/40 may change its truth near 40 classes."""
+def scales_in(conjecture: Conjecture) -> list[int]:
+    """A claim that mentions 40 or 1/40 may change its truth where a count is near 40."""
     numbers = {p.value for t in conjecture.terms for p in subterms(t) if isinstance(p, Number)}
     scales = {math.floor(max(abs(value), 1 / abs(value))) for value in numbers if value}
-    near = sorted({scale + step for scale in scales for step in (0, 1, 2)})
+    return sorted({scale + step for scale in scales for step in (0, 1, 2)})
+
+
+def suggested_sizes(conjecture: Conjecture, above: int) -> list[Sizes]:
     counts = len(free_counts(conjecture.terms))
     return [
         tuple(size if i == large else 2 for i in range(counts))
-        for size in near
+        for size in scales_in(conjecture)
         for large in range(counts)
         if above < size <= limits.LARGEST_COUNT
     ]

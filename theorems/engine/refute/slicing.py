@@ -19,7 +19,7 @@ from theorems.engine.solvers.smt import OutOfTime
 from theorems.kernel.binding import free_variables
 from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import OnReals
-from theorems.kernel.names import names_in, symbols
+from theorems.kernel.names import has_samples, names_in, symbols
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import FALSE, TRUE, Term, TooLarge
@@ -37,6 +37,8 @@ class Slice:
             part = Conjecture(group, (), FALSE)
             # A truth about the reals is proved for given atoms, so it would not carry over.
             is_of_its_atoms = speaks_of_reals(*group) and most_instances(part)
+            # So is a learner's table, and each draw changes what a sample is.
+            is_of_its_atoms = is_of_its_atoms or has_samples(group)
             with suppress(OutOfTime, TooLarge):
                 if not is_of_its_atoms and all(defined(each) == TRUE for each in group):
                     self._set_aside(group, search_for(part))
@@ -84,6 +86,7 @@ class Slice:
                     {**own.functions, **its.functions},
                     {**own.truths, **its.truths},
                     {**own.points, **its.points},
+                    own.draws,
                 ),
                 proofs={**example.proofs, **other.proofs},
             )

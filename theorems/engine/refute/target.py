@@ -12,11 +12,12 @@ from theorems.kernel.definedness import defined
 from theorems.kernel.evaluate import Undefined, Value, World
 from theorems.kernel.logic import conjuncts, negation
 from theorems.kernel.names import symbols
+from theorems.kernel.outcomes import Sample
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
 from theorems.kernel.terms import ZERO, Apply, BoundVariable, Number, Sort, Term, Variable
 from theorems.language.exact import is_rational
-from theorems.language.printer import class_name, instance_names
+from theorems.language.printer import class_name, instance_names, sample_name
 
 
 class Sought(Enum):
@@ -42,7 +43,7 @@ def quick_world(example: Example) -> World:
     """The example's world, in intervals if its values are rational, as SymPy is far slower."""
     values = (value for atom in example.values for value in atom.values())
     if all(map(is_rational, (*example.constants.values(), *example.weights, *values))):
-        return World(example.constants, example.weights, example.values)
+        return World(example.constants, example.weights, example.values, example.on_reals)
     return example.world()
 
 
@@ -81,7 +82,8 @@ class Target:
         world = quick_world(example)
         if type(world) is World:
             with suppress(Undecided):
-                if not self.judge_in(example, _Tying(world.constants, world.weights, world.values)):
+                tying = _Tying(world.constants, world.weights, world.values, world.on_reals)
+                if not self.judge_in(example, tying):
                     return None
         return self.judge(example, with_algebra=type(world) is World)
 
@@ -117,11 +119,17 @@ class Target:
         named: dict[int, Term] = {}
         for index in reversed(range(term.reach)):
             value, kind = undefined.bound[-1 - index], outer.get(index, instance(""))
+            if isinstance(value, Sample) and index not in outer:
+                continue
             if kind.sort is Sort.NUMBER:
                 named[index] = Number(value)
                 continue
-            name = class_name(taken) if kind.count else next(drawn)
-            named[index], at[name] = Variable(name, kind.sort, kind.count), int(value)
+            if kind.sort is Sort.SAMPLE:
+                name = sample_name(taken)
+            else:
+                name = class_name(taken) if kind.count else next(drawn)
+            named[index] = Variable(name, kind.sort, kind.count)
+            at[name] = value if kind.sort is Sort.SAMPLE else int(value)
             taken.append(name)
         term = replace_parts(term, partial(_named, named))
         place = {each.name: 0 for each in free_variables(show)}

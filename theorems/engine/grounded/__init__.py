@@ -1,0 +1,1 @@
+"""Witnesses for claims about samples, by writing each out in constants alone."""
