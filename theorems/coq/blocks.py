@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from theorems.coq import analysis, derivatives
+from theorems.coq import analysis, derivatives, samples
 from theorems.coq.closings import Fact, contradiction
 from theorems.coq.congruence import congruence
 from theorems.coq.existence import existence
@@ -169,16 +169,16 @@ class Context:
 
     def _instance(self, of: Binder, at: Term) -> str:
         scope, body = self.scope, self.scope.body_of(of)
-        if not of.count:
+        if not of.count or of.ranges_over is Sort.SAMPLE:
             return call(f"{of.reduction}_at", body, scope(at))
         among = scope.is_among(at, of.count)
         return call(_AT_A_CLASS[of.reduction], scope(of.count), body, scope(at), among)
 
     def _choice(self, of: Binder) -> str:
         scope, body = self.scope, self.scope.body_of(of)
-        if of.count:
+        if of.ranges_over is Sort.CLASS:
             return call(_CHOOSING_A_CLASS[of.reduction], scope.is_count(of.count), body)
-        default = "someone" if of.ranges_over is Sort.INSTANCE else "0"
+        default = scope(Variable(scope.fresh("any"), of.ranges_over, of.count))
         return call(f"choose_{of.reduction}", default, body)
 
     def _axiom(self, name: str, of: Sequence[Term], statement: Term) -> str:
@@ -199,6 +199,8 @@ class Context:
                 return rearranged(of[0], of[1], scope, enter_averages=self.finite_is_enough)
             case "exists" | "dominated":
                 return existence(name, of, statement, scope)
+        if name in samples.AXIOMS:
+            return samples.axiom(name, of, statement, scope)
         if name not in analysis.AXIOMS:
             raise NotExported(f"the axiom {name!r} has no proof in Coq")
         return analysis.axiom(name, of, statement, scope)

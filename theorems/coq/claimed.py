@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from theorems.kernel.binding import closed, free_variables, quantified
+from theorems.kernel.check import goals
 from theorems.kernel.definedness import defined
+from theorems.kernel.draws import draws_in, is_lawful
 from theorems.kernel.existence import assumed_by
 from theorems.kernel.proof import SHOW, Conjecture, Label, Part
 from theorems.kernel.terms import FALSE, TRUE, Apply, Term, Variable
@@ -54,12 +56,23 @@ def claimed(conjecture: Conjecture, verdict: str) -> Claimed:
         return Claimed(exists, _closed(given), {Label(Part.CONTRADICTION): FALSE})
     if verdict == "refuted":
         conclusion = {SHOW: where_defined(conjecture.show)}
-        return Claimed(exists, _definedness(given) | _closed(given), conclusion)
+        return Claimed(
+            exists, _definedness(given) | _closed(given | _lawful(conjecture)), conclusion
+        )
     conditional = {label: where_defined(each) for label, each in given.items()}
+    is_defined = {label: each for label, each in goals(conjecture).items() if label.definedness}
     if verdict == "ill-defined":
-        return Claimed(exists, conditional, _definedness(statements))
-    conclusion = {SHOW: conjecture.show}
-    return Claimed(exists, conditional, _definedness(given | conclusion) | _closed(conclusion))
+        return Claimed(exists, conditional, _closed(is_defined))
+    own = {label: each for label, each in is_defined.items() if label.part is not Part.STEP}
+    return Claimed(exists, conditional, _closed(own | {SHOW: conjecture.show}))
+
+
+def _lawful(conjecture: Conjecture) -> Named:
+    """Further hypotheses, that the chances of each draw are defined and a distribution."""
+    lawful = list(map(is_lawful, draws_in(conjecture.terms)))
+    parts = (each for each in (*map(defined, lawful), *lawful) if each != TRUE)
+    after = len(conjecture.given) + 1
+    return {Label(Part.GIVEN, number): each for number, each in enumerate(parts, after)}
 
 
 def _closed(statements: Named) -> Named:

@@ -12,7 +12,7 @@ from theorems.coq.richter import made_finite
 from theorems.coq.scope import NotExported, Proved, Scope, Script, asserted, conjunction, function
 from theorems.coq.writing_out import from_written, to_written
 from theorems.kernel.binding import closed, free_variables
-from theorems.kernel.check import Checker
+from theorems.kernel.check import Checker, goals
 from theorems.kernel.citing import cited
 from theorems.kernel.definedness import defined
 from theorems.kernel.proof import SUPPOSITION, Citation, Conjecture, Label, Part, Proof
@@ -77,15 +77,15 @@ class Derivation:
             context, proofs={p: proof for each in known.values() for p, proof in parts_of(*each)}
         )
         known |= {label: self._usable(label, each) for label, each in self._kernel.known.items()}
-        goals, waiting = dict(self._kernel.open_goals), {}
+        open_goals, waiting = dict(self._kernel.open_goals), {}
         for number, (citation, _) in self._proof.lemmas.items():
             label = Label(Part.LEMMA, number)
             if needs := assumptions.lacking_for(citation):
-                goals[label.of_definedness], waiting[label] = joined("and", needs), citation
+                open_goals[label.of_definedness], waiting[label] = joined("and", needs), citation
             else:
                 known[label] = self._cite(citation, context)
         for goal, block in self._proof.blocks.items():
-            statement, label = goals[goal], goal.subject
+            statement, label = open_goals[goal], goal.subject
             name, script = replace(context, known=known).shown(
                 SUPPOSITION, statement, free_variables(statement), block
             )
@@ -183,7 +183,6 @@ class Derivation:
         return self._as_proved(cited(citation), proved.here)
 
     def _concluded(self, label: Label, shown: Proved) -> str:
-        statement = self._conjecture.statements.get(label.subject, FALSE)
-        statement = defined(statement) if label.definedness else statement
+        statement = goals(self._conjecture).get(label, FALSE)
         scope, parameters = self._scope.taking(free_variables(statement))
         return function(parameters, self._unwritten(statement, shown.here(scope), scope))

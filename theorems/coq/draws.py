@@ -1,20 +1,28 @@
-"""Terms as random numbers: some of their instances stand for the draws 0, 1, and so on."""
+"""Terms as random numbers: some of their instances stand for the draws 0, 1, and so on.
+
+These are the draws of ``Spec.v``, which are instances. The kernel's are labels there.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from theorems.coq.printing import call, listed
 from theorems.coq.scope import Meaning, Scope, function
-from theorems.kernel.binding import instance
-from theorems.kernel.terms import Term
+from theorems.kernel.binding import free_variables
+from theorems.kernel.terms import Term, Variable
 
-Layout = Sequence[str]  # The name of the instance at each draw.
+Layout = Sequence[Variable]  # The instance at each draw, or the one sample of the first ones.
 
 
 def of_the_draws(layout: Layout, scope: Scope) -> tuple[Scope, str]:
     """The scope inside a function of the draws, and its parameter."""
     draws = scope.fresh("s")
-    at = {instance(name): Meaning(f"({draws} {i}%nat)") for i, name in enumerate(layout)}
+    at = {
+        each: Meaning(
+            call("first", scope(each.count), draws) if each.count else f"({draws} {i}%nat)"
+        )
+        for i, each in enumerate(layout)
+    }
     return scope.meaning(at), f"{draws} : Draws X"
 
 
@@ -23,16 +31,16 @@ def random_number(term: Term, layout: Layout, scope: Scope) -> str:
     return function(parameter, inner(term))
 
 
-def drawn_in(term: Term, names: Layout) -> list[str]:
+def drawn_in(term: Term, layout: Layout) -> list[Variable]:
     """Those that the term depends on, in the order in which the kernel says that it exists."""
-    return [name for name in term.instances if name in names]
+    return [each for each in free_variables(term) if each in layout]
 
 
 def swaps(old: Layout, new: Layout) -> str:
     """For ``permuted``: they bring the draws of the new layout to their places in the old."""
     order, found = [*new, *old], []
-    for i, name in enumerate(old):
-        if (j := order.index(name)) != i:
+    for i, each in enumerate(old):
+        if (j := order.index(each)) != i:
             order[i], order[j] = order[j], order[i]
             found.append(f"({i}, {j})%nat")
     return listed(found)
@@ -60,6 +68,6 @@ def constant(term: Term, scope: Scope) -> Averaged:
     return Averaged(call("@averages_constant X", scope.distribution, scope(term)), [])
 
 
-def existing(term: Term, names: Layout, proof: str) -> Averaged:
-    """From a proof of the kernel's ``exists_over(names, term)``."""
-    return Averaged(call("its_average", proof), drawn_in(term, names))
+def existing(term: Term, layout: Layout, proof: str) -> Averaged:
+    """From a proof of the kernel's ``exists_at(layout, term)``, which is not ``TRUE``."""
+    return Averaged(call("its_average", proof), drawn_in(term, layout))

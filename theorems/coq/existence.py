@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from theorems.coq.draws import Averaged, drawn_in, existing, of_the_draws, random_number
-from theorems.coq.measurability import OVER_CLASSES, Measurability
+from theorems.coq.draws import Averaged, Layout, drawn_in, existing, of_the_draws, random_number
+from theorems.coq.measurability import OVER_CLASSES, of_a_layout
 from theorems.coq.printing import call
 from theorems.coq.scope import NotExported, Scope, conjunct, function
-from theorems.kernel.binding import body_at, exists_over, opened, quantified
+from theorems.kernel.binding import body_at, exists_at, opened, quantified
 from theorems.kernel.existence import within
 from theorems.kernel.names import names_in
 from theorems.kernel.terms import Apply, Binder, Number, Sort, Term
@@ -28,33 +28,32 @@ def existence(name: str, of: Sequence[Term], statement: Term, scope: Scope) -> s
     assumed, premises = scope.fresh("premises"), statement.operands[0].operands
     proofs = {each: conjunct(assumed, i, len(premises)) for i, each in enumerate(premises)}
     drawn, body = opened(condition, names_in(of))
-    names = [each.name for each in drawn]
     given = [body_at(each, *drawn) for each in averages if isinstance(each, Binder)]
-    at_the_draws, parameter = of_the_draws(names, scope)
+    at_the_draws, parameter = of_the_draws(drawn, scope)
 
     def inside(term: Term, bound: Term) -> str:
         return function(parameter, at_the_draws.at(proofs[within(drawn, term, bound)], drawn))
 
-    sizes = _Sizes(names, proofs, scope)
+    sizes = _Sizes(drawn, proofs, scope)
     if name == "exists":
         pairs = zip(given[::2], given[1::2], strict=True)
         sizes.between = {term: inside(term, bound) for term, bound in pairs}
-    elif not drawn_in(given[0], names):
+    elif not drawn_in(given[0], drawn):
         sizes.between = {body: inside(body, given[0])}
     if name == "dominated" and not sizes.between:
         size = sizes.lemma("within", sizes.dominated(given[0]), inside(body, given[0]))
     else:
         size = sizes.dominated(body)
-    measurable = Measurability(scope, names).proof(body)
-    lemma = call("@Size.suffices X", scope.distribution, random_number(body, names, scope))
+    measurable = of_a_layout(drawn, scope).proof(body)
+    lemma = call("@Size.suffices X", scope.distribution, random_number(body, drawn, scope))
     return f"exact {function(assumed, call(lemma, measurable, size))}"
 
 
 class _Sizes:
-    """Proves that terms are bounded or dominated, as functions of the named instances."""
+    """Proves that terms are bounded or dominated, as functions of some instances or a sample."""
 
-    def __init__(self, names: Sequence[str], premises: dict[Term, str], scope: Scope) -> None:
-        self._names, self._premises, self._scope = names, premises, scope
+    def __init__(self, layout: Layout, premises: dict[Term, str], scope: Scope) -> None:
+        self._layout, self._premises, self._scope = layout, premises, scope
         self.between: dict[Term, str] = {}  # Proofs that these lie between constants.
 
     def lemma(self, name: str, *arguments: str) -> str:
@@ -73,33 +72,33 @@ class _Sizes:
         return self.lemma(lemma, *proofs) if len(proofs) == len(parts) else None
 
     def _averaged(self, term: Term) -> Averaged | None:
-        proof = term.sort is Sort.NUMBER and self._premises.get(exists_over(self._names, term))
-        return existing(term, self._names, proof) if proof else None
+        proof = term.sort is Sort.NUMBER and self._premises.get(exists_at(self._layout, term))
+        return existing(term, self._layout, proof) if proof else None
 
     def _of_average(self, averaged: Averaged) -> str:
-        return self.lemma("of_average", averaged.laid_out(self._names))
+        return self.lemma("of_average", averaged.laid_out(self._layout))
 
     def _ways(self, term: Term, size: str) -> Iterator[str | None]:
-        names, scope = self._names, self._scope
-        if not drawn_in(term, names):
+        layout, scope = self._layout, self._scope
+        if not drawn_in(term, layout):
             yield self.lemma("constant", size, scope(term))
         if term in self.between:
             yield self.lemma("between", size, self.between[term])
         if size == DOMINATED and (averaged := self._averaged(term)):
             yield self._of_average(averaged)
         if term.sort is Sort.CLASS:
-            at_the_draws, parameter = of_the_draws(names, scope)
+            at_the_draws, parameter = of_the_draws(layout, scope)
             among = function(parameter, at_the_draws.is_among(term, term.count))
             yield self.lemma("of_class", size, scope.is_count(term.count), among)
         match term:
             case Apply(op, (inner,)) if op in _ALWAYS_BOUNDED:
-                yield self.lemma(_ALWAYS_BOUNDED[op], size, random_number(inner, names, scope))
+                yield self.lemma(_ALWAYS_BOUNDED[op], size, random_number(inner, layout, scope))
             case Apply(op, operands) if op in _NO_LARGER:
                 yield self._from(_NO_LARGER[op], *((each, size) for each in operands))
             case Apply("if", (condition, a, b)):
                 if proof := self._from("cases", (a, size), (b, size)):
-                    yield call(proof, random_number(condition, names, scope))
-            case Apply("/", (above, below)) if not drawn_in(below, names):
+                    yield call(proof, random_number(condition, layout, scope))
+            case Apply("/", (above, below)) if not drawn_in(below, layout):
                 if proof := self._proof(above, size):
                     yield self.lemma("over", scope(below), proof)
             case Apply("**", (base, Number(n))) if n.denominator == 1 and n >= 0:
@@ -108,22 +107,22 @@ class _Sizes:
                     yield proof if size == BOUNDED else self.lemma("of_bounded", proof)
             case Apply("*", (a, b)):
                 first, second = self._averaged(a), self._averaged(b)
-                are_apart = not drawn_in(b, drawn_in(a, names))
+                are_apart = not drawn_in(b, drawn_in(a, layout))
                 if size == DOMINATED and first and second and are_apart:
                     yield self._of_average(first.times(second))
                 yield self._from("times", (a, BOUNDED), (b, size))
                 if size == DOMINATED:
                     yield self._from("times_right", (a, size), (b, BOUNDED))
-            case Binder(_, Sort.CLASS) if size == DOMINATED:
+            case Binder("sum" | "max" | "min") if size == DOMINATED:
                 yield self._over_classes(term)
 
     def _over_classes(self, binder: Binder) -> str | None:
-        classes, term = opened(binder, self._names)
+        classes, term = opened(binder, [each.name for each in self._layout])
         inner, parameters = self._scope.taking(classes)
-        need, premises = exists_over(self._names, term), dict(self._premises)
+        need, premises = exists_at(self._layout, term), dict(self._premises)
         if proof := premises.get(quantified("all", classes, need)):
             premises[need] = inner.at(proof, classes)
-        sizes = _Sizes(self._names, premises, inner)
+        sizes = _Sizes(self._layout, premises, inner)
         sizes.between = self.between
         if not (each := sizes._proof(term, DOMINATED)):
             return None

@@ -67,7 +67,7 @@ def coq_file(
     lines = [
         _heading(name, verdict, claim, even_if_finite=setting.is_finite and not only_finite),
         "",
-        f"From {ROOT} Require Import Spec.",
+        f"From {ROOT} Require Import Spec{' Sampling' * setting.has_samples}.",
         "",
         *module,
         "",

@@ -15,6 +15,11 @@ greatest ind inhabited integrable integrable_joint is_count ite least ln max min
 sigmoid sign sqrt statement sum
 """
 RESERVED = frozenset((_KEYWORDS + _STATEMENT_WORDS).split())
+# Nor one of these, in a statement that speaks of samples, draws or products.
+_SAMPLING = """
+E_sample Instance Labelled Sample coin has_chances integrable_sample label member plain product
+"""
+SAMPLING_WORDS = frozenset(_SAMPLING.split())
 LONGEST_NAME = 80
 
 

@@ -5,21 +5,25 @@ A match is only a way to print a term. Coq unfolds each definition, and compares
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice, product
 from typing import NamedTuple
 
+from theorems.coq.scope import key_of
 from theorems.kernel.binding import body_at, free_variables, opened
 from theorems.kernel.names import names_in
-from theorems.kernel.terms import Apply, Binder, Number, Sort, Term, Unknown, Variable
+from theorems.kernel.terms import Apply, Binder, Draw, Member, Number, Sort, Term, Unknown, Variable
 from theorems.language import syntax
 from theorems.language.claim import Problem
 from theorems.language.definitions import Definition
 from theorems.language.elaborate import Elaborator
 from theorems.language.errors import ClaimError
 from theorems.language.learning import learn_sorts
+from theorems.language.printer import as_written
 from theorems.language.slips import is_spelt_as_an_instance
 from theorems.language.vocabulary import PROPERTIES, VOCABULARY
 
 PLACEHOLDER = "§"  # No claim has it in a name.
+MOST_GUESSES = 64  # Past those, a let is printed in full.
 Argument = Term | str  # A function is passed by its name.
 Bindings = Mapping[str, Argument]
 
@@ -32,6 +36,12 @@ class Let(NamedTuple):
     body: Term
     uses: tuple[str, ...]  # The names in its text.
 
+    @property
+    def key(self) -> str:
+        """No constant has it. A let of samples has a definition for each of their sizes."""
+        sizes = [str(each.count) for each in self.parameters if each.sort is Sort.SAMPLE]
+        return f"{self.name}({', '.join(sizes)})"
+
 
 class Lets:
     """Those of one claim, and the words of the vocabulary."""
@@ -39,14 +49,17 @@ class Lets:
     def __init__(self, problem: Problem | None) -> None:
         self._problem = problem
         self._definitions = {**VOCABULARY, **PROPERTIES, **problem.let} if problem else {}
-        self._lets: dict[str, Let | None] = {}
+        self._lets: dict[str, list[Let]] = {}
+        parts = (p for each in problem.statements for p in each.term.parts) if problem else ()
+        sizes = (part.count for part in parts if part.sort is Sort.SAMPLE and part.count)
+        self._sizes = list(dict.fromkeys(sizes))
 
     def named(self, names: Collection[str]) -> list[Let]:
         """Those among the names that have a pattern, the largest first."""
         for name in names:
             if name in self._definitions and name not in self._lets:
-                self._lets[name] = self._pattern(self._definitions[name])
-        found = [let for name in names if (let := self._lets.get(name))]
+                self._lets[name] = self._patterns(self._definitions[name])
+        found = [let for name in names for let in self._lets.get(name, ())]
         return sorted(found, key=lambda let: -let.body.size)
 
     def behind(self, names: Collection[str]) -> list[str]:
@@ -57,11 +70,26 @@ class Lets:
             reached += [each for each in uses if each not in reached]
         return reached
 
-    def _pattern(self, definition: Definition) -> Let | None:
+    def _patterns(self, definition: Definition) -> list[Let]:
+        """Nothing says which parameters are samples, so each is tried as one of each size."""
+        if let := self._pattern(definition, {}):
+            return [let]
+        names = definition.parameters
+        choices = islice(product([None, *self._sizes], repeat=len(names)), 1, MOST_GUESSES)
+        guesses = (
+            {n: size for n, size in zip(names, each, strict=True) if size} for each in choices
+        )
+        found = (self._pattern(definition, samples) for samples in guesses)
+        return list({let.key: let for let in found if let}.values())
+
+    def _pattern(self, definition: Definition, samples: Mapping[str, Term]) -> Let | None:
         """From a call with a placeholder for each argument. None if that cannot be read."""
         holes = [PLACEHOLDER + each for each in definition.parameters]
         call = _call(definition, dict(zip(definition.parameters, holes, strict=True)))
-        body = self._expanded(call, holes, definition)
+        if samples:
+            body = self._in_samples(call, holes, definition, samples)
+        else:
+            body = self._expanded(call, holes, definition)
         if body is None or (isinstance(body, Variable) and body.name in holes):
             return None
         symbols = {p.name: p for p in reversed(body.parts) if isinstance(p, Variable | Unknown)}
@@ -69,6 +97,23 @@ class Lets:
         unnamed = [each for each in free_variables(body) if each.name not in holes]
         parameters = (*(symbols[each] for each in holes if each in symbols), *unnamed)
         return Let(definition.name, parameters, body, tuple(definition.uses))
+
+    def _in_samples(
+        self, call: syntax.Syntax, holes: list[str], let: Definition, samples: Mapping[str, Term]
+    ) -> Term | None:
+        """Only a loop makes a sample, so the call is read inside one, as a condition or not."""
+        variables = [Variable(PLACEHOLDER + n, Sort.SAMPLE, size) for n, size in samples.items()]
+        loops = tuple(
+            syntax.Loop(syntax.Name(each.name), as_written(size), over_samples=True)
+            for each, size in zip(variables, samples.values(), strict=True)
+        )
+        for condition in (syntax.Operator("==", (call, call)), call):
+            if term := self._expanded(syntax.Reduction("all", condition, loops), holes, let):
+                for variable in variables:
+                    assert isinstance(term, Binder)
+                    term = body_at(term, variable)
+                return term if condition is call else term.operands[0]
+        return None
 
     def _expanded(self, call: syntax.Syntax, holes: list[str], let: Definition) -> Term | None:
         """A parameter may be a function of numbers, which must then be declared."""
@@ -128,7 +173,7 @@ class _Matcher:
         """``local`` has the variables of the binders that have been entered."""
         match pattern, term:
             case Variable(name), _ if name in self._holes:
-                fits = _kind(pattern.sort) is _kind(term.sort)
+                fits = _kind(pattern) == _kind(term)
                 if fits and found.get(name, term) == term and local.isdisjoint(names_in([term])):
                     yield {**found, name: term}
             case Unknown(name, operands), _ if name in self._holes:
@@ -162,18 +207,20 @@ class _Matcher:
         """Each function of which the term is a value, with its arguments."""
         for let in self._passable:
             if arguments := arguments_for(let, term, ()):
-                yield let.name, _terms(dict(enumerate(arguments)))
+                yield let.key, _terms(dict(enumerate(arguments)))
         if isinstance(term, Unknown):
-            yield term.name, list(term.operands)
+            yield str(key_of(term)), list(term.operands)
 
 
 def _terms(found: Mapping[str, Argument] | Mapping[int, Argument]) -> list[Term]:
     return [each for each in found.values() if isinstance(each, Term)]
 
 
-def _kind(sort: Sort) -> Sort:
-    """To Coq, a class is a number."""
-    return Sort.NUMBER if sort is Sort.CLASS else sort
+def _kind(term: Term) -> object:
+    """To Coq, a class is a number, and samples of other sizes are of other types."""
+    if term.sort is Sort.SAMPLE:
+        return term.count
+    return Sort.NUMBER if term.sort is Sort.CLASS else term.sort
 
 
 def _head(term: Term) -> object:
@@ -181,8 +228,10 @@ def _head(term: Term) -> object:
     match term:
         case Binder():
             return term.reduction, term.ranges_over, term.binds
-        case Variable(name) | Unknown(name):
+        case Variable(name) | Unknown(name) | Draw(name):
             return name, len(term.operands)
+        case Member():
+            return Member
         case Apply("**", (_, Number() as exponent)):
             return "**", exponent
         case Apply(op, operands):

@@ -11,7 +11,7 @@ from theorems.coq.printing import call
 from theorems.coq.reifying import RELATIONS
 from theorems.coq.rewriting import Rewritten, with_operands
 from theorems.coq.scope import Scope, function
-from theorems.kernel.binding import average_over, body_at, exists_over, quantified, total
+from theorems.kernel.binding import average_at, body_at, exists_at, quantified, total
 from theorems.kernel.lifting import totals_in
 from theorems.kernel.proof import Lift
 from theorems.kernel.terms import Binder, Sort, Term, Variable
@@ -33,15 +33,15 @@ class _Part(NamedTuple):
         return [*self.at, *(each for part in self.operands for each in part.variables)]
 
     @property
-    def names(self) -> list[str]:
-        return [each.name for each in self.variables if each.sort is Sort.INSTANCE]
+    def instances(self) -> list[Variable]:
+        return [each for each in self.variables if each.sort is Sort.INSTANCE]
 
     def summed(self, classes: Sequence[Variable]) -> Term:
         """With each total averaged over its instances, and summed over its own of these classes."""
         if self.operands:
             return self.term.with_operands([each.summed(classes) for each in self.operands])
-        drawn = drawn_in(self.body, self.names)
-        average = average_over(drawn, self.body) if drawn else self.body
+        drawn = drawn_in(self.body, self.instances)
+        average = average_at(drawn, self.body) if drawn else self.body
         return total([each for each in classes if each in self.at], average)
 
 
@@ -71,7 +71,7 @@ class Lifting:
         self._op, self._exists = move.op, exists
         self.variables = list(dict.fromkeys(v for row in self._rows for v in row.variables))
         self._classes = [each for each in self.variables if each.count]
-        self._names = [each.name for each in self.variables if not each.count]
+        self._instances = [each for each in self.variables if not each.count]
 
     def conclusion(self, premise: str, scope: Scope, opened: int = 0) -> str:
         """Inside the sums over the first ``opened`` classes, which the scope has."""
@@ -83,8 +83,8 @@ class Lifting:
             termwise = function(parameters, self.conclusion(premise, within, opened + 1))
         else:
             kind = call("averaging", scope.distribution)
-            rows = [self._averaged(row, self._names, scope) for row in self._rows]
-            within, parameter = of_the_draws(self._names, scope)
+            rows = [self._averaged(row, self._instances, scope) for row in self._rows]
+            within, parameter = of_the_draws(self._instances, scope)
             always = function(parameter, within.at(premise, self.variables))
             termwise = call("@surely X", scope.distribution, "_", always)
         if opened == 0:
@@ -117,11 +117,11 @@ class Lifting:
 
     def _averaged(self, part: _Part, layout: Layout, scope: Scope) -> str:
         """Proves that the part's body averages to ``part.summed([])``."""
-        kind, drawn = call("averaging", scope.distribution), drawn_in(part.body, part.names)
+        kind, drawn = call("averaging", scope.distribution), drawn_in(part.body, part.instances)
         if not drawn:
             return constant(part.body, scope).proof
         if not part.operands:
-            need = exists_over(part.names, part.body)
+            need = exists_at(part.instances, part.body)
             classes = [each for each in part.at if each in need.classes]
             proof = scope.at(self._exists(quantified("all", classes, need), scope), classes)
             return existing(part.body, drawn, proof).laid_out(layout)
@@ -130,13 +130,13 @@ class Lifting:
             return call(_LINEAR[part.term.op], kind, *proofs)
         left, right = part.operands
         for lemma, factor, rest in (("scaled", left, right), ("scaled_right", right, left)):
-            if not drawn_in(factor.body, factor.names):
+            if not drawn_in(factor.body, factor.instances):
                 proof = self._averaged(rest, layout, scope)
                 return call(f"Lift.{lemma}", kind, scope(factor.body), proof)
-        own = [drawn_in(each.body, each.names) for each in part.operands]
+        own = [drawn_in(each.body, each.instances) for each in part.operands]
         first, second = (
-            Averaged(self._averaged(each, names, scope), names)
-            for each, names in zip(part.operands, own, strict=True)
+            Averaged(self._averaged(each, its, scope), its)
+            for each, its in zip(part.operands, own, strict=True)
         )
         return first.times(second).laid_out(layout)
 
@@ -172,7 +172,7 @@ class Lifting:
             within, parameters = scope.taking(own)
             each = function(parameters, self._in_turn(part, rest, layout, within))
             return call("averages_sum", scope(binder.count), each)
-        inner = self._in_turn(part, rest, [*(each.name for each in own), *layout], scope)
+        inner = self._in_turn(part, rest, [*own, *layout], scope)
         return call("in_turn", str(len(own)), inner)
 
 

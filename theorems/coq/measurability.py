@@ -2,19 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from theorems.coq.draws import Layout
+from theorems.coq.draws import Layout, random_number
 from theorems.coq.printing import call
 from theorems.coq.reifying import RELATIONS
-from theorems.coq.scope import NotExported, Scope, function, key_of, subscripts_in
-from theorems.kernel.binding import opened
-from theorems.kernel.names import names_in
+from theorems.coq.scope import (
+    Meaning,
+    NotExported,
+    Scope,
+    function,
+    key_of,
+    key_of_values,
+    subscripts_in,
+)
+from theorems.kernel.binding import instance, opened, with_values
 from theorems.kernel.terms import (
     ONE,
     ZERO,
     Apply,
-    Average,
     Binder,
+    Draw,
+    Member,
     Number,
     Sort,
     Term,
@@ -28,63 +37,127 @@ _OPERATIONS = {
     **{"exp": "exponential", "log": "logarithm", "if": "cases"},
 }
 _CONNECTIVES = {"and": "and", "or": "or", "iff": "iff", "implies": "(fun p q : Prop => p -> q)"}
-OVER_CLASSES = {"sum": "total", "min": "minimum", "max": "maximum", "all": "every", "any": "some"}
+OVER_CLASSES = {
+    **{"sum": "total", "prod": "multiplied", "min": "minimum", "max": "maximum"},
+    **{"all": "every", "any": "some"},
+}
+_UNVARYING = {Sort.CONDITION: "settled", Sort.INSTANCE: "fixed", Sort.SAMPLE: "fixed_sample"}
+_LATER = {Sort.INSTANCE: "later_instance", Sort.SAMPLE: "later_sample"}
 
 
 class NeedsFinite(NotExported):
     """The step can be written only for finite distributions."""
 
 
+class Random(NamedTuple):
+    """A function of the draws, and a proof that it ``is_random``."""
+
+    function: str
+    proof: str
+
+
 @dataclass(frozen=True)
 class Measurability:
-    """For terms in which some instances are draws, and other variables are random."""
+    """For terms in which some variables are random."""
 
     scope: Scope
-    layout: Layout = ()
-    random: Mapping[Variable, str] = field(default_factory=dict)  # Each with its proof.
+    random: Mapping[Variable, Random] = field(default_factory=dict)
 
     def proof(self, term: Term) -> str:
-        """Of a number, an instance or a condition, as a function of the draws."""
+        """Of a number, an instance, a sample or a condition, as a function of the draws."""
         if isinstance(term, Variable) and term in self.random:
-            return self.random[term]
-        if isinstance(term, Variable) and term.instances and term.name in self.layout:
-            return self._lemma("draw", str(self.layout.index(term.name)))
+            return self.random[term].proof
         if not self._varies(term):
-            words = {Sort.CONDITION: "settled", Sort.INSTANCE: "fixed"}
-            return self._lemma(words.get(term.sort, "constant"), self.scope(term))
-        if isinstance(term, Unknown):
-            return self._value(term)
-        return self._binder(term) if isinstance(term, Binder) else self._operation(term)
+            return self._lemma(_UNVARYING.get(term.sort, "constant"), self.scope(term))
+        match term:
+            case Member(sample, index):  # ``_value`` sees to an index that varies.
+                return call(self.proof(sample), self.scope(index))
+            case Unknown() | Draw():
+                return self._value(term)
+            case Binder():
+                return self._binder(term)
+        return self._operation(term)
+
+    def hypothesis(self, value: Unknown | Draw) -> str:
+        """Asks the theorem to assume that this function or draw is ``Measurable``."""
+        measurable = self.scope.measurable
+        return measurable.setdefault(key_of_values(value), self.scope.fresh("measurable"))
 
     def _lemma(self, name: str, *arguments: str) -> str:
         return call(f"Measurability.{name}", self.scope.distribution, *arguments)
 
     def _varies(self, term: Term) -> bool:
-        is_drawn = any(name in self.layout for name in term.instances)
-        return is_drawn or (bool(self.random) and any(part in self.random for part in term.parts))
+        return any(part in self.random for part in term.parts)
 
-    def _value(self, value: Unknown) -> str:
-        name, scope = str(key_of(value)), self.scope
-        if name not in scope.meanings:
-            return self._lemma("constant", scope(value))
-        if not scope.meanings[name].is_declared:
-            raise NeedsFinite("nothing shows that the slopes of a convex function are measurable")
-        proofs = [self._lemma("constant", each) for each in subscripts_in(value)]
-        proofs += map(self.proof, value.operands)
-        hypothesis = scope.measurable.setdefault(name, scope.fresh("measurable"))
-        return call(hypothesis, *(word for each in proofs for word in ("_", each)))
+    def _at_the_draws(self) -> tuple[Scope, str]:
+        """The scope inside a function of the draws, and its parameter."""
+        draws = self.scope.fresh("s")
+        at = {each: Meaning(call(its.function, draws)) for each, its in self.random.items()}
+        return self.scope.meaning(at), f"({draws} : Draws X)"
+
+    def _value(self, value: Unknown | Draw) -> str:
+        scope, operands = self.scope, [value.at] if isinstance(value, Draw) else value.operands
+        proofs = []
+        if isinstance(value, Unknown):
+            if key_of(value) not in scope.meanings:
+                return self._lemma("constant", scope(value))
+            if not scope.meanings[key_of(value)].is_declared:
+                why = "nothing shows that the slopes of a convex function are measurable"
+                raise NeedsFinite(why)
+            proofs = [self._lemma("constant", each) for each in subscripts_in(value)]
+        for operand in operands:
+            if isinstance(operand, Member) and self._varies(operand.index):
+                return self._at_a_random_position(value, operand)
+        proofs += map(self.proof, operands)
+        return call(self.hypothesis(value), *(word for each in proofs for word in ("_", each)))
+
+    def _at_a_random_position(self, value: Term, member: Member) -> str:
+        chosen, random = instance(self.scope.fresh("x")), self.scope.fresh("random")
+        value, (inner, draws) = with_values(value, {member: chosen}), self._at_the_draws()
+        inner, parameter = inner.taking([chosen])
+        name = inner(chosen)
+        at_any = replace(self, random={**self.random, chosen: Random(name, random)}).proof(value)
+        return self._lemma(
+            "chosen_member",
+            function(f"{draws} {parameter}", inner(value)),
+            *map(self.proof, member.operands),
+            function(f"{name} {random}", at_any),
+        )
 
     def _binder(self, binder: Binder) -> str:
-        if binder.count:
-            within, parameters, _, body = self.scope.entering(binder)
+        scope = self.scope
+        if binder.ranges_over is Sort.CLASS:
+            within, parameters, _, body = self._hiding().entering(binder)
             each = function(parameters, replace(self, scope=within).proof(body))
-            count = self.scope.is_count(binder.count)
-            return self._lemma(OVER_CLASSES[binder.reduction], count, each)
-        if not isinstance(binder, Average) or names_in([binder]) & {v.name for v in self.random}:
+            return self._lemma(OVER_CLASSES[binder.reduction], scope.is_count(binder.count), each)
+        if binder.reduction != "E":
             raise NeedsFinite("nothing shows that an integrand is measurable")
-        variables, body = opened(binder, self.layout)
-        inner = replace(self, layout=[*(each.name for each in variables), *self.layout])
-        return self._lemma("averaged", str(binder.draws), inner.proof(body))
+        inner, draws = self._at_the_draws()
+        integrand = function(draws, inner.body_of(binder))
+        if binder.count:
+            lemma = ["averaged_over_samples", integrand, scope.is_count(binder.count)]
+            taken = call("Samples.size", scope(binder.count))
+        else:
+            taken = str(binder.binds)
+            lemma = ["averaged", taken, integrand]
+        layout, body = opened(binder, [each.name for each in self.random])
+        random = {**self._later(taken), **of_a_layout(layout, scope).random}
+        return self._lemma(*lemma, replace(self, random=random).proof(body))
+
+    def _hiding(self) -> Scope:
+        """The scope, in which the names of the random variables are taken."""
+        return self.scope.meaning({each: Meaning("_") for each in self.random})
+
+    def _later(self, taken: str) -> dict[Variable, Random]:
+        """The random variables, once an average has taken so many draws in front."""
+        draws = self.scope.fresh("s")
+        return {
+            each: Random(
+                function(draws, call(its.function, call("later", taken, draws))),
+                self._lemma(_LATER.get(each.sort, "later_number"), taken, its.proof),
+            )
+            for each, its in self.random.items()
+        }
 
     def _operation(self, term: Term) -> str:
         op, operands = term.op, term.operands
@@ -112,8 +185,23 @@ class Measurability:
         return whole
 
 
-def measurable_function(parameters: Sequence[Variable], body: Term, scope: Scope) -> str:
-    """A proof of ``Measurable`` for the function of these parameters."""
+def of_a_layout(layout: Layout, scope: Scope) -> Measurability:
+    """For terms in these instances, or in this sample."""
+    random = {}
+    for place, each in enumerate(layout):
+        lemma, which = ("sampled", scope(each.count)) if each.count else ("draw", str(place))
+        proof = call(f"@Measurability.{lemma} X", scope.distribution, which)
+        random[each] = Random(random_number(each, layout, scope), proof)
+    return Measurability(scope, random)
+
+
+def measurable_function(
+    parameters: Sequence[Variable], body: Term, scope: Scope, size: Term | None = None
+) -> str:
+    """A proof of ``Measurable`` for the function of these parameters.
+
+    With a ``size``, that is under the distribution whose instances are the samples of that size.
+    """
     if scope.finite:
         proof = call("Measurability.to_number", scope.finite)
         for each in reversed(parameters):
@@ -124,6 +212,13 @@ def measurable_function(parameters: Sequence[Variable], body: Term, scope: Scope
             )
             proof = call(step, proof)
         return call("Measurability.is_measurable", proof, "_")
-    random = {each: scope.fresh("random") for each in parameters}
-    names = " ".join(f"{scope.fresh('a')} {proof}" for proof in random.values())
-    return function(names, Measurability(scope, random=random).proof(body))
+    names, random = [], {}
+    for each in parameters:
+        name, proof = scope.fresh("a"), scope.fresh("random")
+        names += [name, proof]
+        if size:
+            draws, word = scope.fresh("s"), "instance" if each.sort is Sort.SAMPLE else "number"
+            name = function(draws, call(name, call("@Blocks.blocks X", scope(size), draws)))
+            proof = call(f"Blocks.{word}", scope.is_count(size), scope.distribution, proof)
+        random[each] = Random(name, proof)
+    return function(" ".join(names), Measurability(scope, random).proof(body))

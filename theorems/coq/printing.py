@@ -1,4 +1,4 @@
-"""Terms of the kernel in Coq's syntax, with the words of ``library/Spec.v``.
+"""Terms of the kernel in Coq's syntax, with the words of ``Spec.v`` and ``Sampling.v``.
 
 An operation and its definition print as terms that Coq takes for one, and so do a binder at a value
 and its body there. Only ``implies`` and arithmetic on numerals need a proof.
@@ -12,6 +12,8 @@ from theorems.kernel.terms import (
     Apply,
     Binder,
     BoundVariable,
+    Draw,
+    Member,
     Number,
     Sort,
     Term,
@@ -38,7 +40,10 @@ INFIX = {
 WORDS = {"if": "ite", "log": "ln"} | {
     op: op for op in ("exp", "sqrt", "sigmoid", "abs", "sign", "min", "max", "ind")
 }
-REDUCTIONS = {"sum": "sum", "min": "least", "max": "greatest", "E": "E", "exists": "integrable"}
+REDUCTIONS = {
+    **{"sum": "sum", "prod": "product", "min": "least", "max": "greatest"},
+    **{"E": "E", "exists": "integrable"},
+}
 TYPES = {Sort.NUMBER: "R", Sort.CLASS: "class", Sort.INSTANCE: "X", Sort.CONDITION: "Prop"}
 Bound = tuple[str, ...]  # The names of the bound variables, the innermost last.
 
@@ -74,9 +79,67 @@ def numeral(value: Fraction) -> Text:
 
 
 class Printer:
-    """A subclass says what the free names, the bound ones and the distribution are called."""
+    """A subclass says what the free names, the bound ones and the distribution are called.
+
+    With ``draws``, an instance has a label for each, and unknown functions take its plain part.
+    """
 
     distribution: str
+    draws: Sequence[Draw] = ()
+
+    @property
+    def instances(self) -> str:
+        """Their type."""
+        return "X"
+
+    @property
+    def plain_instances(self) -> str:
+        return "X0" if self.draws else self.instances
+
+    @property
+    def labels(self) -> str:
+        """The list of the draws' counts."""
+        return listed([self(each.count) if each.count else "2" for each in self.draws])
+
+    def label_of(self, draw: Draw) -> int:
+        return [each.name for each in self.draws].index(draw.name)
+
+    def type_of(self, term: Term) -> str:
+        """Of its value, or of the variables that it binds."""
+        sort = term.ranges_over if isinstance(term, Binder) else term.sort
+        if sort is Sort.SAMPLE and term.count:
+            return f"Sample {self.instances} {self(term.count)}"
+        return self.instances if sort is Sort.INSTANCE else TYPES[sort]
+
+    def has_chances(self, draw: Draw) -> str:
+        """That its label has the chances of its law."""
+        bound, law = self.inside(draw.law, ())
+        if draw.count and isinstance(law, Binder):
+            chances = self.body_of(law, bound)
+        else:
+            chances = f"coin {self.text(law, bound).within(0)}"
+        of_an_instance = f"(fun {bound[0]} : {self.instances} => {chances})"
+        return f"has_chances {self.distribution} {self.label_of(draw)} {of_an_instance}"
+
+    def as_function(self, value: Unknown | Draw) -> str:
+        """What it is a value of, as a function of instances with their labels."""
+        if isinstance(value, Draw):
+            (name,) = self.unused_names([Sort.INSTANCE])
+            return f"(fun {name} : {self.instances} => label {name} {self.label_of(value)})"
+        if not (self.draws and value.at):
+            return self.name_of(value)
+        names, words, typed = self.unused_names(value.takes), [], []
+        for name, sort, operand in zip(names, value.takes, value.operands, strict=True):
+            words.append(call("plain", name) if sort is Sort.INSTANCE else name)
+            typed.append(f"({name} : {self.argument_type(sort, operand)})")
+        return f"(fun {' '.join(typed)} => {self.name_of(value)} {' '.join(words)})"
+
+    def argument_type(self, sort: Sort, operand: Term) -> str:
+        """A numeral may stand for a class, and a binder for a number."""
+        return self.type_of(operand) if sort in (Sort.INSTANCE, Sort.SAMPLE) else TYPES[sort]
+
+    def takes_plain(self, function: Unknown) -> bool:
+        return bool(self.draws)
 
     def name_of(self, term: Variable | Unknown) -> str:
         raise NotImplementedError
@@ -99,7 +162,7 @@ class Printer:
         body = self.text(term, bound + names)
         if not names:
             return body.within(0)
-        return f"(fun {' '.join(names)} : {TYPES[binder.ranges_over]} => {body.text})"
+        return f"(fun {' '.join(names)} : {self.type_of(binder)} => {body.text})"
 
     def text(self, term: Term, bound: Bound) -> Text:
         match term:
@@ -107,8 +170,14 @@ class Printer:
                 return numeral(value)
             case BoundVariable(index):
                 return Text(bound[-1 - index])
-            case Variable() | Unknown():
-                return self._called(self.name_of(term), term.operands, bound)
+            case Variable():
+                return Text(self.name_of(term))
+            case Unknown():
+                return Text(" ".join([self.name_of(term), *self.arguments_of(term, bound)]), CALL)
+            case Member():
+                return self._called("member", term.operands, bound)
+            case Draw(_, at):
+                return Text(f"label {self.text(at, bound).within(0)} {self.label_of(term)}", CALL)
             case Binder("all" | "any"):
                 return self._quantifier(term, bound)
             case Binder():
@@ -119,24 +188,34 @@ class Printer:
         words = [function, *(self.text(each, bound).within(0) for each in operands)]
         return Text(" ".join(words), CALL if operands else 0)
 
+    def arguments_of(self, value: Unknown, bound: Bound) -> list[str]:
+        words = []
+        for operand in value.operands:
+            word, is_labelled = self.text(operand, bound).within(0), operand.sort is Sort.INSTANCE
+            words.append(call("plain", word) if is_labelled and self.takes_plain(value) else word)
+        return words
+
     def _quantifier(self, binder: Binder, bound: Bound) -> Text:
         (name,), term = self.inside(binder, bound)
         body, is_all = self.text(term, (*bound, name)), binder.reduction == "all"
-        head = f"{'forall' if is_all else 'exists'} {name} : {TYPES[binder.ranges_over]},"
-        if not binder.count:
+        head = f"{'forall' if is_all else 'exists'} {name} : {self.type_of(binder)},"
+        if binder.ranges_over is not Sort.CLASS:
             # Neighbours share their quantifier, as in "forall x x2 : X".
             word, _, rest = body.text.partition(" ")
-            is_next = isinstance(term, Binder) and term.ranges_over is binder.ranges_over
+            is_next = isinstance(term, Binder) and self.type_of(term) == self.type_of(binder)
             if is_next and word == head.split()[0]:
                 return Text(f"{word} {name} {rest}", LOOSEST)
             return Text(f"{head} {body.text}", LOOSEST)
+        assert binder.count
         rest = f"-> {body.text}" if is_all else f"/\\ {body.within(80)}"
         return Text(f"{head} In {name} (range {self(binder.count)}) {rest}", LOOSEST)
 
     def _reduction(self, binder: Binder, bound: Bound) -> Text:
         word = REDUCTIONS[binder.reduction]
         if binder.count:
-            head = f"{word} {self(binder.count)}"
+            is_a_class = binder.ranges_over is Sort.CLASS
+            head = word if is_a_class else f"{word}_sample {self.distribution}"
+            head += f" {self(binder.count)}"
         elif binder.binds == 1:
             head = f"{word} {self.distribution}"
         else:

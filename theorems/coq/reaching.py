@@ -49,15 +49,15 @@ class Existence:
     def of(self, average: Binder, guards: Guards, scope: Scope) -> str:
         """A proof that it exists where these guards hold."""
         drawn, body = opened(average)
-        names, wanted = [each.name for each in drawn], exists(average)
+        wanted = exists(average)
         if wanted == TRUE:
             return call("Transfer.of_constant", scope.distribution, scope(body))
         known = {**_EVIDENT, **guards}
         proofs = (p for each in self._assumptions for p in _applied(each, wanted, known, scope))
         if (proof := next(proofs, None)) is None:
             raise NotExported("an average is not assumed to exist where a statement reaches it")
-        order = drawn_in(body, names)
-        if (needed := swaps(order, names)) != "[]":
+        order = drawn_in(body, drawn)
+        if (needed := swaps(order, drawn)) != "[]":
             return call("Transfer.reordered", needed, str(len(order)), "_", proof)
         return proof
 

@@ -8,12 +8,14 @@ from operator import itemgetter
 from theorems.coq.identifiers import identifier
 from theorems.coq.lets import PLACEHOLDER, Let, Lets, arguments_for
 from theorems.coq.printing import CALL, TYPES, Bound, Printer, Text
+from theorems.coq.scope import key_of
+from theorems.coq.setting import Setting
 from theorems.coq.unknowns import Symbol, type_of
 from theorems.kernel.binding import body_at
 from theorems.kernel.names import names_in
 from theorems.kernel.terms import Apply, Binder, Sort, Term, Unknown, Variable
 
-_LETTERS = {Sort.INSTANCE: "x", Sort.CLASS: "kji", Sort.NUMBER: "abt"}
+_LETTERS = {Sort.INSTANCE: "x", Sort.SAMPLE: "SV", Sort.CLASS: "kji", Sort.NUMBER: "abt"}
 
 
 class Readable(Printer):
@@ -21,33 +23,50 @@ class Readable(Printer):
 
     distribution = "P"
 
-    def __init__(self, symbols: Sequence[Symbol], lets: Lets, let_names: Collection[str]) -> None:
-        self._lets = lets
+    def __init__(
+        self, setting: Setting, lets: Lets, let_names: Collection[str], reserved: Collection[str]
+    ) -> None:
+        self._lets, self.draws, self._reserved = lets, setting.draws, reserved
+        self._symbols = {_key(each): each for each in setting.symbols}
         self._names: dict[str, str] = {}
-        for name in (*(each.name for each in symbols), *map(_let_key, let_names)):
-            self._names.setdefault(name, identifier(name, self._names.values()))
+        named = [(key, each.name) for key, each in self._symbols.items()]
+        for key, name in (*named, *((let.key, let.name) for let in lets.named(let_names))):
+            self._names.setdefault(key, identifier(name, {*reserved, *self._names.values()}))
         self._local: dict[str, str] = {}  # The parameters of the definition at hand.
         self._in_view: Sequence[Let] = ()
         self.definitions: dict[str, tuple[str, str]] = {}  # Each is a head and a body.
 
     @property
     def taken(self) -> set[str]:
-        return {*self._names.values(), *self._local.values()}
+        return {*self._reserved, *self._names.values(), *self._local.values()}
+
+    @property
+    def instances(self) -> str:
+        return "Instance" if self.draws else "X"
+
+    @property
+    def plain_instances(self) -> str:
+        return "X"
+
+    def takes_plain(self, function: Unknown) -> bool:
+        """A parameter may stand for a let, which sees the labels."""
+        return bool(self.draws) and _key(function) not in self._local
 
     def written(self, term: Term, names: Collection[str], level: int) -> str:
         """With the lets that are among these names."""
-        with self._seeing(names, {}):
+        with self.seeing(names):
             return self(term, level)
 
     @contextmanager
-    def _seeing(self, names: Collection[str], local: dict[str, str]) -> Iterator[None]:
+    def seeing(self, names: Collection[str], local: dict[str, str] | None = None) -> Iterator[None]:
+        """Inside, it prints the lets that are among these names."""
         before = self._in_view, self._local
-        self._in_view, self._local = self._lets.named(names), local
+        self._in_view, self._local = self._lets.named(names), local or {}
         yield
         self._in_view, self._local = before
 
     def name_of(self, term: Variable | Unknown) -> str:
-        return self._spelt(term.name)
+        return self._spelt(_key(term))
 
     def _spelt(self, name: str) -> str:
         """A bound variable has its name in Coq behind two placeholders."""
@@ -88,32 +107,35 @@ class Readable(Printer):
                     return Text(f"{start.text} {op} {self.text(d, bound).within(69)}", 70)
         return super().text(term, bound)
 
-    def _function(self, name: str) -> str:
-        let = next((each for each in self._in_view if each.name == name), None)
-        return self._defined(let) if let else self._spelt(name)
+    def _function(self, key: str) -> str:
+        if let := next((each for each in self._in_view if each.key == key), None):
+            return self._defined(let)
+        symbol = None if key in self._local else self._symbols[key]
+        return self.as_function(symbol) if isinstance(symbol, Unknown) else self._spelt(key)
 
     def _defined(self, let: Let) -> str:
         """Its name, once it has a definition."""
-        name = self._names[_let_key(let.name)]
+        name = self._names[let.key]
         if name not in self.definitions:
             local: dict[str, str] = {}
             # A parameter may hide a name of the claim, unless the body speaks of that.
-            spoken = {*map(_let_key, self._lets.behind(let.uses)), *names_in([let.body])}
+            spoken = {each.key for each in self._lets.named(self._lets.behind(let.uses))}
+            names = names_in([let.body])
+            spoken |= {key for key, each in self._symbols.items() if each.name in names}
             hidden = {self._names[each] for each in spoken if each in self._names}
             for each in let.parameters:
-                local[each.name] = identifier(
-                    each.name.lstrip(PLACEHOLDER), {*hidden, *local.values()}
-                )
-            with self._seeing(let.uses, local):
+                taken = {*self._reserved, *hidden, *local.values()}
+                local[_key(each)] = identifier(each.name.lstrip(PLACEHOLDER), taken)
+            with self.seeing(let.uses, local):
                 body = self.text(let.body, ()).text
-            head = " ".join([name, *grouped([(local[e.name], type_of(e)) for e in let.parameters])])
+                typed = [(self.name_of(each), type_of(each, self)) for each in let.parameters]
+            head = " ".join([name, *grouped(typed)])
             self.definitions[name] = f"Definition {head} : {TYPES[let.body.sort]} :=", f"{body}."
         return name
 
 
-def _let_key(name: str) -> str:
-    """A constant may be called as a word of the vocabulary is."""
-    return f"{name}()"
+def _key(symbol: Symbol) -> str:
+    return symbol.name if isinstance(symbol, Variable) else str(key_of(symbol))
 
 
 def grouped(typed: Sequence[tuple[str, str]]) -> list[str]:

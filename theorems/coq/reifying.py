@@ -88,7 +88,7 @@ class Reifier:
         """Its atom is the number that its definition compares with zero."""
         number, scope = unfold(binder).operands[0], self._scope
         place = self.place(number)
-        if binder.count:
+        if binder.ranges_over is Sort.CLASS:
             word = "all_classes" if binder.reduction == "all" else "any_class"
             self._atoms[number] = f"{word} {scope.is_count(binder.count)} {scope.body_of(binder)}"
         else:

@@ -10,6 +10,7 @@ from theorems.kernel.terms import Binder, Sort, Term, Variable
 
 _UNDER_CLASSES = {
     "sum": "sum_equal",
+    "prod": "product_equal",
     "min": "least_equal",
     "max": "greatest_equal",
     "all": "all_classes_equal",

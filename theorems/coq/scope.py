@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple, Self, TypeVar
 
-from theorems.coq.printing import CALL, TYPES, Bound, Printer, Text, call, numeral
+from theorems.coq.printing import CALL, Bound, Printer, Text, call, numeral
 from theorems.kernel.binding import free_variables, opened
-from theorems.kernel.terms import Binder, Number, Sort, Term, Unknown, Variable
+from theorems.kernel.terms import Binder, Draw, Number, Sort, Term, Unknown, Variable
 
 Script = list[str]
 Key = TypeVar("Key", bound=Variable | str)
@@ -31,8 +31,19 @@ class Meaning(NamedTuple):
 
 
 def key_of(term: Variable | Unknown) -> Variable | str:
-    """A function goes by its name, and so does an entry that is written out, such as ``T[0,1]``."""
-    return term.name.partition("[")[0] if isinstance(term, Unknown) or "[" in term.name else term
+    """A function goes by its name, and so does an entry that is written out, such as ``T[0,1]``.
+
+    To Coq, samples of other sizes are of other types, and a function of them is another.
+    """
+    if isinstance(term, Variable) and "[" not in term.name:
+        return term
+    sizes = (f" of {each.count}" for each in term.operands if each.sort is Sort.SAMPLE)
+    return term.name.partition("[")[0] + "".join(sizes)
+
+
+def key_of_values(value: Unknown | Draw) -> str:
+    """What those of one function, or of one draw, have in common."""
+    return f"draw {value.name}" if isinstance(value, Draw) else str(key_of(value))
 
 
 def subscripts_in(term: Variable | Unknown) -> list[str]:
@@ -47,8 +58,10 @@ class Scope(Printer):
     meanings: Mapping[Variable | str, Meaning] = field(default_factory=dict)
     distribution: str = "P"
     finite: str | None = None  # A proof that the distribution is.
-    # The hypotheses of measurability that have been asked for, by the name of the function.
+    # The hypotheses of measurability that have been asked for, by their ``key_of_values``.
     measurable: dict[str, str] = field(default_factory=dict)
+    draws: Sequence[Draw] = ()
+    chances: Sequence[str] = ()  # For each of those, a proof that it ``has_chances``.
     numbers: Iterator[int] = field(default_factory=count)
 
     def fresh(self, hint: str) -> str:
@@ -66,11 +79,17 @@ class Scope(Printer):
             return Text(self.meanings[term].text)
         if isinstance(term, Variable | Unknown):
             if key_of(term) not in self.meanings:
+                if term.sort is Sort.SAMPLE:
+                    return Text(self.some_sample(term.count))
                 return Text("someone" if term.sort is Sort.INSTANCE else "0")
             if subscripts := subscripts_in(term):
                 rest = (self.text(each, bound).within(0) for each in term.operands)
                 return Text(" ".join([self.name_of(term), *subscripts, *rest]), CALL)
         return super().text(term, bound)
+
+    def some_sample(self, size: Term | None) -> str:
+        assert size
+        return call("first", self(size), "(fun _ => someone)")
 
     def is_count(self, size: Term | None) -> str:
         """A proof of ``is_count size``."""
@@ -83,15 +102,18 @@ class Scope(Printer):
         """A proof of ``In chosen (range size)``."""
         if isinstance(chosen, Number) and isinstance(size, Number):
             return call("fixed_class", numeral(chosen.value).text, str(size.value), "eq_refl")
+        if isinstance(chosen, Draw):
+            return call("label_in_range _ _", self(chosen.at), str(self.label_of(chosen)))
         assert isinstance(chosen, Variable | Unknown)
         if key_of(chosen) not in self.meanings:
             return call("first_class", self.is_count(size))
-        return call(self.meanings[key_of(chosen)].proof, *map(self, chosen.operands))
+        arguments = self.arguments_of(chosen, ()) if isinstance(chosen, Unknown) else ()
+        return call(self.meanings[key_of(chosen)].proof, *arguments)
 
     def introducing(self, variables: Iterable[Variable]) -> tuple[Self, list[str]]:
         """The scope inside ``forall`` over these variables, and the names for ``intros``."""
         new: dict[Variable | str, Meaning] = {
-            each: Meaning(self.fresh(each.name), self.fresh("among") if each.count else "")
+            each: Meaning(self.fresh(each.name), self.fresh("among") if _is_a_class(each) else "")
             for each in variables
         }
         return self.meaning(new), [name for each in new.values() for name in each[:2] if name]
@@ -102,8 +124,8 @@ class Scope(Printer):
         parameters = []
         for each in variables:
             name, among, _ = inner.meanings[each]
-            parameters.append(f"({name} : {TYPES[each.sort]})")
-            if each.count:
+            parameters.append(f"({name} : {self.type_of(each)})")
+            if among and each.count:
                 parameters.append(f"({among} : In {name} (range {self(each.count)}))")
         return inner, " ".join(parameters)
 
@@ -118,9 +140,14 @@ class Scope(Printer):
         arguments = []
         for variable, value in zip(variables, values or variables, strict=True):
             arguments.append(self(value))
-            if variable.count:
+            if _is_a_class(variable):
                 arguments.append(self.is_among(value, variable.count))
         return call(proof, *arguments)
+
+
+def _is_a_class(variable: Variable) -> bool:
+    """A sample has a count too, which its type takes care of."""
+    return variable.sort is Sort.CLASS
 
 
 class Proved(NamedTuple):

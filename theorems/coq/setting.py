@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 from theorems.coq.claimed import Claimed
 from theorems.coq.printing import Printer
+from theorems.coq.scope import key_of_values
 from theorems.coq.unknowns import Symbol, side_condition, symbols_in, type_of
-from theorems.kernel.names import free_counts
+from theorems.kernel.draws import draws_in
+from theorems.kernel.names import free_counts, has_samples
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import Binder, Sort, Term
+from theorems.kernel.terms import Binder, Draw, Sort, Term, Unknown, Variable
+
+Typed = list[tuple[str, str]]  # Names, each with its type.
 
 
 class Setting(NamedTuple):
@@ -16,20 +20,45 @@ class Setting(NamedTuple):
     counts: Sequence[Term]
     has_instances: bool
     has_averages: bool
+    has_samples: bool = False  # Or draws.
+    draws: Sequence[Draw] = ()
     measurable: Collection[str] = ()
     is_finite: bool = False
 
     @property
     def has_distribution(self) -> bool:
-        return self.has_averages or self.is_finite or bool(self.measurable)
+        return self.has_averages or self.is_finite or bool(self.measurable or self.draws)
 
     @property
-    def space(self) -> list[tuple[str, str]]:
-        """The instances and their distribution, as far as it speaks of them."""
-        both = [("X", "Type"), ("P", "Distribution X")]
-        return both if self.has_distribution else both[: self.has_instances]
+    def label_counts(self) -> list[Symbol]:
+        """The type of the instances depends on these, so they come before the distribution."""
+        return [each for each in self.symbols if any(each == draw.count for draw in self.draws)]
 
-    def assumed(self, printer: Printer) -> list[tuple[str, str]]:
+    @property
+    def other_symbols(self) -> list[Symbol]:
+        return [each for each in self.symbols if each not in self.label_counts]
+
+    @property
+    def measured(self) -> list[Unknown | Draw]:
+        """What is assumed to be measurable."""
+        values = (each for each in (*self.symbols, *self.draws) if not isinstance(each, Variable))
+        return [each for each in values if key_of_values(each) in self.measurable]
+
+    def declared(self, printer: Printer) -> tuple[Typed, Typed, Typed]:
+        """What makes up the instances; their distribution, if it is spoken of; and the rest."""
+        counts, others = (
+            [(printer.name_of(each), type_of(each, printer)) for each in symbols]
+            for symbols in (self.label_counts, self.other_symbols)
+        )
+        space = [(printer.plain_instances, "Type")] * (self.has_instances or self.has_distribution)
+        distribution = [("P", f"Distribution {printer.instances}")] * self.has_distribution
+        return space + counts, distribution, others
+
+    def variables(self, printer: Printer) -> list[str]:
+        """Those of the statement, in order."""
+        return [name for part in self.declared(printer) for name, _ in part]
+
+    def assumed(self, printer: Printer) -> Typed:
         """Each with a name for it."""
         found = []
         if self.has_instances and not self.has_distribution:
@@ -38,22 +67,30 @@ class Setting(NamedTuple):
             if condition := side_condition(symbol, self.counts, printer):
                 role = "is a count" if symbol in self.counts else "gives classes"
                 found.append((f"{symbol.name} {role}", condition))
-        for symbol in (each for each in self.symbols if each.name in self.measurable):
+        found += [(f"law of {each.name}", printer.has_chances(each)) for each in self.draws]
+        for each in self.measured:
             found.append(
-                (f"{symbol.name} is measurable", f"Measurable P {printer.name_of(symbol)}")
+                (f"{each.name} is measurable", f"Measurable P {printer.as_function(each)}")
             )
         return found + [("finitely many instances", "finite P")] * self.is_finite
 
 
 def setting_of(conjecture: Conjecture, claimed: Claimed) -> Setting:
-    counts = free_counts(conjecture.terms)
-    parts = [part for term in claimed.terms for part in term.parts]
-    binders = [part for part in parts if isinstance(part, Binder)]
-    symbols = symbols_in([*counts, *claimed.terms])
-    types = list(map(type_of, symbols))
+    counts, draws = free_counts(conjecture.terms), draws_in(conjecture.terms)
+    terms = [*claimed.terms, *draws]
+    binders = [part for term in terms for part in term.parts if isinstance(part, Binder)]
+    symbols = symbols_in([*counts, *terms])
+    kinds = list(map(_kind, symbols))
     return Setting(
-        sorted(symbols, key=lambda each: types.index(type_of(each))),
+        sorted(symbols, key=lambda each: kinds.index(_kind(each))),
         counts,
-        has_instances=any(each.ranges_over is Sort.INSTANCE for each in binders),
+        has_instances=any(each.ranges_over in (Sort.INSTANCE, Sort.SAMPLE) for each in binders),
         has_averages=any(each.reduction in ("E", "exists") for each in binders),
+        has_samples=has_samples(terms),
+        draws=draws,
     )
+
+
+def _kind(symbol: Symbol) -> tuple[Sort, ...]:
+    """Those of one kind are declared together."""
+    return (*symbol.takes, symbol.sort) if isinstance(symbol, Unknown) else ()

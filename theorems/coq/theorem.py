@@ -17,9 +17,10 @@ from theorems.coq.scope import (
     function,
     intros,
     key_of,
+    key_of_values,
 )
 from theorems.coq.setting import Setting, setting_of
-from theorems.coq.unknowns import declared_as
+from theorems.coq.unknowns import Declared, declared_as
 from theorems.coq.witnesses import Model
 from theorems.kernel.binding import free_variables
 from theorems.kernel.certificate import Counterexample, verdict_of
@@ -30,7 +31,6 @@ from theorems.kernel.terms import TRUE, Apply, Term
 from theorems.kernel.writing_out import joined
 
 UNFOLD = "#unfold"  # In a script, it stands for the tactic that unfolds the claim's definitions.
-_SPACE = [("X", "Type"), ("P", "Distribution X"), ("someone", "X")]
 
 
 class Argued(NamedTuple):
@@ -52,11 +52,16 @@ class Arguer:
         finite = self._top.fresh("finite") if self._only_finite else None
         return replace(self._top, finite=finite, measurable={})
 
+    def _declared(self, setting: Setting) -> tuple[Scope, Declared]:
+        chances = [self._top.fresh("chances") for _ in setting.draws]
+        scope = replace(self._new_scope(), draws=setting.draws, chances=chances)
+        return declared_as(setting.symbols, setting.counts, scope)
+
     def proved(self, conjecture: Conjecture, proof: Proof) -> Argued:
         """For the goal that the statement holds of all its variables."""
         what, script = claimed(conjecture, verdict_of(proof)), self._its_lemmas(proof)
         setting = setting_of(conjecture, what)
-        scope, declared = declared_as(setting.symbols, setting.counts, self._new_scope())
+        scope, declared = self._declared(setting)
         hypotheses = {label: scope.fresh("given") for label in what.hypotheses}
         repeated = {
             label: function(f"_ : {scope(what.exists[label].operands[0])}", hypotheses[first])
@@ -64,10 +69,12 @@ class Arguer:
         }
         derivation = Derivation(conjecture, proof, what, hypotheses | repeated, self._lemmas, scope)
         setting = setting._replace(measurable=tuple(scope.measurable), is_finite=self._only_finite)
-        space = [name for name, _ in setting.space]
-        script += intros([*space, *(name for name, _ in declared.variables)])
+        space, *rest = ([name for name, _ in part] for part in setting.declared(scope))
+        script += intros(space) + [f"pose ({_labelled(scope)})."] * bool(setting.draws)
+        script += intros([name for part in rest for name in part])
         script.append(f"{UNFOLD}; fit_goal {_in_basic_terms(what, setting, scope)}.")
         if setting.has_distribution:
+            script += ["change (Distribution X) in P."] * bool(setting.draws)
             script.append("destruct (someone_drawn P) as [someone].")
         else:
             script += (
@@ -94,7 +101,7 @@ class Arguer:
         """Its statement as the kernel cites it, its script, and what it is about."""
         what = claimed(conjecture, "proved")
         setting = setting_of(conjecture, what)
-        scope, declared = declared_as(setting.symbols, setting.counts, self._new_scope())
+        scope, declared = self._declared(setting)
         exists = {label: scope.fresh("exists") for label in what.exists}
         given, hypotheses = scope.fresh("given"), dict(exists)
         for position, (label, statement) in enumerate(
@@ -106,10 +113,14 @@ class Arguer:
         what = what._replace(conclusions={SHOW: what.conclusions[SHOW]})
         derivation = Derivation(conjecture, proof, what, hypotheses, self._lemmas, scope)
         setting = setting._replace(measurable=tuple(scope.measurable), is_finite=self._only_finite)
-        typed = [*_SPACE, *declared.variables, *_assumed(setting, declared.hypotheses, scope)]
+        space, distribution, others = setting._replace(has_averages=True).declared(scope)
+        typed = [*distribution, ("someone", "X"), *others]
+        typed += _assumed(setting, declared.hypotheses, scope)
         typed += [(name, scope(what.exists[label])) for label, name in exists.items()]
-        head = " ".join(f"({name} : {kind})" for name, kind in typed)
-        script = intros([*(name for name, _ in typed), *[given] * bool(what.given)])
+        binders = {name: f"({name} : {kind})" for name, kind in space}
+        binders |= {"X": f"({_labelled(scope)})"} if setting.draws else {}
+        binders |= {name: f"({name} : {kind})" for name, kind in typed}
+        script, head = intros([*binders, *[given] * bool(what.given)]), " ".join(binders.values())
         script += derivation.script
         return f"forall {head}, {scope(cited(Citation('', conjecture)))}", script, setting
 
@@ -127,7 +138,7 @@ class Arguer:
         )
         setting, scope = setting_of(conjecture, what), model.scope
         setting = setting._replace(is_finite=setting.has_averages)
-        values = [*(name for name, _ in setting.space), *map(scope.name_of, setting.symbols)]
+        values = setting.variables(scope)
         script = ["intro claim.", *model.script]
         script.append(f"assert (conclusion : {_in_basic_terms(what, setting, scope)}).")
         script.append(f"{{ generalize {call('claim', *values)}. {UNFOLD}. intro here. fit here. }}")
@@ -160,9 +171,15 @@ def _assumed(
     setting: Setting, side_conditions: list[tuple[str, str]], scope: Scope
 ) -> list[tuple[str, str]]:
     """The hypotheses on the symbols and on the distribution, under the scope's names for them."""
-    symbols = (each for each in setting.symbols if each.name in setting.measurable)
-    measurable = [(scope.measurable[e.name], f"Measurable P {scope.name_of(e)}") for e in symbols]
-    return [*side_conditions, *measurable, *([(scope.finite, "finite P")] if scope.finite else [])]
+    own = [*scope.chances, *(scope.measurable[key_of_values(each)] for each in setting.measured)]
+    names = [*(name for name, _ in side_conditions), *own, *filter(None, [scope.finite])]
+    assumed = setting._replace(has_averages=True).assumed(scope)
+    return [(name, statement) for name, (_, statement) in zip(names, assumed, strict=True)]
+
+
+def _labelled(scope: Scope) -> str:
+    """The definition of the instances, where they come with draws."""
+    return f"X := Labelled {scope.plain_instances} {scope.labels}"
 
 
 def _in_basic_terms(what: Claimed, setting: Setting, scope: Scope) -> str:

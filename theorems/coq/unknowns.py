@@ -27,9 +27,16 @@ def symbols_in(terms: Sequence[Term]) -> list[Symbol]:
     return list(found.values())
 
 
-def type_of(symbol: Symbol) -> str:
-    takes = symbol.takes if isinstance(symbol, Unknown) else ()
-    return " -> ".join(TYPES[sort] for sort in (*takes, symbol.sort))
+def type_of(symbol: Symbol, printer: Printer) -> str:
+    if isinstance(symbol, Variable):
+        return printer.type_of(symbol)
+    takes = [
+        printer.plain_instances
+        if sort is Sort.INSTANCE and printer.takes_plain(symbol)
+        else printer.argument_type(sort, operand)
+        for sort, operand in zip(symbol.takes, symbol.operands, strict=True)
+    ]
+    return " -> ".join([*takes, TYPES[symbol.sort]])
 
 
 def side_condition(symbol: Symbol, counts: Sequence[Term], printer: Printer) -> str | None:
@@ -53,7 +60,7 @@ def declared_as(
     }
     scope, declared = scope.meaning(new), Declared([], [])
     for symbol, (name, proof, _) in zip(symbols, new.values(), strict=True):
-        declared.variables.append((name, type_of(symbol)))
+        declared.variables.append((name, type_of(symbol, scope)))
         if condition := side_condition(symbol, counts, scope):
             declared.hypotheses.append((proof, condition))
     return scope, declared

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 
 from theorems.coq.draws import drawn_in, swaps
+from theorems.coq.measurability import OVER_CLASSES
 from theorems.coq.printing import call
 from theorems.coq.rewriting import Rewritten, in_parts, under
 from theorems.coq.scope import Meaning, Scope, by, conjunct, conjunction, function
-from theorems.kernel.binding import body_at, exists_over, opened, quantified, substitute
+from theorems.kernel.binding import body_at, exists_at, opened, quantified, substitute
 from theorems.kernel.terms import (
     FALSE,
     SIGNS,
@@ -22,7 +23,6 @@ from theorems.kernel.terms import (
 )
 from theorems.kernel.writing_out import JOINED_BY, joined, write_out
 
-_LEMMAS = {"sum": "total", "min": "minimum", "max": "maximum", "all": "every", "any": "some"}
 Choice = Mapping[Variable, Term]  # A numeral for each free class.
 
 
@@ -82,7 +82,7 @@ def _in_turn(binder: Binder, scope: Scope) -> str:
             shape = each + shape
     else:
         shape = joined("+", numerals)
-    lemma = f"WriteOut.{_LEMMAS[binder.reduction]}"
+    lemma = f"WriteOut.{OVER_CLASSES[binder.reduction]}"
     return call(lemma, str(len(numerals)), _grouping(shape), "eq_refl", scope.body_of(binder))
 
 
@@ -160,13 +160,12 @@ def _in_order(term: Term, scope: Scope) -> Rewritten:
     """The kernel's ``exists`` has just the instances that its integrand has, in their order."""
     assert isinstance(term, Binder)
     variables, body = opened(term)
-    names = [each.name for each in variables]
-    ordered, drawn = exists_over(names, body), drawn_in(body, names)
+    ordered, drawn = exists_at(variables, body), drawn_in(body, variables)
     if ordered == term:
         return Rewritten(term)
     if not isinstance(ordered, Binder):
         exists = call("proj1", call("@averages_constant X", scope.distribution, scope(body)))
         return Rewritten(ordered, call("WriteOut.is_true", exists))
     integrand = call("drawn", str(len(drawn)), scope.body_of(ordered))
-    lemma = call("@has_average_permuted X", scope.distribution, swaps(drawn, names), integrand)
+    lemma = call("@has_average_permuted X", scope.distribution, swaps(drawn, variables), integrand)
     return Rewritten(ordered, lemma)

@@ -10,6 +10,7 @@ import pytest
 
 from tests.theorems.coq.by_hand import Y, Z, by_logic, claim, given, shown, term
 from tests.theorems.coq.running import complaint, in_one_file, needs_coq
+from tests.theorems.coq.sampled import with_sample_axioms, with_sample_lemmas, with_sample_moves
 from tests.theorems.kernel.writing import STORED
 from tests.theorems.kernel.writing_5 import TIES
 from theorems.certificates.rechecking import opened
@@ -40,6 +41,7 @@ from theorems.kernel.proof import (
     Use,
     WithProof,
 )
+from theorems.kernel.sample_rules import SAMPLE_AXIOMS
 from theorems.kernel.substitution import Replacement, with_counts
 from theorems.kernel.terms import Number
 from theorems.kernel.writing_out import write_out
@@ -159,6 +161,7 @@ def written_out():
         "E(eta[h(x)](x)*T[h(x), h(x2)] + (h(x) + 1 if j == 0 else 2)) > sum(2*k for k in range(K))",
         "E(ind(f(x) == f(x2))*(g(x2) if k == 0 else g(x))) > E(f(x) if k == 1 else a)",
         "sum(1/p[k] for k in range(K)) > 0 or True",
+        "E(prod(eta[k](x) for k in range(K))) > prod(p[k] + 1 for k in range(K))",
     ):
         statement = with_counts(term(text), THREE)
         conjecture = Conjecture((statement, term("0 > 1")), (), statement)
@@ -192,6 +195,7 @@ def stored():
 
 
 GROUPS = [with_axioms, with_quantifiers, with_liftings, written_out, with_lemmas, stored]
+GROUPS += [with_sample_axioms, with_sample_moves, with_sample_lemmas]
 
 
 def examples(group):
@@ -207,6 +211,7 @@ def rules_in(conjecture, evidence):
     kept = {"vacuous": evidence.vacuous, "written_out": evidence.written_out}
     yield "finite is enough" if Assumptions(conjecture, **kept).finite_is_enough else "it is not"
     yield from ["written out"] * evidence.written_out + ["lemma"] * bool(evidence.lemmas)
+    yield from ("a lemma on samples" for each in evidence.lemmas.values() if each.citation.size)
     blocks = list(evidence.blocks.values())
     for block in blocks:  # The list grows as it is read.
         blocks += [move.proof for move in block.moves if isinstance(move, WithProof)]
@@ -220,8 +225,10 @@ def rules_in(conjecture, evidence):
 def test_the_examples_use_every_rule():
     basic = re.findall(r'case "([a-z ]+)"', inspect.getsource(rules))
     axioms = {*basic, *ANALYSIS_AXIOMS, *CLASS_AXIOMS, *EXISTENCE_AXIOMS, "congruence", "indicator"}
+    axioms |= SAMPLE_AXIOMS
     kinds = {*get_args(Move), *get_args(Cases), BySigns} - {Axiom}
     others = {"lemma", "written out", "finite is enough", "it is not", "a witness about the reals"}
+    others |= {"a lemma on samples"}
     verdicts = {"proved", "vacuous", "refuted", "ill-defined"}
     used = {rule for group in GROUPS for pair in examples(group) for rule in rules_in(*pair)}
     assert used == axioms | kinds | others | verdicts

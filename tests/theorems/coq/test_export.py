@@ -39,7 +39,7 @@ expect = "refuted"
 
 def listed(folder):
     lines = (folder / "_CoqProject").read_text().splitlines()
-    return [line for line in lines[2:] if "/" not in line]
+    return [line for line in lines[3:] if "/" not in line]
 
 
 def test_claims_results_and_certificates_are_exported_alike(engine, tmp_path):
@@ -62,9 +62,9 @@ def test_a_certificate_is_checked_again(engine, tmp_path):
 
 
 def test_no_file_takes_the_place_of_another(engine, tmp_path):
-    names = ["Spec", "bridge", "a b", "A-B", "../up", "nul", "it's"]
+    names = ["Spec", "Sampling", "bridge", "a b", "A-B", "../up", "nul", "it's"]
     found = engine.export([SQUARE.revised(name=name) for name in names], coq=tmp_path)
-    stems = ["Spec_2", "bridge_2", "a_b", "A_B_2", "up", "n_nul", "it_s"]
+    stems = ["Spec_2", "Sampling_2", "bridge_2", "a_b", "A_B_2", "up", "n_nul", "it_s"]
     assert [each.path for each in found] == [tmp_path / f"{stem}.v" for stem in stems]
 
 
@@ -144,11 +144,11 @@ def test_coq_accepts_such_theorems():
 @with_coq
 def test_make_checks_the_folder(tmp_path):
     shutil.copytree(LIBRARY / "Support", tmp_path / "Support")  # Compiled, which saves time.
-    for name in ("Spec.v", "Spec.vo", "Spec.glob", "_CoqProject"):
-        shutil.copy2(LIBRARY / name, tmp_path)
+    for path in (*LIBRARY.glob("Spec.*"), *LIBRARY.glob("Sampling.*"), LIBRARY / "_CoqProject"):
+        shutil.copy2(path, tmp_path)
     assert main(["export", *HEADLINES, "--coq", str(tmp_path), "--timeout=120"]) == 0
     subprocess.run(
         ["coq_makefile", "-f", "_CoqProject", "-o", "Makefile"], cwd=tmp_path, check=True
     )
     subprocess.run(["make"], cwd=tmp_path, check=True)
-    assert len(list(tmp_path.glob("*.vo"))) == len(HEADLINES) + 1
+    assert len(list(tmp_path.glob("*.vo"))) == len(HEADLINES) + 2

@@ -10,9 +10,10 @@ from functools import cache
 from theorems.coq.printing import TYPES, call, listed
 from theorems.coq.scope import Meaning, Scope, function
 from theorems.kernel.normal_form import RESERVED
-from theorems.kernel.terms import ONE, SIGNS, Apply, Number, Sort, Term, Unknown, Variable
+from theorems.kernel.terms import ONE, SIGNS, Apply, Member, Number, Sort, Term, Unknown, Variable
 
 _TAKE_CLASSES = {"+", "-", "*", "neg", *SIGNS}
+Arguments = dict[Variable, Term]  # What stands in each hole.
 
 
 class Factors:
@@ -67,7 +68,7 @@ class Factors:
             return call("NF.Var", str(self.numbers[term]))
         shape, arguments = self._split(term)
         text = self._symbol(shape, arguments)
-        for each in arguments:
+        for each in arguments.values():
             text = call("NF.At" if each.sort is Sort.INSTANCE else "NF.Of", text, self.term(each))
         return text
 
@@ -75,25 +76,26 @@ class Factors:
         is_moved = term in self._moved or term in self.numbers
         return is_moved or any(map(self._may_change, term.operands))
 
-    def _split(self, term: Term) -> tuple[Term, list[Term]]:
+    def _split(self, term: Term) -> tuple[Term, Arguments]:
         """The term with a hole for each argument, and the arguments."""
-        arguments: list[Term] = []
+        arguments: Arguments = {}
 
         def with_holes(part: Term) -> Term:
             operands = list(part.operands)
             for i, operand in enumerate(operands):
-                if not self._may_change(operand):
+                if operand.sort is Sort.LAW or not self._may_change(operand):
                     continue
                 if operand.reach == 0 and _is_a_place(part, i):
-                    operands[i] = _hole(len(arguments), operand)
-                    arguments.append(operand)
+                    count = part.sample.count if isinstance(part, Member) else ONE
+                    operands[i] = hole = _hole(len(arguments), operand, count)
+                    arguments[hole] = operand
                 else:
                     operands[i] = with_holes(operand)
             return part.with_operands(operands)
 
         return with_holes(term), arguments
 
-    def _symbol(self, shape: Term, arguments: list[Term]) -> str:
+    def _symbol(self, shape: Term, arguments: Arguments) -> str:
         if shape not in self._symbols:
             scope, parameters = self._with_holes(arguments)
             text = f"NF.{'Truth' if shape.sort is Sort.CONDITION else 'Real'} {scope(shape)}"
@@ -104,23 +106,27 @@ class Factors:
             self._symbols[shape] = call("NF.Sym", str(len(self._meanings)))
         return self._symbols[shape]
 
-    def _with_holes(self, arguments: list[Term]) -> tuple[Scope, list[str]]:
+    def _with_holes(self, arguments: Arguments) -> tuple[Scope, list[str]]:
         """The scope in which the holes have names, and those as the parameters of a ``fun``."""
-        names = {_hole(i, each): self._scope.fresh("a") for i, each in enumerate(arguments)}
+        names = {hole: self._scope.fresh("a") for hole in arguments}
         scope = self._scope.meaning({hole: Meaning(name) for hole, name in names.items()})
         return scope, [f"({name} : {TYPES[hole.sort]})" for hole, name in names.items()]
 
 
 def _is_a_place(term: Term, position: int) -> bool:
     """Whether that operand is an instance, a class, or a numeral where a class could stand."""
+    operand = term.operands[position]
+    if isinstance(operand, Member):  # Only its position can change.
+        return False
     if isinstance(term, Unknown):
         return term.takes[position] is not Sort.NUMBER
-    operand = term.operands[position]
+    if isinstance(term, Member):
+        return True
     return operand.sort is Sort.CLASS or (isinstance(operand, Number) and term.op in _TAKE_CLASSES)
 
 
-def _hole(number: int, argument: Term) -> Variable:
-    """A class may give way to one of another count, so all holes have the same."""
+def _hole(number: int, argument: Term, count: Term | None) -> Variable:
+    """A class may give way to one of another count, so the hole's goes by its place alone."""
     if argument.sort is Sort.INSTANCE:
         return Variable(f"{RESERVED}hole {number}", Sort.INSTANCE)
-    return Variable(f"{RESERVED}hole {number}", Sort.CLASS, ONE)
+    return Variable(f"{RESERVED}hole {number}", Sort.CLASS, count)

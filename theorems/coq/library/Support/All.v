@@ -2,7 +2,7 @@
 
 From Noiseproof.Support Require Export Cases RuleOfSigns.
 From Noiseproof.Support Require Export Lifting Measurability Existence WritingOut Rearranging.
-From Noiseproof.Support Require Export Finite Transfer.
+From Noiseproof.Support Require Export Finite Transfer Samples Blocks Labels.
 From Noiseproof.Support Require Export Analysis Quotients Derivatives Boxes Convexity.
 From Noiseproof.Support Require Export Witnesses.
 (** Last, as the standard library has an [Add] of its own. *)

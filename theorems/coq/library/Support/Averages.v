@@ -12,6 +12,13 @@ Proof.
   destruct (Nat.eqb_spec k i), (Nat.eqb_spec k j); repeat case Nat.eqb_spec; congruence.
 Qed.
 
+Definition later {X} (m : nat) (s : Draws X) : Draws X := fun i => s (m + i)%nat.
+
+Lemma later_joined {X} m (s t : Draws X) : later m (joined m s t) = t.
+Proof.
+  apply pointwise. intro i. unfold later, joined. case Nat.ltb_spec; intro; [lia | f_equal; lia].
+Qed.
+
 Section Averages.
   Context {X : Type} {P : Distribution X}.
   Implicit Types (F G : Draws X -> R) (A B : Draws X -> Prop).

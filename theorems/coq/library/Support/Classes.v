@@ -1,4 +1,4 @@
-(** * Counts, classes, and sums and extremes over them *)
+(** * Counts, classes, and sums, products and extremes over them *)
 
 From Coq Require FinFun.
 From Noiseproof.Support Require Export Basics.
@@ -66,6 +66,9 @@ Section Congruence.
   Lemma sum_equal : (forall k, In k (range K) -> f k = g k) -> sum K f = sum K g.
   Proof. intro H. unfold sum. now rewrite (map_ext_in _ _ _ H). Qed.
 
+  Lemma product_equal : (forall k, In k (range K) -> f k = g k) -> product K f = product K g.
+  Proof. intro H. unfold product. now rewrite (map_ext_in _ _ _ H). Qed.
+
   Lemma least_equal : is_count K -> (forall k, In k (range K) -> f k = g k) ->
     least K f = least K g.
   Proof.
@@ -104,6 +107,23 @@ Proof.
   unfold sum at 1 4. induction (range K) as [| k l IH]; cbn [map fold_right].
   - unfold sum. induction (range L); cbn; lra.
   - now rewrite IH, <- sum_plus.
+Qed.
+
+(** ** Products *)
+
+Lemma product_bounds K a b :
+  ((forall k, In k (range K) -> 0 <= a k /\ a k <= exp (b k)) ->
+   0 <= product K a /\ product K a <= exp (sum K b)) /\
+  ((forall k, In k (range K) -> a k >= exp (b k)) -> product K a >= exp (sum K b)) /\
+  ((exists k, In k (range K) /\ a k = 0) -> product K a = 0).
+Proof.
+  unfold product, sum. induction (range K) as [| k l (below & above & zero)]; cbn [map fold_right].
+  - rewrite exp_0. repeat split; [lra .. | now intros (? & [] & _)].
+  - rewrite exp_plus. split; [| split].
+    + intro each. destruct below, (each k); auto with datatypes. split; nra.
+    + intro each. apply Rle_ge, Rmult_le_compat; try (left; apply exp_pos);
+        apply Rge_le; auto with datatypes.
+    + intros (j & [<- | later] & none); [rewrite none | rewrite zero by eauto]; ring.
 Qed.
 
 (** ** Extremes *)

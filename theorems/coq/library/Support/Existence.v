@@ -1,6 +1,6 @@
 (** * An average exists if its integrand is measurable and not too large *)
 
-From Noiseproof.Support Require Export Averages.
+From Noiseproof.Support Require Export Samples.
 
 Inductive Size := Bounded | Dominated.
 
@@ -132,5 +132,6 @@ Ltac all_exist is_finite :=
   | |- True => exact I
   | |- _ /\ _ => split
   | |- forall _, _ => intro
+  | |- integrable_sample _ _ _ => apply (Samples.finite_integrable is_finite)
   | |- _ => apply (finite_integrable is_finite)
   end.

@@ -58,6 +58,18 @@ Module Weighted.
     Qed.
   End Sums.
 
+  (** Each atom is split into several. *)
+  Definition refined {X Y} (atoms : list (R * X)) (parts : X -> list (R * Y)) : list (R * Y) :=
+    flat_map (fun a => map (fun b => (fst a * fst b, snd b)) (parts (snd a))) atoms.
+
+  Lemma total_refined {X Y} (atoms : list (R * X)) (parts : X -> list (R * Y)) f :
+    weighted_sum (refined atoms parts) f = weighted_sum atoms (fun x => weighted_sum (parts x) f).
+  Proof.
+    unfold weighted_sum, refined. induction atoms as [| [v x] l IH]; cbn; [easy |].
+    rewrite fold_right_app, IH. clear IH.
+    induction (parts x) as [| b rest IH]; cbn; [| rewrite IH]; ring.
+  Qed.
+
   Lemma totals_swapped {X Y} (outer : list (R * X)) (inner : list (R * Y)) f :
     weighted_sum outer (fun x => weighted_sum inner (f x)) =
     weighted_sum inner (fun y => weighted_sum outer (fun x => f x y)).

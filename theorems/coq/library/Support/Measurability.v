@@ -1,7 +1,7 @@
 (** * Every operation keeps a random number measurable *)
 
 From Coq Require Import ClassicalEpsilon.
-From Noiseproof.Support Require Export Finite Formulas.
+From Noiseproof.Support Require Export Samples Formulas.
 
 Module Measurability.
 Section Laws.
@@ -130,6 +130,11 @@ Section Laws.
         measurable (fun s => sum K (fun k => F k s)).
     Proof using count. intro each. apply (folded Rplus F _ (@plus) each (constant 0)). Qed.
 
+    Lemma multiplied {F : class -> Draws X -> R} :
+      (forall k, In k (range K) -> measurable (F k)) ->
+        measurable (fun s => product K (fun k => F k s)).
+    Proof using count. intro each. apply (folded Rmult F _ (@times) each (constant 1)). Qed.
+
     Lemma minimum {F : class -> Draws X -> R} :
       (forall k, In k (range K) -> measurable (F k)) ->
         measurable (fun s => least K (fun k => F k s)).
@@ -163,9 +168,65 @@ Section Laws.
     Qed.
   End Classes.
 
-  Lemma averaged n {F} :
-    measurable F -> measurable (fun t => average P (fun s => F (joined n s t))).
-  Proof. apply measurable_average. Qed.
+  (** An average takes the first draws. What is random outside it moves to the later ones. *)
+  Lemma over_first m {F} {G : Draws X -> Draws X -> R} : measurable F ->
+    (forall s t, F (joined m s t) = G t s) -> measurable (fun t => average P (G t)).
+  Proof.
+    intros f same. apply (equal (measurable_average _ P m _ f)). intro t. f_equal.
+    now apply pointwise.
+  Qed.
+
+  Lemma averaged m (f : Draws X -> Integrand X m) :
+    measurable (fun s => drawn m (f (later m s)) s) -> measurable (fun s => E_joint P m (f s)).
+  Proof.
+    intro inside. apply (over_first m inside). intros s t. rewrite later_joined.
+    apply drawn_looks_at_first.
+  Qed.
+
+  Lemma later_number m {F} : measurable F -> measurable (fun s => F (later m s)).
+  Proof. apply measurable_later. Qed.
+
+  Lemma later_instance m {x : Draws X -> X} : is_random P x -> is_random P (fun s => x (later m s)).
+  Proof. intros [[i ->] | [y ->]]; [apply (draw (m + i)) | apply fixed]. Qed.
+
+  (** ** Samples *)
+
+  Section Samples.
+    Context {n : R}.
+    Implicit Type S : Draws X -> Sample X n.
+
+    Lemma sampled : is_random P (fun s : Draws X => first n s).
+    Proof. intro i. apply draw. Qed.
+
+    Lemma fixed_sample (V : Sample X n) : is_random P (fun _ : Draws X => V).
+    Proof. intro i. apply fixed. Qed.
+
+    Lemma later_sample m {S} : is_random P S -> is_random P (fun s => S (later m s)).
+    Proof. intros random i. exact (later_instance m (random i)). Qed.
+
+    Lemma averaged_over_samples (f : Draws X -> Sample X n -> R) : is_count n ->
+      measurable (fun s => f (later (Samples.size n) s) (first n s)) ->
+      measurable (fun s => E_sample P n (f s)).
+    Proof.
+      intros count inside. apply (over_first (Samples.size n) inside). intros s t.
+      now rewrite later_joined, Samples.first_joined.
+    Qed.
+
+    (** A member at a random position is one of finitely many. *)
+    Lemma chosen_member (f : Draws X -> X -> R) {S i} : is_random P S -> measurable i ->
+      (forall x, is_random P x -> measurable (fun s => f s (x s))) ->
+      measurable (fun s => f s (member (S s) (i s))).
+    Proof.
+      intros random position each. pose (at_ k s := f s (member (S s) k)).
+      apply (equal (F := fun s =>
+        fold_right (fun k => ite (i s = k) (at_ k s)) (at_ 0 s) (range n))).
+      - induction (range n) as [| k l IH]; [apply each, random |].
+        exact (cases (comparison Equal position (constant k)) (each _ (random k)) IH).
+      - intro s. generalize (no_other _ _ (S s) (i s)). unfold at_.
+        induction (range n) as [| k l IH]; cbn; [now intros -> |].
+        intro other. each_case; [congruence | apply IH; intro; apply other; intros []; auto].
+    Qed.
+  End Samples.
 End Laws.
 
 (** ** Under a finite distribution, every function is [Measurable] *)

@@ -37,6 +37,9 @@ Section Reductions.
   Lemma total f : sum K f = grouped Rplus f g.
   Proof. unfold sum, K. rewrite (range_listed listed), regrouped; intros; ring. Qed.
 
+  Lemma multiplied f : product K f = grouped Rmult f g.
+  Proof. unfold product, K. rewrite (range_listed listed), regrouped; intros; ring. Qed.
+
   Lemma first_listed : In 0%Z (classes g).
   Proof. rewrite listed. apply (in_map Z.of_nat _ O), in_seq. lia. Qed.
 
