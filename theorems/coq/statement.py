@@ -19,6 +19,7 @@ from theorems.language.reader import Statement
 from theorems.language.syntax import names_in
 
 _GUARDS = [
+    "(* In an average over instances, a draw has become a weighted sum of its outcomes. *)",
     "(* A hypothesis on the chances of a draw, [1 / ind c > 0], assumes nothing. *)",
     "(* It is defined just where [c] holds, which says that they are a distribution. *)",
 ]

@@ -28,8 +28,9 @@ _TAKES = {
     **{"w": ["class", "sample"], "near": ["instance", "instance"]},
 }
 _CLASSES = {"i": "n", "i2": "n", "pick": "n", "j": "K", "k": "K", "best": "K", "h": "K"}
+_SAMPLES = {"S": "samples(n)", "V": "samples(n)", "W": "samples(2)", "S1_2": "samples(2)"}
 _TABLES = {
-    "classes": _CLASSES | {"S": "samples(n)", "V": "samples(n)", "W": "samples(2)"},
+    "classes": _CLASSES | _SAMPLES,
     "functions": ["phi", *_TAKES],
     "takes": _TAKES,
 }

@@ -4,10 +4,12 @@ Each forged proof has an honest twin, which both accept.
 """
 
 from fractions import Fraction
+from functools import partial
 from importlib import import_module
 
 import pytest
 
+from tests.theorems.coq import sampled
 from tests.theorems.coq.by_hand import Y, Z, by_logic, claim, given, shown, term
 from tests.theorems.coq.running import complaint, needs_coq
 from tests.theorems.kernel.writing_5 import TIES
@@ -16,15 +18,18 @@ from theorems import Claim
 from theorems.certificates.rechecking import opened
 from theorems.coq.files import coq_file
 from theorems.kernel.assumptions import Assumptions
-from theorems.kernel.binding import instance
+from theorems.kernel.binding import closed, instance
 from theorems.kernel.certificate import Counterexample
-from theorems.kernel.check import check
+from theorems.kernel.check import check, goals
+from theorems.kernel.draws import draws_at, draws_in, is_lawful
 from theorems.kernel.evaluate import World
+from theorems.kernel.existence import assumed_by
 from theorems.kernel.proof import (
     SHOW,
     Axiom,
     Choose,
     Citation,
+    Conjecture,
     Generalise,
     Instantiate,
     Label,
@@ -38,6 +43,7 @@ from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.substitution import Replacement
 
 pytestmark = needs_coq
+SEES_MORE = "a term sees more of its sample"
 
 
 def choosing(is_honest):
@@ -109,6 +115,62 @@ def citing_with_a_count(is_honest):
     return claim(f"{size} >= 1"), Proof(blocks, lemmas={1: Lemma(citation, proof)})
 
 
+def following(show, *moves, hypotheses=(), lemmas=()):
+    """About samples or draws. The moves see each hypothesis, and that the averages exist."""
+    statements = [*map(sampled.term, hypotheses), sampled.term(show)]
+    lawful = list(map(is_lawful, draws_in(statements)))
+    conjecture = Conjecture((*lawful, *map(closed, lawful), *statements[:-1]), (), statements[-1])
+    sources = [*Assumptions(conjecture).statements, *conjecture.statements][:-1]
+    block = by_logic(*(Use(str(each), each, {}) for each in sources))
+    blocks = dict.fromkeys(goals(conjecture), block) | {SHOW: by_logic(*block.moves, *moves)}
+    return conjecture, Proof(blocks, lemmas=dict(enumerate(lemmas, 1)))
+
+
+def members_at_one_position(is_honest):
+    """One member is taken for two instances."""
+    average, joint = "E(f(S[i])*g(S[i2]) @)", "E(f(x)*g(x2))"
+    show = f"implies(i {'!=' if is_honest else '=='} i2, {average} == {joint})"
+    return following(show, sampled.axiom("members", average), hypotheses=[f"{joint} < a"])
+
+
+def a_factor_that_sees(shared, is_honest):
+    """What the factors share of their sample is taken for a constant."""
+    other, loop = "S1_2", "for i in range(2)"  # The kernel opens the average at that name.
+    inside = shared.replace("W", other) if is_honest else shared
+    average = f"E(prod(r[i](W[i])*{inside} {loop}) for W in samples(2))"
+    factors = f"prod(E(r[i](x)*{shared.replace('W', other)}) {loop})"
+    show = f"{average} == {factors}"
+    at_any = (each for each in assumed_by([sampled.term(show)]) if each.op == "all over")
+    moves = (Instantiate(each.key, each, sampled.term(other)) for each in at_any)
+    return following(show, *moves, sampled.axiom("independent", average))
+
+
+def summing_out(is_honest):
+    """The first coin is summed out while the second, which depends on it, is left in."""
+    second = "(a if {0} == 1 else 1/3)"
+    at_both = f"({second}*({{1}}*1) + (1 - {second})*({{1}}*0))".format
+
+    def over_the_first(heads, tails):
+        return f"(eta(x)*{heads} + (1 - eta(x))*{tails})"
+
+    if is_honest:
+        mean = over_the_first(at_both(1, 1), at_both(0, 0))
+    else:
+        either = [over_the_first(f"(1*{each})", f"(0*{each})") for each in (1, 0)]
+        last = f"({second}*{either[0]} + (1 - {second})*{either[1]})".format
+        mean = over_the_first(last(1), last(0))
+    return following(f"E(Y<x>*F<x>) == E({mean})", sampled.axiom("draws", "E(Y<x>*F<x>)"))
+
+
+def citing_with_a_draw(is_honest):
+    """The lemma's function ignores the coin, and the coin is put in its place."""
+    shape = "E({0}*Y<x>) == E(eta(x)*({0}*1) + (1 - eta(x))*({0}*0))".format
+    lemma = following(shape("f(x)"), sampled.axiom("draws", "E(f(x)*Y<x>)"))
+    body = "g(x)" if is_honest else "Y<x>"
+    citation = sampled.cited(lemma, ("f(x)", body))
+    return following(shape(body), Use("h", Label(Part.LEMMA, 1), {}), lemmas=[citation])
+
+
 @pytest.mark.parametrize(
     ("forge", "module", "condition"),
     [
@@ -119,6 +181,9 @@ def citing_with_a_count(is_honest):
         (rearranging, "class_rules", "two terms have different normal forms"),
         (replacing_equals, "congruence", "two terms differ in more than the pairs"),
         (citing_with_a_count, "citing", "a lemma's count is not the claim's"),
+        (partial(a_factor_that_sees, "g(W[0])"), "sample_rules", SEES_MORE),
+        (partial(a_factor_that_sees, "score(W)"), "sample_rules", SEES_MORE),
+        (citing_with_a_draw, "citing", "a function of a lemma would depend on its draws"),
     ],
 )
 def test_coq_rejects_what_a_broken_kernel_accepts(monkeypatch, forge, module, condition):
@@ -132,6 +197,29 @@ def test_coq_rejects_what_a_broken_kernel_accepts(monkeypatch, forge, module, co
         "require",
         lambda holds, message: require(holds or message == condition, message),
     )
+    check(*forged)
+    assert complaint(coq_file("forged", *forged).text)
+
+
+@pytest.mark.parametrize(
+    ("forge", "names", "broken"),
+    [
+        (members_at_one_position, ["kernel.sample_rules.combinations"], lambda *_: ()),
+        (
+            summing_out,
+            ["kernel.draws.draws_at", "coq.samples.draws_at"],
+            lambda *arguments: draws_at(*arguments)[::-1],
+        ),
+    ],
+)
+def test_coq_rejects_what_a_broken_axiom_says(monkeypatch, forge, names, broken):
+    honest, forged = forge(True), forge(False)
+    check(*honest)
+    assert complaint(coq_file("honest", *honest).text) is None
+    with pytest.raises(Rejected):
+        check(*forged)
+    for name in names:
+        monkeypatch.setattr(f"theorems.{name}", broken)
     check(*forged)
     assert complaint(coq_file("forged", *forged).text)
 
