@@ -116,7 +116,9 @@ def _missing_case(claim: PlainClaim, example: Example | None) -> Witness | None:
 def _notes(claim: PlainClaim, finding: Finding) -> Iterator[str]:
     goal = None if finding.step_witness else finding.stuck_on
     place = in_the_proof(claim, goal) if goal else ""
-    if goal and place:
+    if goal and (draw := claim.by_label.get(goal.subject)) and draw.of_draw:
+        yield f"no proof was found that the chances of {draw.of_draw} are a distribution"
+    elif goal and place:
         yield "no proof was found " + (
             f"that {place} is defined" if goal.definedness else f"of {place}"
         )

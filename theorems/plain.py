@@ -10,7 +10,7 @@ from theorems.kernel.evaluate import OnReals
 from theorems.kernel.families import FamilyCase
 from theorems.kernel.names import unknowns
 from theorems.kernel.proof import Proof
-from theorems.kernel.terms import TRUE, Term, Unknown
+from theorems.kernel.terms import TRUE, Sort, Term, Unknown
 from theorems.language.claim import Bound, PlainClaim, Problem
 from theorems.language.exact import ExactWorld
 from theorems.language.formulas import named_formulas
@@ -49,10 +49,75 @@ class Atom:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """An atom with a value for each draw, and the chance that an instance is just that.
+
+    ``atom`` counts from 0. ``coins`` has the outcome of each ``chance`` and ``choice`` behind the
+    ``values``, in the order of the draws. Two outcomes may differ in those alone.
+    """
+
+    atom: int
+    values: Mapping[str, Any]
+    coins: tuple[int, ...]
+    chance: Any
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Some outcomes in order, and their chance. ``name``, such as ``"sample3"``, is its label."""
+
+    name: str
+    members: tuple[Outcome, ...]
+    chance: Any
+
+
+@dataclass(frozen=True)
+class Summand:
+    """A sample or an outcome for each name that an average binds, and the chance of them all.
+
+    ``value`` is that of the integrand, and None where the average's condition leaves it out.
+    ``parts`` has the values of the lets and sums in it. One for each class is a tuple.
+    """
+
+    at: Mapping[str, Sample | Outcome]
+    chance: Any
+    value: Any
+    parts: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """An ``E``, ``P`` or ``Var`` over samples or draws, with all its summands.
+
+    ``at`` gives the atom or the class of each name that the ``formula`` leaves free.
+    """
+
+    formula: str
+    at: Mapping[str, int]
+    value: Any
+    summands: tuple[Summand, ...]
+
+
+@dataclass(frozen=True)
+class BadChances:
+    """The chances of a ``draw`` at an ``atom`` are no distribution, ``given`` its earlier draws.
+
+    A ``chance`` has one number, and a ``choice`` one for each class. ``at`` is as for a breakdown.
+    """
+
+    draw: str
+    atom: int
+    given: Mapping[str, Any]
+    at: Mapping[str, int]
+    chances: tuple[Any, ...]
+    is_a_choice: bool
+
+
+@dataclass(frozen=True)
 class PlainWitness:
     constants: Mapping[str, Any]
     atoms: tuple[Atom, ...]
-    at: Mapping[str, int]
+    at: Mapping[str, Any]
     problem: Problem = field(repr=False, compare=False)
     undefined: Term | None = field(default=None, repr=False)  # The term that has no value.
     on_reals: OnReals = field(default_factory=OnReals, repr=False)
@@ -65,8 +130,14 @@ class PlainWitness:
     @property
     def formulas(self) -> list[tuple[Unknown, Term]]:
         """The same as terms."""
-        takes = unknowns([statement.term for statement in self.problem.statements])
-        return [(head, body) for _, head, body in named_formulas(takes, self.on_reals.functions)]
+        return [(head, body) for _, head, body in self.keyed_formulas]
+
+    @property
+    def keyed_formulas(self) -> list[tuple[str, Unknown, Term]]:
+        """Each with its key in the world. The functions of a sample are not among them."""
+        every = unknowns([statement.term for statement in self.problem.statements])
+        takes = {name: sorts for name, sorts in every.items() if Sort.SAMPLE not in sorts}
+        return list(named_formulas(takes, self.on_reals.functions))
 
     def world(self) -> ExactWorld:
         weights = [atom.weight for atom in self.atoms]

@@ -4,18 +4,25 @@ from typing import TYPE_CHECKING, Any
 
 from theorems.language.claim import PlainClaim
 from theorems.plain import Atom as Atom
-from theorems.plain import Need as Need
 from theorems.plain import (
+    BadChances,
+    Breakdown,
+    Outcome,
     PlainBoundResult,
     PlainResult,
     PlainWeakening,
     PlainWhenResult,
     PlainWitness,
+    Sample,
     Solution,
 )
+from theorems.plain import Need as Need
 from theorems.report.answer_plot import plot_condition, plot_formula
 from theorems.report.as_json import to_dict
 from theorems.report.as_toml import as_toml
+from theorems.report.bad_chances import bad_chances
+from theorems.report.breakdowns import breakdowns
+from theorems.report.drawn import world_of
 from theorems.report.html import as_html
 from theorems.report.latex_document import as_latex, document
 from theorems.report.plot import plot
@@ -56,6 +63,35 @@ class Witness(PlainWitness, Shown):
     functions
         A formula for each unknown function of numbers, such as ``{"phi(t)": "max(0, 1 - t)"}``.
     """
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """Each atom with each outcome of the claim's draws, those of chance zero included."""
+        world = world_of(self)
+        return tuple(world.outcomes.values()) if world else ()
+
+    @property
+    def samples(self) -> tuple[Sample, ...]:
+        """Every sample of each size that the claim speaks of, those of chance zero included."""
+        world = world_of(self)
+        return tuple(world.named_samples.values()) if world else ()
+
+    @property
+    def learners(self) -> dict[str, str]:
+        """The whole table of each function of a sample, as in ``{"s(sample3, atom1)": "1/2"}``."""
+        world = world_of(self)
+        return world.learners if world else {}
+
+    @property
+    def averages(self) -> tuple[Breakdown, ...]:
+        """The conclusion's averages over samples or draws, term by term, if it is defined."""
+        world = None if self.undefined else world_of(self)
+        return breakdowns(world) if world else ()
+
+    @property
+    def bad_chances(self) -> BadChances | None:
+        """Where the chances of a draw are no distribution, if that makes the claim ill-defined."""
+        return bad_chances(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Plot the ``functions``, with a dot wherever the claim evaluates one.

@@ -47,7 +47,7 @@ def as_claim(problem: Problem, conjecture: Conjecture, name: str) -> Claim:
     written = [each.written for each in (*given, *steps, show)]
     written += [each.body for use in uses for each in use.written]
     return Claim(show="0 == 0", name=name).revised(
-        given=given,
+        given=tuple(sorted(given, key=lambda each: bool(each.of_draw))),  # The guards stay last.
         steps=steps,
         show=show,
         uses=uses,

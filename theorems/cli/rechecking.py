@@ -11,8 +11,8 @@ from theorems.cli.output import Status, show, show_json
 from theorems.cli.paths import expanded
 from theorems.kernel.formulas import instance_names
 from theorems.kernel.terms import Sort
-from theorems.language.formulas import in_words
 from theorems.language.slips import is_spelt_as_an_instance
+from theorems.report.certified_claim import claim_lines
 from theorems.report.lines import Line, counted
 
 
@@ -79,21 +79,5 @@ def task(content: bytes) -> Iterator[dict[str, Any]]:
 def _lines(row: dict[str, Any]) -> list[Line]:
     if not row["accepted"]:
         return [Line([row["file"]], label="rejected"), Line([row["reason"]], 1)]
-    claim = row["claim"]
-    takes = {f: in_words(list(map(Sort, sorts))) for f, sorts in claim.get("takes", {}).items()}
-    return [
-        Line([f"{row['name']}   (accepted from {row['file']})"], label=row["verdict"]),
-        *(Line([f"given  {hypothesis}"], 1) for hypothesis in claim["given"]),
-        *(Line([f"step   {step}"], 1) for step in claim["steps"]),
-        Line([f"show   {claim['show']}"], 1),
-        *(
-            Line([f"class  {name} in range({count})"], 1)
-            for name, count in claim.get("classes", {}).items()
-        ),
-        *(
-            Line([f"any function of {takes.get(name, 'numbers')}: {name}"], 1)
-            for name in claim.get("functions", ())
-        ),
-        *(Line([f"any instance: {name}"], 1) for name in claim.get("instances", ())),
-        *(Line([f"assumed: {each}"], 1) for each in claim.get("assumes", ())),
-    ]
+    heading = Line([f"{row['name']}   (accepted from {row['file']})"], label=row["verdict"])
+    return [heading, *claim_lines(row["claim"])]

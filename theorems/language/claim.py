@@ -242,10 +242,10 @@ class PlainClaim(Problem):
 
     def where_defined(self) -> Self:
         """The claim for just those distributions on which each of its terms has a value."""
-        needs = (defined(each.term) for each in (*self.given, self.show))
-        written = ((need, as_written(need)) for need in dict.fromkeys(needs) if need != TRUE)
-        guards = tuple(Statement(text(tree), tree, need) for need, tree in written)
-        return self.revised(given=(*guards, *self.given), steps=())
+        needs = {defined(each.term): each.of_draw for each in (*self.given, self.show)}
+        written = ((need, as_written(need)) for need in needs if need != TRUE)
+        added = (Statement(text(tree), tree, need, of_draw=needs[need]) for need, tree in written)
+        return self.revised(given=(*added, *self.given), steps=())
 
     @property
     def _as_stated(self) -> Conjecture:

@@ -98,7 +98,8 @@ class Elaborator:
         if has_more_parts(tree, MAX_NODES):  # A chain uses its middle terms twice.
             raise tree.place.error(TOO_LARGE)
         earlier = len(self.slips)
-        result = self._elaborate(tree, self._top, 0, sort)
+        looped = {name: Measured(each) for name, each in self._sorts.looped.items()}
+        result = self._elaborate(tree, replace(self._top, arguments=looped), 0, sort)
         self.slips[earlier:] = [s._replace(statement=tree.place) for s in self.slips[earlier:]]
         self._nodes_made += result.size
         if self._nodes_made > MAX_NODES:

@@ -49,6 +49,8 @@ class Sorts:
     labels: frozenset[str] = frozenset()  # Those that a hypothesis makes 1 or -1.
     of_instances: frozenset[Argument] = frozenset()  # The arguments that are instances.
     doubtful: frozenset[str] = frozenset()  # Names that might be meant as instances there.
+    # For a part that is read outside the loops around it: what each of their names stands for.
+    looped: Mapping[str, Variable] = field(default_factory=dict)
 
     @property
     def declared(self) -> "Sorts":

@@ -1,20 +1,29 @@
 """Results in the form that ``--json`` prints. Later releases only add keys."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from typing import Any
 
 from theorems.language.exact import number_text
 from theorems.language.printer import text
 from theorems.plain import (
+    Breakdown,
+    Outcome,
     PlainBoundResult,
     PlainResult,
     PlainWeakening,
     PlainWhenResult,
     PlainWitness,
+    Sample,
     Solution,
+    Summand,
 )
 from theorems.report.answers import family_dict
 from theorems.report.as_toml import as_toml
+from theorems.report.bad_chances import bad_chances
+from theorems.report.breakdowns import breakdowns
+from theorems.report.drawn import DrawnWorld, world_of
+from theorems.report.folding import Folder
 from theorems.report.notes import notes
 
 
@@ -32,9 +41,9 @@ def _own_keys(value: object) -> dict[str, Any]:
             ]
             found: dict[str, Any] = {"constants": _numbers(value.constants), "atoms": atoms}
             undefined = text(value.undefined) if value.undefined else None
-            return found | _present(
-                functions=value.functions, at=dict(value.at), undefined=undefined
-            )
+            plain = _present(functions=value.functions, at=dict(value.at), undefined=undefined)
+            world = world_of(value)
+            return found | plain | (_present(**_drawn_keys(value, world)) if world else {})
         case PlainResult():
             tried = {"cases": value.cases, "atoms": value.atoms}
             return {
@@ -97,6 +106,42 @@ def _own_keys(value: object) -> dict[str, Any]:
             found = {"name": whole.claim.name, "verdict": whole.verdict, "hypotheses": hypotheses}
             return found | _present(notes=notes(whole))
     raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+def _drawn_keys(witness: PlainWitness, world: DrawnWorld) -> dict[str, Any]:
+    samples = world.named_samples
+    keys = {
+        "at": {name: samples[e].name if e in samples else e for name, e in witness.at.items()},
+        "outcomes": list(map(_as_data, world.outcomes.values())),
+        "samples": [_fields(each) for each in samples.values()],
+        "learners": world.learners,
+    }
+    if bad := bad_chances(witness):
+        undefined = text(witness.problem.let[bad.draw].head)
+        return keys | {"undefined": undefined, "bad_chances": _fields(bad)}
+    if witness.undefined:
+        return keys | {"undefined": text(Folder(witness.problem).named(witness.undefined))}
+    return keys | {"averages": list(map(_as_data, breakdowns(world)))}
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    return {each.name: _as_data(getattr(record, each.name)) for each in fields(record)}
+
+
+def _as_data(value: Any) -> Any:
+    """A position stays a whole number, a value becomes text, and a sample goes by its name."""
+    match value:
+        case None | int() | str():
+            return value
+        case Sample():
+            return value.name
+        case Outcome() | Summand() | Breakdown():
+            return _fields(value)
+        case tuple():
+            return list(map(_as_data, value))
+        case Mapping():
+            return {key: _as_data(each) for key, each in value.items()}
+    return number_text(value)
 
 
 def _outcome(result: PlainResult | None) -> dict[str, Any] | None:

@@ -18,8 +18,10 @@ def as_toml(claim: PlainClaim) -> str:
     for key, names in (("instances", claim.sorts.instances), ("fix", fixed)):
         if names:
             lines.append(f"{key} = [{', '.join(map(_string, sorted(names)))}]")
-    lines += [f"let.{_key(text(d.head))} = {_string(text(d.body))}" for d in claim.let.values()]
-    lines += _statements("given", claim.given)
+    for each in claim.let.values():
+        table = "draw" if each.is_draw else "let"
+        lines.append(f"{table}.{_key(text(each.head))} = {_string(text(each.body))}")
+    lines += _statements("given", claim.own_given)
     if claim.uses:
         lines.append(f"uses = [{', '.join(map(_use, claim.uses))}]")
     lines += [*_statements("steps", claim.own_steps), f"show = {_string(str(claim.show))}"]

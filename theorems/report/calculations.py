@@ -37,7 +37,13 @@ def by(reasons: Sequence[Piece]) -> Phrase:
 def mention(claim: PlainClaim, label: Label) -> str | Syntax:
     """A side condition is shown as itself, and anything else by its name."""
     reasons = (reason for link in claim.links for reason in link.reasons)
-    return next((each.shown for each in reasons if each.label == label), claim.reference(label))
+    return next((each.shown for each in reasons if each.label == label), reference(claim, label))
+
+
+def reference(claim: PlainClaim, label: Label) -> str:
+    """A guard is no hypothesis that the writer knows of, so it goes by what it guards."""
+    guard = claim.by_label.get(label)
+    return f"the chances of {guard.of_draw}" if guard and guard.of_draw else claim.reference(label)
 
 
 def shortfalls(claim: PlainClaim, proof: Proof) -> Iterator[tuple[Link, list[Label]]]:

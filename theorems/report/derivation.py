@@ -1,17 +1,23 @@
 """A proof in words: each step and chain, then the conclusion, and last the side conditions."""
 
+from operator import itemgetter
+
 from theorems.derived.liftings import sides
 from theorems.kernel.proof import SHOW, SUPPOSITION, Label, Part, Proof
 from theorems.language.chains import Chain, Link
 from theorems.language.claim import PlainClaim
+from theorems.language.syntax import Name
 from theorems.plain import PlainResult
 from theorems.report.argument import Argument
+from theorems.report.breakdowns import has_draws_inside
 from theorems.report.calculations import as_cited, by, chain_lines, shortfalls
-from theorems.report.lines import Line, Phrase, indented
+from theorems.report.drawn import as_spelt
+from theorems.report.lines import EQUALS, Line, Phrase, indented
 from theorems.report.mentions import Mentions
 from theorems.report.moves import liftings_in
 from theorems.report.sources import sources_of
 from theorems.report.statement import stated
+from theorems.report.written import found_in
 
 
 def derivation_lines(result: PlainResult) -> list[Line]:
@@ -30,6 +36,7 @@ class _Derivation:
     def lines(self) -> list[Line]:
         claim = self._claim
         lines = [Line(["with every class written out:"], 1)] if self._proof.written_out else []
+        lines += self._draws_written_out()
         for number in range(1, len(claim.own_steps) + 1):
             lines += self._found(Label(Part.STEP, number))
         for chain in claim.chains:
@@ -69,11 +76,26 @@ class _Derivation:
         return reason
 
     def _side_conditions(self) -> list[Line]:
-        of_the_claim = (each for each in self._proof.blocks if each.part is not Part.LEMMA)
-        blocks = [self._proof.blocks[goal] for goal in of_the_claim if goal.definedness]
-        if not blocks:
-            return []
-        used = {label for block in blocks for label in sources_of(block)}
-        in_order = sorted(used, key=lambda label: (label.part.value, label.number))
-        reason = by([self._mentions.of(label) for label in in_order])
-        return [Line(["every term is defined, ", *reason], 1)]
+        """That of a guard says that the chances of its draw are a distribution."""
+        by_draw: dict[str, list[Label]] = {each: [] for each in (*self._claim.draw, "")}
+        for goal in self._proof.blocks:
+            if goal.definedness and goal.part is not Part.LEMMA:
+                by_draw[self._statements[goal.subject].of_draw].append(goal)
+        lines = []
+        for draw, goals in filter(itemgetter(1), by_draw.items()):
+            used = {label for goal in goals for label in sources_of(self._proof.blocks[goal])}
+            in_order = sorted(used, key=lambda label: (label.part.value, label.number))
+            reason = by([self._mentions.of(label) for label in in_order])
+            lawful: Phrase = ["the chances of ", Name(draw), " are a distribution, "]
+            lines.append(Line([*(lawful if draw else ["every term is defined, "]), *reason], 1))
+        return lines
+
+    def _draws_written_out(self) -> list[Line]:
+        """The reader has put a weighted sum for the draws in each average over instances."""
+        claim, lines = self._claim, list[Line]()
+        stated = (each.written for each in claim.statements if not each.of_draw)
+        averages = {each.term: each for each in found_in(claim, stated) if has_draws_inside(each)}
+        for written, term, _ in averages.values():
+            spelt, _ = as_spelt(term, {})
+            lines.append(Line([written, EQUALS, self._mentions.folder.spelt_out(spelt)], 2))
+        return [Line(["by the chances of the draws,"], 1), *lines] if lines else []

@@ -4,7 +4,7 @@ from theorems.kernel.binding import body_at
 from theorems.kernel.existence import assumed_by
 from theorems.kernel.terms import Average, Binder, Sort, Term, Variable
 from theorems.language.claim import PlainClaim
-from theorems.language.printer import class_name, instance_names, number_name
+from theorems.language.printer import class_name, instance_names, number_name, sample_name
 from theorems.language.syntax import Name
 from theorems.report.folding import Folder
 from theorems.report.lines import Line, Phrase, joined
@@ -27,7 +27,11 @@ def _phrase(statement: Term, folder: Folder) -> Phrase:
         else:
             guard, statement = statement.operands
             guards.append(guard)
-    phrase: Phrase = [folder.named(Average(statement.binds, statement.body))]
+    if statement.count:
+        average = Binder("E", Sort.SAMPLE, statement.count, statement.body)
+    else:
+        average = Average(statement.binds, statement.body)
+    phrase: Phrase = [folder.named(average)]
     if names:
         phrase += ["  for every ", *joined([Name(name)] for name in names)]
     if guards:
@@ -38,4 +42,6 @@ def _phrase(statement: Term, folder: Folder) -> Phrase:
 def _name(sort: Sort, taken: set[str]) -> str:
     if sort is Sort.INSTANCE:
         return instance_names(1, taken)[0]
+    if sort is Sort.SAMPLE:
+        return sample_name(taken)
     return class_name(taken) if sort is Sort.CLASS else number_name(taken)

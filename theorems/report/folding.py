@@ -7,23 +7,32 @@ from itertools import count
 
 from theorems.kernel.binding import free_variables, substitute
 from theorems.kernel.logic import OPPOSITE
-from theorems.kernel.names import classes_in, symbols
+from theorems.kernel.names import classes_in, names_in, symbols
 from theorems.kernel.terms import (
     SIGNS,
     ZERO,
     Apply,
     Binder,
+    Draw,
+    Member,
     Number,
     Sort,
     Term,
     Variable,
 )
 from theorems.language.claim import Problem
-from theorems.language.printer import as_written, binder_over, node_over, text
+from theorems.language.printer import as_written, binder_over, class_name, node_over, text
 from theorems.language.reader import Statement
-from theorems.language.shapes import has_formula, is_entry, is_over_classes
-from theorems.language.syntax import Literal, Name, Operator, Reduction, Syntax, joined
-from theorems.report.written import can_be_renamed, named_parts, substituted
+from theorems.language.shapes import has_formula, is_entry, is_learner, is_over_classes
+from theorems.language.syntax import Call, Literal, Name, Operator, Reduction, Syntax, joined
+from theorems.report.patterns import Patterns, as_a_paper_would
+from theorems.report.written import (
+    can_be_renamed,
+    is_random,
+    learner_call,
+    named_parts,
+    substituted,
+)
 
 MIRRORED = {">=": "<=", ">": "<"}
 Collected = dict[tuple[Syntax, ...], Fraction]  # For each product of factors, its coefficient.
@@ -40,6 +49,8 @@ class Folder:
             *classes_in(terms),
             *problem.sorts.functions,
         }
+        self._sorts = problem.sorts
+        self._patterns = Patterns(problem) if is_random(problem) else None
         self._short: dict[Term, Name] = {}
         self._names: dict[Term, Syntax] = {}
         for part, term in named_parts(problem, [each.written for each in problem.statements]):
@@ -62,6 +73,8 @@ class Folder:
         """Its name in the claim, if need be at other instances and classes."""
         if term in self._names or not (term.operands and free_variables(term)):
             return self._names.get(term)
+        if self._patterns:
+            return self._patterns.written(term, self.named)
         if not (found := self._shapes.get(_shape(term))):
             return None
         part, like = found
@@ -80,10 +93,22 @@ class Folder:
         """The term with each part that has a name replaced by it."""
         return self._known(term) or self._rebuilt(term, self.named)
 
+    def spelt_out(self, term: Term) -> Syntax:
+        """As :meth:`tidied`, but not by its own name."""
+        return self._rebuilt(term, self.tidied)
+
     def _rebuilt(self, term: Term, each: Callable[[Term], Syntax]) -> Syntax:
+        if self._patterns and (familiar := as_a_paper_would(term, self.taken, each)):
+            return familiar
+        if self._patterns and is_over_classes(term):
+            return self._with_a_name_of_its_own(term, each)
         if isinstance(term, Binder):
             return binder_over(term, self.taken, each)
-        if isinstance(term, Apply) or is_entry(term) or has_formula(term):
+        if is_learner(term):
+            return learner_call(self._sorts, term, tuple(map(each, term.operands)))
+        if isinstance(term, Draw):
+            return Call(term.name, (each(term.at),))
+        if isinstance(term, Apply | Member) or is_entry(term) or has_formula(term):
             return node_over(term, tuple(map(each, term.operands)))
         if (
             term.classes == (term,)
@@ -92,6 +117,18 @@ class Folder:
         ):
             return self._short_name(term)
         return as_written(term)
+
+    def _with_a_name_of_its_own(self, loop: Binder, each: Callable[[Term], Syntax]) -> Syntax:
+        """Draws make long runs of sums, in which no loop should hide the name of an outer one."""
+        name = class_name({*self.taken, *names_in([loop])})
+
+        def inside(body: Term) -> Syntax:
+            self.taken.add(name)
+            written = each(body)
+            self.taken.remove(name)
+            return written
+
+        return binder_over(loop, self.taken, inside)
 
     def _short_name(self, chosen: Term) -> Name:
         """The classes that a proof brings in are k1, k2, ... in the order of being shown."""

@@ -1,6 +1,8 @@
 """Formulas as LaTeX mathematics that amsmath, KaTeX and MathJax all accept."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from theorems.kernel.terms import CALLED, SIGNS
 from theorems.language.averages import MOMENTS
@@ -16,13 +18,19 @@ OPERATORS = {name: f"\\{name}" for name in ("exp", "log", "ln", "tanh", "min", "
 OPERATORS["log2"] = r"\log_2"
 REDUCTIONS = {
     "sum": r"\sum",
+    "prod": r"\prod",
+    "mean": r"\operatorname*{mean}",
+    "choice": r"\operatorname*{choice}",
     "max": r"\max",
     "min": r"\min",
     "all": r"\forall",
     "any": r"\exists",
     "E": r"\mathbb{E}",
     "P": r"\mathbb{P}",
+    "Var": r"\operatorname{Var}",
 }
+AVERAGES = ("E", "P", "Var")
+DISTRIBUTION, INSTANCES = r"\mathcal{D}", r"\mathcal{X}"
 ENCLOSURES = {
     "abs": ("", r"\lvert ", r"\rvert "),
     "E": (r"\mathbb{E}", r"\lbrack ", r"\rbrack "),
@@ -78,7 +86,7 @@ def visible_width(latex: str) -> int:
         r"\\(math\w+|operatorname|Big[lr]|text|t?frac|overline|bar|(wide)?(hat|tilde))", "", latex
     )
     shown = re.sub(r"\\(implies|iff)", "======", shown)
-    shown = re.sub(r"\\(le|ge|ne)\b|[-+<>=]", "..", shown)
+    shown = re.sub(r"\\(le|ge|ne|in|sim)\b|[-+<>=]", "..", shown)
     shown = re.sub(r"\\(exp|log|min|max)", "...", shown)
     return len(re.sub(rf"[{{}}_^ {BREAKS}]", "", re.sub(r"\\([A-Za-z]+|.)", ".", shown)))
 
@@ -96,7 +104,7 @@ def _latex(tree: Syntax, least: Level = Level.IF) -> str:
 
 def _enclosed(inside: str, before: str = "", opening: str = "(", closing: str = ")") -> str:
     """Tall content gets tall brackets, of a fixed size, between which a line can still break."""
-    if re.search(r"\\(frac|sum)(?![a-z])", inside):
+    if re.search(r"\\(frac|sum|prod)(?![a-z])", inside):
         opening, closing = rf"\Bigl{opening}", rf"\Bigr{closing}"
     return f"{before}{opening}{inside}{closing}"
 
@@ -106,9 +114,9 @@ def _binding(tree: Syntax, latex: str) -> Level:
     match tree:
         case Call(name, (_, _)) if name in ARROWS:
             return Level.IF
-        case Reduction("all" | "any"):
+        case Reduction("all" | "any" | "choice"):
             return Level.IF
-        case Reduction(name) if name not in ("E", "P"):  # It would take in a later factor.
+        case Reduction(name) if name not in AVERAGES:  # It would take in a later factor.
             return Level.SUM
         case Literal() | Operator("/") if _is_stacked(latex):
             return Level.POWER
@@ -175,26 +183,60 @@ def _call(call: Call) -> str:
 
 
 def _reduction(tree: Reduction) -> str:
-    operators = [_loop(tree.name, loop) for loop in tree.loops]
-    if tree.name in ("E", "P"):
+    name, loops = tree.name, tree.loops
+    is_narrowed = any(loop.conditions for loop in loops)
+    if name == "choice" and not is_narrowed:
+        chance = _with_probability(_latex(loops[0].variable), tree.body)
+        return rf"{chance}, {AT_CONNECTIVE}\text{{ for }} {_range(name, loops[0])}"
+    if name == "mean" and not is_narrowed:
+        sizes = (
+            rf"\lvert {formula(e.sample)}\rvert" if e.sample else formula(e.count or e)
+            for e in loops
+        )
+        size = r"\,".join(sizes)
+        return rf"\frac{{1}}{{{size}}} {_reduction(replace(tree, name='sum'))}"
+    # One average inside another is a joint one, but not so a probability or a mean.
+    is_joint = name in ("P", "Var", "mean") or (name == "E" and is_narrowed)
+    operators = [_loops(name, each) for each in ([loops] if is_joint else [[e] for e in loops])]
+    if name in AVERAGES:
         return _enclosed(_latex(tree.body), "".join(operators), r"\lbrack ", r"\rbrack ")
-    least = Level.COMPARISON if tree.name in ("all", "any") else Level.PRODUCT
+    least = Level.COMPARISON if name in ("all", "any") else Level.PRODUCT
     body = _latex(tree.body, least)
-    if tree.loops[-1].count:
+    if _is_a_subscript(name, loops[-1]):
         return rf"{' '.join(operators)}\, {body}"
     return rf"{' '.join(operators)} {AT_RELATION}{body}"
 
 
-def _loop(reduction: str, loop: Loop) -> str:
+def _is_a_subscript(reduction: str, loop: Loop) -> bool:
+    return loop.is_finite or reduction in AVERAGES
+
+
+def _range(reduction: str, loop: Loop) -> str:
     """One over classes is written ``k < K``, as they count from 0."""
-    if loop.count or reduction in ("E", "P"):
-        bounded = Operator("<", (loop.variable, loop.count)) if loop.count else loop.variable
-        below = r",\,".join(formula(each) for each in (bounded, *loop.conditions))
+    variable = formula(loop.variable)
+    if loop.sample:
+        return rf"{variable} \in {formula(loop.sample)}"
+    if loop.count and loop.over_samples:
+        among = rf"\sim {DISTRIBUTION}" if reduction in AVERAGES else rf"\in {INSTANCES}"
+        return f"{variable} {among}^{{{formula(loop.count)}}}"
+    if loop.count:
+        return formula(Operator("<", (loop.variable, loop.count)))
+    return variable + (r" \in \mathbb{R}" if loop.over_reals else "")
+
+
+def _loops(reduction: str, loops: Sequence[Loop]) -> str:
+    """One operator for them all."""
+    if _is_a_subscript(reduction, loop := loops[0]):
+        each = (part for e in loops for part in (_range(reduction, e), *map(formula, e.conditions)))
+        below = r",\,".join(each)
         return rf"{REDUCTIONS[reduction]}_{{{below}}}"
-    variable = formula(loop.variable) + (r" \in \mathbb{R}" if loop.over_reals else "")
     conditions = [_latex(each, Level.NOT) for each in loop.conditions]
     narrowed = r" \text{ with } " + r" \text{ and } ".join(conditions) if conditions else ""
-    return rf"{REDUCTIONS[reduction]} {variable}{narrowed}\colon"
+    return rf"{REDUCTIONS[reduction]} {_range(reduction, loop)}{narrowed}\colon"
+
+
+def _with_probability(outcome: str, chance: Syntax) -> str:
+    return rf"{outcome} {AT_CONNECTIVE}\text{{ with probability }} {_latex(chance, Level.OR)}"
 
 
 def _condition(tree: Syntax) -> str:
@@ -211,6 +253,11 @@ def _condition(tree: Syntax) -> str:
             return joint.join(_latex(operand, Level.NOT) for operand in operands)
         case Operator("not", (condition,)):
             return rf"\lnot {_latex(condition, Level.ATOM)}"
+        case Operator("if", (Call("chance", (chance,), ()), a, b)):
+            then = _with_probability(_latex(a, Level.OR), chance)
+            # After text, a minus would be spaced as if it subtracted.
+            otherwise = re.sub("^-", "{-}", _latex(b))
+            return rf"{then}, {AT_CONNECTIVE}\text{{ else }} {otherwise}"
         case Operator("if", (condition, a, b)):
             then, test = _latex(a, Level.OR), _latex(condition, Level.OR)
             otherwise = rf"{AT_CONNECTIVE}\text{{ else }} {_latex(b)}"
@@ -234,7 +281,8 @@ def _is_operator(tree: Syntax, op: str) -> bool:
 
 def _product(a: Syntax, b: Syntax) -> str:
     is_number = isinstance(a, Literal)
-    left = _latex(a, Level.SUM if is_number or _is_operator(a, "neg") else Level.PRODUCT)
+    may_have_a_sign = is_number or _is_operator(a, "neg") or _is_operator(a, "*")
+    left = _latex(a, Level.SUM if may_have_a_sign else Level.PRODUCT)
     right = _latex(b, Level.POWER)
     # Side by side, two numbers would read as one, and a name before a bracket as a function.
     number_follows = re.match(r"\{?(\d|\\t?frac)", right)

@@ -39,6 +39,14 @@ class Line:
     calculation: Calculation | None = None  # It stands in place of the pieces.
 
 
+Said = Phrase | Line  # A line can have a depth of its own.
+
+
+def as_lines(said: Iterable[Said]) -> list[Line]:
+    """Without the empty phrases."""
+    return [each if isinstance(each, Line) else Line(each) for each in said if each]
+
+
 def indented(lines: Iterable[Line]) -> list[Line]:
     return [replace(line, depth=line.depth + 1) for line in lines]
 

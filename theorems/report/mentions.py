@@ -22,7 +22,7 @@ from theorems.kernel.terms import Sort, Term
 from theorems.language.claim import PlainClaim
 from theorems.language.shapes import has_formula
 from theorems.language.syntax import Syntax
-from theorems.report.calculations import is_from_the_library, mention
+from theorems.report.calculations import is_from_the_library, mention, reference
 from theorems.report.folding import Folder
 from theorems.report.lines import Phrase
 from theorems.report.origins import Origin, Origins, citations
@@ -79,7 +79,7 @@ class Mentions:
     def _name(self, label: Label) -> str:
         if is_from_the_library(self._claim, label):
             return f"({self._lemmas[label.number].citation.name})"
-        return "the conclusion" if label == SHOW else self._claim.reference(label)
+        return "the conclusion" if label == SHOW else reference(self._claim, label)
 
     def sources(self, move: Move) -> list[Origin]:
         """The statements and axioms that the move draws on, at any depth."""

@@ -2,6 +2,8 @@
 
 from theorems.kernel.names import symbols
 from theorems.language.errors import nearest, quote
+from theorems.language.printer import text
+from theorems.language.shapes import is_over_samples
 from theorems.plain import PlainResult
 
 MOST_TYPOS = 3
@@ -19,11 +21,15 @@ def warnings(result: PlainResult) -> list[str]:
 
 def _typos(result: PlainResult) -> list[str]:
     claim = result.claim
-    if result.verdict != "refuted" or not claim.given:
+    if result.verdict != "refuted" or not claim.own_given:
         return []
     mentioned = [name for names in symbols(claim.conjecture.given) for name in names]
+    sizes = [text(p.count) for p in claim.show.term.parts if is_over_samples(p) and p.count]
     loose = [
-        name for names in symbols([claim.show.term]) for name in names if name not in mentioned
+        name
+        for names in symbols([claim.show.term])
+        for name in names
+        if name not in (*mentioned, *sizes)
     ]
     # Where a refutation is expected, a free name is most likely meant, as an arbitrary scorer is.
     cutoff = 0.7 if claim.expect == "refuted" else 0.5

@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING
 
 from theorems.kernel.binding import with_values
 from theorems.kernel.evaluate import At, Undefined, Value, World
-from theorems.kernel.names import subterms, unknowns
+from theorems.kernel.names import subterms
+from theorems.kernel.outcomes import atom_of
 from theorems.kernel.reals import Interval, Undecided
 from theorems.kernel.specialising import specialised
-from theorems.kernel.terms import SIGNS, ZERO, Number, Term, Variable
+from theorems.kernel.terms import SIGNS, ZERO, Number, Term, Unknown, Variable
 from theorems.kernel.writing_out import entry_name
 from theorems.language.exact import ExactWorld, just_below
-from theorems.language.formulas import named_formulas
 from theorems.language.printer import text
 from theorems.language.shapes import has_formula, is_over_reals
 from theorems.plain import PlainWitness
+from theorems.report.drawn import world_of
 from theorems.report.lines import printable
 
 if TYPE_CHECKING:
@@ -31,7 +32,14 @@ Arguments = tuple[Fraction, ...]
 
 
 def can_be_plotted(witness: PlainWitness) -> bool:
-    return any(head.numbers for head, _ in witness.formulas)
+    return bool(_graphs(witness))
+
+
+def _graphs(witness: PlainWitness) -> list[tuple[str, Unknown, Term]]:
+    """The functions that take a number. A learner is drawn on the first few samples alone."""
+    world = world_of(witness)
+    learners = [each for each in world.entries if each.head.numbers] if world else []
+    return [*(each for each in witness.keyed_formulas if each[1].numbers), *learners[:MOST_CURVES]]
 
 
 def plot(witness: PlainWitness, ax: "Axes | None" = None) -> "Axes":
@@ -106,13 +114,12 @@ class _Curve:
 
 def _curves(witness: PlainWitness) -> Iterator[_Curve]:
     evaluated, formulas = _evaluated(witness), witness.on_reals.functions
-    takes = unknowns([each.term for each in witness.problem.statements])
-    for key, head, body in named_formulas(takes, formulas):
+    for key, head, body in _graphs(witness):
         marked: dict[Arguments, list[Fraction]] = {}
         for *fixed, last in sorted(numbers for name, numbers in evaluated if name == key):
             marked.setdefault(tuple(fixed), []).append(last)
         marked = marked or {(Fraction(0),) * (len(head.numbers) - 1): []}
-        for others, points in list(marked.items())[: MOST_CURVES if head.numbers else 0]:
+        for others, points in list(marked.items())[:MOST_CURVES]:
             values = dict(zip(head.numbers, [*map(Number, others), Variable("t")], strict=True))
             label = text(with_values(head, values)) if others else f"{text(head)} = {text(body)}"
             yield _Curve(formulas[key], others, points, label)
@@ -129,7 +136,7 @@ class _Recording(ExactWorld):
     def value(self, term: Term, at: At, bound: tuple[Value, ...] = ()) -> Value:
         if has_formula(term) and term.numbers:
             arguments = tuple(just_below(self.value(each, at, bound)) for each in term.numbers)
-            places = [self.value(each, at, bound) for each in term.places]
+            places = [atom_of(self.value(each, at, bound)) for each in term.places]
             self.evaluated.add((entry_name(term.name, places), arguments))
         elif is_over_reals(term):
             with suppress(Undecided):

@@ -4,6 +4,7 @@ from theorems.kernel.binding import free_variables
 from theorems.kernel.names import unknowns
 from theorems.kernel.proof import Label, Part
 from theorems.language.claim import PlainClaim
+from theorems.language.definitions import Definition
 from theorems.language.formulas import in_words
 from theorems.language.reader import Statement
 from theorems.language.syntax import Name
@@ -18,7 +19,7 @@ def stated(claim: PlainClaim, label: Label, statement: Statement) -> Line:
 
 def statement_lines(claim: PlainClaim, *, with_steps: bool = True) -> list[Line]:
     def lines_of(part: Part) -> list[Line]:
-        labelled = claim.by_label.items()
+        labelled = ((label, each) for label, each in claim.by_label.items() if not each.of_draw)
         return [stated(claim, label, each) for label, each in labelled if label.part is part]
 
     steps = lines_of(Part.STEP)[: len(claim.own_steps)]
@@ -30,12 +31,17 @@ def statement_lines(claim: PlainClaim, *, with_steps: bool = True) -> list[Line]
         *(Line([text], 1) for text in about if text),
         *section("Functions", function_lines(claim)),
         *section("Fixed", fixed_lines(claim)),
+        *section("Draws", [Line(defined_as(each), 1) for each in claim.draw.values()]),
         *section("Given", lines_of(Part.GIVEN)),
         *section("Uses", lemma_lines(claim)),
         *section("Steps", steps if with_steps else []),
         *section("Show", [Line([claim.show.written], 1)]),
-        *section("Where", [Line([d.head, Sign(" := "), d.body], 1) for d in definitions(claim)]),
+        *section("Where", [Line(defined_as(each), 1) for each in definitions(claim)]),
     ]
+
+
+def defined_as(definition: Definition) -> Phrase:
+    return [definition.head, Sign(" := "), definition.body]
 
 
 def function_lines(claim: PlainClaim) -> list[Line]:
@@ -53,7 +59,7 @@ def lemma_lines(claim: PlainClaim) -> list[Line]:
     lines = []
     for number, use in enumerate(claim.uses, 1):
         name = claim.reference(Label(Part.LEMMA, number))
-        replaced: Phrase = joined([each.head, Sign(" := "), each.body] for each in use.written)
+        replaced: Phrase = joined(map(defined_as, use.written))
         lines.append(Line([name, "  with ", *replaced] if replaced else [name], 1))
     return lines
 

@@ -10,7 +10,7 @@ from theorems.language.entry_names import array_of, subscripts_of
 from theorems.language.exact import Exact, enclose, is_rational, number_text, tidy
 from theorems.language.parser import parse
 from theorems.language.printer import text
-from theorems.language.syntax import Literal, Name
+from theorems.language.syntax import Literal, Name, Operator
 from theorems.report.lines import EQUALS, Phrase, Piece, joined
 
 MOST_DIGITS = 4_000  # A longer number is left to the JSON report.
@@ -42,6 +42,19 @@ def with_decimals(value: Exact, *, beside: Exact = 0) -> Phrase:
     is_plain = isinstance(exact, Literal) and length <= LONGEST_PLAIN
     is_plain = is_plain and (is_rational(beside) or tidy(value).denominator == 1)
     return [exact] if is_plain or digits is None else [exact, EQUALS, digits]
+
+
+def factor(value: Exact) -> Phrase:
+    """With the brackets that it needs in a product."""
+    is_plain = isinstance(value, Fraction) and value >= 0
+    return [number(value)] if is_plain else ["(", number(value), ")"]
+
+
+def squared(value: Exact) -> Phrase:
+    base = number(value)
+    return [
+        f"({base})**2" if isinstance(base, str) else Operator("**", (base, Literal(Fraction(2))))
+    ]
 
 
 def size_of(value: Exact) -> Piece | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from theorems.kernel.names import free_counts, unknowns
 from theorems.language.questions import constants_in
+from theorems.language.shapes import needs_sample_rules
 from theorems.language.syntax import Name
 from theorems.plain import (
     Left,
@@ -17,6 +18,7 @@ from theorems.plain import (
 )
 from theorems.report.answers import condition_lines, formula_lines
 from theorems.report.as_toml import as_toml
+from theorems.report.bad_chances import bad_chances
 from theorems.report.lines import Line, Phrase, Sign, counted, indented, joined
 from theorems.report.notes import notes
 from theorems.report.values import with_decimals
@@ -34,6 +36,7 @@ PAST_UNDEFINED = {
     "conclusion": "the conclusion needs it too: it fails here, where all terms are defined",
     None: "whether the conclusion needs it too is undecided",
 }
+ONLY_THE_CHANCES = "only those chances need it: wherever all is defined, the claim is proved"
 
 
 def content(value: object) -> list[Line]:
@@ -128,7 +131,7 @@ def _pointer_to_when(result: PlainResult) -> list[Line]:
     claim = result.claim
     terms = [each.term for each in (*claim.given, claim.show)]
     names = [claim.solve_for] if claim.solve_for else constants_in(terms)
-    if not names or unknowns(terms):
+    if not names or unknowns(terms) or needs_sample_rules(terms):
         return []
     which = names[0] if len(names) == 1 else "NAME"
     flag = "" if claim.solve_for else f" --solve-for {which}"
@@ -178,7 +181,7 @@ def _bound(result: PlainBoundResult) -> list[Line]:
 
 def _weakening(weakening: PlainWeakening) -> list[Line]:
     needs = [line for need in weakening.hypotheses for line in _need(need)]
-    why = "as the claim does not stand" if weakening.result.claim.given else "as there is none"
+    why = "as the claim does not stand" if weakening.result.claim.own_given else "as there is none"
     nothing = [Line([f"no hypothesis is dropped, {why}"])]
     return [*verdict_lines(weakening.result), *indented(needs or nothing)]
 
@@ -190,6 +193,8 @@ def _need(need: Need) -> list[Line]:
     heading = Line([mentioned(need.hypothesis), outcome], label=NEEDS[need.needed])
     lines = [*evidence(need.result), *remarks(list(need.result.notes))]
     if need.where_defined is not None:
-        lines.append(Line([PAST_UNDEFINED[need.needed_for]]))
+        is_for_a_draw = need.witness and bad_chances(need.witness)
+        is_all = is_for_a_draw and need.needed_for == "definedness"
+        lines.append(Line([ONLY_THE_CHANCES if is_all else PAST_UNDEFINED[need.needed_for]]))
         lines += indented(evidence(need.where_defined) if need.needed_for != "definedness" else [])
     return [heading, *indented(lines)]

@@ -4,34 +4,46 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from math import prod
 
-from theorems.kernel.binding import body_at, free_variables
+from theorems.kernel import terms
+from theorems.kernel.binding import body_at, free_variables, instance, with_values
 from theorems.kernel.evaluate import At, Undefined
-from theorems.kernel.names import names_in, subterms, symbols
+from theorems.kernel.names import names_in, subterms
 from theorems.kernel.reals import Undecided
 from theorems.kernel.specialising import specialised
-from theorems.kernel.terms import SIGNS, Average, Binder, Number, Sort, Term, Variable
-from theorems.kernel.writing_out import entry_name
-from theorems.language.claim import Bound, PlainClaim, Problem
-from theorems.language.entry_names import array_of
+from theorems.kernel.terms import SIGNS, Binder, Number, Sort, Term, Variable
+from theorems.language.claim import Bound, PlainClaim
 from theorems.language.exact import Exact, tidy
 from theorems.language.printer import Level, as_written, level, text
 from theorems.language.reader import Statement
-from theorems.language.shapes import is_loop, is_over_classes, is_over_reals, is_quantifier
-from theorems.language.sorts import Member, Position
+from theorems.language.shapes import (
+    is_loop,
+    is_over_classes,
+    is_over_reals,
+    is_over_samples,
+    is_quantifier,
+)
 from theorems.language.syntax import Call, Literal, Name, Operator, Reduction, Syntax
 from theorems.plain import PlainWitness
+from theorems.report.bad_chances import bad_chances
+from theorems.report.behind import behind
+from theorems.report.breakdowns import undefined_at_an_outcome
+from theorems.report.drawn import as_spelt, world_of
+from theorems.report.drawn_lines import DrawnLines, bad_chance_lines
 from theorems.report.folding import Folder
-from theorems.report.lines import EQUALS, Line, Phrase, Piece, Sign, joined
+from theorems.report.lines import EQUALS, Line, Phrase, Piece, Said, Sign, as_lines, joined
+from theorems.report.statement import defined_as
 from theorems.report.terminal import phrase_text
 from theorems.report.values import assigned, number, size_of, with_decimals
-from theorems.report.written import Named, is_property, meaning, named_parts, opened, spelt_out
+from theorems.report.written import (
+    is_property,
+    meaning,
+    opened,
+    spelt_out,
+    with_name,
+)
 
-MOST_SUMMANDS = 6
-MOST_NAMED = 12
 LONGEST_LIST = 70  # In characters. Hypotheses that take more are only counted.
-NamedParts = Sequence[tuple[Named, Term]]
 
 
 def mentioned(statement: Statement) -> Piece:
@@ -40,55 +52,41 @@ def mentioned(statement: Statement) -> Piece:
 
 def working(witness: PlainWitness) -> list[Line]:
     """The distribution, the hypotheses that it satisfies, and what goes wrong on it."""
-    return [Line(phrase) for phrase in _Working(witness).phrases() if phrase]
+    return as_lines(_Working(witness).phrases())
 
 
 class _Working:
     def __init__(self, witness: PlainWitness) -> None:
-        self._witness, self._problem, self._world = witness, witness.problem, witness.world()
+        self._witness, self._problem, self._drawn = witness, witness.problem, world_of(witness)
+        self._world = self._drawn or witness.world()
         self._sides: list[Syntax] = []  # The formulas whose values the outcome shows.
 
-    def phrases(self) -> Iterator[Phrase]:
+    def phrases(self) -> Iterator[Said]:
         yield from self._distribution()
         if self._witness.undefined:
-            yield self._undefined_at_a_number()
-            yield from self._undefined(self._witness.undefined)
+            yield from self._what_is_undefined(self._witness.undefined)
             return
         if isinstance(self._problem, Bound):
-            outcome = [self._valued(self._problem.objective.written)]
+            outcome: list[Said] = [self._valued(self._problem.objective.written)]
         else:
             assert isinstance(self._problem, PlainClaim)
             outcome = list(self._why(self._problem.show.written))
         if self._problem.sorts.fix or not isinstance(self._problem, Bound):
             yield self._placement(self._witness.at, self._problem.statements[-1].term)
-        yield from self._behind_the_sides()
+        yield from behind(self._witness, self._world, self._sides)
         yield from outcome
 
-    def _behind_the_sides(self) -> Iterator[Phrase]:
-        named = named_parts(self._problem, self._sides)
-        parts = [(written, term) for written, term in named if self._has_a_value(term)]
-        yield from self._functions(parts)
-        yield from self._arrays(parts)
-        yield from self._averages(parts)
-
-    def _has_a_value(self, term: Term) -> bool:
-        """Taken out of its loop, a quantified number would pass for a constant."""
-        known = {array_of(name) for name in self._witness.constants}
-        return term.sort is Sort.NUMBER and known.issuperset(symbols([term])[0])
-
-    def _distribution(self) -> list[Phrase]:
-        constants = assigned(self._witness.constants)
-        atoms: list[Phrase] = [
-            [
-                f"atom {i}, weight ",
-                *with_decimals(atom.weight),
-                *([":  ", *assigned(atom.values)] if atom.values else []),
-            ]
-            for i, atom in enumerate(self._witness.atoms, 1)
-            if atom.values or any(head.at for head, _ in self._witness.formulas)
-        ]
+    def _distribution(self) -> list[Said]:
+        constants, drawn = assigned(self._witness.constants), self._drawn
+        atoms: list[Said] = []
+        for i, atom in enumerate(self._witness.atoms):
+            values = [":  ", *assigned(atom.values)] if atom.values else []
+            if values or drawn or any(head.at for head, _ in self._witness.formulas):
+                atoms.append([f"atom {i + 1}, weight ", *with_decimals(atom.weight), *values])
+                atoms += DrawnLines(drawn).outcomes_at(i) if drawn else []
         # Where a term is undefined, so may be a hypothesis, which then is not satisfied.
-        held = [s for s in self._problem.given if not self._witness.undefined or self._holds(s)]
+        own = self._problem.own_given
+        held = [each for each in own if not self._witness.undefined or self._holds(each)]
         satisfies = self._satisfies(held)
         formulas: list[Phrase] = [
             [as_written(head), EQUALS, as_written(body)] for head, body in self._witness.formulas
@@ -103,7 +101,7 @@ class _Working:
 
     def _satisfies(self, held: Sequence[Statement]) -> Phrase:
         names = joined(([mentioned(each)] for each in held), "; ")
-        if len(held) == len(self._problem.given) and len(phrase_text(names)) > LONGEST_LIST:
+        if len(held) == len(self._problem.own_given) and len(phrase_text(names)) > LONGEST_LIST:
             counts = {1: "the hypothesis", 2: "both hypotheses"}
             return ["satisfies " + counts.get(len(held), f"all {len(held)} hypotheses")]
         return ["satisfies ", *names] if held else []
@@ -117,6 +115,18 @@ class _Working:
             return all(self._world.value(term, at) for at in self._placements(term))
         except (Undecided, Undefined):
             return False
+
+    def _what_is_undefined(self, term: Term) -> Iterator[Said]:
+        if bad := bad_chances(self._witness):
+            yield from bad_chance_lines(bad, defined_as(self._problem.let[bad.draw]))
+            return
+        yield self._undefined_at_a_number()
+        if self._drawn and (failure := undefined_at_an_outcome(self._drawn, self._witness.at)):
+            yield from self._undefined(
+                failure.term, {v.name: failure.at[v.name] for v in free_variables(failure.term)}
+            )
+        else:
+            yield from self._undefined(term, self._where_undefined(term))
 
     def _undefined_at_a_number(self) -> Phrase:
         """The undefined term has a quantified number put in, so its statement has to be named."""
@@ -138,12 +148,12 @@ class _Working:
                     return [*where, ":"]
         return []
 
-    def _undefined(self, term: Term) -> Iterator[Phrase]:
+    def _undefined(self, term: Term, at: At | None) -> Iterator[Phrase]:
         fold = Folder(self._problem).named
-        at = self._where_undefined(term)
         if at is None:
             yield [fold(term), "   is undefined"]
             return
+        term, at = as_spelt(term, at)
         operands = term.operands[1:] if term.op == "/" else term.operands
         values = joined(
             [fold(operand), EQUALS, number(self._world.value(operand, at))]
@@ -154,7 +164,10 @@ class _Working:
         yield [fold(term), "   is undefined", ", as " if values else "", *values]
 
     def _where_undefined(self, term: Term) -> At | None:
-        for at in self._placements(term):
+        # The search says on which sample, as no report should go through them again.
+        on_a_sample = any(each.sort is Sort.SAMPLE for each in term.classes)
+        named = {each.name: self._witness.at.get(each.name) for each in free_variables(term)}
+        for at in [named] if on_a_sample else self._placements(term):
             try:
                 self._world.value(term, at)
             except Undefined as failure:
@@ -167,13 +180,16 @@ class _Working:
     def _placement(self, at: At, term: Term) -> Phrase:
         classes = {each.name for each in term.classes}
         classes |= self._problem.sorts.fix & self._problem.sorts.counts.keys()
-        placed = joined(
+        placed: list[Phrase] = [
             [Name(name), EQUALS, number(Fraction(value))]
             if name in classes
             else [Name(name), f" at atom {value + 1}"]
             for name, value in at.items()
-        )
-        return ["with ", *placed] if placed else []
+            if not isinstance(value, tuple)
+        ]
+        if self._drawn and (random := DrawnLines(self._drawn).placed(at)):
+            placed.insert(0, random)
+        return ["with ", *joined(placed)] if placed else []
 
     def _value(self, written: Syntax, sort: Sort | None = None) -> Exact:
         return self._world.value(self._problem.expand(written, sort), self._witness.at)
@@ -181,7 +197,7 @@ class _Working:
     def _holds_here(self, written: Syntax) -> bool:
         return bool(self._value(written, Sort.CONDITION))
 
-    def _why(self, written: Syntax, is_claimed: bool = True) -> Iterator[Phrase]:
+    def _why(self, written: Syntax, is_claimed: bool = True) -> Iterator[Said]:
         """The comparisons that give the condition its truth value. A test is not claimed."""
         if body := opened(self._problem, written, Sort.CONDITION):
             yield from self._why(body, is_claimed)
@@ -192,7 +208,7 @@ class _Working:
             case Call() if is_property(self._problem, written, term):
                 taken = {*Folder(self._problem).taken, *self._witness.constants, *self._witness.at}
                 yield from self._quantified(written, spelt_out(written, taken), holds, is_claimed)
-            case Reduction() if any(is_quantifier(part) for part in subterms(term)):
+            case Reduction() if self._drawn or any(map(is_quantifier, subterms(term))):
                 yield from self._quantified(written, written, holds, is_claimed)
             case Operator(op, (left, right)) if op in SIGNS:
                 verb = "   is " if holds else "   is not "
@@ -217,7 +233,7 @@ class _Working:
 
     def _quantified(
         self, written: Syntax, loops: Reduction, holds: bool, is_claimed: bool
-    ) -> Iterator[Phrase]:
+    ) -> Iterator[Said]:
         """The values that settle an ``all`` or an ``any``, and then its body at those."""
         heading: Phrase = [written, " is true" if holds else " is false"]
         term = self._problem.expand(written, Sort.CONDITION)
@@ -230,18 +246,19 @@ class _Working:
             name, value = loop.variable.name, inner._settling(term, holds)
             if value is None:
                 break
-            sort = term.ranges_over if is_quantifier(term) else Sort.CLASS
-            is_atom = sort is Sort.INSTANCE
-            places.append(
-                [
-                    loop.variable,
-                    *([f" at atom {value + 1}"] if is_atom else [EQUALS, number(value)]),
-                ]
-            )
+            variable = Variable(name, term.ranges_over, term.count)
+            if loop.sample:
+                position = Variable(f"{name}#", Sort.CLASS, term.count)
+                variable, sample = instance(name), inner._problem.expand(loop.sample)
+                member = terms.Member(sample, position)
+                value = inner._world.value(member, {**inner._witness.at, position.name: value})
+                body = with_values(body_at(term, position), {member: variable})
+            else:
+                body = body_at(term, variable)
+            places.append(inner._set_to(variable, value))
             if name in names_in([term]):
                 break
-            variable = Variable(name, sort, term.count)
-            inner, term = inner._with(variable, value), body_at(term, variable)
+            inner, term = inner._with(variable, value), body
             for _ in loop.conditions:  # They hold wherever the quantifier is settled.
                 term = term.operands[1]
         yield [*heading, " with " if places else "", *joined(places)]
@@ -249,14 +266,23 @@ class _Working:
         if meaning(inner._problem, loops.body, Sort.CONDITION) == term:
             with suppress(Undecided):
                 outcome = list(inner._why(loops.body, is_claimed))
-                yield from inner._behind_the_sides()
+                yield from behind(inner._witness, inner._world, inner._sides)
                 yield from outcome
+
+    def _set_to(self, variable: Variable, value: Exact) -> Phrase:
+        if self._drawn and isinstance(value, tuple):
+            return DrawnLines(self._drawn).placed({variable.name: value})
+        if variable.sort is Sort.INSTANCE:
+            return [Name(variable.name), f" at atom {value + 1}"]
+        return [Name(variable.name), EQUALS, number(value)]
 
     def _everywhere(self, loops: Reduction, term: Term) -> Phrase:
         """For a true ``all`` or a false ``any``, which no single value settles."""
         if _speaks_of_all_reals(term):
             return ["   (proved for these values, not sampled)"]
-        return [] if loops.loops[0].count else ["   (at every atom)"]
+        if loops.loops[0].over_samples:
+            return ["   (on every sample)"]
+        return [] if loops.loops[0].is_finite else ["   (at every atom)"]
 
     def _settling(self, quantifier: Binder, holds: bool) -> Exact | None:
         """A number, an atom or a class at which the body has this truth value, if one is known."""
@@ -265,6 +291,9 @@ class _Working:
         with suppress(Undecided):
             if is_over_classes(quantifier):
                 values = [Fraction(each) for each in self._world.classes(quantifier.count)]
+            elif is_over_samples(quantifier):  # One that can occur makes the better example.
+                samples = sorted(self._world.samples(quantifier.count), key=lambda s: s[1] == 0)
+                values = [sample for sample, _ in samples]
             elif quantifier.ranges_over is Sort.INSTANCE:
                 values = range(len(self._world.weights))
             else:
@@ -275,6 +304,9 @@ class _Working:
     def _with(self, variable: Variable, value: Exact) -> "_Working":
         """The same witness, in which a loop's variable has become a name with this value."""
         witness, name, sorts = self._witness, variable.name, self._problem.sorts
+        if isinstance(value, tuple):  # A sample, or one of its members.
+            problem = with_name(self._problem, name, variable)
+            return _Working(replace(witness, problem=problem, at={**witness.at, name: value}))
         if variable.count:
             sorts = replace(sorts, counts={**sorts.counts, name: variable.count})
             witness = replace(witness, problem=self._problem.revised(sorts=sorts))
@@ -310,96 +342,6 @@ class _Working:
             return side if isinstance(value, Literal) else [*side, *digits]
         return [*side, EQUALS, value, *digits]
 
-    def _functions(self, parts: NamedParts) -> Iterator[Phrase]:
-        """The value at each atom of the lets behind the sides, such as ``eta_bar(x)``."""
-        shown: dict[str, tuple[Named, Term]] = {}
-        for written, term in parts:
-            is_a_let = written.name in self._problem.let and written not in self._sides
-            is_of_one_instance = written.children == tuple(map(Name, term.instances))
-            if is_a_let and is_of_one_instance and len(term.instances) == 1:
-                shown.setdefault(written.name, (written, term))
-        for written, term in list(shown.values())[:MOST_NAMED]:
-            with suppress(Undefined, Undecided):  # It may stand in a branch that is not reached.
-                values = [self._world.value(term, at) for at in self._world.placements(term)]
-                at_atoms = ([*with_decimals(v), f" at atom {i}"] for i, v in enumerate(values, 1))
-                yield [written, EQUALS, *joined(at_atoms)]
-
-    def _arrays(self, parts: NamedParts) -> Iterator[Phrase]:
-        """The same for the lets with subscripts, such as ``noisy[k](x)``."""
-        for name in dict.fromkeys(written.name for written, _ in parts):
-            if name in self._problem.let and (entries := _entries_of(self._problem, name)):
-                with suppress(Undefined, Undecided):
-                    yield self._array(name, *entries)
-
-    def _array(self, name: str, term: Term, classes: Sequence[Variable]) -> Phrase:
-        by_atom: dict[tuple[int, ...], dict[str, Exact]] = {}
-        for at in self._world.placements(term):
-            entry = entry_name(name, [at[each.name] for each in classes])
-            atoms = tuple(at[each] for each in term.instances)
-            by_atom.setdefault(atoms, {})[entry] = self._world.value(term, at)
-        return joined(
-            [*assigned(entries), *(f" at atom {atom + 1}" for atom in atoms)]
-            for atoms, entries in by_atom.items()
-        )
-
-    def _averages(self, parts: NamedParts) -> Iterator[Phrase]:
-        """Each average behind the sides, as the weighted sum that it is."""
-        names: dict[Term, Syntax] = {}
-        for written, term in parts:
-            is_named = isinstance(term, Average) or written.name in self._problem.let
-            if is_named and not free_variables(term) and _averages_in(term) > 0:
-                names.setdefault(term, written)
-        # The plain averages come first, as the rest are made of them.
-        for term in sorted(list(names)[:MOST_NAMED], key=_nesting):
-            with suppress(Undefined, Undecided):  # It may stand in a branch that is not reached.
-                value = with_decimals(self._world.value(term, {}))
-                if spelt_out := self._weighted_sum(term):
-                    yield joined([[names[term]], spelt_out, value], EQUALS)
-                elif names[term] not in self._sides:
-                    yield [names[term], EQUALS, *value]
-
-    def _weighted_sum(self, term: Term) -> Phrase:
-        if not isinstance(term, Average) or len(self._world.weights) == 1:
-            return []
-        summands = []
-        for atoms in self._world.atom_tuples(term.draws):
-            weights = [self._world.weights[atom] for atom in atoms]
-            factors = [*weights, self._world.value(term.body, {}, atoms)]
-            if term.draws == 1 or prod(factors) != 0:
-                summands.append(joined(map(_factor, factors), Sign(" * ")))
-        return joined(summands, Sign(" + ")) if len(summands) <= MOST_SUMMANDS else []
-
-
-def _entries_of(problem: Problem, name: str) -> tuple[Term, list[Variable]] | None:
-    """The term for any entry of a let that takes subscripts and at most an instance."""
-    head = problem.let[name].left
-    positions = [Position(name, i) for i in range(head.subscripts)]
-    if not positions or len(head.parameters) > len(positions) + 1:
-        return None
-    known = problem.sorts.counts
-    counts: dict[Member, Term] = {
-        f"#{i}": known[each] for i, each in enumerate(positions) if each in known
-    }
-    classes = [Variable(str(each), Sort.CLASS, count) for each, count in counts.items()]
-    sorts = replace(problem.sorts, counts={**known, **counts})
-    subscripts = tuple(Name(each.name) for each in classes)
-    entry = Call(name, head.parameters[len(positions) :], subscripts=subscripts)
-    term = meaning(problem.revised(sorts=sorts), entry, Sort.NUMBER)
-    return (term, classes) if term and set(term.classes) == set(classes) else None
-
 
 def _speaks_of_all_reals(term: Term) -> bool:
     return any(is_over_reals(part) for part in subterms(term))
-
-
-def _averages_in(term: Term) -> int:
-    return sum(isinstance(part, Average) for part in subterms(term))
-
-
-def _nesting(term: Term) -> int:
-    return _averages_in(term) + (0 if isinstance(term, Average) else 1)
-
-
-def _factor(value: Exact) -> Phrase:
-    is_plain = isinstance(value, Fraction) and value >= 0
-    return [number(value)] if is_plain else ["(", number(value), ")"]

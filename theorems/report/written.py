@@ -2,17 +2,71 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
-from theorems.kernel.terms import Sort, Term, Variable
+from theorems.kernel.names import has_samples
+from theorems.kernel.terms import Sort, Term, Unknown, Variable
 from theorems.language.averages import AVERAGES
 from theorems.language.claim import Problem
 from theorems.language.definitions import Definition, used_by
 from theorems.language.shapes import is_function, is_quantifier
-from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax, names_in, parts
+from theorems.language.sorts import Sorts
+from theorems.language.syntax import (
+    Call,
+    Loop,
+    Name,
+    Operator,
+    Reduction,
+    Syntax,
+    names_in,
+    parts,
+)
 from theorems.language.vocabulary import OF_ONE_NUMBER, PROPERTIES, VOCABULARY
 
 Named = Name | Call | Reduction
 MOST_NODES = 30_000  # Names are a convenience, so the work of expanding them is capped.
+
+
+class Found(NamedTuple):
+    """A part of a formula, its term, and the problem that reads it as the loops around it do."""
+
+    written: Named
+    term: Term
+    problem: Problem
+
+
+def is_random(problem: Problem) -> bool:
+    """Whether it has draws or samples."""
+    return bool(problem.draw) or has_samples(each.term for each in problem.statements)
+
+
+def with_name(problem: Problem, name: str, variable: Variable) -> Problem:
+    """The problem, for reading a formula in which the name stands for this variable."""
+    looped = {**problem.sorts.looped, name: variable}
+    return problem.revised(sorts=replace(problem.sorts, looped=looped))
+
+
+def spelling(variable: Variable) -> str:
+    """The name of a loop's variable as it was written."""
+    return variable.name.partition("#")[0]
+
+
+def within(problem: Problem, loops: Iterable[Loop]) -> tuple[Problem, list[Variable]]:
+    """The problem for what stands in these loops, and their variables, which are free there."""
+    variables = []
+    for loop in loops:
+        name = loop.variable.name
+        own = f"{name}#-{len(problem.sorts.looped) + 2}"  # The reader numbers its own from -1 up.
+        if loop.count:
+            size = problem.expand(
+                Reduction("all", Operator("and"), (replace(loop, conditions=()),))
+            )
+            variable = Variable(own, Sort.SAMPLE if loop.over_samples else Sort.CLASS, size.count)
+        else:  # A let that is named in the loop sees its instance, and so needs the plain name.
+            variable = Variable(own) if loop.over_reals else Variable(name, Sort.INSTANCE)
+        variables.append(variable)
+        problem = with_name(problem, name, variable)
+    return problem, variables
 
 
 def meaning(problem: Problem, written: Syntax, sort: Sort | None = None) -> Term | None:
@@ -64,6 +118,12 @@ def opened(problem: Problem, written: Syntax, sort: Sort | None = None) -> Synta
     return body if term and term == meaning(problem, body, sort) else None
 
 
+def learner_call(sorts: Sorts, learner: Unknown, arguments: tuple[Syntax, ...]) -> Syntax:
+    """Its classes are subscripts, as in ``w[k](S)``, unless it is declared under ``functions``."""
+    split = 0 if learner.name in sorts.functions else len(learner.subscripts)
+    return Call(learner.name, arguments[split:], subscripts=arguments[:split])
+
+
 def substituted(written: Syntax, passed: Mapping[str, Syntax]) -> Syntax:
     def each(trees: Iterable[Syntax]) -> tuple[Syntax, ...]:
         return tuple(substituted(tree, passed) for tree in trees)
@@ -89,11 +149,16 @@ def substituted(written: Syntax, passed: Mapping[str, Syntax]) -> Syntax:
                     loop,
                     count=loop.count and substituted(loop.count, passed),
                     conditions=each(loop.conditions),
+                    sample=loop.sample and _as_a_name(passed.get(loop.sample.name), loop.sample),
                 )
                 for loop in loops
             )
             return replace(written, body=substituted(body, passed), loops=inner)
     return written
+
+
+def _as_a_name(passed: Syntax | None, otherwise: Name) -> Name:
+    return passed if isinstance(passed, Name) else otherwise
 
 
 def can_be_renamed(problem: Problem, written: Syntax, variables: Iterable[Variable]) -> bool:
@@ -108,25 +173,49 @@ def can_be_renamed(problem: Problem, written: Syntax, variables: Iterable[Variab
 
 def named_parts(problem: Problem, written: Iterable[Syntax]) -> Iterator[tuple[Named, Term]]:
     """Each name, call and quantifier in the formulas, and then behind their lets, with its term."""
-    pending, seen, nodes = list(written), set[Syntax](), 0
-    for whole in pending:  # The list grows as it is read.
-        for part in parts(whole):
-            if not isinstance(part, Named) or part in seen:
+    return ((each.written, each.term) for each in found_in(problem, written))
+
+
+def found_in(problem: Problem, written: Iterable[Syntax]) -> Iterator[Found]:
+    """The same. With draws or samples, a part in a loop has that loop's variable as a free one."""
+    enters_loops = is_random(problem)
+    pending, seen, nodes = [(each, problem) for each in written], set[object](), 0
+    for whole, outer in pending:  # The list grows as it is read.
+        placed = _in_loops(outer, whole) if enters_loops else ((e, outer) for e in parts(whole))
+        for part, inner in placed:
+            if not isinstance(part, Named) or (key := (part, *inner.sorts.looped.values())) in seen:
                 continue
-            if isinstance(part, Reduction) and part.name not in ("all", "any", *AVERAGES):
+            is_plain = isinstance(part, Reduction) and part.name not in ("all", "any", *AVERAGES)
+            if is_plain and not enters_loops:
                 continue
             if nodes > MOST_NODES:
                 return
-            seen.add(part)
-            if term := meaning(problem, part):
-                yield part, term
+            seen.add(key)
+            if term := meaning(inner, part):
+                yield Found(part, term, inner)
                 nodes += term.size
-                if body := opened(problem, part):
-                    pending.append(body)
+                if body := opened(inner, part):
+                    pending.append((body, inner))
+
+
+def _in_loops(problem: Problem, whole: Syntax) -> Iterator[tuple[Syntax, Problem]]:
+    """Every part, from left to right."""
+    pending, seen = [(whole, problem)], set[int]()
+    while pending:
+        part, outer = pending.pop()
+        if id(part) in seen:
+            continue
+        seen.add(id(part))
+        yield part, outer
+        children = part.children
+        if isinstance(part, Reduction):
+            outer, _ = within(outer, part.loops)
+            children = (part.body, *(each for loop in part.loops for each in loop.conditions))
+        pending += ((each, outer) for each in reversed(children))
 
 
 def definitions(problem: Problem) -> list[Definition]:
-    """The problem's lets, and then the vocabulary that they and its statements use."""
+    """The problem's lets but for the draws, and then the vocabulary that any of its text uses."""
     own = list(problem.let.values())
     words = [
         Name(part.name)
@@ -136,4 +225,4 @@ def definitions(problem: Problem) -> list[Definition]:
         if len(part.children) > 1 or part.name in OF_ONE_NUMBER
         if part.name not in (*problem.let, *problem.sorts.functions)
     ]
-    return [*own, *used_by(words, VOCABULARY).values()]
+    return [*(let for let in own if not let.is_draw), *used_by(words, VOCABULARY).values()]

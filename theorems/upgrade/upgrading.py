@@ -18,6 +18,7 @@ from theorems.language.files import KEYS, Document
 from theorems.language.shapes import is_loop
 from theorems.language.silence import silent_names
 from theorems.language.slips import Kind, Slip
+from theorems.report.written import is_random
 from theorems.upgrade.repairs import repairs
 from theorems.upgrade.tables import (
     STATEMENTS,
@@ -57,7 +58,7 @@ def upgraded(tables: Table, path: Path, collapse: CollapseTest) -> Table:
     """A copy of the file's tables that has no slip, and in which no hypothesis collapses."""
     root = _with_old_functions(tables, path)
     problems = _read(root, path).problems()
-    slips = (slip for each in problems for slip in _slips_of(each))
+    slips = (slip for each in problems if not is_random(each) for slip in _slips_of(each))
     for name in {slip.names[0] for slip in slips if slip.kind is Kind.DERIVATIVE}:
         rename_everywhere(root, name, _unused(name.replace("'", "_prime"), root))
     done: list[Problem] = []
@@ -85,9 +86,11 @@ def _unused(name: str, root: Table) -> str:
 def _with_old_functions(tables: Table, path: Path) -> Table:
     """``tanh(v)`` was a function of an instance. It stays in a file that was not valid."""
     root, every = deepcopy(tables), every_table(tables)
-    if any(key_in(table, key) in table for table in every for key in ("instances", "fix")):
+    if any(key_in(table, key) in table for table in every for key in ("instances", "fix", "draw")):
         return root
     formulas = "\n".join(holder[at] for t in every for holder, at in cells(t, *STATEMENTS, "let"))
+    if re.search(r"\bin\s+samples\b", formulas):
+        return root
     own = repr(
         [listed(t.get(key_in(t, "functions"))) + list(t.get(key_in(t, "let"), ())) for t in every]
     )
@@ -115,6 +118,9 @@ class _Repairer:
 
     def repaired(self, collapse: CollapseTest) -> Problem:
         problem = self._problem()
+        if is_random(problem):  # Version 0.1.0 had no reading of it that could be kept.
+            Problem.heed(problem, _slips_of(problem))
+            return problem
         for _ in range(MOST_REPAIRS):
             if not (slip := next(iter(_slips_of(problem)), None) or _collapsing(problem, collapse)):
                 return problem

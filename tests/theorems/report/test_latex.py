@@ -44,6 +44,7 @@ def test_names(name, latex):
         ("(a**b)**c", "({a}^{b})^{c}"),
         ("(a/b)**2", r"\Bigl(\frac{a}{b}\Bigr)^{2}"),
         ("c*(1 - a/b)", r"c \cdot \Bigl(1 - \frac{a}{b}\Bigr)"),
+        ("exp(-2*a*b) - -2*a*b", r"\exp(-2\,a\,b) - (-2\,a\,b)"),
         ("2*a*3", r"2\,a \cdot 3"),
         ("a*(b + c)", r"a \cdot (b + c)"),
         ("(a + b)*c", r"(a + b)\,c"),
@@ -91,7 +92,7 @@ def test_the_catalogue_and_hostile_names_compile_and_fit_the_page(tmp_path):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_a_proof_can_be_pasted_into_a_paper_with_or_without_its_own_environments(tmp_path):
-    name = MARKUP.replace("#", "").replace("\n", "")
+    name = MARKUP.replace("#", "").replace("\n", "") + "}"  # An open bracket joins two lines.
     hostile = Claim(
         name=MARKUP,
         title=MARKUP,
