@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from theorems.claims import Claim, catalogue, load, load_bounds
     from theorems.empirical.audit import audit
     from theorems.empirical.cases import Case
+    from theorems.empirical.samples.options import Fitted, Noisy, Sampling
     from theorems.empirical.strategy import cases
     from theorems.language.claim import Bound
     from theorems.results import Result, Witness
@@ -26,6 +27,7 @@ _HOMES = {
     **dict.fromkeys(["Engine", "bound", "check", "explain", "export", "weaken", "when"], "api"),
     **dict.fromkeys(["Claim", "catalogue", "load", "load_bounds"], "claims"),
     **dict.fromkeys(["Result", "Witness"], "results"),
+    **dict.fromkeys(["Fitted", "Noisy", "Sampling"], "empirical.samples.options"),
     "Bound": "language.claim",
     "Case": "empirical.cases",
     "audit": "empirical.audit",
@@ -38,7 +40,10 @@ __all__ = [
     "Case",
     "Claim",
     "Engine",
+    "Fitted",
+    "Noisy",
     "Result",
+    "Sampling",
     "Witness",
     "audit",
     "bound",

@@ -7,19 +7,19 @@ from fractions import Fraction
 from functools import cache, cached_property, partial
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from theorems.empirical.case_data import Array, CaseData, as_typed
+from theorems.empirical.case_data import Array, CaseData, as_typed, floats
 from theorems.empirical.rounding import RoundedRows
 from theorems.engine.numeric.rows import axes_in
 from theorems.kernel.binding import free_variables
 from theorems.kernel.definedness import defined
-from theorems.kernel.evaluate import MOST_PLACEMENTS, At, Undefined, Value, World
+from theorems.kernel.evaluate import MOST_PLACEMENTS, At, OnReals, Undefined, Value, World
 from theorems.kernel.logic import joined_by_and
 from theorems.kernel.reals import Interval, Undecided
-from theorems.kernel.terms import Average, Sort, Term
+from theorems.kernel.terms import Average, Binder, Sort, Term
 from theorems.kernel.writing_out import entry_name
 from theorems.language.errors import quote
 from theorems.language.exact import ExactWorld, just_below
@@ -30,11 +30,13 @@ MOST_WORK_ON_TIES = 10_000  # In comparisons, for one statement in floats.
 WORK_OF_AN_ATOM = 10  # In an average, whose exact sum gets longer with each.
 # Whether a statement about the real numbers alone holds, or None if that is not known.
 Truth = Callable[[Term], bool | None]
+R = TypeVar("R", bound=RoundedRows)
 
 
 class Failure(NamedTuple):
     at: At
     caveat: str = ""  # The end of the message, if rounding could not be ruled out.
+    reason: str = ""  # For a statement about samples, in the place of its two sides.
 
 
 class _IntervalWorld(World):
@@ -49,11 +51,19 @@ class _IntervalWorld(World):
 
     def _average(self, average: Average, at: At, bound: tuple[Value, ...]) -> Value:
         """One at a fixed instance or class is worked out once, as a closed one is."""
-        if average.reach:
-            return super()._average(average, at, bound)
-        key = (average, *(at[each.name] for each in free_variables(average)))
+        return self._once(super()._average, average, at, bound)
+
+    def _over_samples(self, term: Binder, at: At, bound: tuple[Value, ...]) -> Value:
+        return self._once(super()._over_samples, term, at, bound)
+
+    def _once(
+        self, of: Callable[..., Value], term: Term, at: At, bound: tuple[Value, ...]
+    ) -> Value:
+        if term.reach:
+            return of(term, at, bound)
+        key = (term, *(at[each.name] for each in free_variables(term)))
         if key not in self._known:
-            self._known[key] = super()._average(average, at, bound)
+            self._known[key] = of(term, at, bound)
         return self._known[key]
 
 
@@ -96,13 +106,13 @@ class _OnDemand(Sequence[Any]):
 class Exactly:
     """Each method raises Undecided, with the reason, where it has no answer."""
 
-    def __init__(self, data: CaseData, truth: Truth) -> None:
+    def __init__(self, data: CaseData, truth: Truth, on_reals: OnReals | None = None) -> None:
         values: list[dict[str, Fraction]] = [{} for _ in data.weights]
         for name, array in data.functions.items():
             for atom, entries in zip(values, array, strict=True):
                 atom |= by_entry({name: entries})
         weights = list(data.weights / data.weights.sum())
-        parts = (by_entry(data.constants), weights, values, data.on_reals)
+        parts = (by_entry(data.constants), weights, values, on_reals or data.on_reals)
         self._world, self._algebra = _IntervalWorld(*parts), _AlgebraicWorld(*parts)
         self._world.truth = self._algebra.truth = truth
         self._places = data.places
@@ -205,19 +215,8 @@ class InFloats:
     """Offers what `Exactly` does."""
 
     def __init__(self, data: CaseData, truth: Truth) -> None:
-        shares = data.weights / data.weights.max()  # The sum of huge weights would overflow.
-        arrays = {**data.constants, **data.functions, **data.tables}
         self._data, self._truth = data, truth
-        self._rows = RoundedRows(
-            shares,
-            arrays,
-            data.formulas,
-            partial(_over_the_reals, data, truth),
-            data.places,
-            data.choices,
-            precisions=data.precisions,
-            weight_precision=data.weight_precision,
-        )
+        self._rows = rows_of(RoundedRows, data, truth)
 
     def table(self, term: Term) -> Array:
         table = self._rows.table(term)
@@ -248,6 +247,26 @@ class InFloats:
         return Undecided(
             "a number is too small or too large for floats; scale it, or pass Fractions"
         )
+
+
+def rows_of(kind: type[R], data: CaseData, truth: Truth, **more: Any) -> R:
+    """The data in floats, even if they are exact."""
+    shares = data.weights / data.weights.max()  # The sum of huge weights would overflow.
+    arrays = {**data.constants, **data.functions, **data.tables}
+    if data.exact:
+        shares = floats(shares, "weights")
+        arrays = {f: each if f in data.choices else floats(each, f) for f, each in arrays.items()}
+    return kind(
+        shares,
+        arrays,
+        data.formulas,
+        partial(_over_the_reals, data, truth),
+        data.places,
+        data.choices,
+        precisions=data.precisions,
+        weight_precision=data.weight_precision,
+        **more,
+    )
 
 
 def _over_the_reals(data: CaseData, truth: Truth, statement: Term) -> bool:

@@ -230,9 +230,11 @@ def read_counts(claim: Claim, arrays: Mapping[str, Array]) -> dict[str, int]:
     for name in filter(arrays.__contains__, names_of(claim).counts):
         size = arrays[name][()]
         if arrays[name].ndim or size % 1 or not 1 <= size <= MOST_PLACEMENTS:
+            what = (
+                "the size of a sample" if name in names_of(claim).sizes else "a number of classes"
+            )
             raise ValueError(
-                f"{name} is a number of classes, got {size}; pass a whole number from 1 to "
-                f"{MOST_PLACEMENTS:,}"
+                f"{name} is {what}, got {size}; pass a whole number from 1 to {MOST_PLACEMENTS:,}"
             )
         sizes[name] = int(size)
     for name, array in sorted(arrays.items(), key=lambda item: item[1].ndim):

@@ -2,11 +2,11 @@
 
 import atexit
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
+from math import prod
 from random import Random
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ import numpy as np
 from theorems.api import Engine
 from theorems.claims import Claim
 from theorems.empirical.arithmetic import by_entry
+from theorems.empirical.case_code import Passed
 from theorems.empirical.case_data import (
     Array,
     as_typed,
@@ -29,10 +30,13 @@ from theorems.empirical.case_data import (
     subscript_sizes,
     table_shape,
 )
+from theorems.empirical.case_learning import Learning
 from theorems.empirical.case_marks import at_marks, is_a_mark, mark_values
 from theorems.empirical.case_names import names_of, points_in
 from theorems.empirical.case_places import aligned_at
-from theorems.empirical.cases import Case, PrintedClaim, case_with, truth_by
+from theorems.empirical.cases import Case, PrintedClaim, truth_by
+from theorems.empirical.samples.labels import labels_of
+from theorems.empirical.samples.options import Sampling
 from theorems.engine.findings import Example
 from theorems.engine.formulas.approximating import approximated
 from theorems.engine.formulas.templates import Template
@@ -50,6 +54,8 @@ from theorems.language.formulas import named_formula
 from theorems.language.printer import as_written, text
 
 MOST_CLASSES = 4
+LARGEST_SAMPLE = 3
+MOST_SAMPLES = 100
 TRIES_FOR_A_START = 4  # On each number of atoms.
 MOST_FORMULAS_TRIED = 27
 MOST_FORMULAS_KEPT = 6
@@ -78,7 +84,8 @@ class Wishes(NamedTuple):
     weights: Sequence[int | Fraction]
     constants: Mapping[str, int]
     atoms: Sequence[Mapping[str, int]]
-    places: Mapping[str, int]  # For each fixed instance and class, modulo how many there are.
+    # For each fixed instance and class, modulo how many there are; and the seed of each learner.
+    places: Mapping[str, int]
 
 
 class Setting:
@@ -131,10 +138,13 @@ class Fixed(NamedTuple):
     entries: tuple[tuple[str, Fraction], ...]
     formulas: tuple[tuple[str, Term], ...]
     classes: tuple[tuple[str, int], ...]
+    sampling: Sampling
+    code: tuple[tuple[str, Any], ...]
 
 
-def read_fixed(claim: Claim, fixed: Mapping[str, Any]) -> Fixed:
+def read_fixed(passed: Passed) -> Fixed:
     """Raises ValueError unless each is a constant, a count, a class or a function of numbers."""
+    claim, sampling, fixed, code = passed
     constants, _ = symbols([each.term for each in (*claim.given, claim.show)])
     for name, point in names_of(claim).points.items():
         if name in fixed and not point.count:
@@ -159,13 +169,16 @@ def read_fixed(claim: Claim, fixed: Mapping[str, Any]) -> Fixed:
     at = {names_of(claim).points[name]: place for name, place in classes.items()}
     arrays, _ = aligned_at(at, arrays, read_axes(claim, fixed, arrays))
     entries = tuple(by_entry(arrays).items())
-    return Fixed(tuple(counts.items()), entries, tuple(formulas.items()), tuple(classes.items()))
+    plain = (tuple(counts.items()), entries, tuple(formulas.items()), tuple(classes.items()))
+    return Fixed(*plain, sampling, tuple(code.items()))
 
 
 class CaseMaker:
     def __init__(self, claim: Claim, max_atoms: int, fixed: Fixed) -> None:
+        self._learning = Learning(claim, fixed.sampling, dict(fixed.code))
+        self.made_up, claim = self._learning.made_up, self._learning.whole
         self._claim, self.points = claim, names_of(claim).points
-        *given, show = (at_marks(s.term, self.points.values()) for s in (*claim.given, claim.show))
+        *given, show = (at_marks(term, self.points.values()) for term in self._learning.plain)
         self._conjecture = Conjecture(tuple(given), (), show)
         self._constants, self._functions = _own_symbols(self._conjecture.terms)
         self._counts, self._fixed = dict(fixed.counts), dict(fixed.entries)
@@ -182,9 +195,23 @@ class CaseMaker:
         for sizes in small_sizes(len(free), MOST_CLASSES):
             pairs = zip(free, sizes, strict=True)
             counts = self._counts | {name: self._largest_class(name) + n for name, n in pairs}
+            if not self._has_few_samples(counts, atoms=1) and max(sizes) > 1:
+                continue
             settings = (Setting(self._conjecture, counts, each) for each in self._formula_choices())
             found += islice(filter(None, map(self._start_in, settings)), MOST_FORMULAS_KEPT)
         return found or [self._start_from_the_solver()]
+
+    def most_atoms(self, start: Start) -> int:
+        allowed = range(start.example.size, self.max_atoms + 1)
+        few = (atoms for atoms in allowed if self._has_few_samples(start.setting.counts, atoms))
+        return max(few, default=start.example.size)
+
+    def _has_few_samples(self, counts: Mapping[str, int], atoms: int) -> bool:
+        """Of the sizes that are drawn."""
+        sizes = [counts[name] for name in names_of(self._claim).sizes if name not in self._counts]
+        coins = (coin for label in labels_of(self._claim).values() for coin in label.coins)
+        kinds = atoms * prod(size_of(coin.count, counts) or 2 for coin in coins) if sizes else 1
+        return max(sizes, default=1) <= LARGEST_SAMPLE and kinds ** sum(sizes) <= MOST_SAMPLES
 
     def case(self, start: Start, wishes: Wishes) -> Case | None:
         """Where the wishes lead nowhere: the start with more atoms, and failing that alone."""
@@ -197,7 +224,7 @@ class CaseMaker:
         return made[1] if made else None
 
     def _free_counts(self) -> list[str]:
-        names = (each.name for each in free_counts(self._conjecture.terms))
+        names = (each.name for each in free_counts(self._learning.terms))
         return [name for name in names if name not in self._counts]
 
     def _largest_class(self, count: str) -> int:
@@ -228,21 +255,21 @@ class CaseMaker:
             atoms = [some(setting.functions, most) for _ in range(size)]
             weights = random.choices(WEIGHTS[: most + 1], k=size)
             constants = some(setting.constants, most)
-            places = some(list(self.points), most)
+            places = some([*self.points, *self.made_up], most)
             if attempt == 1:  # Hypotheses often need the points to differ.
-                places = {name: number for number, name in enumerate(self.points)}
+                places |= {name: number for number, name in enumerate(self.points)}
             if made := self._made(setting, Wishes(weights, constants, atoms, places), {}):
                 return made[0]
         return None
 
     def _start_from_the_solver(self) -> Start:
         """A counterexample to a false conclusion is an example of the hypotheses."""
-        arities = names_of(self._claim).arities
+        arities, learning = names_of(self._claim).arities, self._learning
         # A class has a number only once its count is fixed.
         of_chosen = (self.points[name].count for name in self._classes)
         needed = [each.name for each in of_chosen if isinstance(each, Variable)]
         guessed = {K: self._largest_class(K) + 2 for K in needed if K not in self._counts}
-        given = [each.term for each in self._claim.given]
+        given = learning.plain[:-1]
         points = [each.name for each in points_in(self._claim, given)]
         chosen = {name: place for name, place in self._classes.items() if name in points}
         fixed = {**self._fixed, **self._counts, **guessed, **chosen}
@@ -275,10 +302,16 @@ class CaseMaker:
             formulas = next(self._formula_choices()) | dict(witness.on_reals.functions)
             setting = Setting(self._conjecture, self._counts | counts, formulas)
             if all(map(is_rational, [*weights, *setting.constrained(example).values()])):
-                return Start(setting, example, dict.fromkeys(self.points, 0) | dict(witness.at))
+                places = dict.fromkeys([*self.points, *self.made_up], 0) | dict(witness.at)
+                start = Start(setting, example, places)
+                atoms: list[dict[str, int]] = [{}] * example.size
+                if not learning.has_samples or self.case(start, Wishes(weights, {}, atoms, places)):
+                    return start
         raise ValueError(
             f"no case of {name} with rational numbers was found; fix a count, a constant or a "
             'formula, as in cases(claim, K=5, phi="t*t"), or pass your own numbers to Case'
+            + f". The last try was refused: {learning.last_refusal}"
+            * learning.has_samples
         )
 
     def _made(
@@ -303,10 +336,10 @@ class CaseMaker:
         for name, term in setting.formulas.items():
             named[name] = formula_text(self._claim, name, term)
         named |= self._drawn_tables(setting, replace(example, constants=constants))
-        with suppress(ValueError):  # The case has the last word on the hypotheses.
-            case = case_with(self._truth, self._claim, wishes.weights, named | places)
-            return Start(setting, example, places), case
-        return None
+        places |= {name: wishes.places[name] for name in self.made_up}
+        # The case has the last word on the hypotheses.
+        case = self._learning.case(self._truth, wishes.weights, named | places, fixed)
+        return (Start(setting, example, places), case) if case else None
 
     def _drawn_tables(self, setting: Setting, example: Example) -> dict[str, Array]:
         """As text, with 0 at a place that the claim never reaches."""

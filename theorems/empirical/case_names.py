@@ -16,7 +16,7 @@ from theorems.language.elaborate import Elaborator
 from theorems.language.errors import ClaimError, quote, unknown
 from theorems.language.learning import learn_sorts
 from theorems.language.printer import text
-from theorems.language.shapes import is_classifier
+from theorems.language.shapes import is_classifier, is_learner, is_over_samples
 from theorems.language.syntax import Call, Name, Syntax, names_in
 from theorems.language.written_rules import slips_in_writing
 
@@ -31,6 +31,8 @@ class Names(NamedTuple):
     arities: Mapping[str, int]  # Of the unknown functions of numbers.
     tables: Mapping[str, tuple[Sort, ...]]  # What each other function with formulas takes.
     points: Mapping[str, Variable]  # The fixed instances and classes.
+    learners: Sequence[str]  # The functions of a sample.
+    sizes: Sequence[str]  # The counts that are sizes of samples.
 
 
 @lru_cache(maxsize=32)  # A test makes many cases of one claim.
@@ -40,19 +42,23 @@ def names_of(claim: Claim) -> Names:
     arities = {name: len(sorts) for name, sorts in takes.items() if {*sorts} == {Sort.NUMBER}}
     written = [each.written for each in claim.statements]
     written += [tree for let in claim.let.values() for tree in (let.head, let.body)]
-    parts = (part for term in terms for part in term.parts)
+    parts = [part for term in terms for part in term.parts]
+    learners = [name for name, sorts in takes.items() if Sort.SAMPLE in sorts]
+    sizes = {part.count for part in parts if is_over_samples(part)}
     return Names(
         [*constants, *functions, *takes],
         frozenset(name for tree in written for name in names_in(tree)),
         [each.name for each in free_counts(terms)],
-        {part.name: part.count for part in parts if is_classifier(part)},
+        {part.name: part.count for part in parts if is_classifier(part) and not is_learner(part)},
         arities,
-        {name: sorts for name, sorts in takes.items() if name not in arities},
+        {name: sorts for name, sorts in takes.items() if name not in (*arities, *learners)},
         {
             name: point
             for name in sorted(claim.sorts.fix)
             if (point := _point(claim, name, constants))
         },
+        learners,
+        [each.name for each in free_counts(terms) if each in sizes],
     )
 
 
@@ -69,13 +75,16 @@ def points_in(claim: Claim, terms: Sequence[Term]) -> list[Variable]:
     return [point for name, point in names_of(claim).points.items() if name in free]
 
 
-def require_effective(claim: Claim, passed: Collection[str]) -> None:
-    """Raise ValueError for a name whose value would be ignored."""
+def require_a_claim(claim: object) -> None:
     if not isinstance(claim, Claim):
         raise TypeError(
             f"claim must be a Claim, got {quote(claim)}; pass Claim(given=..., show=...) or "
             'catalogue["name"]'
         )
+
+
+def require_effective(claim: Claim, passed: Collection[str]) -> None:
+    """Raise ValueError for a name whose value would be ignored."""
     names = names_of(claim)
     for name in passed:
         if name in claim.let:

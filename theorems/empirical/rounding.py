@@ -136,6 +136,8 @@ class RoundedRows(Rows):
                 return Range(low, self._by_formula(term, scope, lambda formula: of(formula)[1]))
             case Average():
                 return self._range_of_average(term, scope)
+            case Binder("prod", Sort.CLASS):
+                return self._range_of_product(term, scope)
             case Binder(_, Sort.CLASS):
                 return self._range_over_classes(term, scope)
             case Apply("if", (condition, *branches)):
@@ -177,6 +179,15 @@ class RoundedRows(Rows):
             for inner in self._blocks(scope, [over.count])
         ]
         return Range(*(reduce(JOINED_BY[over.reduction], end) for end in zip(*blocks, strict=True)))
+
+    def _range_of_product(self, over: Binder, scope: Scope) -> Range:
+        def widest(inner: Scope) -> Values:
+            factor, (low, high) = self._value(over.body, inner), self._range(over.body, inner)
+            return abs(factor) + np.maximum(high - factor, factor - low)
+
+        value = self._value(over, scope)
+        error = self._reduced(over, scope, widest) - abs(value)
+        return Range(value - error, value + error)
 
     def _errors(self, term: Variable | Unknown) -> Array:
         """How far each number of the term's array may be from the one that it stands for."""

@@ -54,6 +54,7 @@ TOTAL = {
 }
 JOINED_BY = {
     "sum": np.add,
+    "prod": np.multiply,
     "max": np.maximum,
     "any": np.maximum,
     "min": np.minimum,
@@ -72,7 +73,7 @@ class Scope:
     shape: tuple[int, ...] = ()
     instances: int = 0
     known: dict[Term, Values] = field(default_factory=dict)
-    ranges: dict[Term, Any] = field(default_factory=dict)  # For a subclass that bounds rounding.
+    ranges: dict[object, Any] = field(default_factory=dict)  # For a subclass that bounds errors.
 
 
 @dataclass(frozen=True)

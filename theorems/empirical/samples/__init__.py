@@ -1,0 +1,1 @@
+"""Claims about samples, evaluated with real learners and noise samplers."""
