@@ -111,3 +111,64 @@ STANDARD_LEMMAS: tuple[dict[str, Any], ...] = (
         "show": "E(w(x)*f(x)) <= E(entropy(w(x))) + log(Z)",
     },
 )
+
+_MEAN = {"m": "E(f(x))", "mean_of(S)": "mean(f(x) for x in S)"}
+# The search on samples cites these by name, and puts its own terms for f, n, t, a and b.
+SAMPLE_LEMMAS: tuple[dict[str, Any], ...] = (
+    {
+        "name": "markov-for-a-mean",
+        "title": "A mean of non-negative terms is seldom much larger than their average",
+        "source": "after Markov, 1884; our statement",
+        "let": _MEAN,
+        "given": {"not negative": "f(x) >= 0", "level": "t > 0"},
+        "steps": {
+            "the mean is unbiased": "E(mean_of(S) for S in samples(n)) == m",
+            "nor is the mean": "all(mean_of(S) >= 0 for S in samples(n))",
+            "Markov": "t*P(mean_of(S) >= t for S in samples(n)) <= E(mean_of(S) for S in samples(n))",
+        },
+        "show": "P(mean_of(S) >= t for S in samples(n)) <= m/t",
+    },
+    {
+        "name": "chebyshev",
+        "title": "A sample's mean is seldom many standard errors from the average",
+        "source": "after Chebyshev, 1867; our statement",
+        "let": _MEAN
+        | {
+            "strays": "P(abs(mean_of(S) - m) >= t for S in samples(n))",
+            "spread": "E((mean_of(S) - m)**2 for S in samples(n))",
+        },
+        "given": {"distance": "t > 0"},
+        "steps": {
+            "the variance of a mean": "spread == Var(f(x))/n",
+            "Markov": "t**2*strays <= spread",
+        },
+        "show": "strays <= Var(f(x))/(n*t**2)",
+    },
+    {
+        "name": "chernoff",
+        "title": "An exponential moment of one instance bounds the tail of a sample's mean",
+        "source": "after Chernoff, 1952; our statement",
+        "let": {
+            "reaches": "P(mean(f(x) for x in S) >= u for S in samples(n))",
+            "moment": "E(exp(s*sum(f(x) for x in S)) for S in samples(n))",
+        },
+        "given": {"slope": "s >= 0", "one instance": "E(exp(s*f(x))) <= exp(c)"},
+        "steps": {
+            "the members are independent": "moment <= exp(n*c)",
+            "Markov": "exp(n*s*u)*reaches <= moment",
+        },
+        "show": "reaches <= exp(n*(c - s*u))",
+    },
+    {
+        "name": "hoeffding",
+        "title": "The mean of a bounded function on a sample has the tail of a normal one, at most",
+        "source": "after Hoeffding, 1963; our statement",
+        "let": _MEAN | {"s": "4*t/(b - a)**2"},
+        "given": {"bounded": "a <= f(x) <= b", "range": "a < b", "distance": "t >= 0"},
+        "uses": (
+            {"claim": "hoeffding-lemma"},
+            {"claim": "chernoff", "c": "s*m + s**2*(b - a)**2/8", "u": "m + t"},
+        ),
+        "show": "P(mean_of(S) - m >= t for S in samples(n)) <= exp(-2*n*t**2/(b - a)**2)",
+    },
+)

@@ -168,7 +168,7 @@ def _written(part: object, spell: Callable[[Term], str]) -> Json:
         case Block(moves, closing):
             return {"moves": each(moves), "cases": _written(closing, spell)}
         case Use(name, source, at, classes):
-            placed = {old.name: spell(new) for old, new in classes.items()}
+            placed = {spell(old): spell(new) for old, new in classes.items()}
             keys = {"name": name, "use": str(source), "at": dict(at)}
             return keys | {"classes": placed} if placed else keys
         case MeanValue(name, function, point, start, end, proof):

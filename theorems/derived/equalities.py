@@ -18,7 +18,7 @@ def equal_terms(condition: Term, *old_and_new: Term) -> tuple[Term, ...]:
 def equal_arguments(a: Term, b: Term) -> tuple[Term, ...]:
     """Two values of one function, at the same instances."""
     pairs = zip(a.operands, b.operands, strict=False)
-    return a, b, *chain.from_iterable(p for p in pairs if p[0].sort is not Sort.INSTANCE)
+    return a, b, *chain.from_iterable(p for p in pairs if p[0].sort in (Sort.NUMBER, Sort.CLASS))
 
 
 def equal_classes(a: Term, b: Term) -> tuple[Term, ...]:

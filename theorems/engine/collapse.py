@@ -11,9 +11,8 @@ from itertools import product
 from typing import NamedTuple
 
 from theorems.engine.findings import Collapse
-from theorems.engine.investigation import provers_for
 from theorems.engine.minimal import minimal
-from theorems.engine.prove.prover import Depth
+from theorems.engine.prove.prover import Depth, general_provers
 from theorems.engine.refute.layout import Layout, all_averages
 from theorems.engine.refute.sizes import Sized
 from theorems.engine.refute.target import Sought, Target
@@ -117,7 +116,7 @@ class _Test:
         return any(self.follows(given, *pair) for pair in product(depths, statements))
 
     def follows(self, given: Sequence[Term], depth: Depth, statement: Term) -> bool:
-        provers = provers_for(Conjecture(tuple(given), (), statement), self._solver)
+        provers = general_provers(Conjecture(tuple(given), (), statement), self._solver)
         return any(all(each.prove(goal, depth) for goal in each.open_goals) for each in provers)
 
 

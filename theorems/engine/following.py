@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from theorems.engine.certify.trimming import trimmed_block
 from theorems.engine.findings import Example
 from theorems.engine.prove.prover import Depth, Prover
+from theorems.engine.samples.prover import SampleProver
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.proof import SHOW, Block, Label, Part
 from theorems.kernel.terms import Term
@@ -24,7 +25,7 @@ class Follower:
         self._cases = outline.cases
         self._reaches_conclusion = False  # From the chains alone, with no hypothesis.
 
-    def prove(self, prover: Prover, goal: Label, depth: Depth) -> bool:
+    def prove(self, prover: Prover | SampleProver, goal: Label, depth: Depth) -> bool:
         if not self._results:
             return prover.prove(goal, depth)
         return prover.shows(goal, self._block(prover, goal, depth))
@@ -35,7 +36,7 @@ class Follower:
         cases = self._cases
         return None if not cases or (cases.may_swap and self._reaches_conclusion) else cases.cover
 
-    def _block(self, prover: Prover, goal: Label, depth: Depth) -> Block | None:
+    def _block(self, prover: Prover | SampleProver, goal: Label, depth: Depth) -> Block | None:
         visible = {label for label in prover.known if label.subject not in self._inner}
 
         def from_these(sources: Collection[Label], how_deep: Depth = depth) -> Block | None:

@@ -20,11 +20,11 @@ from theorems.engine.refute.sizes import has_many_classes
 from theorems.engine.refute.slicing import Slice
 from theorems.engine.refute.target import Sought
 from theorems.engine.rewriting import is_bend
+from theorems.engine.samples.prover import SampleProver, provers_for
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.check import Theorem
-from theorems.kernel.names import free_counts, has_classes, has_samples, names_in
+from theorems.kernel.names import free_counts, has_samples, names_in
 from theorems.kernel.proof import CONTRADICTION, SHOW, Conjecture, Label, Part
-from theorems.kernel.terms import TooLarge
 from theorems.language.chains import NO_OUTLINE, Outline
 
 FOR_A_PART = Effort(limits.ATOMS_AT_FIRST, steps=limits.STEPS_FOR_A_PART, persist=True)
@@ -35,16 +35,6 @@ def search_for(conjecture: Conjecture, solver: Solver, seed: int) -> Search:
         return SampleSearch(conjecture, solver, seed)
     make = FormulaSearch if speaks_of_reals(*conjecture.terms) else tabular_search
     return make(conjecture, solver, seed)
-
-
-def provers_for(
-    conjecture: Conjecture, solver: Solver, *, vacuous: bool = False, lemmas: Lemmas = NO_LEMMAS
-) -> Iterator[Prover]:
-    """The prover for every count, and then one that writes the classes out, if all are fixed."""
-    yield Prover(conjecture, solver, vacuous=vacuous, lemmas=lemmas)
-    if has_classes(conjecture.terms) and not free_counts(conjecture.terms):
-        with suppress(TooLarge):
-            yield Prover(conjecture, solver, vacuous=vacuous, written_out=True, lemmas=lemmas)
 
 
 class Investigation:
@@ -76,7 +66,7 @@ class Investigation:
         self._proved_for: list[Mapping[str, int]] = []
 
     @property
-    def _prover(self) -> Prover:
+    def _prover(self) -> Prover | SampleProver:
         """The prover that has got furthest."""
         return min(self._provers, key=lambda prover: len(prover.open_goals))
 
@@ -113,14 +103,14 @@ class Investigation:
                 self._prove_in_order(prover, depth)
                 self.theorem = prover.theorem()
 
-    def _provers_at(self, depth: Depth) -> Iterator[Prover]:
+    def _provers_at(self, depth: Depth) -> Iterator[Prover | SampleProver]:
         """Classes are written out only once the other proof has failed, and many only at last."""
         yield self._provers[0]
         if not self.theorem and (depth == max(Depth) or not has_many_classes(self._conjecture)):
             self._provers += self._further_provers
             yield from self._provers[1:]
 
-    def _prove_in_order(self, prover: Prover, depth: Depth) -> None:
+    def _prove_in_order(self, prover: Prover | SampleProver, depth: Depth) -> None:
         """Prove the open goals. Once one is stuck or false, only definedness is pursued."""
         is_stuck = bool(self.step_witness or (self.witness and depth > Depth.FIRST_LOOK))
         has_new_guard = False

@@ -171,22 +171,27 @@ MOST_ENTRIES = 10**6  # Entries of one array of an example.
 MOST_NAMED_CLASSES = 8  # Classes that keep their own entries in a symmetric example.
 
 # Witnesses with samples. Extents are tried by the sum of the ranks of their sizes.
-SAMPLE_SIZES = (1, 2, 3, 4, 6, 8, 5, 12, 10, 7, 24, 100)  # By rank, among those that are allowed.
-RANKS_OF_ATOMS = ((0, 2), (2, 3), (3, 1), (5, 4), (9, 5))  # Each rank, with its atoms.
+SAMPLE_SIZES = (1, 2, 3, 4, 100, 6, 8, 12, 5, 24, 10, 7)  # By rank, among those that are allowed.
+RANKS_OF_ATOMS = ((0, 2), (2, 1), (2, 3), (5, 4), (9, 5))  # Each rank, with its atoms.
 CLASSES_BESIDE_SAMPLES = 5  # Sizes that are tried for each other count.
 RANK_OF_A_CLASS = 2  # By which each of those comes after the last.
 RANK_OF_A_HINT = 3  # Of a size that a number in the claim suggests.
 LARGEST_SAMPLE = 10**4  # That such a number may suggest.
+LARGE_SAMPLES = (1000, 10**6)  # They come last, and mostly serve as examples.
 MOST_EXTENTS = 300  # That are ranked.
 SIZES_ONE_BY_ONE = 12  # The least sizes, all of which are tried below that of a witness.
 FEW_SAMPLES = 9  # With more, only learners that are blind to a sample's order are sought.
 MOST_STEPS_OF_A_JUDGEMENT = 1_000_000  # Of the kernel, as it goes through every sample.
 MOST_NODES_GROUNDED = 30_000  # Of a claim with its samples written out.
 FEW_NODES_GROUNDED = 150  # Distinct ones, up to which the solver gets its full effort.
+MOST_NODES_CLIMBED = 150_000  # Distinct ones, times the steps in floating point.
 NODES_OF_AN_EXTENT = 100  # What trying one costs, beside its distinct nodes.
-NODES_AT_FIRST = 250  # The budget of a search that does not persist.
-NODES_PER_ATOM = 2000  # That of one that does, for each atom of its effort, squared.
-NODES_OF_A_DESCENT = 4000  # That of a look at the extents below a witness's.
+NODES_FOR_AN_EXAMPLE = 500  # The budget of that search, for each atom of its effort.
+NODES_AT_FIRST = (250, 700)  # That for a witness, before the first look for a proof and after it.
+NODES_PER_ATOM = 2000  # That of a search that persists, for each atom of its effort, squared.
+NODES_OF_A_DESCENT = 1500  # That of a look at smaller samples with more atoms or classes.
+NODES_FOR_CASES = 5000  # That for the extents on which exact cases are sought.
+STEPS_OF_A_CASE = 20_000  # The most that the kernel takes to judge one of those.
 STEPS_BESIDE_SAMPLES = (15, 60)  # In floating point: at first, and when the search persists.
 
 # Witnesses with unknown functions.
@@ -242,3 +247,14 @@ COUNTED_ONE_BY_ONE = 12  # Counts below this are known to be whole.
 MOST_ALTERNATIVES = 6  # Parts of a condition that are joined by or.
 GUESSES_AT_A_MAXIMUM = 3  # Exact values that are tried for a worst case.
 MOST_TRIALS = 200  # Values of the constants at which a guess is tested.
+
+# Proofs about samples.
+MOST_GROUND_INSTANCES = 36  # Ways to place one fact on a goal's classes, instances and samples.
+ROUNDS_OF_INSTANCES = 2  # Rounds of opening the quantifiers that the last round has brought.
+MOST_GROUND_QUANTIFIERS = 8  # Quantifiers and extremes that are opened for one question.
+ROUNDS_OF_RELEVANCE = 3  # Rounds in which facts join the hypotheses of a lemma.
+MOST_CORNERS_OF_A_TERM = 64  # Corners at which a term's range, or its slope in another, is guessed.
+MOST_MONOMIALS_OF_MEMBERS = 60  # Of an integrand whose average over samples is worked out.
+LARGEST_WRITTEN_SAMPLE = 5  # A fixed size up to which a sample's members are taken one by one.
+MOST_UNIONS = 4  # Union bounds inside one another.
+MOST_TAIL_BOUNDS = 6  # Bounds on one probability that are held against the goal.

@@ -10,6 +10,7 @@ from theorems.kernel.terms import (
     ZERO,
     Apply,
     Binder,
+    Draw,
     Number,
     Sort,
     Term,
@@ -33,8 +34,9 @@ def is_opaque(term: Term) -> bool:
     if isinstance(term, Apply):
         is_truth_value = term.op == "ind" and unfold(term) is term
         return term.op in ("exp", "log") or root_order(term) > 1 or is_truth_value
-    is_a_statement = term.sort is Sort.CONDITION and not term.count
-    return isinstance(term, Variable | Unknown | Binder) and not is_a_statement
+    if isinstance(term, Binder):
+        return term.sort is not Sort.CONDITION or term.ranges_over is Sort.CLASS
+    return isinstance(term, Variable | Unknown | Draw) and term.sort is not Sort.CONDITION
 
 
 def fully_unfold(term: Term) -> Term:

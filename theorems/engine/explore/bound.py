@@ -11,9 +11,9 @@ from theorems.engine.explore.mixtures import best_mixture
 from theorems.engine.explore.objective import Objective, numbers_compared_with
 from theorems.engine.explore.sense import making_sense
 from theorems.engine.findings import Example, Finding, WorstCase
-from theorems.engine.investigation import provers_for, search_for
+from theorems.engine.investigation import search_for
 from theorems.engine.polarity import speaks_of_reals
-from theorems.engine.prove.prover import Depth, Prover
+from theorems.engine.prove.prover import Depth, Prover, general_provers
 from theorems.engine.refute.by_hypothesis import RandomSearch
 from theorems.engine.refute.by_solver import Atoms, AtomSearch, pinned_values
 from theorems.engine.refute.layout import Layout, Point
@@ -155,7 +155,7 @@ class _Bracket:
 
     def _prove(self, level: Fraction, depth: Depth, steps: tuple[Term, ...] = ()) -> Prover:
         claim = replace(self._objective.stays_below(level), steps=steps)
-        for prover in provers_for(claim, self._solver):
+        for prover in general_provers(claim, self._solver):
             for goal in prover.open_goals:
                 prover.prove(goal, depth)
             if prover.theorem():

@@ -17,7 +17,14 @@ from theorems.engine.prove.facts import moves_in
 from theorems.engine.prove.intervals import ends_of
 from theorems.kernel.arithmetic import plus
 from theorems.kernel.assumptions import Assumptions
-from theorems.kernel.binding import average_over, body_at, closed, free_variables, opened
+from theorems.kernel.binding import (
+    average_over,
+    body_at,
+    closed,
+    free_variables,
+    is_free_in,
+    opened,
+)
 from theorems.kernel.existence import BOUNDED, NO_LARGER, within
 from theorems.kernel.names import names_in
 from theorems.kernel.proof import (
@@ -111,7 +118,7 @@ class Existence:
         yield "exists", (condition,)
         bounded = [
             average_over(names, each)
-            for part in dict.fromkeys(_factors(body, names))
+            for part in dict.fromkeys(factors_in(body, drawn))
             if (bound := self._bound(part, drawn))
             for each in (part, bound)
         ]
@@ -155,18 +162,22 @@ def _is_a_power_of(term: Term, base: Term) -> bool:
     return False
 
 
-def _factors(term: Term, drawn: Sequence[str]) -> Iterator[Term]:
+def factors_in(term: Term, drawn: Sequence[Variable]) -> Iterator[Term]:
     """What an integrand is a polynomial in, apart from what is plainly bounded."""
-    if term.sort is not Sort.NUMBER or {*drawn}.isdisjoint(term.instances) or term.op in BOUNDED:
+
+    def varies(part: Term) -> bool:
+        return any(is_free_in(each, part) for each in drawn)
+
+    if term.sort is not Sort.NUMBER or not varies(term) or term.op in BOUNDED:
         return
     match term:
         case Apply(op, operands) if op in NO_LARGER or op == "*":
             for operand in operands:
-                yield from _factors(operand, drawn)
+                yield from factors_in(operand, drawn)
         case Apply("**", (base, Number(n))) if n.denominator == 1 and n >= 0:
-            yield from _factors(base, drawn)
-        case Apply("/", (above, below)) if {*drawn}.isdisjoint(below.instances):
-            yield from _factors(above, drawn)
+            yield from factors_in(base, drawn)
+        case Apply("/", (above, below)) if not varies(below):
+            yield from factors_in(above, drawn)
         case _:
             yield term
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice, permutations
+from typing import TYPE_CHECKING, Any
 
 from theorems.engine import limits
 from theorems.engine.prove.facts import Known
@@ -19,7 +20,10 @@ from theorems.kernel.rejection import Rejected
 from theorems.kernel.substitution import Replacement, instantiated
 from theorems.kernel.terms import Binder, Number, Sort, Term, Unknown, Variable
 from theorems.language.shapes import has_formula
-from theorems.standard_lemmas import STANDARD_LEMMAS
+from theorems.standard_lemmas import SAMPLE_LEMMAS, STANDARD_LEMMAS
+
+if TYPE_CHECKING:
+    from theorems.language.claim import PlainClaim
 
 Bindings = Mapping[Term, Term]  # For each constant, and each function at the opened variables.
 
@@ -42,7 +46,8 @@ class Library:
 
     def instances(self, totals: Sequence[Term], known: Known) -> Iterator[tuple[Label, Term]]:
         """What each lemma says of some of the totals, under a label by which to use it."""
-        for name, lemma in _lemmas():
+        for name, claim in _general_lemmas().items():
+            lemma = claim.conjecture
             matched = (
                 _closest(_totals(lemma.show), totals) if lemma.show != self._claim.show else ()
             )
@@ -57,10 +62,26 @@ class Library:
 
 
 @cache
-def _lemmas() -> tuple[tuple[str, Conjecture], ...]:
+def _general_lemmas() -> dict[str, "PlainClaim"]:
+    return _read(STANDARD_LEMMAS, {})
+
+
+@cache
+def standard_lemmas() -> dict[str, Conjecture]:
+    """With those about samples, each after those that its proof may cite."""
+    return {name: each.conjecture for name, each in _read(SAMPLE_LEMMAS, _general_lemmas()).items()}
+
+
+def _read(
+    lemmas: Sequence[Mapping[str, Any]], earlier: Mapping[str, "PlainClaim"]
+) -> dict[str, "PlainClaim"]:
     from theorems.language.claim import PlainClaim  # The reader is slow to load.
 
-    return tuple((each["name"], PlainClaim(**each).conjecture) for each in STANDARD_LEMMAS)
+    read = dict(earlier)
+    for each in lemmas:
+        uses = [use | {"claim": read[use["claim"]]} for use in each.get("uses", ())]
+        read[each["name"]] = PlainClaim(**{**each, "uses": uses})
+    return read
 
 
 def _totals(term: Term) -> list[Term]:

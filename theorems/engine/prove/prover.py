@@ -1,6 +1,6 @@
 """Proves the goals of one conjecture, for all distributions."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
 from fractions import Fraction
@@ -26,7 +26,7 @@ from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.check import Checker, Theorem
 from theorems.kernel.existence import exists
 from theorems.kernel.logic import negation
-from theorems.kernel.names import names_in, symbols, unknowns
+from theorems.kernel.names import free_counts, has_classes, names_in, symbols, unknowns
 from theorems.kernel.proof import (
     SUPPOSITION,
     Block,
@@ -40,7 +40,7 @@ from theorems.kernel.proof import (
     WithProof,
 )
 from theorems.kernel.rejection import Rejected, require
-from theorems.kernel.terms import Average, Term
+from theorems.kernel.terms import Average, Term, TooLarge
 
 Lemmas = Mapping[int, Theorem]  # By the number of their citation, from 1.
 NO_LEMMAS: Lemmas = MappingProxyType({})
@@ -250,6 +250,16 @@ class Prover:
         if is_restated:
             self._discharger = Discharger(self._names)
         self._trees.clear()
+
+
+def general_provers(
+    conjecture: Conjecture, solver: Solver, *, vacuous: bool = False, lemmas: Lemmas = NO_LEMMAS
+) -> Iterator[Prover]:
+    """The prover for every count, and then one that writes the classes out, if all are fixed."""
+    yield Prover(conjecture, solver, vacuous=vacuous, lemmas=lemmas)
+    if has_classes(conjecture.terms) and not free_counts(conjecture.terms):
+        with suppress(TooLarge):
+            yield Prover(conjecture, solver, vacuous=vacuous, written_out=True, lemmas=lemmas)
 
 
 def _standard(lemma: Conjecture, solver: Solver, rules: Sequence[Rule]) -> Theorem | None:

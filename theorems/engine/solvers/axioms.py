@@ -76,7 +76,7 @@ def solve_with_axioms(
 def congruences(formulas: Sequence[Term], model: Model) -> list[Chosen]:
     """Ackermann's axioms, that equal arguments give equal values, if the model breaks one."""
     values = [part for part in basic_parts(formulas) if has_formula(part)]
-    alike = ((a, b) for a, b in combinations(values, 2) if (a.name, a.at) == (b.name, b.at))
+    alike = ((a, b) for a, b in combinations(values, 2) if _place(a) == _place(b))
     pairs = list(islice(alike, limits.MOST_CONGRUENCES))
 
     def at(value: Unknown) -> list[Fraction | None]:
@@ -85,6 +85,11 @@ def congruences(formulas: Sequence[Term], model: Model) -> list[Chosen]:
     if any(model.approximate(a) != model.approximate(b) and at(a) == at(b) for a, b in pairs):
         return [Chosen("congruence", tuple(equal_arguments(*pair))) for pair in pairs]
     return []
+
+
+def _place(value: Unknown) -> list[object]:
+    """What two values must have in common, as instances and samples are never compared."""
+    return [value.name, *(each for each in value.places if each not in value.subscripts)]
 
 
 class _Choices:

@@ -14,9 +14,9 @@ from theorems.engine.explore.questions.pieces import Piece
 from theorems.engine.explore.questions.regions import Regions, Stuck, holds_at
 from theorems.engine.explore.sense import making_sense
 from theorems.engine.findings import Finding
-from theorems.engine.investigation import Investigation, provers_for
+from theorems.engine.investigation import Investigation
 from theorems.engine.minimal import minimal
-from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas
+from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas, general_provers
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import with_values
 from theorems.kernel.conditions import implying
@@ -79,7 +79,7 @@ class Proofs:
 
     def follows(self, conjecture: Conjecture, depth: Depth) -> bool:
         lemmas = self._lemmas if conjecture.uses else NO_LEMMAS
-        for prover in provers_for(conjecture, self._solver, lemmas=lemmas):
+        for prover in general_provers(conjecture, self._solver, lemmas=lemmas):
             for each in (each for each in Depth if each <= depth):
                 if all(prover.prove(goal, each) for goal in prover.open_goals):
                     return prover.theorem() is not None

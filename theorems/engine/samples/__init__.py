@@ -1,0 +1,1 @@
+"""Proofs about samples, draws and products, by abstraction to the general prover's language."""

@@ -1,0 +1,225 @@
+"""Shows that averages exist, over instances and over samples. Nothing is assumed for that."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+
+from theorems.engine import limits
+from theorems.engine.prove.existence import LARGE, factors_in
+from theorems.engine.prove.prover import Depth
+from theorems.engine.samples.algebra import linear, range_of
+from theorems.engine.samples.clauses import guards_of, instance_for, matched
+from theorems.engine.samples.context import Context
+from theorems.engine.samples.ground import by_arithmetic
+from theorems.engine.samples.lemmas import View, by_lemma
+from theorems.engine.samples.moments import as_products
+from theorems.engine.samples.monomials import monomials, polynomial
+from theorems.engine.samples.shown import Shown
+from theorems.kernel.arithmetic import plus
+from theorems.kernel.binding import average_at, body_at, is_free_in, over, with_values
+from theorems.kernel.check import any_axiom
+from theorems.kernel.existence import exists
+from theorems.kernel.rejection import Rejected
+from theorems.kernel.sample_rules import members_of
+from theorems.kernel.terms import ONE, TRUE, Apply, Binder, Member, Sort, Term, Variable
+
+
+class Existence:
+    """``assumed`` has the clauses of what the claim assumes to exist."""
+
+    def __init__(self, context: Context, assumed: Sequence[Shown]) -> None:
+        self._context, self._book, self._assumed = context, context.book, assumed
+        self._shown: dict[Term, Shown | None] = {}
+        self._bounded = cache(self._bounded_anew)
+        self.lacking: dict[Term, None] = {}
+
+    def __call__(self, statement: Term) -> Shown | None:
+        if statement not in self._shown:
+            self._shown[statement] = None  # It cannot rest on itself.
+            self._shown[statement] = next(filter(None, self._ways(statement)), None)
+        return self._shown[statement]
+
+    def _ways(self, statement: Term) -> Iterator[Shown | None]:
+        book = self._book
+        match statement:
+            case Apply("and", parts):
+                shown = [each for part in parts if (each := self(part))]
+                yield book.by_logic(statement, shown) if len(shown) == len(parts) else None
+            case Binder("all", over_what) if over_what is not Sort.NUMBER:
+                variables, body = book.opened(statement)
+                yield (inside := self(body)) and book.closing(statement, variables, inside)
+            case Binder("exists"):
+                yield from self._of_one(statement)
+                self.lacking[statement] = None
+            case Apply("implies", (_, then)) if _is_about_existence(then):
+                yield instance_for(statement, self._assumed)
+                yield (inside := self(then)) and book.by_logic(statement, [inside])
+            case _:
+                yield self._bounded(statement)
+
+    def _bounded_anew(self, statement: Term) -> Shown | None:
+        """For any other premise of a rule."""
+        if shown := by_arithmetic(self._context, statement):
+            return shown
+        has_totals = any(part.binds for part in statement.parts)
+        view = View("a bound on an integrand")
+        return (
+            by_lemma(self._context, statement, view, depth=Depth.FIRST_LOOK) if has_totals else None
+        )
+
+    def _of_one(self, condition: Binder) -> Iterator[Shown | None]:
+        yield instance_for(condition, self._assumed)
+        yield self._by_axiom(condition, "exists", condition)
+        drawn, body = self._book.opened(condition)
+        average = average_at(drawn, body)
+        if condition.ranges_over is Sort.SAMPLE:
+            for axiom in ("sample sum", "independent", "members"):
+                yield self._by_axiom(condition, axiom, average)
+            yield self._by_equal_positions(condition, drawn[0], body)
+            for other, facts in self._equal_forms(drawn[0], body):
+                yield self._like(condition, drawn[0], other, facts)
+        parts = dict.fromkeys(factors_in(body, drawn))
+        bounds = {part: bound for part in parts if (bound := self._bound(part, drawn))}
+        if bounds:
+            pairs = (average_at(drawn, each) for pair in bounds.items() for each in pair)
+            yield self._by_axiom(condition, "exists", condition, *pairs)
+        yield from self._by_guard(condition)
+        if condition.ranges_over is Sort.INSTANCE and len(drawn) == 1:
+            yield from self._by_a_sample_sum(condition, drawn[0], body)
+        others = [each for each in self._integrands(drawn) if each != body and each.op != "ind"]
+        for start in range(0, min(len(others), limits.MOST_DOMINATING**2), limits.MOST_DOMINATING):
+            sizes = (Apply("abs", e) for e in others[start : start + limits.MOST_DOMINATING])
+            yield self.dominated(condition, average_at(drawn, LARGE * plus([ONE, *sizes])))
+
+    def dominated(self, condition: Term, bound: Term) -> Shown | None:
+        return self._by_axiom(condition, "dominated", condition, bound)
+
+    def _by_axiom(self, condition: Term, name: str, *of: Term) -> Shown | None:
+        """One whose premises can be shown. Where it has a choice of them, it is not the goal."""
+        with suppress(Rejected):
+            premise = any_axiom(name, of).operands[0]
+            if premise.op == "or":
+                (premise,) = (each for each in premise.operands if each != condition)
+            if shown := self(premise):
+                return self._book.by_axiom(name, of, condition, shown)
+        return None
+
+    def _by_guard(self, condition: Binder) -> Iterator[Shown | None]:
+        """The claim assumes it under a condition that the hypotheses imply."""
+        for each in self._assumed:
+            guards, then = guards_of(each.body)
+            if guards and (values := matched(then, condition, each.variables)) is not None:
+                placed = each.at(values)
+                holds = self._bounded(placed.body.operands[0])
+                yield holds and self._book.by_logic(condition, [placed, holds])
+
+    def _equal_forms(self, sample: Variable, body: Term) -> Iterator[tuple[Term, list[Shown]]]:
+        """A product of sums is a sum of products of a few members. ``exp`` makes a sum a product."""
+        terms = monomials(self._book, body, sample) if body.op in ("*", "**") else []
+        if any(len(each.factors) > 1 for each in terms):
+            expanded = polynomial(terms, lambda each: each)
+            with suppress(Rejected):
+                yield expanded, [self._book.axiom("rearrange", body, expanded)]
+        if body.op == "exp":
+            yield from (each[1:] for each in as_products(self._context, sample, body))
+
+    def _like(
+        self, condition: Term, sample: Variable, other: Term, facts: Sequence[Shown]
+    ) -> Shown | None:
+        """The ``facts`` show that its integrand equals another."""
+        of = condition, over("E", sample, Apply("abs", other))
+        its_own, is_within = any_axiom("dominated", of).operands[0].operands
+        assert isinstance(is_within, Binder)
+        if not (shown := self(its_own)):
+            return None
+        inside = by_arithmetic(self._context, body_at(is_within, sample), *facts)
+        bounded = inside and self._book.closing(is_within, [sample], inside)
+        return bounded and self._book.by_axiom("dominated", of, condition, shown, bounded)
+
+    def _by_equal_positions(self, condition: Term, sample: Variable, body: Term) -> Shown | None:
+        """For two members, which may be one."""
+        members = members_of(sample, body)
+        if len(members) != 2 or not isinstance(second := members[1].index, Variable):
+            return None
+        first, average = members[0].index, over("E", sample, body)
+        same = exists(over("E", sample, with_values(body, {second: first})))
+        with suppress(Rejected):
+            *_, joint = any_axiom("members", [average]).operands[0].operands
+            if (of_one := self(same)) and (of_two := self(joint)):
+                moves = (
+                    self._book.axiom("members", average),
+                    self._book.axiom("congruence", condition, same, second, first),
+                )
+                return by_arithmetic(
+                    self._context.with_facts(()), condition, of_one, of_two, *moves
+                )
+        return None
+
+    def _by_a_sample_sum(self, condition: Term, at: Variable, body: Term) -> Iterator[Shown | None]:
+        """The claim assumes the average of a multiple of the body's sum over a sample."""
+        for each in self._assumed:
+            if not (isinstance(whole := each.body, Binder) and whole.ranges_over is Sort.SAMPLE):
+                continue
+            (sample,), integrand = self._book.opened(whole, [body])
+            parts = linear(integrand, lambda part, sample=sample: is_free_in(sample, part))  # type: ignore[misc]
+            if len(parts.coefficients) != 1:
+                continue
+            ((total, factor),) = parts.coefficients.items()
+            if not (
+                isinstance(total, Binder)
+                and total.reduction == "sum"
+                and total.count == whole.count
+            ):
+                continue
+            position = self._book.variable(Variable("", Sort.CLASS, whole.count), [body, total])
+            own = over("sum", position, with_values(body, {at: Member(sample, position)}))
+            if (values := matched(total, own, each.variables)) is None:
+                continue
+            size = (Apply("abs", integrand) + Apply("abs", parts.rest)) / Apply("abs", factor)
+            bound = over("E", sample, with_values(size, dict[Term, Term](values)))
+            average = over("E", sample, own)
+            if shown := self.dominated(exists(average), bound):
+                yield self._book.by_axiom("sample sum", [average], condition, shown)
+
+    def _bound(self, part: Term, drawn: Sequence[Variable]) -> Term | None:
+        """One for its size. That of a sum or an average is guessed from its terms."""
+        at, inner, scale = drawn[0], part, list[Term]()
+        with suppress(Rejected):
+            inner, scale = self._one_term(part)
+        own = [each for each in inner.instances if each not in part.instances]
+        places = [Variable(name, Sort.INSTANCE) for name in own] or drawn
+        for at in places[1:]:
+            inner = with_values(inner, {at: places[0]})
+        ends = range_of(self._context, inner, places[0])
+        if not ends or any(is_free_in(each, end) for each in drawn for end in ends):
+            return None
+        bound = plus([ONE, *(Apply("abs", each) for each in ends)])
+        for each in scale:
+            bound = each * bound
+        return (
+            None if any(e.classes for e in [bound] if set(e.classes) - set(part.classes)) else bound
+        )
+
+    def _one_term(self, part: Term) -> tuple[Term, list[Term]]:
+        """The term inside any totals, with one instance for every member, and the sums' counts."""
+        scale = []
+        while isinstance(part, Binder) and part.sort is Sort.NUMBER and part.reduction != "prod":
+            scale += [part.count] if part.reduction == "sum" and part.count else []
+            _, part = self._book.opened(part)
+        members = [each for each in part.parts if isinstance(each, Member) and not each.reach]
+        if members:
+            at = self._book.variable(members[0], [part])
+            part = with_values(part, dict.fromkeys(members, at))
+        return part, scale
+
+    def _integrands(self, drawn: Sequence[Variable]) -> Iterator[Term]:
+        """Those whose averages are assumed outright."""
+        for each in self._assumed:
+            whole = each.body
+            if isinstance(whole, Binder) and whole.binds == len(drawn) and not each.variables:
+                if (whole.ranges_over, whole.count) == (drawn[0].sort, drawn[0].count):
+                    yield body_at(whole, *drawn)
+
+
+def _is_about_existence(statement: Term) -> bool:
+    return statement == TRUE or any(part.op == "exists over" for part in statement.parts)

@@ -1,0 +1,241 @@
+"""Takes a goal apart, and says which method is tried on each piece."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from theorems.engine import limits
+from theorems.engine.samples.algebra import linear, plain
+from theorems.engine.samples.context import Context
+from theorems.engine.samples.events import slacks
+from theorems.engine.samples.ground import atoms_in, by_arithmetic, instances_at, outer_parts
+from theorems.engine.samples.lemmas import View, averaged, by_lemma
+from theorems.engine.samples.moments import value_of
+from theorems.engine.samples.products import bounds_on_product, value_of_product
+from theorems.engine.samples.rewriting import back_from, opened_parts, rewritten, without_draws
+from theorems.engine.samples.shown import Shown
+from theorems.engine.samples.tails import Tail, complement, is_a_chance
+from theorems.kernel.binding import body_at, is_free_in, over, with_values
+from theorems.kernel.names import has_samples
+from theorems.kernel.proof import Choose
+from theorems.kernel.terms import ONE, Apply, Binder, Member, Number, Sort, Term
+from theorems.language.shapes import is_over_samples, needs_sample_rules
+
+
+def show(context: Context, goal: Term) -> Shown | None:
+    """Its free variables must be the book's."""
+    book = context.book
+    match goal:
+        case Apply("and", parts):
+            shown: list[Shown] = []
+            for part in parts:
+                if not (each := show(context, part)):
+                    return None
+                shown.append(each)
+            return book.by_logic(goal, shown)
+        case Apply("implies", (condition, then)) if needs_sample_rules([goal]):
+            return context.implication(condition, then, show)
+        case Binder("all", over_what) if over_what is not Sort.NUMBER and needs_sample_rules(
+            [goal]
+        ):
+            variables, body = book.opened(goal, context.assumed)
+            return (inside := show(context, body)) and book.closing(goal, variables, inside)
+    if not _sample_averages(context, [goal]):
+        return _without_sample_averages(context, goal) or _by_values(context, goal)
+    return _with_choices(context, goal)
+
+
+def _sample_averages(context: Context, terms: Sequence[Term]) -> list[Binder]:
+    parts = opened_parts(context, terms)
+    return [each for each in parts if is_over_samples(each) and each.reduction == "E"]
+
+
+def _without_sample_averages(context: Context, goal: Term, *facts: Shown) -> Shown | None:
+    """Any that it has are taken for numbers, of which only the ``facts`` and the context speak."""
+    has_totals = any(part.binds for part in goal.parts)
+    if shown := by_arithmetic(context, goal, *facts, with_totals=True, at_a_glance=has_totals):
+        return shown
+    products = [e for e in outer_parts([goal]) if isinstance(e, Binder) and e.reduction == "prod"]
+    values = list(filter(None, (value_of_product(context, each) for each in products)))
+    equations = [*values, *without_draws(context, rewritten(goal, values))]
+    plainer = rewritten(goal, equations)
+    left = [each for each in products if each in plainer.parts]
+    more = [fact for each in left for fact in bounds_on_product(context, each, [plainer])]
+    shown = by_arithmetic(context, plainer, *facts, *more, with_totals=True) if products else None
+    bodies = [each.body for each in (*facts, *context.facts)]
+    more += without_draws(context, *bodies)
+    for view in _views(plainer) if not shown else ():
+        if shown := by_lemma(context, plainer, view, *facts, *more):
+            break
+    if shown:
+        return back_from(context, goal, equations, shown)
+    return by_arithmetic(context, goal, *facts, with_totals=True) if has_totals else None
+
+
+def _views(goal: Term, size: Term | None = None) -> list[View]:
+    """With its free classes hidden it may have none, which is quicker. Sums need them to show."""
+    purpose = (
+        "over the samples" if size else "on every sample" if has_samples([goal]) else "in general"
+    )
+    has_free_classes = any(each.sort is Sort.CLASS for each in goal.classes)
+    return [View(purpose, size, fixes) for fixes in (True, False)[: 1 + has_free_classes]]
+
+
+def _with_choices(context: Context, goal: Term) -> Shown | None:
+    """A class at which an extreme within an event is attained, or that a fact says to exist."""
+    book = context.book
+    averages = _sample_averages(context, [goal])
+    inside = (p for each in averages for p in each.parts if not p.reach and not has_samples([p]))
+    for extreme in (p for p in inside if isinstance(p, Binder) and p.reduction in ("max", "min")):
+        if all(each in goal.classes for each in extreme.classes):
+            k = book.variable(extreme, [goal, *context.assumed], pool="attained")
+            attained = Apply("==", extreme, body_at(extreme, k))
+            inner, equation = context.supposing(attained), [book.assuming(attained)]
+            shown = _with_choices(inner, rewritten(goal, equation))
+            shown = shown and back_from(inner, goal, equation, shown)
+            return shown and _chosen(context, goal, Choose(book.move("chosen"), extreme, k), shown)
+    for fact in context.facts:
+        if (
+            isinstance(some := fact.body, Binder)
+            and some.reduction == "any"
+            and some.ranges_over is Sort.CLASS
+            and not fact.variables
+        ):
+            if any(some.count == each.count for average in averages for each in average.parts):
+                k = book.variable(some, [goal, *context.assumed], pool="attained")
+                others = context.with_facts([each for each in context.facts if each is not fact])
+                if not _is_a_mark(context, some):
+                    shown = _with_choices(others.supposing(body_at(some, k)), goal)
+                    return shown and _chosen(
+                        context, goal, Choose(book.move("chosen"), some, k), shown, fact
+                    )
+    return next(filter(None, _ways(context, goal)), None)
+
+
+def _is_a_mark(context: Context, some: Binder) -> bool:
+    """Whether a class of which it speaks is at hand already."""
+    rigid = (each for each in context.rigid if each.count == some.count and each.sort is Sort.CLASS)
+    return any(body_at(some, each) in context.assumed for each in rigid)
+
+
+def _chosen(context: Context, goal: Term, choice: Choose, shown: Shown, *facts: Shown) -> Shown:
+    assumed = [
+        e for e in (*shown.assumed, *(a for f in facts for a in f.assumed)) if e in context.assumed
+    ]
+    return context.book.by_logic(goal, [shown, *facts], choice, assumed=assumed)
+
+
+def _ways(context: Context, goal: Term) -> Iterator[Shown | None]:
+    stated = atoms_in(each.body for each in context.facts)
+    is_stated = atoms_in([goal]) & set(_sample_averages(context, [goal])) <= stated
+    yield by_arithmetic(context, goal, with_totals=True, at_a_glance=not is_stated)
+    yield _by_values(context, goal)
+    # A chance that is compared with other averages over samples is seldom a matter of tails.
+    is_a_tail = all(map(is_a_chance, _sample_averages(context, [goal])))
+    ways = [_by_tail_bounds(context, goal), _over_samples(context, goal)]
+    yield from chain(*(ways if is_a_tail else reversed(ways)))
+
+
+def _values(context: Context, terms: Sequence[Term]) -> list[Shown]:
+    return list(filter(None, (value_of(context, e) for e in _sample_averages(context, terms))))
+
+
+def _by_values(context: Context, goal: Term) -> Shown | None:
+    """With each average over samples worked out, from the outside in."""
+    equations = _values(context, [goal])
+    plainer = rewritten(goal, equations)
+    before, left = (_sample_averages(context, [each]) for each in (goal, plainer))
+    if set(left) - set(before):
+        shown = _with_choices(context, plainer)
+    else:
+        facts = [each for each in equations if each.body.operands[0] not in goal.parts]
+        if not before:
+            facts += _values(context, [each.body for each in context.facts])
+        elif len(equations) < len(before):
+            shown = (
+                by_arithmetic(context, goal, *equations, with_totals=True, at_a_glance=True)
+                if equations
+                else None
+            )
+            return shown
+        shown = _without_sample_averages(context, plainer, *facts) if equations or facts else None
+    return shown and back_from(context, goal, equations, shown)
+
+
+def _by_tail_bounds(context: Context, goal: Term) -> Iterator[Shown | None]:
+    terms = [goal, *(each.body for each in context.facts)]
+    expects_exp = any(part.op in ("exp", "log") for term in terms for part in term.parts)
+    for slack in slacks(goal)[:1] if goal.op != "==" else ():
+        parts = linear(slack, lambda part: any(map(is_a_chance, outer_parts([part]))))
+        for average, sign in parts.coefficients.items():
+            if not (is_a_chance(average) and isinstance(average, Binder)):
+                continue
+            (sample,), body = context.book.opened(average, [goal, *context.assumed])
+            (event,), facts = body.operands, []
+            if isinstance(sign := plain(sign), Number) and sign.value > 0:
+                facts = list(filter(None, [complement(context, event, sample)]))
+                event = Apply("not", event)
+            bounds = Tail(context, event, sample).bounds(expects_exp)
+            for bound in islice(bounds, limits.MOST_TAIL_BOUNDS):
+                yield _from_a_bound(context, goal, average, bound, facts)
+
+
+def _from_a_bound(
+    context: Context, goal: Term, average: Term, bound: Shown, complement: Sequence[Shown]
+) -> Shown | None:
+    """The goal holds with the bound in the place of the chance."""
+    most = bound.body.operands[1]
+    left = with_values(goal, {average: ONE - most if complement else most})
+    shown = _without_sample_averages(context, left)
+    return shown and by_arithmetic(context, goal, shown, bound, *complement)
+
+
+def _over_samples(context: Context, goal: Term) -> Iterator[Shown | None]:
+    """The goal holds sample by sample, or else follows as if each sample were an instance."""
+    averages = _sample_averages(context, [goal])
+    first = averages[0]
+    (sample,), _ = context.book.opened(first, [goal, *context.assumed])
+
+    def is_such(term: Term) -> bool:
+        return term in averages and term.count == first.count
+
+    for slack in slacks(goal)[:1] if goal.op not in ("<", ">") else ():
+        parts = linear(slack, lambda part: any(map(is_such, outer_parts([part]))))
+        if all(map(is_such, parts.coefficients)):
+            weighted = {
+                body_at(e, sample): c
+                for e, c in parts.coefficients.items()
+                if isinstance(e, Binder)
+            }
+            pointwise = with_values(goal, {e: body_at(e, sample) for e in averages if is_such(e)})
+            if shown := show(context, pointwise):
+                sure = (p for p in outer_parts([goal]) if not any(map(is_such, outer_parts([p]))))
+                yield averaged(context, goal, sample, shown, [*weighted, *sure])
+    inside = [p for fact in context.facts for p in _sums_over_members(context, fact, first, goal)]
+    values = [*_values(context, [goal]), *_values(context, inside)]
+    for view in _views(goal, first.count):
+        view = view._replace(is_atom=_is_a_total_of_a_sample)
+        yield by_lemma(
+            context, goal, view, *values, *without_draws(context, *(e.body for e in values))
+        )
+
+
+def _is_a_total_of_a_sample(term: Term) -> bool:
+    return (
+        isinstance(term, Binder)
+        and any(isinstance(p, Member) and p.index.reach for p in term.parts)
+        and not is_over_samples(term)
+        and any(e.sort is Sort.SAMPLE and e.count == term.count for e in term.classes)
+    )
+
+
+def _sums_over_members(context: Context, fact: Shown, like: Binder, goal: Term) -> Iterator[Term]:
+    """The averages of those that a fact about every sample has."""
+    for sample in (e for e in fact.variables if (e.sort, e.count) == (Sort.SAMPLE, like.count)):
+        for placed in instances_at(
+            context,
+            fact,
+            [sample, *(e for e in (*goal.classes, *context.rigid) if e.sort is Sort.CLASS)],
+        ):
+            for part in outer_parts([placed.body]):
+                if part.op == "sum over" and is_free_in(sample, part):
+                    yield over("E", sample, part)

@@ -1,0 +1,56 @@
+"""Equals for equals, and averages with their draws summed out."""
+
+from collections.abc import Iterator, Sequence
+
+from theorems.engine.samples.context import Context
+from theorems.engine.samples.shown import Shown
+from theorems.kernel.binding import with_values
+from theorems.kernel.check import any_axiom
+from theorems.kernel.names import has_samples
+from theorems.kernel.terms import Average, Binder, Sort, Term
+
+
+def rewritten(term: Term, equations: Sequence[Shown]) -> Term:
+    """With each right side in the place of its left side, one equation after another."""
+    for equation in equations:
+        old, new = equation.body.operands
+        term = with_values(term, {old: new})
+    return term
+
+
+def back_from(context: Context, goal: Term, equations: Sequence[Shown], shown: Shown) -> Shown:
+    """The goal, from its ``rewritten`` form."""
+    forms = [rewritten(goal, equations[:i]) for i in range(len(equations) + 1)]
+    for equation, old, new in reversed(list(zip(equations, forms, forms[1:], strict=False))):
+        if old != new:
+            of = (old, new, *equation.body.operands)
+            shown = context.book.by_axiom("congruence", of, old, equation, shown, is_glue=True)
+    return shown
+
+
+def opened_parts(context: Context, terms: Sequence[Term]) -> Iterator[Term]:
+    """The parts outside every average, with each loop over classes opened."""
+    pending, seen = list(terms)[::-1], set()
+    while pending:
+        if (part := pending.pop()) in seen:
+            continue
+        seen.add(part)
+        yield part
+        if not isinstance(part, Binder):
+            pending += reversed(part.operands)
+        elif part.ranges_over is Sort.CLASS:
+            pending.append(context.book.opened(part, [*terms, *context.assumed])[1])
+
+
+def without_draws(context: Context, *terms: Term) -> list[Shown]:
+    """An equation for each average over instances that has draws in it."""
+    averages = (each for each in opened_parts(context, terms) if isinstance(each, Average))
+    return list(filter(None, (summed(context, each) for each in averages if has_samples([each]))))
+
+
+def summed(context: Context, average: Term) -> Shown | None:
+    premise, conclusion = any_axiom("draws", [average]).operands
+    _, equation = conclusion.operands
+    if equation.operands[1] == average or not (holds := context.exists(premise)):
+        return None
+    return context.book.by_axiom("draws", [average], equation, holds, is_glue=False)
