@@ -41,6 +41,8 @@ def stated(claimed: Claimed, setting: Setting, claim: PlainClaim | None) -> Stat
         for label, each in written.items()
     }
     every_name = lets.behind([name for each in uses.values() for name in each])
+    if claim and claim.points.marks and setting.has_samples:
+        uses[SHOW] = every_name  # It supposes the hypotheses about what is fixed.
     has_products = any(part.op == "prod over" for term in claimed.terms for part in term.parts)
     reserved = SAMPLING_WORDS if setting.has_samples or has_products else ()
     printer = Readable(setting, lets, every_name, reserved)

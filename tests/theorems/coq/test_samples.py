@@ -56,6 +56,15 @@ CLAIMS = {
             "risk (fun (x : Instance) => f (plain x))",
         ],
     ),
+    "a fixed class": (
+        {
+            "fix": "star",
+            "let": {"fit[k](S)": "sum(L[k](x) for x in S)"},
+            "given": ["0 > 1", "all(fit[best(S)](S) <= fit[star](S) for S in samples(n))"],
+            "show": "P(p[best(S)] > p[star] for S in samples(n)) <= max(p[k] for k in range(K))",
+        },
+        ["(forall S : Sample X n, fit (best S) S <= fit k S) -> E_sample P n"],
+    ),
     "draws and no samples": (
         {"draw": LABELS, "show": "E(y(x)) <= 1"},
         [
@@ -77,7 +86,7 @@ CLAIMS = {
 
 def exported(case):
     """The first hypothesis is absurd, which makes a proof."""
-    claim = Claim(given="0 > 1", **CLAIMS[case][0])
+    claim = Claim(**{"given": "0 > 1"} | CLAIMS[case][0])
     proof = Proof(dict.fromkeys(goals(claim.conjecture), by_logic(given(1), also=())))
     return coq_file("n", claim.conjecture, check(claim.conjecture, proof).proof, claim)
 
