@@ -86,7 +86,8 @@ def goals(conjecture: Conjecture, *, written_out: bool = False) -> dict[Label, T
     for label, statement in conjecture.statements.items():
         condition = defined(statement)
         if label == SHOW and lawful:
-            condition = Apply("and", condition, *map(defined, lawful), *lawful)
+            needs = (condition, *map(defined, lawful), *lawful)
+            condition = joined("and", [each for each in needs if each != TRUE])
         if condition != TRUE:
             found[label.of_definedness] = condition
         if label.part is not Part.GIVEN:

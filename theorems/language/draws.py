@@ -3,13 +3,14 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from theorems.kernel.binding import over, substitute
+from theorems.kernel.binding import over, substitute, with_values
 from theorems.kernel.conditions import every
-from theorems.kernel.terms import ONE, ZERO, Apply, Draw, Sort, Term, Variable, operation
+from theorems.kernel.terms import ONE, ZERO, Apply, Draw, Sort, Term, Unknown, Variable, operation
 from theorems.language.classes import Classes, Elaborate
 from theorems.language.definitions import Definition
+from theorems.language.errors import Place
 from theorems.language.loops import Loops
-from theorems.language.measure import Measured, require_sort
+from theorems.language.measure import Measured, branching, measured, require_sort
 from theorems.language.scope import Drawing, Scope
 from theorems.language.syntax import Call, Loop, Reduction, Syntax
 
@@ -26,6 +27,7 @@ class Draws:
         self._formulas: dict[str, tuple[Variable, Measured]] = {}
         # A chain of comparisons reads its middle twice, and that must be one coin.
         self._made: dict[tuple[str, int], Draw] = {}
+        self._cases: dict[str, tuple[Variable, list[Term]]] = {}
         self.coins: dict[str, list[Draw]] = {}
 
     def value(self, draw: Definition, at: Term, top: Scope, depth: int) -> Measured:
@@ -42,7 +44,8 @@ class Draws:
         self.coins[draw.name] = []
         scope = replace(scope, drawing=Drawing(draw.name, at, scope.binders))
         formula = self._elaborate(draw.body, scope, depth + 1, None)
-        for name in formula.term.instances:
+        behind = (part for own, parts in self._cases.values() if own == at for part in parts)
+        for name in (name for part in (formula.term, *behind) for name in part.instances):
             if name != at.name and name not in self._fix:
                 raise place.error(
                     f"a draw comes with one instance, so it cannot depend on {name}; "
@@ -68,25 +71,33 @@ class Draws:
             raise tree.place.error("write choice(p[k] for k in range(K)), with one loop")
         (outcome,), chance, passes = self._loops.all_entered(tree, scope, depth)
         term = Apply("if", passes.term, chance.term, ZERO) if passes else chance.term
-        chosen = self._choice(tree, drawing, outcome, term)
+        assert outcome.count
+        chances = over("sum", outcome, _where_reached(drawing, term, ONE / outcome.count))
+        chosen = self._coin(tree, drawing, over("choice", drawing.at, chances))
         return Measured(chosen, chosen.size, chance.depth + 4, chance.exponent)
 
     def one_of(self, tree: Syntax, operands: Sequence[Measured], scope: Scope) -> Measured:
-        """``a if c else b`` between classes, as a choice that is sure of its outcome."""
+        """``a if c else b`` between classes. The kernel has none, so it is named until ``split``."""
         drawing, (condition, a, b) = self._drawing(tree, "an 'if' between classes", scope), operands
         require_sort(condition, Sort.CONDITION, tree.place)
         self._classes.are_compared(a, b, tree.place)
-        among = a.term.count or b.term.count
-        assert among
-        outcome = self._classes.variable("", among)
-        either = (Apply("ind", Apply("==", outcome, each.term)) for each in (a, b))
-        chosen = self._choice(tree, drawing, outcome, Apply("if", condition.term, *either))
-        return Measured(chosen, chosen.size, max(each.depth for each in operands) + 4)
+        name = f"#{len(self._cases)}"
+        self._cases[name] = drawing.at, [each.term for each in operands]
+        either = Unknown(name, drawing.at, count=a.term.count or b.term.count)
+        return measured(either, operands, tree.place)
 
-    def _choice(self, tree: Syntax, drawing: Drawing, outcome: Variable, chance: Term) -> Draw:
-        assert outcome.count
-        chance = _where_reached(drawing, chance, ONE / outcome.count)
-        return self._coin(tree, drawing, over("choice", drawing.at, over("sum", outcome, chance)))
+    def split(self, found: Measured, place: Place) -> Measured:
+        """The first number or condition around such a class becomes an ``if`` itself."""
+        if not self._cases or found.term.sort not in (Sort.NUMBER, Sort.CONDITION):
+            return found
+        named = (p for p in found.term.parts if isinstance(p, Unknown) and p.name in self._cases)
+        if not (either := next(named, None)):
+            return found
+        at, parts = self._cases[either.name]
+        condition, *classes = (substitute(each, {at: either.at[0]}) for each in parts)
+        cases = (found._replace(term=with_values(found.term, {either: e})) for e in classes)
+        then, otherwise = (self.split(each, place) for each in cases)
+        return branching(Measured(condition, condition.size), then, otherwise, place)
 
     def _coin(self, tree: Syntax, drawing: Drawing, law: Term) -> Draw:
         if (key := (drawing.name, id(tree))) not in self._made:

@@ -30,6 +30,7 @@ from theorems.language.loops import Loops
 from theorems.language.measure import (
     TOO_DEEP_WITH_LETS,
     Measured,
+    branching,
     combine,
     limit_degree,
     require_sort,
@@ -67,7 +68,7 @@ class Elaborator:
         self._top = Scope(definitions)
         self.roles = Roles()
         self.slips: list[Slip] = []  # The reading goes on, and the reader refuses the first.
-        self._sorts = sorts
+        self._sorts, self._is_first_pass = sorts, first_pass
         self.classes = (
             ClassLearner(self._elaborate, self.roles, sorts.fix)
             if first_pass
@@ -122,6 +123,11 @@ class Elaborator:
             raise place.error(TOO_LARGE)
         if depth > 2 * MAX_NESTING:
             raise place.error(TOO_DEEP_WITH_LETS)
+        found = self._node(tree, scope, depth, wanted)
+        return found if self._is_first_pass else self.draws.split(found, place)
+
+    def _node(self, tree: Syntax, scope: Scope, depth: int, wanted: Sort | None) -> Measured:
+        place = scope.place_of(tree)
         match tree:
             case Literal():
                 return self._number(tree, scope)
@@ -217,10 +223,7 @@ class Elaborator:
         for operand, sort, tree in zip(operands, sorts, trees, strict=True):
             require_sort(operand, sort, scope.place_of(tree))
         if between_conditions:
-            condition, then, otherwise = operands
-            if_so = combine("implies", [condition, then], place)
-            if_not = combine("or", [condition, otherwise], place)
-            return combine("and", [if_so, if_not], place)
+            return branching(operands[0], operands[1], operands[2], place)
         while op in ("min", "max") and len(operands) > 2:
             pairs = [operands[i : i + 2] for i in range(0, len(operands), 2)]
             operands = [combine(op, pair, place) if len(pair) == 2 else pair[0] for pair in pairs]

@@ -60,6 +60,14 @@ def combine(op: str, operands: Sequence[Measured], place: Place) -> Measured:
     return Measured(term, size, depth, exponent, value)
 
 
+def branching(condition: Measured, then: Measured, otherwise: Measured, place: Place) -> Measured:
+    """An ``if`` between numbers, or between conditions."""
+    if then.term.sort is Sort.NUMBER:
+        return combine("if", [condition, then, otherwise], place)
+    if_so = combine("implies", [condition, then], place)
+    return combine("and", [if_so, combine("or", [condition, otherwise], place)], place)
+
+
 def _raised(base: Measured, power: Fraction, place: Place) -> Measured:
     term, exponent = base.term ** Number(power), base.exponent * max(Fraction(1), abs(power))
     if exponent > MAX_EXPONENT:
