@@ -191,7 +191,7 @@ class Case:
                 f"the conclusion of {self.claim.name} is not one comparison; use assert_holds"
             )
         left, right = show.operands
-        return self._table(left)[()], self._table(right)[()]
+        return self._table(left, show)[()], self._table(right, show)[()]
 
     def assert_holds(self) -> None:
         """Assert the conclusion, wherever its instances and classes stand.
@@ -340,9 +340,9 @@ class Case:
         except WrongLabels as why:
             raise ValueError(f"this is not a case of {self.claim.name}: {why}") from None
 
-    def _table(self, term: Term) -> Array:
+    def _table(self, term: Term, whole: Term | None = None) -> Array:
         with self._explaining():
-            table = self._numbers_for(term).table(term)
+            table = self._numbers_for(whole or term).table(term)
         return table.astype(bool) if term.sort is Sort.CONDITION else table
 
     def _failure(self, statement: Statement) -> str | None:
@@ -366,7 +366,7 @@ class Case:
             failed = failed.operands[1]
         if failed.op not in SIGNS:
             return ""
-        left, right = (_number(self._numbers_for(e).value(e, at)) for e in failed.operands)
+        left, right = (_number(self._numbers_for(failed).value(e, at)) for e in failed.operands)
         return f", as {left} {failed.op} {right} is false"
 
 

@@ -1,14 +1,15 @@
 """A claim's draws as terms: the value of each at one row, and the coins behind it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from theorems.claims import Claim
 from theorems.empirical.samples.options import Sampling
-from theorems.kernel.binding import instance, rename
+from theorems.kernel.binding import instance, over, rename
 from theorems.kernel.draws import in_order
-from theorems.kernel.terms import Draw, Sort, Term
+from theorems.kernel.terms import Apply, Draw, Sort, Term, Variable
 from theorems.language.chances import guards
 from theorems.language.definitions import Definition, refuse_cycles, used_by
 from theorems.language.draws import draw_of
@@ -18,7 +19,7 @@ from theorems.language.printer import as_written
 from theorems.language.reader import Reader, Statement
 from theorems.language.scope import Role
 from theorems.language.shapes import is_guard
-from theorems.language.syntax import Call, Name, Syntax
+from theorems.language.syntax import Call, Name, Operator, Syntax
 
 ROW = instance("drawn row")  # No claim can have a name with a space.
 
@@ -35,6 +36,8 @@ def labels_of(claim: Claim) -> Mapping[str, Label]:
     found, elaborator = {}, Elaborator(claim.let, claim.sorts)
     for name, draw in claim.draw.items():
         value = elaborator.term(_at_a_row(draw))
+        if value.count and not isinstance(value, Draw):
+            value = _number_of_its_class(claim, draw, value.count)
         value = rename(value, {e: ROW.name for e in value.instances if e not in claim.sorts.fix})
         coins = {p.with_operands([ROW, p.law]) for p in value.parts if isinstance(p, Draw)}
         earlier = [each for each in used_by([draw.body], claim.let) if each in claim.draw]
@@ -43,14 +46,21 @@ def labels_of(claim: Claim) -> Mapping[str, Label]:
     return dict(sorted(found.items(), key=lambda item: len(item[1].earlier)))
 
 
+def _number_of_its_class(claim: Claim, draw: Definition, count: Term) -> Term:
+    """An ``if`` between classes is a term only once something is said of it."""
+    each = Variable("any class", Sort.CLASS, count)
+    elaborator = Elaborator(claim.let, replace(claim.sorts, looped={each.name: each}))
+    is_it = elaborator.term(Operator("==", (_at_a_row(draw), Name(each.name))))
+    return over("sum", each, each * Apply("ind", is_it))
+
+
 def _at_a_row(draw: Definition) -> Syntax:
     return Call(draw.name, (Name(ROW.name),))
 
 
 def condition_of(guard: Term) -> Term:
     """That the chances of its draw are a distribution."""
-    assert is_guard(guard)
-    return guard.operands[0].operands[1].operands[0]
+    return guard.operands[0].operands[1].operands[0] if is_guard(guard) else guard
 
 
 def guards_of(claim: Claim) -> list[Statement]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from theorems.empirical.case_data import PRECISIONS, Array
 from theorems.empirical.rounding import Range
+from theorems.empirical.samples.intervals import EVERYTHING
 from theorems.empirical.samples.learners import Signature
 from theorems.empirical.samples.members import require_few
 from theorems.empirical.samples.rows import SampledRows, Tabulating
@@ -24,6 +25,7 @@ MOST_TRIES = 1000
 PALETTES = np.array(
     [[0, 1, 1 / 2, 1 / 4, 3 / 4, 1 / 3], [0, 1] * 3, [-1, 1] * 3, [0, 1, -1, 1 / 2, 2, -1 / 2]]
 )
+PLAIN = Range(PALETTES.min(), PALETTES.max())
 
 
 @dataclass
@@ -32,7 +34,7 @@ class _Table:
 
     signature: Signature
     values: Array
-    ends = Range(-np.inf, np.inf)
+    ends = EVERYTHING
     relative_error = PRECISIONS[8].relative
 
     def table(self, pools: Sequence[Pool], samples: Sequence[Sequence[int]]) -> Array:
@@ -50,11 +52,17 @@ class MadeUpLearners:
         signatures: Mapping[str, Signature],
         given: Sequence[Term],
         fixed: Collection[str],
+        within: Mapping[str, tuple[float, float]],
     ) -> None:
         self.seeds, self.signatures = seeds, signatures
         self._searched = [name for name in seeds if signatures[name].samples == 1]
         demands = (each for term in given for each in _demands(term, (), fixed))
         self._demands = [each for each in demands if self._is_searched(each.body)]
+        are_stated = {name for each in self._demands for name, _ in self._stated(each.body)}
+        self.ends = {
+            name: Range(*within.get(name, EVERYTHING if name in are_stated else PLAIN))
+            for name in seeds
+        }
         self._chosen: dict[Pool, dict[str, Array]] = {}
 
     @property
@@ -98,21 +106,25 @@ class MadeUpLearners:
         choices = prod(single.values())
         start = _mixed(keys, sum(self.seeds.values())) % choices
         rounds = 1 if len(single) == len(self._searched) else TRIES
-        stated = dict(self._stated(pool, demands))
+        stated = {
+            name: np.clip(self.rows.on_each(pool, other), *self.ends[name])
+            for each in demands
+            for name, other in self._stated(each)
+        }
         for attempt in range(min(choices * rounds, max(choices, MOST_TRIES))):
             picked = np.unravel_index((start + attempt) % choices, [*single.values(), 1])
             tables = {name: self.plain(name, keys, attempt) for name in self._searched}
             tables |= {name: each.astype(float) for name, each in zip(single, picked, strict=False)}
             yield tables | stated if attempt // choices % 2 else tables
 
-    def _stated(self, pool: Pool, demands: Sequence[Term]) -> Iterator[tuple[str, Array]]:
+    def _stated(self, demand: Term) -> Iterator[tuple[str, Term]]:
         """The other side of a hypothesis such as ``t(S) == mean(f(x) for x in S)``."""
-        for demand in (each for each in demands if each.op in ("==", "<=", ">=")):
-            for own, other in (demand.operands, demand.operands[::-1]):
-                if not (is_learner(own) and own.takes == (Sort.SAMPLE,)) or own.count:
-                    continue
-                if own.name in self.seeds and names_in([other]).isdisjoint(self.seeds):
-                    yield own.name, self.rows.on_each(pool, other)
+        sides = [demand.operands, demand.operands[::-1]] if demand.op in ("==", "<=", ">=") else []
+        for own, other in sides:
+            if not (is_learner(own) and own.takes == (Sort.SAMPLE,)) or own.count:
+                continue
+            if own.name in self.seeds and names_in([other]).isdisjoint(self.seeds):
+                yield own.name, other
 
     def plain(self, name: str, keys: Array, attempt: int) -> Array:
         """Values that follow from each sample's key alone."""
@@ -120,15 +132,17 @@ class MadeUpLearners:
         require_few(len(keys) * prod(shape), f"the values of {name}")
         own = _mixed(_mixed(keys, self.seeds[name]), attempt)[:, None]
         cells = _mixed(own.astype(np.uint64), np.arange(prod(shape)))
-        values = cells % classes if classes else PALETTES[own % len(PALETTES), cells % 6]
+        numbers = np.clip(PALETTES[own % len(PALETTES), cells % 6], *self.ends[name])
+        values = cells % classes if classes else numbers
         return np.asarray(values, float).reshape(len(keys), *shape)
 
 
 class _MadeUpLearner:
-    ends, relative_error = _Table.ends, _Table.relative_error
+    relative_error = _Table.relative_error
 
     def __init__(self, name: str, together: MadeUpLearners) -> None:
         self._name, self._together, self.signature = name, together, together.signatures[name]
+        self.ends = together.ends[name]
 
     def table(self, pools: Sequence[Pool], samples: Sequence[Sequence[int]]) -> Array:
         columns = np.array(samples).T

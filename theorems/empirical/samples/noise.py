@@ -13,6 +13,7 @@ from theorems.empirical.samples.members import Law, Members, blocks, picked
 from theorems.empirical.samples.options import Noisy, Sampling
 
 LABELS_A_REPEAT = 100
+FEWEST_LABELS = 100_000  # A slow learner asks for few repeats, and a sampler is quick.
 MOST_GROUPS = 32  # Of rows, for each outcome of the earlier draws.
 MOST_ROWS = 4096  # That are tested.
 MOST_LABELS = 1000  # Distinct ones.
@@ -78,7 +79,8 @@ class Sampler:
                 f"{self._name} has over {MOST_LABELS:,} values, which is too many to test a "
                 "sampler on; give the random part a draw of its own"
             )
-        drawn = rng.integers(len(contexts.atoms), size=LABELS_A_REPEAT * sampling.repeats)
+        tested = max(FEWEST_LABELS, LABELS_A_REPEAT * sampling.repeats)
+        drawn = rng.integers(len(contexts.atoms), size=tested)
         given = self._labels(contexts.at(drawn), labels, rng)
         nearest = np.searchsorted((labels[1:] + labels[:-1]) / 2, given)
         stated = np.array([(chances * (values == each)).sum(axis=0) for each in labels])

@@ -58,7 +58,7 @@ class OnSamples:
         signatures = {name: _signature(name, statements, law) for name in self._uses}
         seeds = {name: code[name].seed for name in self._uses.keys() - self._users}
         made_up = MadeUpLearners(
-            dict(sorted(seeds.items())), signatures, statements[:-1], data.places
+            dict(sorted(seeds.items())), signatures, statements[:-1], data.places, sampling.within
         )
         learners: dict[str, Tabulating] = {
             name: Learner(name, code[name], signatures[name], source, arrays)

@@ -48,6 +48,17 @@ def test_a_learner_is_called_once_for_each_sample(n, repeats):
     assert 8 <= len(seen) == len(set(seen)) < repeats
 
 
+def test_a_learner_gets_a_class_that_an_if_chooses():
+    claim = Claim(
+        draw={"y(x)": "h(x) if chance(1/4) else choice(w[k] for k in range(K))"},
+        show="all(m(S) == sum(p[y(x)] for x in S) for S in samples(n))",
+    )
+    named = {"h": [0, 1], "w": [0, 0, 1], "p": [0, 1, 2], "n": 3}
+    case = Case(claim, [1, 1], m=lambda rows, y: y.sum(), **named)
+    case.assert_holds()
+    assert case.value("E(m(S) for S in samples(n))") == pytest.approx(3 * (0.5 / 4 + 2 * 3 / 4))
+
+
 def test_an_estimator_stands_for_a_let():
     named = {"f": [0.0, 1.0], "n": 30, "t": 0.25}
     Case(claims.HOEFFDING, [1, 1], avg=lambda rows, f: f[rows].mean(), **named).assert_holds()

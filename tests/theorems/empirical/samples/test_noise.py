@@ -106,7 +106,7 @@ def test_a_sound_sampler_keeps_to_the_false_alarm_rate():
     named = {"eta": [0.5, 0.5], "neg": [0.1, 0.1], "pos": [0.3, 0.3], "g": [1, 1]}
     y_bar, alarms = Noisy(LIN(neg=0.1, pos=0.3), None, "y"), 0
     for seed in range(40):
-        sampling = Sampling(repeats=10, false_alarm=0.2, seed=seed)
+        sampling = Sampling(repeats=1000, false_alarm=0.2, seed=seed)
         try:
             Case(claims.LEMMA_1, [1, 1], sampling, y_bar=y_bar, **named)
         except ValueError:
@@ -115,10 +115,10 @@ def test_a_sound_sampler_keeps_to_the_false_alarm_rate():
 
 
 def test_rates_that_go_by_position_are_refused():
-    X = features(100)
+    X = features(100_000)  # As many as the rows that are drawn.
     named = {"eta": expit(X[:, 0]), "rho": pos(X), "n": 1, "y_bar": Noisy(PIN(pos(X)), X, "y")}
-    with pytest.raises(ValueError, match="100") as error:
-        Case(PURELY_BY_INSTANCE, np.ones(100), Sampling(repeats=1), **named)
+    with pytest.raises(ValueError, match="rho") as error:
+        Case(PURELY_BY_INSTANCE, np.ones(len(X)), SAMPLING, **named)
     assert "must be functions of the features" in error.value.__notes__[0]
 
 
