@@ -27,6 +27,7 @@ from theorems.engine.refute.sizes import (
 )
 from theorems.engine.refute.symmetry import symmetric_example
 from theorems.engine.refute.target import Sought, sought_by
+from theorems.engine.samples.prover import SampleProver, provers_for
 from theorems.engine.solvers.smt import Solver
 from theorems.kernel.names import free_counts, has_classes
 from theorems.kernel.proof import Conjecture
@@ -141,7 +142,8 @@ class CountSearch(Search):
         if len(sizes) == 1 and sizes[0] > limits.MOST_PROVED_ONE_BY_ONE:
             fewer = Apply("<=", self._counts[0], Number(sizes[0] - 1))
             given = (*self._conjecture.given, fewer)
-            is_sure = rules_out(Prover(replace(self._conjecture, given=given), self._solver), kind)
+            prover = next(provers_for(replace(self._conjecture, given=given), self._solver))
+            is_sure = rules_out(prover, kind)
         else:
             for smaller, search in self._in_turn(Effort(max(sizes, default=1))):
                 if sum(smaller) >= sum(sizes) or search.by_solver[kind].is_exhausted:
@@ -194,7 +196,7 @@ def tabular_search(conjecture: Conjecture, solver: Solver, seed: int) -> Search:
     return make(conjecture, solver, seed)
 
 
-def rules_out(prover: Prover, kind: Sought) -> bool:
+def rules_out(prover: Prover | SampleProver, kind: Sought) -> bool:
     goals = [
         each for each in prover.open_goals if each.definedness or kind is Sought.COUNTEREXAMPLE
     ]

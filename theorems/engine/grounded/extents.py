@@ -1,15 +1,18 @@
-"""How large a witness is, what it costs to write out and to judge, and which to try in turn."""
+"""How large a witness is, and which sizes to try in turn."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from functools import cached_property
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from theorems.engine import limits
+from theorems.engine.findings import Caveat
 from theorems.engine.grounded.exchanging import is_exchangeable
-from theorems.engine.refute.sizes import scales_in
+from theorems.engine.grounded.steps import Steps
+from theorems.engine.refute.sizes import Sizes, scales_in
 from theorems.kernel.binding import closed
 from theorems.kernel.draws import draws_in
 from theorems.kernel.evaluate import World
@@ -17,7 +20,7 @@ from theorems.kernel.logic import joined_by_and
 from theorems.kernel.names import free_counts, names_in
 from theorems.kernel.proof import Conjecture
 from theorems.kernel.reals import Undecided
-from theorems.kernel.terms import Apply, Binder, Draw, Number, Sort, Term, Unknown, Variable
+from theorems.kernel.terms import Apply, Number, Term, Unknown, Variable
 from theorems.language.shapes import is_learner, is_over_samples
 
 
@@ -33,22 +36,24 @@ class Extents:
     """Those of one conjecture."""
 
     def __init__(self, conjecture: Conjecture) -> None:
-        self._conjecture, self._statements = conjecture, list(map(closed, conjecture.terms))
+        self._conjecture = conjecture
         parts = [part for term in conjecture.terms for part in term.parts]
         sizes = {part.count for part in parts if is_over_samples(part)}
         counts = free_counts(conjecture.terms)
         self.sample_sizes = [each for each in counts if each in sizes]
-        self.other_counts = [each for each in counts if each not in sizes]
+        self._other_counts = [each for each in counts if each not in sizes]
         self.draws = draws_in(conjecture.terms)
         self._has_learners = any(map(is_learner, parts))
-        self._is_exchangeable = all(map(is_exchangeable, self._statements))
-        self.atoms_matter = self._has_learners or any(
+        self._is_exchangeable = all(is_exchangeable(closed(each)) for each in conjecture.terms)
+        self._atoms_matter = self._has_learners or any(
             isinstance(p, Unknown) and p.at for p in parts
         )
+        # Whether nothing can grow but the size of one sample, if that can.
+        self.has_one_dimension = len(counts) <= 1 and not self._atoms_matter
         self._ladders = {count: self._ladder(count) for count in counts}
 
     def sizes(self, extent: Extent) -> dict[Variable, int]:
-        counts = (*self.sample_sizes, *self.other_counts)
+        counts = (*self.sample_sizes, *self._other_counts)
         return dict(zip(counts, (*extent.samples, *extent.classes), strict=True))
 
     # Which sizes.
@@ -74,10 +79,13 @@ class Extents:
     def _ladder(self, count: Variable) -> list[tuple[int, int]]:
         """Sizes to try, each with its rank. Two classes come first, as one is seldom enough."""
         near = [each for each in scales_in(self._conjecture) if each <= limits.LARGEST_SAMPLE]
-        every = sorted({*range(1, limits.LARGEST_COUNT + 1), *near})
+        every = sorted({*range(1, limits.LARGEST_COUNT + 1), *near, *limits.LARGE_SAMPLES})
         if count in self.sample_sizes:
             allowed = list(self.allowed(count, every))
             rungs = [allowed[i - 1] for i in limits.SAMPLE_SIZES if i <= len(allowed)]
+            rungs += [
+                each for each in limits.LARGE_SAMPLES if each in allowed and each not in rungs
+            ]
             ranked = list(enumerate(rungs))
         else:
             allowed = list(self.allowed(count, [2, 3, 1, *every[3:]]))
@@ -86,43 +94,73 @@ class Extents:
         hinted = [size for size in near if size in allowed and size not in rungs]
         return ranked + [(limits.RANK_OF_A_HINT, size) for size in hinted]
 
+    @cached_property
     def in_turn(self) -> list[Extent]:
-        """Those that can be afforded, the likeliest to have a witness first."""
-        atoms = limits.RANKS_OF_ATOMS if self.atoms_matter else ((0, 1),)
-        ladders = [self._ladders[count] for count in (*self.sample_sizes, *self.other_counts)]
-        choices: list[tuple[int, tuple[int, ...]]] = [(rank, (size,)) for rank, size in atoms]
-        for ladder in ladders:
+        """The likeliest to have a witness first."""
+        ranks, atoms = zip(
+            *(limits.RANKS_OF_ATOMS if self._atoms_matter else [(0, 1)]), strict=True
+        )
+        choices: list[tuple[int, Sizes]] = [(rank, (i,)) for i, rank in enumerate(ranks)]
+        for ladder in map(self._ladders.__getitem__, (*self.sample_sizes, *self._other_counts)):
             longer = ((a + b, (*sizes, size)) for (a, sizes), (b, size) in product(choices, ladder))
             choices = sorted(longer)[: limits.MOST_EXTENTS]
         cut = 1 + len(self.sample_sizes)
-        return [Extent(sizes[1:cut], sizes[0], sizes[cut:]) for _, sizes in sorted(choices)]
+        return [Extent(sizes[1:cut], atoms[sizes[0]], sizes[cut:]) for _, sizes in choices]
+
+    def for_an_example(self) -> list[Extent]:
+        """One atom comes first, also with large samples, which a hypothesis often asks for."""
+        first = [each._replace(atoms=1) for each in self.in_turn[:1]]
+        large = [
+            each._replace(samples=(size,) * len(each.samples))
+            for each in first
+            for size in limits.LARGE_SAMPLES
+        ]
+        return list(dict.fromkeys([*first, *self.in_turn[:1], *large, *self.in_turn]))
 
     def below(self, extent: Extent) -> list[Extent]:
-        """Smaller ones that are near it in all else, the smallest first."""
-        samples, atoms, classes = extent
-        roomier = [
-            (atoms, classes),
-            (atoms + self.atoms_matter, classes),
-            (atoms, tuple(each + 1 for each in classes)),
-        ]
-        found = {
-            Extent(fewer, *rest)
-            for fewer in self._lowered(self.sample_sizes, samples)
-            for rest in roomier
-        }
-        found |= {Extent(samples, fewer, classes) for fewer in range(1, atoms)}
-        found |= {Extent(samples, atoms, e) for e in self._lowered(self.other_counts, classes)}
-        return sorted(found)
+        """Those to try with one size lowered: to each of the least, and by each power of two."""
+        found = []
+        for lower in self._lowered(extent):
+            steps = {len(lower) - 2**power for power in range(len(lower).bit_length())}
+            found += [e for i, e in enumerate(lower) if i < limits.SIZES_ONE_BY_ONE or i in steps]
+        return found
 
-    def _lowered(
-        self, counts: Sequence[Variable], sizes: tuple[int, ...]
-    ) -> Iterator[tuple[int, ...]]:
-        """One size at a time: to each of the least, and by each power of two."""
-        for position, (count, size) in enumerate(zip(counts, sizes, strict=True)):
-            least = islice(self.allowed(count, range(1, size)), limits.SIZES_ONE_BY_ONE)
-            steps = [size - 2**power for power in range((size - 1).bit_length())]
-            for lower in {*least, *self.allowed(count, steps)}:
-                yield (*sizes[:position], lower, *sizes[position + 1 :])
+    def aslant(self, extent: Extent) -> list[Extent]:
+        """Those to try that are smaller although they have one more atom, or one more class."""
+        more = tuple(each + 1 for each in extent.classes)
+        found = []
+        for each in (each for each in self.below(extent) if each.classes == extent.classes):
+            if each.samples < extent.samples and self._atoms_matter:
+                found.append(each._replace(atoms=each.atoms + 1))
+            if more:
+                found.append(each._replace(classes=more))
+        return found
+
+    def doubts(self, extent: Extent) -> dict[Caveat, list[Extent]]:
+        """The caveats of a witness, each with all the extents that have one such size lowered."""
+        found = defaultdict(list)
+        for each in chain(*self._lowered(extent)):
+            if each.samples < extent.samples:
+                found[Caveat.SMALLER_SAMPLES_MAY_DO].append(each)
+            elif each.atoms < extent.atoms:
+                found[Caveat.FEWER_ATOMS_MAY_DO].append(each)
+            else:
+                found[Caveat.FEWER_CLASSES_MAY_DO].append(each)
+        return found
+
+    def _lowered(self, extent: Extent) -> Iterator[list[Extent]]:
+        """For one size after another, the extents that are lower in that alone."""
+
+        def lower(counts: Sequence[Variable], sizes: Sizes) -> Iterator[list[Sizes]]:
+            for i, count in enumerate(counts):
+                allowed = self.allowed(count, range(1, sizes[i]))
+                yield [(*sizes[:i], size, *sizes[i + 1 :]) for size in allowed]
+
+        for samples in lower(self.sample_sizes, extent.samples):
+            yield [extent._replace(samples=each) for each in samples]
+        yield [extent._replace(atoms=each) for each in range(1, extent.atoms)]
+        for classes in lower(self._other_counts, extent.classes):
+            yield [extent._replace(classes=each) for each in classes]
 
     # What they cost.
 
@@ -130,57 +168,21 @@ class Extents:
         """Whether one sample is to stand for all its reorderings, on which learners then agree."""
         if not (self._is_exchangeable and self._has_learners):
             return self._is_exchangeable
-        walk = self._walk(extent, by_counts=False)
-        parts = (part for term in self._statements for part in term.parts)
-        return any(walk.turns(p) > limits.FEW_SAMPLES for p in parts if is_over_samples(p))
+        steps = self._steps(extent, by_counts=False)
+        parts = (part for term in self._conjecture.terms for part in term.parts)
+        return any(steps.turns(p) > limits.FEW_SAMPLES for p in parts if is_over_samples(p))
 
-    def loses_witnesses(self, extent: Extent) -> bool:
-        return self._has_learners and self.is_by_counts(extent)
+    def is_affordable(self, extent: Extent, statements: Sequence[Term]) -> bool:
+        """Whether they can be written out, and the kernel can go through every sample."""
+        written = self._steps(extent, self.is_by_counts(extent))
+        return (
+            self.steps_to_judge(extent, statements) <= limits.MOST_STEPS_OF_A_JUDGEMENT
+            and sum(written.of(closed(each)) for each in statements) <= limits.MOST_NODES_GROUNDED
+        )
 
-    def is_affordable(self, extent: Extent) -> bool:
-        """Whether it can be written out, and the kernel can go through every sample."""
-        judging = self._walk(extent, by_counts=False)
-        if sum(map(judging.steps, self._statements)) > limits.MOST_STEPS_OF_A_JUDGEMENT:
-            return False
-        return self.nodes(extent) <= limits.MOST_NODES_GROUNDED
+    def steps_to_judge(self, extent: Extent, statements: Sequence[Term]) -> float:
+        steps = self._steps(extent, by_counts=False)
+        return sum(steps.of(closed(each)) for each in statements)
 
-    def nodes(self, extent: Extent) -> float:
-        """Roughly, once it is written out."""
-        return sum(map(self._walk(extent, self.is_by_counts(extent)).steps, self._statements))
-
-    def _walk(self, extent: Extent, by_counts: bool) -> "_Walk":
-        return _Walk(self.sizes(extent), extent.atoms, self.draws, by_counts)
-
-
-class _Walk:
-    """Counts the steps of going through a term at every atom, class and sample."""
-
-    def __init__(
-        self, sizes: Mapping[Variable, int], atoms: int, draws: Sequence[Draw], by_counts: bool
-    ) -> None:
-        self._sizes, self._atoms, self._by_counts = sizes, atoms, by_counts
-        self._members = atoms * math.prod(self._size(each.count or Number(2)) for each in draws)
-        self._steps: dict[Term, float] = {}
-
-    def _size(self, count: Term | None) -> int:
-        assert isinstance(count, Number | Variable)
-        return int(count.value) if isinstance(count, Number) else self._sizes[count]
-
-    def turns(self, binder: Binder) -> float:
-        if binder.ranges_over is Sort.INSTANCE:
-            return float(self._atoms**binder.binds)
-        if binder.ranges_over is not Sort.SAMPLE:
-            return self._size(binder.count) if binder.count else 1
-        size = self._size(binder.count)
-        if size * math.log(self._members) > math.log(limits.MOST_STEPS_OF_A_JUDGEMENT):
-            return math.inf
-        return math.comb(size + self._members - 1, size) if self._by_counts else self._members**size
-
-    def steps(self, term: Term) -> float:
-        if term not in self._steps:
-            operands = (term.at,) if isinstance(term, Draw) else term.operands
-            inner = sum(map(self.steps, operands))
-            if isinstance(term, Binder):
-                inner = self.turns(term) * (inner + 1)
-            self._steps[term] = 1 + inner
-        return self._steps[term]
+    def _steps(self, extent: Extent, by_counts: bool) -> Steps:
+        return Steps(self.sizes(extent), extent.atoms, self.draws, by_counts)

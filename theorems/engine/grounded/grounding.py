@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import product
 
 from theorems.engine.findings import Example
-from theorems.engine.grounded.choosing import choosing
+from theorems.engine.grounded.choosing import steering
 from theorems.engine.grounded.extents import Extent, Extents
 from theorems.engine.grounded.folding import applied, collected
 from theorems.engine.grounded.writer import Place, Writer
@@ -18,10 +18,25 @@ from theorems.kernel.evaluate import OnReals
 from theorems.kernel.names import symbols
 from theorems.kernel.outcomes import Sample
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import FALSE, ONE, TRUE, ZERO, Apply, Number, Sort, Term, Unknown
+from theorems.kernel.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Apply,
+    Number,
+    Sort,
+    Term,
+    Unknown,
+)
 from theorems.kernel.writing_out import entry_name
 from theorems.language.exact import Exact, is_rational, tidy
 from theorems.language.shapes import is_guard
+
+
+def statements_for(sought: Sought, conjecture: Conjecture) -> Sequence[Term]:
+    """Those that judge a find. An example has no values for the others, which may be vast."""
+    return conjecture.given if sought is Sought.EXAMPLE_OF_THE_HYPOTHESES else conjecture.terms
 
 
 class Grounding:
@@ -30,7 +45,8 @@ class Grounding:
     def __init__(
         self, original: Conjecture, extents: Extents, extent: Extent, sought: Sought
     ) -> None:
-        self._original, self._draws, self._sizes = original, extents.draws, extents.sizes(extent)
+        self._terms = statements_for(sought, original)
+        self._draws, self._sizes = extents.draws, extents.sizes(extent)
         self._is_wary = sought is Sought.UNDEFINED_TERM
         by_counts = extents.is_by_counts(extent)
         self._writer = writer = Writer(
@@ -46,6 +62,8 @@ class Grounding:
             for constant, count in writer.classes.items()
         ]
         self.conjecture = Conjecture(tuple(dict.fromkeys([*ranges, *given])), steps, show)
+        # Whether the original has no find at this extent if the grounding has none.
+        self.is_complete = not (by_counts and writer.learnt)
 
     def _hypotheses(self, hypothesis: Term) -> Iterator[Term]:
         if is_guard(hypothesis) and not self._is_wary:
@@ -62,17 +80,18 @@ class Grounding:
         return FALSE in self.conjecture.given
 
     @cached_property
-    def guided(self) -> Conjecture:
-        """The conjecture as the search in floating point can take it."""
+    def steered(self) -> Conjecture:
+        """The conjecture for the search in floating point."""
         given = self.conjecture.given
-        return replace(self.conjecture, given=(*given, *choosing(given, self._writer.learnt)))
+        more = steering(given, self._writer)
+        return replace(self.conjecture, given=tuple(dict.fromkeys([*given, *more])))
 
     def restored(self, found: Example) -> Example | None:
         """The find with whole tables, in which a value that was not sought is 0.
 
         There is none if a value that must be a formula is irrational.
         """
-        terms, known = self._original.terms, found.constants
+        terms, known = self._terms, found.constants
         counts = {count.name: Fraction(size) for count, size in self._sizes.items()}
         weights = [found.world().value(each, {}) for each in self._writer.weights]
         tables: dict[str, dict[tuple[Place, ...], Exact]] = {}
@@ -90,7 +109,7 @@ class Grounding:
                 else:
                     return None
         constant_names, function_names = symbols(terms)
-        constants: dict[str, Exact] = {}
+        constants: dict[str, Exact] = {e: n for e, n in counts.items() if e not in constant_names}
         for name in constant_names:
             table = tables.get(name) or {(): counts.get(name, known.get(name, Fraction(0)))}
             constants |= {entry_name(name, places): table[places] for places in sorted(table)}

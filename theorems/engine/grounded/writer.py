@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations_with_replacement, product
 from typing import Any, NamedTuple
 
 from theorems.engine.grounded.folding import applied, by_cases, collected, folded
+from theorems.engine.grounded.steps import Counts, size_of
 from theorems.kernel.arithmetic import plus, times
 from theorems.kernel.binding import over, quantified
 from theorems.kernel.draws import ANYWHERE, is_lawful
@@ -50,7 +51,7 @@ class Writer:
 
     def __init__(
         self,
-        sizes: Mapping[Variable, int],
+        sizes: Counts,
         atoms: int,
         draws: Sequence[Draw],
         *,
@@ -62,13 +63,12 @@ class Writer:
         self.weights = [*free, applied("-", ONE, plus(free))]
         self.names: dict[Cell, str] = {}
         self.classes: dict[Term, int] = {}  # For each constant that is a class, how many there are.
-        self.learnt: set[Term] = set()  # The constants that are a learner's values.
+        self.learnt: set[Term] = set()  # The values of the learners.
         self._written: dict[tuple[Term, Bound], Term] = {}
         self._samples: dict[int, list[tuple[Sample, Term]]] = {}
 
     def size(self, count: Term | None) -> int:
-        assert isinstance(count, Number | Variable)
-        return int(count.value) if isinstance(count, Number) else self._sizes[count]
+        return size_of(count, self._sizes)
 
     def cell(self, function: str, places: Sequence[Place]) -> Cell:
         """The one that holds the function's value at these places."""
@@ -190,16 +190,16 @@ class Writer:
             yield collected("and", (when for when, _ in choice)), [place for _, place in choice]
 
     def _values(self, term: Unknown, bound: Bound) -> Iterator[tuple[Term, Term]]:
+        if term.count and self.size(term.count) == 1:
+            yield TRUE, ZERO
+            return
         numbers = [self.written(each, bound) for each in term.numbers]
         for when, places in self._jointly(term.places, bound):
             cell = self.cell(term.name, places)
             name = self.names.setdefault(cell, f"{term.name}#{len(self.names)}")
-            if numbers and not term.count:
-                yield when, Unknown(name, *numbers)
-                continue
-            value = Variable(name)
-            if Sort.SAMPLE in term.takes:
-                self.learnt.add(value)
+            value = Unknown(name, *numbers) if numbers and not term.count else Variable(name)
             if term.count:
                 self.classes[value] = self.size(term.count)
-            yield when, value if self.classes.get(value) != 1 else ZERO
+            if Sort.SAMPLE in term.takes:
+                self.learnt.add(value)
+            yield when, value

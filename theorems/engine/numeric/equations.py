@@ -1,7 +1,7 @@
 """Elimination: solves equations for their linear unknowns, as no random point would meet them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -11,10 +11,13 @@ from theorems.engine.rewriting import outer_operands, rewrite
 from theorems.kernel.terms import ONE, ZERO, Term, TooLarge
 
 
-def solved(conditions: Sequence[Term], kept: Iterable[Term] = ()) -> dict[Term, Term]:
+def solved(conditions: Sequence[Term], kept: Collection[Term] = ()) -> dict[Term, Term]:
     """A formula for each of some unknowns, in the others and in those that come before it."""
     equations = [each for each in dict.fromkeys(conditions) if each.op == "=="]
     uses = Counter(unknown for each in equations for unknown in coordinates([each]))
+    # A definition by cases that no other equation speaks of can be worked out last, as it stands.
+    last = [each for each in equations if _defines_by_cases(each, uses, kept)]
+    equations = [each for each in equations if each not in last]
     formulas: dict[Term, Term] = {}
     for equation in sorted(equations, key=lambda each: each.size):
         with suppress(TooLarge):
@@ -26,7 +29,13 @@ def solved(conditions: Sequence[Term], kept: Iterable[Term] = ()) -> dict[Term, 
             if linear and difference.size <= limits.LARGEST_FORMULA:
                 chosen = min(linear, key=lambda each: (each not in equation.operands, uses[each]))
                 formulas[chosen] = _root(difference, chosen)
-    return dict(reversed(formulas.items()))
+    return dict(reversed(formulas.items())) | {e.operands[0]: e.operands[1] for e in last}
+
+
+def _defines_by_cases(equation: Term, uses: Counter[Term], kept: Collection[Term]) -> bool:
+    unknown, formula = equation.operands
+    is_alone = uses[unknown] == 1 and unknown not in kept
+    return formula.op == "if" and is_alone and unknown not in formula.parts
 
 
 def _root(linear: Term, unknown: Term) -> Term:

@@ -86,8 +86,11 @@ class Region:
         new_gaps = self.gap(moved)
         return np.where(new_gaps <= gaps, moved, points), np.minimum(new_gaps, gaps)
 
-    def climb(self, points: Array, goal: Term, steps: int) -> Array:
-        """The points that reach the goal, as each walks towards it on its own and stays inside."""
+    def climb(self, points: Array, goal: Term, steps: int, *, selecting: bool = False) -> Array:
+        """The points that reach the goal, as each walks towards it and stays inside.
+
+        With ``selecting``, those that lag start again now and then from where the leaders are.
+        """
 
         def gap_to_goal(candidates: Array) -> Array:
             cloud = self.cloud(candidates)
@@ -96,9 +99,15 @@ class Region:
             return np.where(cloud.gap(self._whole) == 0, gaps, np.nan)
 
         gaps = gap_to_goal(points)
-        for _ in range(steps if self.free else 0):
+        for step in range(1, steps + 1) if self.free else ():
             if (gaps == 0).sum() >= len(gaps) // 16 + 1:
                 break
+            if selecting and step % limits.STEPS_TO_A_SELECTION == 0:
+                ranked = 2 * np.argsort(
+                    gaps[::2]
+                )  # By the relative gap, which no plateau flatters.
+                best, worst = ranked[: len(ranked) // 4], ranked[len(ranked) - len(ranked) // 4 :]
+                points[:, worst], gaps[worst] = points[:, best], gaps[best]
             moved = self._moved(points)
             new_gaps = gap_to_goal(moved)
             is_nearer = (new_gaps <= gaps) & (gaps > 0)

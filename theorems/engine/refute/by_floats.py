@@ -35,16 +35,21 @@ class FloatSearch:
         point = self._layout.point(self._start, atoms)
         return self._region.sample(limits.FLOAT_POINTS, lambda each: just_below(point[each]))
 
-    def counterexample(self, steps: int) -> Example | None:
+    @property
+    def has_points(self) -> bool:
+        """Whether any that it has drawn meets the hypotheses."""
+        return bool(self._inside.shape[1])
+
+    def counterexample(self, steps: int, *, selecting: bool = False) -> Example | None:
         """The most coarsely rounded counterexample that exact evaluation confirms."""
-        if steps <= self._steps_taken or not self._inside.shape[1]:
+        if steps <= self._steps_taken or not self.has_points:
             return None
         self._steps_taken, region, conjecture = steps, self._region, self._layout.conjecture
         shown = self._layout.everywhere(conjecture.show, up_to_symmetry=True)
         failure = normal(Apply("or", *map(negation, shown)))
         starts = self._inside[:, np.resize(np.arange(self._inside.shape[1]), limits.FLOAT_POINTS)]
         target = Target(conjecture, Sought.COUNTEREXAMPLE)
-        found = region.climb(starts, failure, steps)
+        found = region.climb(starts, failure, steps, selecting=selecting)
         for fineness, rounded in enumerate(_ever_finer(found)) if found.shape[1] else ():
             near = rounded.astype(float)
             still = (region.gap(near) == 0) & (region.cloud(near).gap(failure) == 0)

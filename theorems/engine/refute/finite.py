@@ -55,8 +55,8 @@ class FiniteSearch(Search):
     def witnesses(
         self, sought: Sequence[Sought], effort: Effort, obstacles: Iterable[Atoms] = ()
     ) -> Iterator[Witness]:
-        atoms, walks, steps, persist, perturb, solve = effort
-        searches, found = [self.by_solver[each] for each in sought if solve], None
+        atoms, walks, steps, persist, perturb = effort
+        searches, found = [self.by_solver[each] for each in sought], None
         if not self.by_solver[Sought.COUNTEREXAMPLE].is_algebraic:  # Z3 only approximates exp.
             found = self._counterexample(sought, atoms, max(steps, limits.LEAST_FLOAT_STEPS))
             searches = [s for s in searches if persist or s.target.sought is Sought.UNDEFINED_TERM]

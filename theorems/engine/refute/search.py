@@ -25,7 +25,6 @@ class Effort(NamedTuple):
     steps: int = 0  # Of each point in floating point.
     persist: bool = False  # Whether to go on, with easier questions, once the solver has stalled.
     perturb: bool = False  # Whether to try a case in general position, even without persisting.
-    solve: bool = True  # Whether to ask the solver for a witness at all.
 
 
 AT_FIRST = Effort(limits.ATOMS_AT_FIRST)

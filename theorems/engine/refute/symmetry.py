@@ -16,18 +16,19 @@ from theorems.engine.solvers.smt import Solver
 from theorems.kernel.binding import average_over, body_at, opened, quantified
 from theorems.kernel.names import counts_in
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import TRUE, ZERO, Average, Binder, Number, Sort, Term, entry
+from theorems.kernel.terms import TRUE, ZERO, Apply, Average, Binder, Number, Sort, Term, entry
 from theorems.kernel.writing_out import JOINED_BY, joined, write_out
 from theorems.language.shapes import is_classifier, is_entry, is_over_classes
 
 
 def symmetric_example(sized: Sized, effort: Effort, solver: Solver, seed: int) -> Example | None:
-    """An example of the hypotheses of ``sized.original``, if they have no more than one count."""
+    """An example of the hypotheses of ``sized.original``, if they have one count, and no order."""
     given = sized.fixed.given
     parts = (part for term in given for part in term.parts)
     uses = [p for p in parts if is_entry(p) or any(e.sort is Sort.CLASS for e in p.operands)]
     named = max([1, *(size_of(e) for use in uses for e in use.operands if isinstance(e, Number))])
-    if len(counts_in(given)) > 1 or named > limits.MOST_NAMED_CLASSES:
+    is_ordered = any(isinstance(use, Apply) and use.op not in ("==", "!=") for use in uses)
+    if len(counts_in(given)) > 1 or named > limits.MOST_NAMED_CLASSES or is_ordered:
         return None
     closed = (quantified("all", each.classes, each) for each in given)
     reduced = tuple(write_out(_by_orbits(each, named, named)) for each in closed)
@@ -50,6 +51,8 @@ def _by_orbits(term: Term, named: int, used: int) -> Term:
         bodies = [_by_orbits(body_at(term, Number(k)), named, max(used, k + 1)) for k in classes]
         if term.reduction == "sum" and used in classes:
             bodies[used] *= Number(size_of(term) - used)
+        if term.reduction == "prod" and used in classes:
+            bodies[used] **= Number(size_of(term) - used)
         return joined(JOINED_BY[term.reduction], bodies)
     if isinstance(term, Binder):
         variables, body = opened(term)
