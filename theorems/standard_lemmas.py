@@ -171,4 +171,55 @@ SAMPLE_LEMMAS: tuple[dict[str, Any], ...] = (
         ),
         "show": "P(mean_of(S) - m >= t for S in samples(n)) <= exp(-2*n*t**2/(b - a)**2)",
     },
+    {
+        "name": "chernoff-lower-tail",
+        "title": "A count seldom falls short of its average by a given share",
+        "source": "after Angluin and Valiant, 1979; our statement",
+        "let": _MEAN | {"drop": "t - t**2/2"},
+        "given": {"bounded": "0 <= f(x) <= 1", "average": "0 <= mu <= m", "share": "0 <= t <= 1"},
+        "uses": (
+            {"claim": "chernoff", "f(x)": "-f(x)", "s": "t", "c": "-mu*drop", "u": "-(1 - t)*mu"},
+        ),
+        "steps": {
+            "one instance": "exp(t*(-f(x))) <= 1 - drop*f(x)",
+            "on average": "E(exp(t*(-f(x)))) <= 1 - drop*m",
+            "an exponential": "E(exp(t*(-f(x)))) <= exp(-mu*drop)",
+        },
+        "show": "P(mean_of(S) <= (1 - t)*mu for S in samples(n)) <= exp(-n*mu*t**2/2)",
+    },
+    {
+        "name": "chernoff-upper-tail",
+        "title": "A count seldom exceeds its average by a given share",
+        "source": "after Angluin and Valiant, 1979; our statement",
+        "let": _MEAN | {"s": "log(1 + t)"},
+        "given": {"bounded": "0 <= f(x) <= 1", "average": "m <= mu", "share": "t >= 0"},
+        "uses": ({"claim": "chernoff", "c": "mu*t", "u": "(1 + t)*mu"},),
+        "steps": {
+            "exp is convex": "exp(s*f(x)) <= 1 + t*f(x)",
+            "on average": "0 <= m and E(exp(s*f(x))) <= 1 + t*m",
+            "an exponential": "E(exp(s*f(x))) <= exp(mu*t)",
+            "the exponent": "t - s*(1 + t) <= -t**2/(2 + t)",
+        },
+        "show": "P(mean_of(S) >= (1 + t)*mu for S in samples(n)) <= exp(-n*mu*t**2/(2 + t))",
+    },
+    {
+        "name": "bernstein",
+        "title": "The tail of a sample's mean is that of its variance, until its bound takes over",
+        "source": "after Bernstein, 1924; our statement",
+        "let": _MEAN | {"s": "t/(v + b*t/3)", "gain": "s*t/(2*v)", "d(x)": "f(x) - m"},
+        "given": {
+            "bounded": "abs(d(x)) <= b",
+            "variance": "Var(f(x)) <= v and v > 0",
+            "distance": "t >= 0",
+        },
+        "uses": ({"claim": "chernoff", "f(x)": "d(x)", "c": "gain*v", "u": "t"},),
+        "steps": {
+            "a series": "all(exp(w) <= 1 + w + w**2/(2 - 2*c/3)"
+            " for w in reals for c in reals if abs(w) <= c < 3)",
+            "one instance": "exp(s*d(x)) <= 1 + s*d(x) + gain*d(x)**2",
+            "on average": "E(exp(s*d(x))) <= 1 + gain*Var(f(x))",
+            "an exponential": "E(exp(s*d(x))) <= exp(gain*v)",
+        },
+        "show": "P(mean_of(S) - m >= t for S in samples(n)) <= exp(-n*t**2/(2*v + 2*b*t/3))",
+    },
 )

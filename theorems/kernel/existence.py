@@ -60,7 +60,7 @@ def existence_axiom(name: str, arguments: Sequence[Term]) -> Term:
     if not (isinstance(condition, Binder) and condition.reduction == "exists"):
         raise Rejected(f"{name!r} is not an axiom for these arguments")
     drawn, body = opened(condition, names_in(arguments))
-    require(not _may_be_unmeasurable(body, drawn), "an integrand holds a quantifier")
+    require_measurable(body, drawn)
     averages = [each for each in rest if isinstance(each, Binder) and each.reduction == "E"]
     require(averages == rest, "a bound is not given as an average")
     given = [body_at(each, *drawn) for each in averages]
@@ -91,10 +91,11 @@ def _depends(drawn: Collection[Variable], *terms: Term) -> bool:
     return any(is_free_in(each, term) for term in terms for each in drawn)
 
 
-def _may_be_unmeasurable(body: Term, drawn: Collection[Variable]) -> bool:
+def require_measurable(body: Term, drawn: Collection[Variable]) -> None:
     """Only a statement about all numbers, instances or samples can leave measurable functions."""
     binders = (p for p in body.parts if isinstance(p, Binder) and p.ranges_over is not Sort.CLASS)
-    return any(p.sort is Sort.CONDITION and (p.reach or _depends(drawn, p)) for p in binders)
+    varying = (p for p in binders if p.sort is Sort.CONDITION and (p.reach or _depends(drawn, p)))
+    require(not any(varying), "an integrand holds a quantifier")
 
 
 def _by_parts(body: Term, drawn: Collection[Variable], bounded: Collection[Term]) -> list[Term]:

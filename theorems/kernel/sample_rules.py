@@ -16,12 +16,12 @@ from theorems.kernel.binding import (
     with_values,
 )
 from theorems.kernel.draws import is_lawful, summed_out
-from theorems.kernel.existence import exists
+from theorems.kernel.existence import exists, require_measurable, within
 from theorems.kernel.names import names_in
 from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.terms import ZERO, Apply, Average, Binder, Member, Sort, Term, Variable
 
-SAMPLE_AXIOMS = frozenset({"independent", "members", "sample sum", "draws", "product"})
+SAMPLE_AXIOMS = frozenset({"independent", "members", "sample sum", "exchange", "draws", "product"})
 
 
 def sample_axiom(name: str, arguments: Sequence[Term]) -> Term:
@@ -33,6 +33,8 @@ def sample_axiom(name: str, arguments: Sequence[Term]) -> Term:
             return _members(average)
         case "sample sum", (Binder("E", Sort.SAMPLE, Binder("sum")) as average,):
             return _sample_sum(average)
+        case "exchange", (Binder("E", Sort.SAMPLE, Binder("E", binds=1)) as average, bound):
+            return _exchange(average, bound)
         case "draws", (Average() as average,):
             return _draws(average)
         case "product", (Binder("prod") as product, Binder("sum") as total):
@@ -92,6 +94,17 @@ def _sample_sum(average: Binder) -> Term:
     assert average.count
     both = Apply("and", exists(term), _exists_and_is(average, average.count * term))
     return Apply("implies", Apply("or", exists(average), exists(term)), both)
+
+
+def _exchange(average: Binder, bound: Term) -> Term:
+    """Fubini's theorem: the two averages of a bounded function may be taken in either order."""
+    (first,), inner = opened(average, names_in([bound]))
+    assert isinstance(inner, Binder)
+    (second,), body = opened(inner, {first.name, *names_in([bound])})
+    require_measurable(body, [first, second])
+    exchanged = average_at([second], average_at([first], body))
+    both = Apply("and", exists(exchanged), _exists_and_is(average, exchanged))
+    return Apply("implies", within([first, second], body, bound), both)
 
 
 def _draws(average: Average) -> Term:

@@ -3,20 +3,23 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from theorems.engine import limits
 from theorems.engine.polynomials import Field, factors
-from theorems.engine.prove.intervals import stated_bounds
 from theorems.engine.samples.context import Context
 from theorems.engine.samples.ground import by_arithmetic, outer_parts
 from theorems.kernel.algebra import Polynomial
 from theorems.kernel.algebra import product as product_of
 from theorems.kernel.arithmetic import plus, times
-from theorems.kernel.binding import is_free_in, with_values
+from theorems.kernel.binding import free_variables, is_free_in, with_values
+from theorems.kernel.logic import joined_by_and
 from theorems.kernel.terms import (
+    FALSE,
     ONE,
+    SIGNS,
+    TRUE,
     ZERO,
     Apply,
     Draw,
@@ -28,6 +31,7 @@ from theorems.kernel.terms import (
     folded,
 )
 from theorems.language.chances import tidied
+from theorems.language.shapes import is_over_reals
 
 Corner = Mapping[Term, Term]
 
@@ -97,33 +101,45 @@ def combination(coefficients: Mapping[Term, Term]) -> Term:
 
 
 def values_at_corners(
-    context: Context, terms: Sequence[Term], at: Variable
+    context: Context, terms: Sequence[Term], varying: Sequence[Variable]
 ) -> Iterator[list[Term]]:
-    """Of terms in one instance: where each function, coin and condition is at an end of its range.
+    """Where each function, coin and condition of these variables is at an end of its range.
 
     What has no known range stays in them.
     """
-    parts = [p for p in outer_parts(terms) if is_free_in(at, p) and p.sort is Sort.NUMBER]
-    ends = {p: _ends(context, p) for p in parts if isinstance(p, Unknown | Draw)}
-    exact = {part: each for part, (each, is_all) in ends.items() if is_all}
+    stated = list(_stated(context))
+    values = (p for p in outer_parts(terms) if _varies(p, varying) and p.sort is Sort.NUMBER)
+    exact = {each: found for each in values if (found := _every_value(context, each))}
+
+    def cases(part: Term) -> Sequence[Term]:
+        if part.op == "ind" or part.sort is Sort.CONDITION:
+            return (ZERO, ONE) if part.op == "ind" else (FALSE, TRUE)
+        return ()
+
+    def ends(part: Term) -> Sequence[Term]:
+        found = list(dict.fromkeys(end for side, end in stated if _is_alike(side, part)))
+        return found if len(found) > 1 else ()
+
     for some in _corners(terms, exact):
-        conditions = {
-            part: [ZERO, ONE]
-            for part in (p.operands[0] if p.op == "if" else p for p in outer_parts(some))
-            if is_free_in(at, part) and (part.op == "ind" or part.sort is Sort.CONDITION)
-        }
-        for decided in _corners(some, _outermost(some, conditions)):
-            left = set(outer_parts(decided))
-            yield from _corners(decided, {p: e for p, (e, _) in ends.items() if e and p in left})
+        for decided in _corners(some, _outermost(some, cases, varying)):
+            yield from _corners(decided, _outermost(decided, ends, varying))
 
 
-def _outermost(terms: Sequence[Term], conditions: Mapping[Term, object]) -> dict[Term, list[Term]]:
-    found, pending = dict[Term, list[Term]](), list(terms)
+def _varies(term: Term, varying: Sequence[Variable]) -> bool:
+    return any(is_free_in(each, term) for each in varying)
+
+
+def _outermost(
+    terms: Sequence[Term], options: Callable[[Term], Sequence[Term]], varying: Sequence[Variable]
+) -> dict[Term, Sequence[Term]]:
+    """The outermost parts that vary and have options, with those."""
+    found, pending = dict[Term, Sequence[Term]](), list(terms)
     while pending:
-        if (part := pending.pop()) in conditions:
-            found[part] = [ZERO, ONE] if part.op == "ind" else [Apply("or"), Apply("and")]
-        elif isinstance(part, Apply):
-            pending += part.operands
+        if _varies(part := pending.pop(), varying):
+            if own := options(part):
+                found[part] = own
+            elif isinstance(part, Apply):
+                pending += part.operands
     return found
 
 
@@ -133,31 +149,48 @@ def _corners(terms: Sequence[Term], ends: Mapping[Term, Sequence[Term]]) -> Iter
         yield [tidied(with_values(each, corner)) for each in terms]
 
 
-def _ends(context: Context, value: Unknown | Draw) -> tuple[list[Term], bool]:
-    """Those that the facts state, and whether they are all of its values."""
+def _every_value(context: Context, value: Term) -> list[Term]:
+    """Of a coin, or of a function whose values a fact lists."""
     if isinstance(value, Draw):
-        return [ZERO, ONE], True
-    bodies = [fact.body for fact in context.facts]
-    for body in (each for each in bodies if each.op == "or"):
+        return [ZERO, ONE]
+    for body in (each.body for each in context.facts if each.body.op == "or"):
         options = [each.operands for each in body.operands if each.op == "=="]
-        if len(options) == len(body.operands) and all(
-            _is_alike(side, value) and isinstance(end, Number) for side, end in options
-        ):
-            return [end for _, end in options], True
-    stated = (end for side, end in stated_bounds(bodies) if _is_alike(side, value))
-    ends = list(dict.fromkeys(stated))
-    return (ends if len(ends) > 1 else []), False
+        are_its_own = all(_is_alike(a, value) and isinstance(b, Number) for a, b in options)
+        if are_its_own and len(options) == len(body.operands):
+            return [end for _, end in options]
+    return []
 
 
-def _is_alike(a: Term, b: Unknown) -> bool:
-    return isinstance(a, Unknown) and a.name == b.name
+def _stated(context: Context) -> Iterator[tuple[Term, Term]]:
+    """Terms and their bounds, also from behind ``all`` over the reals, and of a distribution."""
+    for fact in context.facts:
+        body = fact.body
+        while is_over_reals(body) and body.reduction == "all":
+            body = body.body.operands[1] if body.body.op == "implies" else body.body
+        for part in joined_by_and(body):
+            for side, end in permutations(part.operands) if part.op in SIGNS else ():
+                if not (end.reach or free_variables(end)):
+                    yield side.operands[0] if side.op == "sum over" else side, end
+                    if side.op == "abs":
+                        yield from ((side.operands[0], each) for each in (end, folded("neg", end)))
 
 
-def range_of(context: Context, term: Term, at: Variable) -> tuple[Term, Term] | None:
-    """A guess at its least and its greatest value, from those at the corners."""
-    values = dict.fromkeys(each for (each,) in values_at_corners(context, [term], at))
-    ends = list(dict.fromkeys(map(plain, values)))
-    if any(is_free_in(at, each) for each in ends):
+def _is_alike(a: Term, b: Term) -> bool:
+    """Whether they are the same but for the arguments of their functions."""
+    if isinstance(a, Unknown):
+        return isinstance(b, Unknown) and a.name == b.name
+    if not (isinstance(a, Apply) and a.op == b.op and len(a.operands) == len(b.operands)):
+        return a == b
+    return all(map(_is_alike, a.operands, b.operands))
+
+
+def range_of(
+    context: Context, terms: Sequence[Term], varying: Sequence[Variable]
+) -> tuple[Term, Term] | None:
+    """A guess at the least and the greatest of their values, from those at the corners."""
+    values = (each for corner in values_at_corners(context, terms, varying) for each in corner)
+    ends = list(dict.fromkeys(map(plain, dict.fromkeys(values))))
+    if any(_varies(each, varying) for each in ends):
         return None
     return _extreme(context, "min", ends), _extreme(context, "max", ends)
 

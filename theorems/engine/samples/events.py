@@ -131,6 +131,6 @@ def about_every_member(
                 yield condition
     elif loops[0].reduction == "sum":
         for mean in (as_a_mean(context, each, sample, at) for each in slacks(literal)):
-            ends_of_term = mean and range_of(context, mean.term, at)
+            ends_of_term = mean and range_of(context, [mean.term], [at])
             if mean and ends_of_term and plain(ends_of_term[1] + mean.rest) == ZERO:
                 yield Apply(">=", mean.term + mean.rest, ZERO)

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 
 from theorems.engine import limits
 from theorems.engine.prove.existence import LARGE, factors_in
-from theorems.engine.prove.prover import Depth
-from theorems.engine.samples.algebra import linear, range_of
+from theorems.engine.samples.algebra import linear
+from theorems.engine.samples.bounding import size_bound, within_bounds
 from theorems.engine.samples.clauses import guards_of, instance_for, matched
 from theorems.engine.samples.context import Context
 from theorems.engine.samples.ground import by_arithmetic
-from theorems.engine.samples.lemmas import View, by_lemma
 from theorems.engine.samples.moments import as_products
 from theorems.engine.samples.monomials import monomials, polynomial
 from theorems.engine.samples.shown import Shown
@@ -30,7 +28,6 @@ class Existence:
     def __init__(self, context: Context, assumed: Sequence[Shown]) -> None:
         self._context, self._book, self._assumed = context, context.book, assumed
         self._shown: dict[Term, Shown | None] = {}
-        self._bounded = cache(self._bounded_anew)
         self.lacking: dict[Term, None] = {}
 
     def __call__(self, statement: Term) -> Shown | None:
@@ -55,17 +52,7 @@ class Existence:
                 yield instance_for(statement, self._assumed)
                 yield (inside := self(then)) and book.by_logic(statement, [inside])
             case _:
-                yield self._bounded(statement)
-
-    def _bounded_anew(self, statement: Term) -> Shown | None:
-        """For any other premise of a rule."""
-        if shown := by_arithmetic(self._context, statement):
-            return shown
-        has_totals = any(part.binds for part in statement.parts)
-        view = View("a bound on an integrand")
-        return (
-            by_lemma(self._context, statement, view, depth=Depth.FIRST_LOOK) if has_totals else None
-        )
+                yield within_bounds(self._context, statement)
 
     def _of_one(self, condition: Binder) -> Iterator[Shown | None]:
         yield instance_for(condition, self._assumed)
@@ -79,7 +66,9 @@ class Existence:
             for other, facts in self._equal_forms(drawn[0], body):
                 yield self._like(condition, drawn[0], other, facts)
         parts = dict.fromkeys(factors_in(body, drawn))
-        bounds = {part: bound for part in parts if (bound := self._bound(part, drawn))}
+        bounds = {
+            part: bound for part in parts if (bound := size_bound(self._context, part, drawn))
+        }
         if bounds:
             pairs = (average_at(drawn, each) for pair in bounds.items() for each in pair)
             yield self._by_axiom(condition, "exists", condition, *pairs)
@@ -110,7 +99,7 @@ class Existence:
             guards, then = guards_of(each.body)
             if guards and (values := matched(then, condition, each.variables)) is not None:
                 placed = each.at(values)
-                holds = self._bounded(placed.body.operands[0])
+                holds = self(placed.body.operands[0])
                 yield holds and self._book.by_logic(condition, [placed, holds])
 
     def _equal_forms(self, sample: Variable, body: Term) -> Iterator[tuple[Term, list[Shown]]]:
@@ -180,37 +169,6 @@ class Existence:
             average = over("E", sample, own)
             if shown := self.dominated(exists(average), bound):
                 yield self._book.by_axiom("sample sum", [average], condition, shown)
-
-    def _bound(self, part: Term, drawn: Sequence[Variable]) -> Term | None:
-        """One for its size. That of a sum or an average is guessed from its terms."""
-        at, inner, scale = drawn[0], part, list[Term]()
-        with suppress(Rejected):
-            inner, scale = self._one_term(part)
-        own = [each for each in inner.instances if each not in part.instances]
-        places = [Variable(name, Sort.INSTANCE) for name in own] or drawn
-        for at in places[1:]:
-            inner = with_values(inner, {at: places[0]})
-        ends = range_of(self._context, inner, places[0])
-        if not ends or any(is_free_in(each, end) for each in drawn for end in ends):
-            return None
-        bound = plus([ONE, *(Apply("abs", each) for each in ends)])
-        for each in scale:
-            bound = each * bound
-        return (
-            None if any(e.classes for e in [bound] if set(e.classes) - set(part.classes)) else bound
-        )
-
-    def _one_term(self, part: Term) -> tuple[Term, list[Term]]:
-        """The term inside any totals, with one instance for every member, and the sums' counts."""
-        scale = []
-        while isinstance(part, Binder) and part.sort is Sort.NUMBER and part.reduction != "prod":
-            scale += [part.count] if part.reduction == "sum" and part.count else []
-            _, part = self._book.opened(part)
-        members = [each for each in part.parts if isinstance(each, Member) and not each.reach]
-        if members:
-            at = self._book.variable(members[0], [part])
-            part = with_values(part, dict.fromkeys(members, at))
-        return part, scale
 
     def _integrands(self, drawn: Sequence[Variable]) -> Iterator[Term]:
         """Those whose averages are assumed outright."""

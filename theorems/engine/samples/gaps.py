@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from theorems.engine.prove.prover import Depth
 from theorems.engine.samples.algebra import combination, linear, plain, values_at_corners
 from theorems.engine.samples.context import Context
 from theorems.engine.samples.events import slacks
 from theorems.engine.samples.ground import by_arithmetic, instances_at, outer_parts, places_in
-from theorems.engine.samples.lemmas import View, by_lemma
-from theorems.engine.samples.rewriting import back_from, rewritten, without_draws
+from theorems.engine.samples.rewriting import about_instances, rewritten, without_draws
 from theorems.engine.samples.shown import Shown
 from theorems.kernel.arithmetic import plus, times
 from theorems.kernel.binding import body_at, is_free_in
@@ -47,7 +45,7 @@ def _affine(number: Term, at: Variable) -> _Affine:
 def gaps(context: Context, number: Term, conditions: Sequence[Term], at: Variable) -> Iterator[Gap]:
     """Lower bounds on a number that is affine in averages: with none of them if possible."""
     own = _affine(number, at)
-    values = [plain(each) for (each,) in values_at_corners(context, [own.integrand], at)]
+    values = [plain(each) for (each,) in values_at_corners(context, [own.integrand], [at])]
     if len(set(values)) == 1 and not is_free_in(at, values[0]):
         size = plain(own.rest + values[0])
         if fact := _shown(context, Apply("==", number, size)):
@@ -83,7 +81,7 @@ def _slacks(
 
 def _lines(context: Context, own: Term, other: Term, at: Variable) -> Iterator[tuple[Term, Term]]:
     """Each slope from 0 up, and offset, with which the other integrand lies below its own."""
-    corners = values_at_corners(context, [own, other], at)
+    corners = values_at_corners(context, [own, other], [at])
     points = list(dict.fromkeys((plain(a), plain(b)) for a, b in corners))
     lines = [(plain(a / b), ZERO) for a, b in points if b != ZERO]
     for (a, b), (c, d) in combinations(points[:6], 2):
@@ -99,10 +97,4 @@ def _lines(context: Context, own: Term, other: Term, at: Variable) -> Iterator[t
 
 def _shown(context: Context, goal: Term) -> Shown | None:
     """For a comparison that holds instance by instance."""
-    equations = without_draws(context, goal)
-    plainer = rewritten(goal, equations)
-    view = View("linearity of the average")
-    shown = by_arithmetic(context, plainer) or by_lemma(
-        context, plainer, view, depth=Depth.COMBINATIONS
-    )
-    return shown and back_from(context, goal, equations, shown)
+    return about_instances(context, goal, "linearity of the average")

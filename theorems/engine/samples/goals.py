@@ -1,23 +1,31 @@
 """Takes a goal apart, and says which method is tried on each piece."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice, product
+from typing import TypeGuard
 
 from theorems.engine import limits
-from theorems.engine.samples.algebra import linear, plain
+from theorems.engine.prove.prover import Depth
+from theorems.engine.samples.algebra import combination, linear, plain
 from theorems.engine.samples.context import Context
 from theorems.engine.samples.events import slacks
 from theorems.engine.samples.ground import atoms_in, by_arithmetic, instances_at, outer_parts
 from theorems.engine.samples.lemmas import View, averaged, by_lemma
 from theorems.engine.samples.moments import value_of
 from theorems.engine.samples.products import bounds_on_product, value_of_product
-from theorems.engine.samples.rewriting import back_from, opened_parts, rewritten, without_draws
+from theorems.engine.samples.rewriting import (
+    back_from,
+    exchanged,
+    opened_parts,
+    rewritten,
+    without_draws,
+)
 from theorems.engine.samples.shown import Shown
 from theorems.engine.samples.tails import Tail, complement, is_a_chance
 from theorems.kernel.binding import body_at, is_free_in, over, with_values
 from theorems.kernel.names import has_samples
 from theorems.kernel.proof import Choose
-from theorems.kernel.terms import ONE, Apply, Binder, Member, Number, Sort, Term
+from theorems.kernel.terms import ONE, ZERO, Apply, Average, Binder, Member, Number, Sort, Term
 from theorems.language.shapes import is_over_samples, needs_sample_rules
 
 
@@ -40,7 +48,11 @@ def show(context: Context, goal: Term) -> Shown | None:
             variables, body = book.opened(goal, context.assumed)
             return (inside := show(context, body)) and book.closing(goal, variables, inside)
     if not _sample_averages(context, [goal]):
-        return _without_sample_averages(context, goal) or _by_values(context, goal)
+        return (
+            _without_sample_averages(context, goal)
+            or _by_values(context, goal)
+            or _by_exchange(context, goal)
+        )
     return _with_choices(context, goal)
 
 
@@ -81,11 +93,10 @@ def _views(goal: Term, size: Term | None = None) -> list[View]:
 
 
 def _with_choices(context: Context, goal: Term) -> Shown | None:
-    """A class at which an extreme within an event is attained, or that a fact says to exist."""
+    """A class at which an extreme is attained, or that a fact says to exist."""
     book = context.book
     averages = _sample_averages(context, [goal])
-    inside = (p for each in averages for p in each.parts if not p.reach and not has_samples([p]))
-    for extreme in (p for p in inside if isinstance(p, Binder) and p.reduction in ("max", "min")):
+    for extreme in (p for p in goal.parts if _is_an_extreme(p) and not p.reach):
         if all(each in goal.classes for each in extreme.classes):
             k = book.variable(extreme, [goal, *context.assumed], pool="attained")
             attained = Apply("==", extreme, body_at(extreme, k))
@@ -111,6 +122,10 @@ def _with_choices(context: Context, goal: Term) -> Shown | None:
     return next(filter(None, _ways(context, goal)), None)
 
 
+def _is_an_extreme(term: Term) -> TypeGuard[Binder]:
+    return term.op in ("max over", "min over")
+
+
 def _is_a_mark(context: Context, some: Binder) -> bool:
     """Whether a class of which it speaks is at hand already."""
     rigid = (each for each in context.rigid if each.count == some.count and each.sort is Sort.CLASS)
@@ -131,6 +146,9 @@ def _ways(context: Context, goal: Term) -> Iterator[Shown | None]:
     yield _by_values(context, goal)
     # A chance that is compared with other averages over samples is seldom a matter of tails.
     is_a_tail = all(map(is_a_chance, _sample_averages(context, [goal])))
+    yield from _by_jensen(context, goal)
+    yield from _by_one_class(context, goal)
+    yield _by_exchange(context, goal)
     ways = [_by_tail_bounds(context, goal), _over_samples(context, goal)]
     yield from chain(*(ways if is_a_tail else reversed(ways)))
 
@@ -164,19 +182,15 @@ def _by_values(context: Context, goal: Term) -> Shown | None:
 def _by_tail_bounds(context: Context, goal: Term) -> Iterator[Shown | None]:
     terms = [goal, *(each.body for each in context.facts)]
     expects_exp = any(part.op in ("exp", "log") for term in terms for part in term.parts)
-    for slack in slacks(goal)[:1] if goal.op != "==" else ():
-        parts = linear(slack, lambda part: any(map(is_a_chance, outer_parts([part]))))
-        for average, sign in parts.coefficients.items():
-            if not (is_a_chance(average) and isinstance(average, Binder)):
-                continue
-            (sample,), body = context.book.opened(average, [goal, *context.assumed])
-            (event,), facts = body.operands, []
-            if isinstance(sign := plain(sign), Number) and sign.value > 0:
-                facts = list(filter(None, [complement(context, event, sample)]))
-                event = Apply("not", event)
-            bounds = Tail(context, event, sample).bounds(expects_exp)
-            for bound in islice(bounds, limits.MOST_TAIL_BOUNDS):
-                yield _from_a_bound(context, goal, average, bound, facts)
+    for average, is_from_above, _ in _ends(goal, is_a_chance):
+        (sample,), body = context.book.opened(average, [goal, *context.assumed])
+        (event,), facts = body.operands, []
+        if not is_from_above:
+            facts = list(filter(None, [complement(context, event, sample)]))
+            event = Apply("not", event)
+        bounds = Tail(context, event, sample).bounds(expects_exp)
+        for bound in islice(bounds, limits.MOST_TAIL_BOUNDS):
+            yield _from_a_bound(context, goal, average, bound, facts)
 
 
 def _from_a_bound(
@@ -211,12 +225,91 @@ def _over_samples(context: Context, goal: Term) -> Iterator[Shown | None]:
                 sure = (p for p in outer_parts([goal]) if not any(map(is_such, outer_parts([p]))))
                 yield averaged(context, goal, sample, shown, [*weighted, *sure])
     inside = [p for fact in context.facts for p in _sums_over_members(context, fact, first, goal)]
+    bodies = [body_at(each, sample) for each in averages if is_such(each)]
+    sums = (
+        p
+        for p in opened_parts(context, bodies)
+        if _is_a_total_of_a_sample(p) and p.op == "sum over"
+    )
+    inside += [over("E", sample, each) for each in sums if is_free_in(sample, each)]
     values = [*_values(context, [goal]), *_values(context, inside)]
-    for view in _views(goal, first.count):
+    equations = without_draws(context, *(each.body for each in values))
+    for view in _views(goal, first.count)[::-1]:
         view = view._replace(is_atom=_is_a_total_of_a_sample)
-        yield by_lemma(
-            context, goal, view, *values, *without_draws(context, *(e.body for e in values))
+        yield by_lemma(context, goal, view, *values, *equations)
+
+
+def _ends(goal: Term, is_such: Callable[[Term], bool]) -> Iterator[tuple[Binder, bool, Term]]:
+    """Each such average that the goal bounds: whether from above, and by what."""
+    for slack in slacks(goal) if goal.op != "==" else ():
+        parts = linear(slack, lambda part: any(map(is_such, outer_parts([part]))))
+        for average, factor in parts.coefficients.items():
+            if is_such(average) and isinstance(average, Binder):
+                others = combination({e: c for e, c in parts.coefficients.items() if e != average})
+                is_from_below = isinstance(sign := plain(factor), Number) and sign.value > 0
+                yield average, not is_from_below, plain((parts.rest + others) / -factor)
+
+
+def _by_jensen(context: Context, goal: Term) -> Iterator[Shown | None]:
+    """The average of an ``abs`` or a root is at most the root of the average of its square."""
+
+    def is_such(term: Term) -> bool:
+        return is_over_samples(term) and term.body.op in ("abs", "sqrt")
+
+    for average, is_from_above, end in _ends(goal, is_such):
+        (sample,), body = context.book.opened(average, [goal, *context.assumed])
+        (inner,) = body.operands
+        square = over("E", sample, inner ** Number(2) if body.op == "abs" else inner)
+        sign = is_from_above and show(
+            context, Apply(">=", inner if body.op == "sqrt" else body, ZERO)
         )
+        if sign and (small := show(context, Apply("<=", square, _squared(end)))):
+            fact = Apply("<=", average ** Number(2), square)
+            if bound := averaged(context, fact, sample, sign, [inner]):
+                yield by_arithmetic(context, goal, bound, small)
+
+
+def _squared(term: Term) -> Term:
+    if term.op in ("*", "/"):
+        return term.with_operands([_squared(each) for each in term.operands])
+    return term.operands[0] if term.op == "sqrt" else plain(term ** Number(2))
+
+
+def _by_one_class(context: Context, goal: Term) -> Iterator[Shown | None]:
+    """An extreme within an average is bounded by its term at a class that is at hand."""
+    classes = [each for each in (*goal.classes, *context.rigid) if each.sort is Sort.CLASS]
+    for average, is_from_above, _ in _ends(goal, is_over_samples):
+        (sample,), body = context.book.opened(average, [goal, *context.assumed])
+        for extreme, k in product(
+            filter(_is_an_extreme, outer_parts([body])), dict.fromkeys(classes)
+        ):
+            if k.count == extreme.count:
+                other, op = (
+                    with_values(body, {extreme: body_at(extreme, k)}),
+                    "<=" if is_from_above else ">=",
+                )
+                pointwise = by_arithmetic(context, Apply(op, body, other))
+                relaxed = over("E", sample, other)
+                bound = pointwise and averaged(
+                    context, Apply(op, average, relaxed), sample, pointwise, (body, other)
+                )
+                shown = bound and show(context, with_values(goal, {average: relaxed}))
+                yield shown and bound and by_arithmetic(context, goal, shown, bound)
+
+
+def _by_exchange(context: Context, goal: Term) -> Shown | None:
+    """With the averages over instances outermost, it may hold instance by instance."""
+    nested = (e for e in outer_parts([goal]) if is_over_samples(e) and isinstance(e.body, Average))
+    equations = list(filter(None, (exchanged(context, each) for each in nested)))
+    plainer = rewritten(goal, equations)
+    averages = [each for each in outer_parts([plainer]) if isinstance(each, Average)]
+    if not has_samples(averages) or any(each.draws != 1 for each in averages):
+        return None
+    at = context.book.variable(averages[0], [goal, *context.assumed])
+    pointwise = show(context, with_values(plainer, {each: body_at(each, at) for each in averages}))
+    view = View("averaging over the instances")
+    shown = pointwise and by_lemma(context, plainer, view, pointwise, depth=Depth.COMBINATIONS)
+    return shown and back_from(context, goal, equations, shown)
 
 
 def _is_a_total_of_a_sample(term: Term) -> bool:

@@ -10,7 +10,7 @@ from theorems.engine.prove.prover import Depth
 from theorems.engine.samples.abstraction import Abstraction, Foreign
 from theorems.engine.samples.clauses import instance_for
 from theorems.engine.samples.context import Context
-from theorems.engine.samples.ground import PLACES
+from theorems.engine.samples.ground import PLACES, by_arithmetic
 from theorems.engine.samples.shown import Shown
 from theorems.kernel.binding import body_at, can_stand_for, closed, free_variables, substitute
 from theorems.kernel.names import has_samples, names_in
@@ -83,6 +83,26 @@ def by_lemma(
     return conclusion and instance_for(goal, [conclusion])
 
 
+def by_either(context: Context, goal: Term, purpose: str, *facts: Shown) -> Shown | None:
+    """By arithmetic, or else by a lemma if it or a fact about its functions has a binder."""
+    has_totals = any(part.binds for part in goal.parts)
+    if shown := by_arithmetic(
+        context, goal, *facts, with_totals=has_totals, at_a_glance=has_totals
+    ):
+        return shown
+    functions = {part.name for part in goal.parts if isinstance(part, Unknown)}
+    bound = (
+        e.body
+        for e in context.facts
+        if not has_samples([e.body]) and any(p.binds for p in e.body.parts)
+    )
+    if not (has_totals or functions & names_in(bound)):
+        return None
+    return by_lemma(
+        context, goal, View(purpose), *facts, depth=max(context.depth, Depth.COMBINATIONS)
+    )
+
+
 def averaged(
     context: Context, goal: Term, sample: Variable, pointwise: Shown, atoms: Collection[Term]
 ) -> Shown | None:
@@ -118,6 +138,7 @@ class _Premises:
             [each for fact in self._context.facts for each in self._instances(fact, places)]
         )
         reached = names_in([*abstracted, *chosen])
+        self._has_functions = any(isinstance(p, Unknown) for each in abstracted for p in each.parts)
         for _ in range(limits.ROUNDS_OF_RELEVANCE):
             chosen |= {t: each for t, each in offered.items() if self._bears(t, reached)}
             reached |= names_in(chosen)
@@ -135,7 +156,9 @@ class _Premises:
         if made_up:
             return not made_up.isdisjoint(reached)
         has_totals = any(part.binds for part in term.parts)
-        own = functions if functions and has_totals else functions | constants
+        own = (
+            functions if functions and has_totals and self._has_functions else functions | constants
+        )
         return not reached or not own or not own.isdisjoint(reached)
 
     def _abstracted(self, facts: Sequence[Shown]) -> dict[Term, Shown]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from theorems.engine import limits
 from theorems.engine.prove.prover import Depth
+from theorems.engine.rewriting import factors_of
 from theorems.engine.samples.algebra import linear, plain
 from theorems.engine.samples.context import Context
 from theorems.engine.samples.events import about_every_member, as_a_sum, literals, over_members
@@ -12,9 +13,18 @@ from theorems.engine.samples.ground import by_arithmetic, outer_parts
 from theorems.engine.samples.lemmas import View, averaged, by_lemma
 from theorems.engine.samples.monomials import Monomial, is_a_factor, monomials, polynomial
 from theorems.engine.samples.products import value_of_product
+from theorems.engine.samples.rewriting import rewritten
 from theorems.engine.samples.shown import Shown
 from theorems.kernel.arithmetic import plus, times
-from theorems.kernel.binding import body_at, instance, is_free_in, over, total, with_values
+from theorems.kernel.binding import (
+    average_at,
+    body_at,
+    instance,
+    is_free_in,
+    over,
+    total,
+    with_values,
+)
 from theorems.kernel.check import any_axiom
 from theorems.kernel.names import has_samples
 from theorems.kernel.normal_form import normal_form
@@ -25,7 +35,6 @@ from theorems.kernel.terms import (
     ZERO,
     Apply,
     Binder,
-    Member,
     Number,
     Sort,
     Term,
@@ -109,14 +118,37 @@ def of_members(context: Context, sample: Variable, body: Term) -> Shown | None:
         if (joint := context.exists(premise.operands[-1])) and (
             one := _by_axiom(context, "members", same)
         ):
-            sides = (one.body.operands[1], conclusion.operands[1].operands[1])
+            of_two = conclusion.operands[1].operands[1]
+            apart = _factorised(context, of_two)
+            sides = (one.body.operands[1], rewritten(of_two, apart))
             goal = Apply("==", average, Apply("if", Apply("==", first, second), *sides))
             rules = (
                 book.axiom("members", average),
                 book.axiom("congruence", average, same, second, first),
             )
-            return by_arithmetic(context.with_facts(()), goal, one, joint, *rules)
+            return by_arithmetic(context.with_facts(()), goal, one, joint, *rules, *apart)
     return None
+
+
+def _factorised(context: Context, joint: Term) -> list[Shown]:
+    """An equation, if the average of a pair is that of one function times that of another."""
+    assert isinstance(joint, Binder)
+    pair, body = context.book.opened(joint)
+    factors = factors_of(body)
+    own = [times(*(each for each in factors if is_free_in(at, each))) for at in pair]
+    if any(all(is_free_in(at, each) for at in pair) for each in factors):
+        return []
+    goal = Apply(
+        "==", joint, times(*(average_at([at], e) for at, e in zip(pair, own, strict=True)))
+    )
+
+    def is_atom(term: Term) -> bool:
+        return len(term.instances) == 1 and term.op != "*"
+
+    view = View("independence", is_atom=is_atom)
+    return list(
+        filter(None, [by_lemma(context.with_facts(()), goal, view, depth=Depth.COMBINATIONS)])
+    )
 
 
 # Products.
@@ -219,7 +251,6 @@ def _written_out(context: Context, sample: Variable, body: Term) -> Shown | None
     plainer = written(body)
     if plainer == body or not (value := of_members(context, sample, plainer)):
         return None
-    members = [Member(sample, Number(i)) for i in range(int(size.value))]
     view = View("writing a sample out")
     if not (
         pointwise := by_lemma(context, Apply("==", body, plainer), view, depth=Depth.COMBINATIONS)

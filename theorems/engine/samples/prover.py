@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from theorems.engine.prove.arithmetic import Arithmetic
 from theorems.engine.prove.facts import Known, moves_in
@@ -14,6 +15,7 @@ from theorems.engine.samples.clauses import clauses
 from theorems.engine.samples.context import Context
 from theorems.engine.samples.existence import Existence
 from theorems.engine.samples.goals import show
+from theorems.engine.samples.ground import by_arithmetic
 from theorems.engine.samples.lemmas import applied
 from theorems.engine.samples.shown import Book, Shown, block_for, known
 from theorems.engine.solvers.smt import Solver
@@ -21,7 +23,7 @@ from theorems.kernel.binding import free_variables, substitute
 from theorems.kernel.check import Checker, Theorem
 from theorems.kernel.citing import cited
 from theorems.kernel.names import names_in
-from theorems.kernel.proof import Block, Citation, Conjecture, Label, Part, Use
+from theorems.kernel.proof import SHOW, Block, Citation, Conjecture, Label, Part, Use
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.substitution import Replacement
 from theorems.kernel.terms import Term, TooLarge
@@ -125,7 +127,7 @@ class SampleProver:
         with suppress(TooLarge), self._solver.trace.running("the rules for samples"):
             context = replace(self._context(sources), depth=depth)
             if not goal.definedness:
-                context = context.knowing(self._conclusions(sources, depth))
+                context = context.knowing(self._conclusions(sources, depth, goal == SHOW))
             return self._block(self._checker.open_goals[goal], lambda each: show(context, each))
         return None
 
@@ -192,15 +194,23 @@ class SampleProver:
         assert self._existence
         return self._existence(statement)
 
-    def _conclusions(self, sources: Collection[Label], depth: Depth) -> Iterator[Shown]:
-        """Of the claim's own lemmas, where their hypotheses can be shown."""
+    def _conclusions(
+        self, sources: Collection[Label], depth: Depth, is_last: bool
+    ) -> Iterator[Shown]:
+        """Of the claim's own lemmas, where their hypotheses can be shown.
+
+        Steps mostly lead up to those, so at first only the last goal has a search for them.
+        """
         assert self._root
         root = replace(self._root[1], depth=min(depth, Depth.COMBINATIONS))
+        glance = partial(by_arithmetic, with_totals=True, at_a_glance=True)
         for number in self._uses:
             citation = self._checker.conjecture.uses[number - 1]
             if Label(Part.LEMMA, number) in sources:
                 try:
-                    conclusion = applied(root, citation, lambda goal: show(root, goal), depth)
+                    conclusion = applied(
+                        root, citation, partial(show if is_last or depth else glance, root), depth
+                    )
                 except Rejected as why:
                     self.refused[number] = str(why)
                 else:

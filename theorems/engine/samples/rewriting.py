@@ -1,12 +1,18 @@
 """Equals for equals, and averages with their draws summed out."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from theorems.engine.samples.bounding import size_bound
 from theorems.engine.samples.context import Context
+from theorems.engine.samples.ground import by_arithmetic
+from theorems.engine.samples.lemmas import by_either
 from theorems.engine.samples.shown import Shown
 from theorems.kernel.binding import with_values
 from theorems.kernel.check import any_axiom
+from theorems.kernel.logic import joined_by_and
 from theorems.kernel.names import has_samples
+from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import Average, Binder, Sort, Term
 
 
@@ -54,3 +60,29 @@ def summed(context: Context, average: Term) -> Shown | None:
     if equation.operands[1] == average or not (holds := context.exists(premise)):
         return None
     return context.book.by_axiom("draws", [average], equation, holds, is_glue=False)
+
+
+def exchanged(context: Context, average: Binder) -> Shown | None:
+    """That an average of an average is the same the other way round."""
+    (first,), inner = context.book.opened(average)
+    assert isinstance(inner, Binder)
+    (second,), body = context.book.opened(inner, [first])
+    if not (bound := size_bound(context, body, [first, second])):
+        return None
+    with suppress(Rejected):
+        premise, conclusion = any_axiom("exchange", [average, bound]).operands
+        equation = list(joined_by_and(conclusion))[-1]
+        if holds := context.exists(premise):
+            return context.book.by_axiom(
+                "exchange", [average, bound], equation, holds, is_glue=False
+            )
+    return None
+
+
+def about_instances(context: Context, goal: Term, purpose: str, *facts: Shown) -> Shown | None:
+    """For a goal with no samples, whose averages may have draws."""
+    equations = without_draws(context, goal)
+    if equations and (shown := by_arithmetic(context, goal, *facts, at_a_glance=True)):
+        return shown
+    shown = by_either(context, rewritten(goal, equations), purpose, *(() if equations else facts))
+    return shown and back_from(context, goal, equations, shown)

@@ -6,10 +6,11 @@ independence of the members, or a known statement can bound.
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product, takewhile
 
 from theorems.engine import limits
 from theorems.engine.polarity import all_of
+from theorems.engine.prove.intervals import stated_bounds
 from theorems.engine.prove.prover import Depth
 from theorems.engine.samples.algebra import linear, plain, range_of
 from theorems.engine.samples.clauses import matched
@@ -26,14 +27,33 @@ from theorems.engine.samples.gaps import gaps
 from theorems.engine.samples.ground import by_arithmetic, instances_at, outer_parts, places_in
 from theorems.engine.samples.lemmas import View, applied, averaged, by_lemma
 from theorems.engine.samples.moments import of_members, on_every_sample, value_of
-from theorems.engine.samples.rewriting import rewritten, without_draws
+from theorems.engine.samples.rewriting import about_instances, rewritten, without_draws
 from theorems.engine.samples.shown import Shown
 from theorems.kernel.arithmetic import plus, times
-from theorems.kernel.binding import average_at, body_at, instance, is_free_in, over, with_values
+from theorems.kernel.binding import (
+    average_at,
+    body_at,
+    instance,
+    is_free_in,
+    over,
+    quantified,
+    with_values,
+)
 from theorems.kernel.names import has_samples, names_in
 from theorems.kernel.proof import Citation
 from theorems.kernel.substitution import Replacement
-from theorems.kernel.terms import ONE, ZERO, Apply, Binder, Number, Sort, Term, Unknown, Variable
+from theorems.kernel.terms import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Apply,
+    Binder,
+    Number,
+    Sort,
+    Term,
+    Unknown,
+    Variable,
+)
 from theorems.language.shapes import is_learner
 
 
@@ -42,17 +62,21 @@ def is_a_chance(term: Term) -> bool:
 
 
 def standard(
-    context: Context, name: str, values: Mapping[Term, Term], size: Term | None = None
+    context: Context,
+    name: str,
+    values: Mapping[Term, Term],
+    size: Term | None = None,
+    facts: Sequence[Shown] = (),
 ) -> Shown | None:
     """The conclusion of a standard lemma, for these values of its names."""
     if not (lemma := context.lemmas.standard(name)):
         return None
 
     def discharge(goal: Term) -> Shown | None:
-        if shown := by_arithmetic(context, goal):
-            return shown
-        has_totals = any(part.binds for part in goal.parts)
-        return by_lemma(context, goal, View(f"a hypothesis of {name}")) if has_totals else None
+        if goal.op == "and":
+            parts = list(takewhile(bool, map(discharge, goal.operands)))
+            return context.book.by_logic(goal, parts) if len(parts) == len(goal.operands) else None
+        return about_instances(context, goal, f"a hypothesis of {name}", *facts)
 
     citation = Citation(name, lemma, tuple(map(Replacement, values, values.values())), size)
     return applied(context, citation, discharge, Depth.EVERYTHING)
@@ -76,7 +100,8 @@ class Tail:
             ways = [self._by_known(), self._by_learner(expects_exp)]
         elif expects_exp:
             ways = [self._by_known(), self._by_power(), self._by_hoeffding(), self._by_members()]
-            ways += [self._by_union(expects_exp), self._by_cases(expects_exp), self._by_chebyshev()]
+            ways += [self._by_union(expects_exp), self._by_cases(expects_exp)]
+            ways += [self._by_shares(), self._by_bernstein(), self._by_chebyshev()]
         else:
             ways = [self._by_known(), self._by_members(), self._by_power(), self._by_chebyshev()]
             ways += [self._by_markov(), self._by_union(expects_exp), self._by_cases(expects_exp)]
@@ -175,15 +200,17 @@ class Tail:
         about_it = (
             each for each in context.facts if getattr(chosen, "name", "") in names_in([each.body])
         )
-        placed = (each for fact in about_it for each in instances_at(context, fact, places))
-        facts = [
-            each
-            for each in placed
-            if set(each.variables) <= {*places} and chosen in each.body.parts
-        ]
+        placed = (each for fact in about_it for each in self._of_all_members(fact, places))
+        facts = [each for each in placed if chosen in each.body.parts]
         k = self._book.variable(chosen, [self._event, *context.assumed])
         each_class = with_values(all_of([self._event, *(each.body for each in facts)]), {chosen: k})
         yield from self._over_classes(k, each_class, facts, expects_exp)
+
+    def _of_all_members(self, fact: Shown, places: Sequence[Term]) -> Iterator[Shown]:
+        """At the places, with an ``all`` around each variable for which there is none."""
+        for placed in instances_at(self._context, fact, places):
+            rest = [each for each in placed.variables if each not in places]
+            yield self._book.closing(quantified("all", rest, placed.body), rest, placed)
 
     def _by_union(self, expects_exp: bool) -> Iterator[Shown | None]:
         """For an ``any``, a ``max`` or a ``min``, which is attained at some class."""
@@ -312,9 +339,65 @@ class Tail:
 
     def _by_hoeffding(self) -> Iterator[Shown | None]:
         for term, gap, facts in self._deviations(self._random):
-            if ends := range_of(self._context, term, self._at):
+            if ends := range_of(self._context, [term], [self._at]):
                 values = self._values(term, gap) | dict(zip(map(Variable, "ab"), ends, strict=True))
                 yield self._within(standard(self._context, "hoeffding", values), *facts)
+
+    def _by_shares(self) -> Iterator[Shown | None]:
+        """The multiplicative bounds of Chernoff, for a count that is too high or too low."""
+        context, at = self._context, self._at
+        for slack in (each for literal in self._random for each in slacks(literal)):
+            mean = as_a_mean(context, slack, self._sample, at)
+            ends = mean and range_of(context, [mean.term], [at])
+            if not (mean and ends in ((ZERO, ONE), (MINUS_ONE, ZERO))):
+                continue
+            is_upper = ends == (ZERO, ONE)
+            term = mean.term if is_upper else -mean.term
+            level, average = -mean.rest if is_upper else mean.rest, average_at([at], term)
+            for mu, facts in gaps(context, -average if is_upper else average, self._sure, at):
+                mu = plain(-mu) if is_upper else mu
+                share = plain(level / mu - ONE if is_upper else ONE - level / mu)
+                name = "chernoff-upper-tail" if is_upper else "chernoff-lower-tail"
+                values = self._values(term, share) | {Variable("mu"): mu}
+                same = (
+                    self._book.axiom(
+                        "rearrange",
+                        *(
+                            over_members(self._book, "sum", e, self._sample, at)
+                            for e in (mean.term, term)
+                        ),
+                    )
+                    if is_upper
+                    else self._book.axiom(
+                        "rearrange",
+                        over_members(self._book, "sum", term, self._sample, at),
+                        -over_members(self._book, "sum", mean.term, self._sample, at),
+                    )
+                )
+                yield self._within(standard(context, name, values, facts=facts), mean.merged, same)
+
+    def _by_bernstein(self) -> Iterator[Shown | None]:
+        """Its variance and its bound are guessed from the facts that speak of the average."""
+        context, at = self._context, self._at
+        for term, gap, facts in self._deviations(self._random):
+            m = average_at([at], term)
+            stated = [end for _, end in stated_bounds(each.body for each in context.facts)]
+            variances = [
+                each.body.operands[1]
+                for each in context.facts
+                if each.body.op in ("<=", "==")
+                and any(p.op == "**" for p in each.body.operands[0].parts)
+                and not each.variables
+            ]
+            ends = range_of(context, [term], [at])
+            widths = [
+                *([plain(ends[1] - ends[0])] if ends else []),
+                *(e for e in stated if e.op != "neg" and not isinstance(e, Number)),
+            ]
+            own = average_at([at], term ** Number(2)) - m ** Number(2)
+            for v, b in product(dict.fromkeys([*variances, own]), dict.fromkeys(widths)):
+                values = self._values(term, gap) | {Variable("v"): v, Variable("b"): b}
+                yield self._within(standard(context, "bernstein", values), *facts)
 
     def _by_chebyshev(self) -> Iterator[Shown | None]:
         """It bounds both tails at once, so one case of an ``abs`` shows what the term is."""
