@@ -17,6 +17,17 @@ CLASSICAL = {
     *("classic", "constructive_indefinite_description", "epsilon_statement"),
     *("functional_extensionality_dep", "propositional_extensionality"),
 }
+ABOUT_SAMPLES = [
+    "Samples.independent",
+    "Samples.members",
+    "Samples.total",
+    "product_bounds",
+    "Blocks.is_finite",
+    "Labels.tossed",
+    "Labels.joint_has_chances",
+    "Measurability.averaged_over_samples",
+    "Measurability.chosen_member",
+]
 
 
 def assumptions(text, theorems):
@@ -37,12 +48,20 @@ def test_a_statement_rests_on_one_short_file():
     assert "Noiseproof" not in spec and len(spec.splitlines()) < 130
 
 
+def test_one_about_samples_rests_on_one_more():
+    sampling = dict(library())["Sampling.v"]
+    assert re.findall("From Noiseproof.*", sampling) == ["From Noiseproof Require Export Spec."]
+    assert len(sampling.splitlines()) < 80
+
+
 @with_coq
 def test_an_exported_theorem_has_only_the_classical_axioms():
     pairs = [*examples(with_axioms), *examples(with_liftings), *stored()[::3]]
     files = [coq_file("example", *each) for each in pairs]
     theorems = [f"File{i}.{each.theorem}" for i, each in enumerate(files)]
-    found = assumptions(in_one_file(files) + "Axiom forged : False.", [*theorems, "forged"])
+    found = assumptions(
+        in_one_file(files) + "Axiom forged : False.", [*theorems, *ABOUT_SAMPLES, "forged"]
+    )
     assert found - CLASSICAL == {"forged"}
 
 

@@ -5,7 +5,9 @@ import pytest
 from tests.theorems.coq import sampled
 from tests.theorems.coq.by_hand import by_logic, given
 from tests.theorems.coq.running import complaint, in_one_file, with_coq
+from tests.theorems.soundness.in_process import in_process
 from theorems import Claim
+from theorems.certificates.rechecking import opened
 from theorems.coq.files import coq_file
 from theorems.kernel.check import check, goals
 from theorems.kernel.proof import Proof
@@ -100,6 +102,19 @@ def test_it_has_the_claims_own_words(case):
 @with_coq
 def test_coq_reads_it_as_the_claim_that_is_proved():
     assert complaint(in_one_file(map(exported, CLAIMS))) is None
+
+
+@with_coq
+def test_coq_accepts_the_provers_own_proof():
+    claim = Claim(
+        draw={"y(x)": "1 if chance(eta(x)) else 0"},
+        given="0 <= eta(x) <= 1",
+        show="E(mean(y(x) for x in S) for S in samples(n)) == E(eta(x))",
+    )
+    reader = opened(in_process(claim, 60, certify=True).certificate)
+    file = coq_file("unbiased", reader.conjecture, reader.evidence, claim)
+    assert file.theorem == "unbiased" and complaint(file.text) is None
+    assert complaint(file.text.replace("coin (eta (plain x))", "coin (1 - eta (plain x))"))
 
 
 @with_coq

@@ -1,6 +1,5 @@
 (** * The members of a sample are independent instances *)
 
-From Coq Require Import ProofIrrelevance.
 From Noiseproof Require Export Sampling.
 From Noiseproof.Support Require Export Finite Lifting.
 
