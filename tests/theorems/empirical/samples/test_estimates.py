@@ -27,6 +27,18 @@ def test_a_probability_has_the_exact_binomial_interval():
     assert case.interval(TAIL) == pytest.approx(binomtest(hits, 2000).proportion_ci(0.99))
 
 
+def test_the_rate_is_shared_among_statements_and_classes():
+    claim = Claim(
+        let=claims.AVERAGE,
+        given=f"{TAIL} <= 1",
+        show="all(P(avg(S) >= c[k] for S in samples(n)) <= 0 for k in range(K))",
+    )
+    case = Case(claim, [1, 1], Sampling(false_alarm=0.01), c=[0.6] * 5, **COIN)
+    low, high = binomtest(round(case.value(TAIL) * 2000), 2000).proportion_ci(1 - 0.01 / 2 / 5)
+    with pytest.raises(AssertionError, match=rf"\({low:.4g} to {high:.4g}\) <= 0 is false"):
+        case.assert_holds()
+
+
 def test_a_violated_bound_is_told_with_its_estimate_and_rate():
     Case(claims.HOEFFDING, [1, 1], t=0.1, **COIN).assert_holds()
     told = (

@@ -89,6 +89,12 @@ def test_two_samples_are_independent(n):
         assert low - 1e-12 <= binom.pmf(n, 2 * n, 0.5) <= high + 1e-12 < 0.5
 
 
+def test_an_inner_sample_is_drawn_apart_from_the_outer_one():
+    case = Case(claims.VARIANCE, [1.0, 1.0], Sampling(repeats=50), f=[0.0, 1.0], n=40)
+    same = "all(f(S[i]) == f(V[i]) for i in range(n))"
+    assert case.value(f"E(2*P({same} for V in samples(n)) for S in samples(n))") == 0
+
+
 def test_a_learner_has_its_risk_on_each_sample():
     loss = np.random.default_rng(0).random((3, 4))
     case = Case(claims.FINITE_CLASS, WEIGHTS, loss=loss, t=0.1, n=3, best=claims.minimiser)
