@@ -34,6 +34,14 @@ def test_each_claim_is_a_test_and_a_failure_shows_the_witness(run, pytester):
     assert "pytest_plugin.py" not in outcome.stdout.str()
 
 
+def test_a_failure_shows_the_samples_that_matter(run):
+    show = "P(y(S[0]) + y(S[1]) == 1 for S in samples(2)) <= 1/4"
+    outcome = run(f'draw."y(x)" = "ind(chance(1/2))"\nshow = "{show}"\n')
+    outcome.assert_outcomes(failed=1)
+    row = "S = (atom 1 with y = 0; atom 1 with y = 1) in any of 2 orders, chance 1/2"
+    assert row in outcome.stdout.str()
+
+
 def test_names_are_distinct_and_each_can_be_selected(run):
     names = ["a", "a", "a-2", "b::c", r"\u001b[2J", "d[e]"]
     claims = "".join(TRUE.replace("true", name) for name in names)

@@ -7,7 +7,7 @@ from theorems.language.chains import Chain, Link
 from theorems.language.claim import PlainClaim
 from theorems.language.syntax import Syntax
 from theorems.report.lines import Calculation, Line, Phrase, Piece, Row, joined
-from theorems.report.sources import sources_of
+from theorems.report.sample_steps import drawn_on
 
 Why = Callable[[Link], Phrase]  # What stands beside a link.
 
@@ -50,7 +50,7 @@ def shortfalls(claim: PlainClaim, proof: Proof) -> Iterator[tuple[Link, list[Lab
     """Each link whose checked proof uses more than it cites, with what that is."""
     for link in claim.links:
         if link.reasons and link.label in proof.blocks:
-            used = sources_of(proof.blocks[link.label])
+            used = drawn_on(claim, proof, link.label)
             more = [e for e in used if e not in link.cited and not is_from_the_library(claim, e)]
             if more:
                 yield link, more

@@ -10,12 +10,13 @@ from theorems.language.syntax import Name
 from theorems.plain import PlainResult
 from theorems.report.argument import Argument
 from theorems.report.breakdowns import has_draws_inside
-from theorems.report.calculations import as_cited, by, chain_lines, shortfalls
+from theorems.report.calculations import as_cited, by, chain_lines, is_from_the_library, shortfalls
 from theorems.report.drawn import as_spelt
 from theorems.report.lines import EQUALS, Line, Phrase, indented
 from theorems.report.mentions import Mentions
 from theorems.report.moves import liftings_in
-from theorems.report.sources import sources_of
+from theorems.report.sample_argument import SampleArgument
+from theorems.report.sample_steps import drawn_on, is_about_samples
 from theorems.report.statement import stated
 from theorems.report.written import found_in
 
@@ -31,6 +32,7 @@ class _Derivation:
         self._claim, self._proof, self._statements = claim, proof, claim.by_label
         self._mentions = Mentions(claim, proof)
         self._argument = Argument(self._mentions)
+        self._numbered = 0  # The lines so far, in a proof about samples.
         self._short = [link for link, _ in shortfalls(claim, proof)]
 
     def lines(self) -> list[Line]:
@@ -54,20 +56,28 @@ class _Derivation:
         """The prover's own argument."""
         self._mentions.begin(goal)
         statement, block = self._statements[goal], self._proof.blocks[goal]
-        used = sources_of(block)
+        used = drawn_on(self._claim, self._proof, goal)
         results = [chain.label for chain in self._claim.chains if chain.label in used]
-        if results and len(results) == len(used) and not any(liftings_in(block)):
+        if is_about_samples(self._claim):
+            argument = self._about_samples(goal)
+            below, self._numbered = argument.lines(), argument.numbered
+        elif results and len(results) == len(used) and not any(liftings_in(block)):
             below = [Line(by([self._claim.reference(label) for label in results]))]
         else:
             below = self._argument.proof(statement.written, SUPPOSITION, block)
         return [stated(self._claim, goal, statement), *indented(indented(below))]
 
+    def _about_samples(self, goal: Label) -> SampleArgument:
+        return SampleArgument(self._claim, self._proof, goal, self._mentions.folder, self._numbered)
+
     def _why(self, link: Link) -> Phrase:
         """The writer's reasons if they were enough, and otherwise those that the proof uses."""
         if link.reasons and link not in self._short:
             return as_cited(link)
-        block = self._proof.blocks[link.label]
-        reason = by([self._mentions.of(label) for label in sources_of(block)])
+        if is_about_samples(self._claim):
+            return self._about_samples(link.label).reason()
+        block, used = self._proof.blocks[link.label], drawn_on(self._claim, self._proof, link.label)
+        reason = by([self._mentions.of(label) for label in used])
         match list(liftings_in(block)):
             case [only]:
                 self._mentions.begin(link.label)
@@ -83,7 +93,9 @@ class _Derivation:
                 by_draw[self._statements[goal.subject].of_draw].append(goal)
         lines = []
         for draw, goals in filter(itemgetter(1), by_draw.items()):
-            used = {label for goal in goals for label in sources_of(self._proof.blocks[goal])}
+            used = {label for goal in goals for label in drawn_on(self._claim, self._proof, goal)}
+            if is_about_samples(self._claim):
+                used = {each for each in used if not is_from_the_library(self._claim, each)}
             in_order = sorted(used, key=lambda label: (label.part.value, label.number))
             reason = by([self._mentions.of(label) for label in in_order])
             lawful: Phrase = ["the chances of ", Name(draw), " are a distribution, "]

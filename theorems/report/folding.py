@@ -69,7 +69,7 @@ class Folder:
         self.taken.difference_update(each.name for each in self._short.values())
         self._short.clear()
 
-    def _known(self, term: Term) -> Syntax | None:
+    def known(self, term: Term) -> Syntax | None:
         """Its name in the claim, if need be at other instances and classes."""
         if term in self._names or not (term.operands and free_variables(term)):
             return self._names.get(term)
@@ -91,7 +91,7 @@ class Folder:
 
     def named(self, term: Term) -> Syntax:
         """The term with each part that has a name replaced by it."""
-        return self._known(term) or self._rebuilt(term, self.named)
+        return self.known(term) or self._rebuilt(term, self.named)
 
     def spelt_out(self, term: Term) -> Syntax:
         """As :meth:`tidied`, but not by its own name."""
@@ -140,7 +140,7 @@ class Folder:
 
     def tidied(self, term: Term) -> Syntax:
         """As :meth:`named`, with like terms collected and no negative term in a comparison."""
-        if known := self._known(term):
+        if known := self.known(term):
             return known
         match term:
             case Apply("not", (Apply("not", (inner,)),)):
@@ -161,12 +161,14 @@ class Folder:
                 return Operator(op, (_total(side), _total(side)))
             case Apply(op, (left, right)) if op in SIGNS and op != "!=" and right == ZERO:
                 return _balanced(op, self._collected(left))
+            case Apply("exp") if self._patterns:  # A tail bound reads best as one product.
+                return self.named(term)
             case Apply("+" | "-" | "*" | "neg"):
                 return _total(self._collected(term))
         return self._rebuilt(term, self.tidied)
 
     def _collected(self, term: Term) -> Collected:
-        if known := self._known(term):
+        if known := self.known(term):
             return {(known,): Fraction(1)}
         match term:
             case Number(value):

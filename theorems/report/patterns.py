@@ -8,7 +8,7 @@ from theorems.kernel.names import names_in
 from theorems.kernel.terms import Binder, Member, Sort, Term, Unknown, Variable, is_in_range
 from theorems.language.claim import Problem
 from theorems.language.printer import binder_over, class_name, instance_names, text
-from theorems.language.shapes import is_over_classes, is_over_samples
+from theorems.language.shapes import is_over_classes
 from theorems.language.syntax import Call, Loop, Name, Reduction, Syntax
 from theorems.report.written import Found, found_in, meaning, spelling, substituted, with_name
 
@@ -93,11 +93,10 @@ def _matches(pattern: Term, term: Term, values: dict[Variable, Term]) -> bool:
 
 
 def as_a_paper_would(term: Term, taken: set[str], write: Write) -> Syntax | None:
-    """With ``P`` over samples, ``for x in S`` and ``mean``, which the kernel has no words for."""
-    if is_over_samples(term) and term.reduction == "E" and term.body.op == "ind":
+    """With ``P``, ``for x in S`` and ``mean``, which the kernel has no words for."""
+    if isinstance(term, Binder) and (term.reduction, term.body.op) == ("E", "ind"):
         average = binder_over(term, taken, lambda body: write(body.operands[0]))
-        assert isinstance(average, Reduction)
-        return replace(average, name="P")
+        return replace(average, name="P") if isinstance(average, Call | Reduction) else None
     if is_over_classes(term):
         return _over_members(term, taken, write)
     if term.op == "/" and (total := term.operands[0]).op == "sum over":

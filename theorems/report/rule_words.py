@@ -1,5 +1,7 @@
 """The kernel's rules, in a reader's words."""
 
+from theorems import standard_lemmas
+
 # For each idea behind a lifting: what the reader is told before the inequality, and after it.
 LIFTINGS = {
     "tangent": (
@@ -41,3 +43,30 @@ SLOPES = {
     "<=": "that slope is not positive",
     "<": "that slope is negative",
 }
+SAMPLE_AXIOMS = {
+    "independent": "independence of the members",
+    "members": "the members being independent instances",
+    "sample sum": "each member having the same average",
+    "draws": "the chances of the draws",
+    "product": "the algebra of products",
+}
+LEMMAS = {
+    "hoeffding": "Hoeffding's inequality",
+    "hoeffding-lemma": "Hoeffding's lemma",
+    "chebyshev": "Chebyshev's inequality",
+    "chernoff": "Chernoff's bound",
+    "union-bound": "the union bound",
+    "jensen": "Jensen's inequality",
+    **dict.fromkeys(("markov", "markov-for-a-mean"), "Markov's inequality"),
+    **dict.fromkeys(("cauchy-schwarz", "cauchy-schwarz-classes"), "the Cauchy-Schwarz inequality"),
+}
+# The prover names its own lemmas by what they are for. These say only where they are used.
+NO_REASON = ("in general", "on every sample", "over the samples", "a chance", "a hypothesis of")
+
+
+def lemma_in_words(name: str) -> str:
+    """For one that the prover for samples has cited. Empty if the name is no reason."""
+    standard = (*standard_lemmas.STANDARD_LEMMAS, *standard_lemmas.SAMPLE_LEMMAS)
+    if any(each["name"] == name for each in standard):
+        return LEMMAS.get(name, f"({name})")
+    return "" if name.startswith(NO_REASON) else name
