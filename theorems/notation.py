@@ -7,32 +7,38 @@ move the condition of a ``Piecewise`` out of it.
 
 from collections.abc import Callable, Sequence
 from inspect import Parameter, Signature
+from typing import TypeAlias
 
 import sympy
 from sympy.logic.boolalg import Boolean
 
 from theorems.language.printer import text
 from theorems.language.sympy_binders import Cov, E, P, Sum, Var, ind
+from theorems.language.sympy_coins import chance, choice
 from theorems.language.sympy_conditions import property_of, quantifier
+from theorems.language.sympy_loops import Product, Samples, mean, samples
 from theorems.language.sympy_sealing import sealed
 from theorems.language.vocabulary import VOCABULARY
+
+Variables: TypeAlias = sympy.Symbol | Samples | Sequence[sympy.Symbol | Samples]
 
 sigmoid = sympy.Function("sigmoid")
 softplus = sympy.Function("softplus", nargs=1, vocabulary=True)
 
 
 def for_all(
-    variables: sympy.Symbol | Sequence[sympy.Symbol], condition: Boolean, *, over: str = "reals"
+    variables: Variables, condition: Boolean, *, over: str | sympy.IndexedBase = "reals"
 ) -> Boolean:
-    """``all(condition for t in reals)``, or the same ``over="instances"``.
+    """``all(condition for t in reals)``, or the same ``over="instances"`` or a sample.
 
+    The variable ``samples(S, n)`` ranges over all samples of that size.
     A variable with a declared sign ranges over the numbers of that sign.
     """
     return quantifier("all", variables, condition, over)
 
 
 def exists(
-    variables: sympy.Symbol | Sequence[sympy.Symbol], condition: Boolean, *, over: str = "reals"
+    variables: Variables, condition: Boolean, *, over: str | sympy.IndexedBase = "reals"
 ) -> Boolean:
     """``any(condition for t in reals)``. The parameters are as for `for_all`."""
     return quantifier("any", variables, condition, over)
@@ -116,8 +122,11 @@ __all__ = [
     "Cov",
     "E",
     "P",
+    "Product",
     "Sum",
     "Var",
+    "chance",
+    "choice",
     "concave",
     "conditional_risk",
     "convex",
@@ -138,12 +147,14 @@ __all__ = [
     "logistic_loss",
     "logistic_regret",
     "logistic_risk",
+    "mean",
     "noisy",
     "pair_regret",
     "pair_risk",
     "ramp_loss",
     "ramp_regret",
     "ramp_risk",
+    "samples",
     "sigmoid",
     "softplus",
     "square_loss",

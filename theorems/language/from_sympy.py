@@ -1,6 +1,7 @@
 """A SymPy expression as a syntax tree. Nothing is simplified or evaluated on the way."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from types import MappingProxyType
@@ -20,6 +21,7 @@ from theorems.language.slips import is_spelt_as_an_instance
 from theorems.language.sorts import Sorts
 from theorems.language.sympy_assumptions import Assumptions, compared_with_0, declared_sign
 from theorems.language.sympy_binders import NamedAverage, SealingFunction, Sum
+from theorems.language.sympy_coins import Chance, Choice, Coins
 from theorems.language.sympy_complex import (
     ANGLES,
     KEEP_ABS,
@@ -29,6 +31,7 @@ from theorems.language.sympy_complex import (
 )
 from theorems.language.sympy_conditions import POINT, Property, Quantifier
 from theorems.language.sympy_escapes import Fold, Folds
+from theorems.language.sympy_loops import Looping
 from theorems.language.sympy_order import in_reading_order
 from theorems.language.sympy_scoping import Binder
 from theorems.language.sympy_sealing import Sealed, nodes
@@ -62,6 +65,7 @@ class Converter:
         self._functions, self._instances = functions, instances
         self.assumptions = Assumptions(WORDS)
         self._symbols: dict[str, sympy.Symbol] = {}
+        self._coins = Coins()
         self._formulas: list[tuple[Syntax, Folds]] = []
         # These belong to the formula at hand.
         self._place = NOWHERE
@@ -80,6 +84,7 @@ class Converter:
         self._folds = Folds(self._place, parameters)
         try:
             tree = self._convert(expression, 0)
+            self._coins.refuse_repeats(tree, self._place)
         except RecursionError:
             raise self._place.error(TOO_DEEP) from None
         refuse_widened_logarithms(self._met, self._place)
@@ -147,6 +152,18 @@ class Converter:
             loops, body = self._looped(node, "instances", depth)
             self._refuse_declared(node.word)
             return Reduction(node.word, body, loops, place=self._place)
+        if isinstance(node, Looping):
+            reduction = self._with_a_range(node, depth)
+            return self._coins.add(node, reduction) if isinstance(node, Choice) else reduction
+        if isinstance(node, Chance):
+            return self._coins.add(
+                node, self._built_in("chance", *self._each(node.args[1:], depth))
+            )
+        if isinstance(node, sympy.Product):
+            raise self._place.error(
+                "SymPy rewrites its own Product; take Product from theorems.notation, or write "
+                "prod(e for k in range(K))"
+            )
         if isinstance(node, sympy.KroneckerDelta):
             return self._delta(node, depth)
         if has_a_real_reading(node):
@@ -234,6 +251,22 @@ class Converter:
         body = self._convert(node.body, depth + 1)
         self._bound, self._converted = outside
         return tuple(loops), body
+
+    def _with_a_range(self, node: Looping, depth: int) -> Reduction:
+        self._refuse_declared(node.word)
+        (symbol,), among = node.bound_symbols, self._convert(node.range, depth + 1)
+        if isinstance(among, Name) and isinstance(node.range, sympy.IndexedBase):
+            (loop,), body = self._looped(node, "instances", depth)
+            return Reduction(node.word, body, (replace(loop, sample=among),), place=self._place)
+        outside = self._bound, self._converted
+        self._bound, self._converted = {**self._bound, symbol: "classes"}, {}
+        variable = (
+            self._symbol(symbol) if node.is_over_samples else self._summed(symbol, node.range - 1)
+        )
+        loop = Loop(variable, among, over_samples=node.is_over_samples, place=self._place)
+        body = self._convert(node.body, depth + 1)
+        self._bound, self._converted = outside
+        return Reduction(node.word, body, (loop,), place=self._place)
 
     def _passed(self, function: sympy.FunctionClass) -> Name:
         """A function that is named and not called, as in ``convex(phi)``."""
@@ -381,23 +414,46 @@ class Converter:
             passed = zip(word.parameters, arguments, strict=True)
             keywords = [(key, value) for key, value in passed if key in word.by_keyword]
             arguments = arguments[: len(word.by_position)]
-        split = self._subscripts_of(name, arguments)
+        split = self._subscripts_of(name, node.args)
         subscripts, others = tuple(arguments[:split]), tuple(arguments[split:])
         call = Call(name, others, tuple(keywords), spelt, subscripts, place=self._place)
+        self._refuse_unsafe(node, call)
         self._assume(node, call)
         return call
 
-    def _subscripts_of(self, name: str, arguments: list[Syntax]) -> int:
+    def _refuse_unsafe(self, node: AppliedUndef, call: Call) -> None:
+        if call.name in self._redefined:
+            return
+        is_of_a_number = len(node.args) == 1 and not self._is_a_place(node.args[0])
+        if call.name == "chance" and is_of_a_number and call.name not in self._functions:
+            raise self._place.error(
+                "SymPy takes two equal calls of a Function('chance') for one coin; take chance "
+                "from theorems.notation"
+            )
+        takes_a_sample = any(isinstance(each, sympy.IndexedBase) for each in node.args)
+        if takes_a_sample and declared_sign(node, call.name, self._place):
+            raise self._place.error(
+                f"{call.name} has a declared sign and takes a sample; use real=True, and state "
+                "the sign as a hypothesis with for_all"
+            )
+
+    def _subscripts_of(self, name: str, arguments: Sequence[sympy.Basic]) -> int:
         """SymPy cannot call an entry, so ``eta(k, x)`` stands for ``eta[k](x)``."""
         if name in self._redefined:
             return self._redefined[name] or 0
-        takes_numbers = name in WORDS or name in self._functions
-        are_instances = all(
-            isinstance(each, Name)
-            and (is_spelt_as_an_instance(each.name) or each.name in self._instances)
-            for each in arguments
-        )
-        return 0 if takes_numbers or are_instances else max(0, len(arguments) - 1)
+        if name in WORDS or name in self._functions:
+            return 0
+        places = list(map(self._is_a_place, arguments))
+        has_a_sample = any(isinstance(e, sympy.IndexedBase | sympy.Indexed) for e in arguments)
+        return places.index(True) if has_a_sample else (len(places) - 1) * (not all(places))
+
+    def _is_a_place(self, node: sympy.Basic) -> bool:
+        """An instance, a sample or a member. No unknown function takes an array or its entry."""
+        if not isinstance(node, sympy.Symbol | sympy.Idx):
+            return isinstance(node, sympy.IndexedBase | sympy.Indexed)
+        name = self._name(node.name)
+        is_bound = self._bound.get(node) == "instances"
+        return is_bound or is_spelt_as_an_instance(name) or name in self._instances
 
     def _name(self, spelt: str) -> str:
         try:

@@ -6,6 +6,15 @@ import sympy
 from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
+from theorems.language.sympy_loops import (
+    ChanceOverSamples,
+    MeanOverSamples,
+    Samples,
+    Total,
+    VarianceOverSamples,
+    is_over_members,
+    looped,
+)
 from theorems.language.sympy_scoping import Binder, listed_symbols, require_condition
 from theorems.language.sympy_sealing import sealed
 
@@ -43,10 +52,28 @@ class ChanceOver(NamedAverage):
     word = "P"
 
 
+def _averaged(
+    body: sympy.Basic, over: object, of_instances: type[Binder], of_samples: type[Binder]
+) -> sympy.Expr:
+    """Neighbouring instances are drawn together. Each sample has an average of its own."""
+    variables = listed_symbols(over, "over", Samples)
+    while variables:
+        if isinstance(last := variables.pop(), Samples):
+            body = of_samples([last.sample], body, (), last.size)
+        else:
+            run = [last]
+            while variables and not isinstance(variables[-1], Samples):
+                run.insert(0, variables.pop())
+            body = of_instances(run, body)
+        of_instances, of_samples = MeanOver, MeanOverSamples
+    return body
+
+
 class E(SealingFunction):
     """``E(f(x))``: the average over each instance inside it.
 
     ``E(value, over=x2)`` and ``over=[x2, x3]`` average over those alone, and leave the rest free.
+    ``over=samples(S, n)`` averages over the samples of size n.
     """
 
     name = "E"
@@ -55,7 +82,7 @@ class E(SealingFunction):
         if over is None:
             return super().__new__(cls, value, **options)
         # Strict, because SymPy would otherwise run a string as code.
-        return MeanOver(listed_symbols(over, "over"), sympy.sympify(value, strict=True))
+        return _averaged(sympy.sympify(value, strict=True), over, MeanOver, MeanOverSamples)
 
 
 class P(SealingFunction):
@@ -67,13 +94,20 @@ class P(SealingFunction):
         if over is None:
             return super().__new__(cls, condition, **options)
         require_condition(condition)
-        return ChanceOver(listed_symbols(over, "over"), condition)
+        return _averaged(condition, over, ChanceOver, ChanceOverSamples)
 
 
 class Var(SealingFunction):
-    """``Var(f(x))``: the variance over each instance inside it."""
+    """``Var(f(x))``: the variance over each instance inside it, or ``over=samples(S, n)``."""
 
     name = "Var"
+
+    def __new__(cls, value: object, *, over: object = None, **options: object) -> sympy.Expr:
+        if over is None:
+            return super().__new__(cls, value, **options)
+        if not isinstance(over, Samples):
+            raise TypeError(f"over must be one samples(S, n) in Var, got {over!r}; or use text")
+        return VarianceOverSamples([over.sample], sympy.sympify(value, strict=True), (), over.size)
 
 
 class Cov(SealingFunction):
@@ -90,7 +124,12 @@ class ind(SealingFunction):
 
 
 class Sum(sympy.Sum):
-    """SymPy's ``Sum``, except that a ``Piecewise`` inside it stays where it is written."""
+    """SymPy's ``Sum``, except that a ``Piecewise`` inside it stays where it is written.
+
+    The limit ``(x, S)`` runs over a sample.
+    """
 
     def __new__(cls, function: object, *limits: Any, **assumptions: object) -> sympy.Expr:
+        if any(map(is_over_members, limits)):
+            return looped(Total, function, limits)
         return super().__new__(cls, sealed(sympy.sympify(function)), *limits, **assumptions)

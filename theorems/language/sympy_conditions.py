@@ -7,6 +7,7 @@ from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 from sympy.printing.latex import LatexPrinter
 
+from theorems.language.sympy_loops import Looping, Samples
 from theorems.language.sympy_scoping import Binder, listed_symbols, require_condition
 
 
@@ -57,6 +58,22 @@ class AnyInstance(Quantifier):
     reduction, over = "any", "instances"
 
 
+class AllSamples(Looping, OpaqueCondition):
+    word, is_over_samples = "all", True
+
+
+class AnySample(Looping, OpaqueCondition):
+    word, is_over_samples = "any", True
+
+
+class AllMembers(Looping, OpaqueCondition):
+    word = "all"
+
+
+class AnyMember(Looping, OpaqueCondition):
+    word = "any"
+
+
 QUANTIFIERS = {
     (kind.reduction, kind.over): kind for kind in (AllReals, AnyReal, AllInstances, AnyInstance)
 }
@@ -83,12 +100,21 @@ class Property(OpaqueCondition):
 POINT = sympy.Dummy("point")
 
 
-def quantifier(reduction: str, variables: object, condition: object, over: str) -> Boolean:
-    if over not in ("reals", "instances"):
-        raise ValueError(f"over must be 'reals' or 'instances', got {over!r}")
+def quantifier(reduction: str, variables: object, condition: object, over: object) -> Boolean:
+    is_in_a_sample = isinstance(over, sympy.IndexedBase)
+    if not is_in_a_sample and over not in ("reals", "instances"):
+        raise ValueError(f"over must be 'reals' or 'instances', got {over!r}; or pass a sample")
     require_condition(condition)
-    for symbol in reversed(listed_symbols(variables, "variables")):
-        condition = QUANTIFIERS[reduction, over]([symbol], condition)
+    of_samples, of_members = (
+        (AllSamples, AllMembers) if reduction == "all" else (AnySample, AnyMember)
+    )
+    for each in reversed(listed_symbols(variables, "variables", Samples)):
+        if isinstance(each, Samples):
+            condition = of_samples([each.sample], condition, (), each.size)
+        elif is_in_a_sample:
+            condition = of_members([each], condition, (), over)
+        else:
+            condition = QUANTIFIERS[reduction, str(over)]([each], condition)
     return condition
 
 

@@ -1,7 +1,7 @@
 """The order in which the parts of SymPy's ``And`` and ``Or`` are read."""
 
 from theorems.kernel.terms import SIGNS
-from theorems.language.syntax import Call, Literal, Operator, Syntax, parts
+from theorems.language.syntax import Call, Literal, Operator, Reduction, Syntax, parts
 from theorems.language.vocabulary import LOSSES
 
 
@@ -33,7 +33,7 @@ def _has_a_domain(part: Syntax) -> bool:
             return not isinstance(divisor, Literal)
         case Operator("**", (_, Literal(power))):
             return power < 0 or power.denominator != 1
-        case Operator("**") | Call("sqrt" | "log" | "ln" | "log2"):
+        case Operator("**") | Call("sqrt" | "log" | "ln" | "log2" | "chance") | Reduction("choice"):
             return True
         case Call(name):
             return name in LOSSES
