@@ -26,6 +26,12 @@ def of_the_draws(layout: Layout, scope: Scope) -> tuple[Scope, str]:
     return scope.meaning(at), f"{draws} : Draws X"
 
 
+def draws_taken(layout: Layout, scope: Scope) -> str:
+    """How many, as a natural number."""
+    size = layout[0].count if layout else None
+    return call("Samples.size", scope(size)) if size else f"{len(layout)}%nat"
+
+
 def random_number(term: Term, layout: Layout, scope: Scope) -> str:
     inner, parameter = of_the_draws(layout, scope)
     return function(parameter, inner(term))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from theorems.coq.draws import Averaged, Layout, drawn_in, existing, of_the_draws, random_number
-from theorems.coq.measurability import OVER_CLASSES, of_a_layout
+from theorems.coq.measurability import OVER_CLASSES, Measurability
 from theorems.coq.printing import call
 from theorems.coq.scope import NotExported, Scope, conjunct, function
 from theorems.kernel.binding import body_at, exists_at, opened, quantified
@@ -44,7 +44,7 @@ def existence(name: str, of: Sequence[Term], statement: Term, scope: Scope) -> s
         size = sizes.lemma("within", sizes.dominated(given[0]), inside(body, given[0]))
     else:
         size = sizes.dominated(body)
-    measurable = of_a_layout(drawn, scope).proof(body)
+    measurable = Measurability(scope).inside(drawn).proof(body)
     lemma = call("@Size.suffices X", scope.distribution, random_number(body, drawn, scope))
     return f"exact {function(assumed, call(lemma, measurable, size))}"
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from theorems.coq.draws import Layout, random_number
+from theorems.coq.draws import Layout, draws_taken, random_number
 from theorems.coq.printing import call
 from theorems.coq.reifying import RELATIONS
 from theorems.coq.scope import (
@@ -78,6 +78,24 @@ class Measurability:
                 return self._binder(term)
         return self._operation(term)
 
+    def inside(self, layout: Layout) -> Self:
+        """For an average that takes the first draws. What was random moves to the later ones."""
+        draws, taken = self.scope.fresh("s"), draws_taken(layout, self.scope)
+        random = {
+            each: Random(
+                function(draws, call(its.function, call("later", taken, draws))),
+                self._lemma(_LATER.get(each.sort, "later_number"), taken, its.proof),
+            )
+            for each, its in self.random.items()
+        }
+        for place, each in enumerate(layout):
+            lemma, which = (
+                ("sampled", self.scope(each.count)) if each.count else ("draw", str(place))
+            )
+            proof = call(f"@Measurability.{lemma} X", self.scope.distribution, which)
+            random[each] = Random(random_number(each, layout, self.scope), proof)
+        return replace(self, random=random)
+
     def hypothesis(self, value: Unknown | Draw) -> str:
         """Asks the theorem to assume that this function or draw is ``Measurable``."""
         measurable = self.scope.measurable
@@ -134,30 +152,16 @@ class Measurability:
             raise NeedsFinite("nothing shows that an integrand is measurable")
         inner, draws = self._at_the_draws()
         integrand = function(draws, inner.body_of(binder))
-        if binder.count:
-            lemma = ["averaged_over_samples", integrand, scope.is_count(binder.count)]
-            taken = call("Samples.size", scope(binder.count))
-        else:
-            taken = str(binder.binds)
-            lemma = ["averaged", taken, integrand]
         layout, body = opened(binder, [each.name for each in self.random])
-        random = {**self._later(taken), **of_a_layout(layout, scope).random}
-        return self._lemma(*lemma, replace(self, random=random).proof(body))
+        inside = self.inside(layout).proof(body)
+        if binder.count:
+            count = scope.is_count(binder.count)
+            return self._lemma("averaged_over_samples", integrand, count, inside)
+        return self._lemma("averaged", str(binder.binds), integrand, inside)
 
     def _hiding(self) -> Scope:
         """The scope, in which the names of the random variables are taken."""
         return self.scope.meaning({each: Meaning("_") for each in self.random})
-
-    def _later(self, taken: str) -> dict[Variable, Random]:
-        """The random variables, once an average has taken so many draws in front."""
-        draws = self.scope.fresh("s")
-        return {
-            each: Random(
-                function(draws, call(its.function, call("later", taken, draws))),
-                self._lemma(_LATER.get(each.sort, "later_number"), taken, its.proof),
-            )
-            for each, its in self.random.items()
-        }
 
     def _operation(self, term: Term) -> str:
         op, operands = term.op, term.operands
@@ -183,16 +187,6 @@ class Measurability:
         for part in reversed(earlier):
             whole = self._lemma("connective", connective, part, whole)
         return whole
-
-
-def of_a_layout(layout: Layout, scope: Scope) -> Measurability:
-    """For terms in these instances, or in this sample."""
-    random = {}
-    for place, each in enumerate(layout):
-        lemma, which = ("sampled", scope(each.count)) if each.count else ("draw", str(place))
-        proof = call(f"@Measurability.{lemma} X", scope.distribution, which)
-        random[each] = Random(random_number(each, layout, scope), proof)
-    return Measurability(scope, random)
 
 
 def measurable_function(

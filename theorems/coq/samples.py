@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from theorems.coq.draws import Averaged, Layout, constant, drawn_in, existing
+from theorems.coq.draws import (
+    Averaged,
+    Layout,
+    constant,
+    drawn_in,
+    draws_taken,
+    existing,
+    random_number,
+)
+from theorems.coq.measurability import Measurability
 from theorems.coq.printing import call, listed
 from theorems.coq.scope import Meaning, Scope, conjunct, conjunction, function
 from theorems.kernel.binding import (
@@ -22,21 +31,23 @@ from theorems.kernel.names import names_in
 from theorems.kernel.sample_rules import as_instances, members_of, termwise
 from theorems.kernel.terms import ONE, TRUE, Apply, Binder, Draw, Term, Variable
 
-AXIOMS = frozenset({"independent", "members", "sample sum", "draws", "product"})
+AXIOMS = frozenset({"independent", "members", "sample sum", "exchange", "draws", "product"})
 # The two outcomes of a coin. As numerals, the kernel would work out the arithmetic on them.
 _HEADS, _TAILS = Variable("#heads"), Variable("#tails")
 
 
 def axiom(name: str, of: Sequence[Term], statement: Term, scope: Scope) -> str:
     """A tactic that proves the statement, which is what the kernel gives for these arguments."""
-    binders = [each for each in of if isinstance(each, Binder)]
+    average, assumed = of[0], scope.fresh("premise")
+    assert isinstance(average, Binder)
     if name == "product":
-        return f"exact {call('product_bounds _', *map(scope.body_of, binders))}"
-    (average,), assumed = binders, scope.fresh("premise")
+        loops = (scope.body_of(each) for each in of if isinstance(each, Binder))
+        return f"exact {call('product_bounds _', *loops)}"
     if name == "draws":
         return _draws(average, statement.operands[0], assumed, scope)
-    rule = {"independent": _independent, "members": _members, "sample sum": _total}[name]
-    return f"exact {function(assumed, rule(average, assumed, scope))}"
+    rules = {"independent": _independent, "members": _members}
+    rules |= {"sample sum": _total, "exchange": _exchange}
+    return f"exact {function(assumed, rules[name](average, assumed, scope))}"
 
 
 def _averaged(average: Binder, proof: str, scope: Scope) -> str:
@@ -99,6 +110,37 @@ def _total(average: Binder, assumed: str, scope: Scope) -> str:
     both = call(lemma, scope.is_count(average.count), assumed)
     whole = _exists_and_is(average, call("proj2", both))
     return conjunction([_exists(term, call("proj1", both)), whole])
+
+
+def _exchange(average: Binder, assumed: str, scope: Scope) -> str:
+    (first,), inner = opened(average)
+    assert isinstance(inner, Binder)
+    (second,), body = opened(inner, [first.name])
+    if scope.finite:
+        either = call("or_introl", scope.finite)
+    else:
+        either = call(
+            "or_intror", Measurability(scope).inside([second]).inside([first]).proof(body)
+        )
+    within, parameters = scope.taking([first, second])
+    both = call(
+        "Samples.exchange",
+        scope.distribution,
+        *(draws_taken([each], scope) for each in (first, second)),
+        *(random_number(each, [each], scope) for each in (first, second)),
+        *(_looks_no_further(each, scope) for each in (first, second)),
+        *(function(parameters, within(body)), either, assumed),
+    )
+    exchanged = average_at([second], average_at([first], body))
+    whole = _exists_and_is(average, call("proj2", both))
+    return conjunction([_exists(exchanged, call("proj1", both)), whole])
+
+
+def _looks_no_further(drawn: Variable, scope: Scope) -> str:
+    """A proof that an instance or a sample depends only on the draws that it takes."""
+    if drawn.count:
+        return function("s t", call("Samples.first_joined s t", scope.is_count(drawn.count)))
+    return function("_ _", "eq_refl")
 
 
 def _draws(average: Binder, premise: Term, assumed: str, scope: Scope) -> str:

@@ -85,6 +85,10 @@ members: E(near(S[i], S[i2])*L[C<S[pick(y)]>](S[i])*g(V[i]) @)
 members: E(E(near(W[1], x))*g(W[0]) for W in samples(2))
 sample sum: E(sum(f(S[i])*Y<S[i]> #) @)
 sample sum: E(sum(a #) @)
+exchange: E(E(s(S, x)*Y<x>*E(near(x, x2) for x2 in instances) for x in instances) @); 1
+exchange: E(E(score(S)*score(W) for W in samples(2)) @); a*f(y)
+exchange: E(E(s(V, S[i])*p[best(S)] for V in samples(n)) @); -a
+exchange: E(E(a for x in instances) @); a
 draws: E(-F<x>/2 + a**Y<x>*sigmoid(Y<x>))
 draws: E(L[D<x>](x)*F<x2>*s(S, x)*near(x, x2)*Y<x> for x2 in instances for x in instances)
 draws: E(B<x>*Y<y> for x in instances for x2 in instances)

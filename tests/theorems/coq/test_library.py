@@ -21,6 +21,7 @@ ABOUT_SAMPLES = [
     "Samples.independent",
     "Samples.members",
     "Samples.total",
+    "Samples.exchange",
     "product_bounds",
     "Blocks.is_finite",
     "Labels.tossed",

@@ -121,7 +121,11 @@ def test_coq_accepts_the_provers_own_proof():
 def test_a_replacement_that_may_be_unmeasurable_leaves_the_finite_distributions():
     lemma = sampled.lemma_about("f(x)*E(near(x, x2) for x2 in instances)", "for x in instances")
     unmeasurable = Unknown("f", sampled.term("S")), "ind(all(s(S, x) > 0 for x in instances))"
-    conjecture, proof = sampled.idle(lemmas=[sampled.cited(lemma, unmeasurable, size="n")])
+    conjecture, proof = sampled.idle(
+        sampled.axiom("exchange", "E(E(s(S, x) for x in instances) @)", "a"),
+        sampled.axiom("exists", "exists(E(score(S) @))"),
+        lemmas=[sampled.cited(lemma, unmeasurable, size="n")],
+    )
     file = coq_file("n", conjecture, check(conjecture, proof).proof)
     assert file.theorem == "n_for_finite_distributions"
     assert complaint(file.text) is None

@@ -173,6 +173,49 @@ Module Samples.
       induction n as [| n IH]; intro; [cbn; ring |].
       rewrite S_INR. cbn [seq map fold_right]. rewrite IH. ring.
     Qed.
+
+    (** Each of [a] and [b] is an instance or a sample, which takes so many draws. *)
+    Section Exchange.
+      Context {A B : Type} (m l : nat) (a : Draws X -> A) (b : Draws X -> B).
+      Hypothesis a_looks : forall s t, a (joined m s t) = a s.
+      Hypothesis b_looks : forall s t, b (joined l s t) = b s.
+      Variable f : A -> B -> R.
+      Let both s := f (a s) (b (later m s)).
+
+      Lemma both_agree s t u : Weighted.agree m s t -> Weighted.agree l (later m s) u ->
+        both s = f (a t) (b u).
+      Proof.
+        intros early late. unfold both. transitivity (f (a t) (b (later m s))).
+        - now apply (proj1 (Weighted.looks_iff m (fun v => f (a v) _))); [intros ? ?; f_equal |].
+        - now apply (proj1 (Weighted.looks_iff l (fun v => f _ (b v)))); [intros ? ?; f_equal |].
+      Qed.
+
+      Theorem exchange {low high} :
+        finite P \/ measurable P both -> (forall x y, low <= f x y /\ f x y <= high) ->
+        let exchanged t := average P (fun s => f (a s) (b t)) in
+        has_average P exchanged /\
+        averages_to P (fun t => average P (fun s => f (a t) (b s))) (average P exchanged).
+      Proof.
+        intros either bounded exchanged.
+        assert (looks : looks_at_first (m + l) both).
+        { intros s t. apply both_agree; intros i ?; apply (Weighted.joined_agrees _ s t); lia. }
+        assert (has_average P both) as whole%its_average.
+        { destruct either as [all_exist | ?]; [exact (finite_has_average all_exist _ _ looks) |].
+          apply (average_dominated _ P _ (fun _ => abs low + abs high)); [easy | ..].
+          - apply averages_constant.
+          - intro s. specialize (bounded (a s) (b (later m s))). unfold both. each_case; lra. }
+        assert (averages_to P exchanged (average P both)) as [? ->].
+        { apply (averages_equal (in_turn m whole)); [intro t | easy].
+          apply (f_equal (average P)), pointwise. intro s. unfold both.
+          now rewrite a_looks, later_joined. }
+        apply (selected (m + l) (fun j => if j <? m then l + j else j - m)%nat) in whole;
+          [| intros i j ?; repeat case Nat.ltb_spec; lia | easy].
+        split; [easy |]. apply (averages_equal (in_turn l whole)); [intro t | easy].
+        apply (f_equal (average P)), pointwise. intro s.
+        apply both_agree; intros i ?; unfold later, joined; repeat case Nat.ltb_spec;
+          intros; try lia; f_equal; lia.
+      Qed.
+    End Exchange.
   End Rules.
 
   Lemma finite_integrable {X} {P : Distribution X} :
