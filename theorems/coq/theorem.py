@@ -148,7 +148,7 @@ class Arguer:
             for each in setting.symbols
             if each in setting.counts or each.count
         ]
-        proofs += [str(scope.finite)] * setting.is_finite
+        proofs += [*scope.chances, *[str(scope.finite)] * setting.is_finite]
         proofs += [f"ltac:(all_exist {scope.finite})"] * (len(what.hypotheses) - len(what.given))
         proofs += [f"ltac:({model.holds(each)})" for each in what.given.values()]
         script += [f"specialize (conclusion {each})." for each in proofs]
