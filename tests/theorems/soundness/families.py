@@ -1,4 +1,4 @@
-"""One random claim of one of six families: drawn, checked, and held against its brute force."""
+"""One random claim of one of seven families: drawn, checked, and held against its brute force."""
 
 import re
 import time
@@ -14,6 +14,8 @@ from tests.theorems.soundness.classes import claims as classes
 from tests.theorems.soundness.functions import claims as functions
 from tests.theorems.soundness.functions import judge as function_judge
 from tests.theorems.soundness.in_process import in_process
+from tests.theorems.soundness.samples import claims as samples
+from tests.theorems.soundness.samples import judge as sample_judge
 from tests.theorems.tolerant import TolerantClaim
 from theorems import recheck
 from theorems.language.errors import ClaimError
@@ -32,6 +34,7 @@ class Family(NamedTuple):
     patience: float  # What the time-out is multiplied by.
     draw: Callable
     assess: Callable  # Gives the fault or None, and whether the brute force had a say.
+    judges_the_undecided: bool = False
 
 
 def _general(drawn, result):
@@ -57,6 +60,8 @@ FAMILIES = {
     "functions": Family(17, 2, functions.draw, _functions),
     "mixed": Family(6, 3, mixed_claims.draw, mixed_claims.assess),
     "heavy": Family(6, 3, heavy_claims.draw, heavy_claims.assess),
+    # Its claims take far longer, so it is run alone.
+    "samples": Family(0, 3, samples.draw, sample_judge.assess, judges_the_undecided=True),
 }
 
 
@@ -100,6 +105,8 @@ def _outcome(family, drawn, checker, certify, **settings):
         fault, entry["judged"] = family.assess(drawn, result)
         faults = [fault, result.certified and _certificate_fault(result)]
         entry |= {"certified": result.certified} if certify else {}
+    elif not faults and family.judges_the_undecided:
+        faults = [family.assess(drawn, result)[0]]
     elif not faults and result.atoms and family.assess is _general:
         faults = [judge.assess(drawn, result)[0]]  # "It holds on up to n atoms" can be wrong too.
     return entry | {"fault": next(filter(None, faults), None)}

@@ -12,20 +12,17 @@ class Entries:
         for number, site in enumerate(drawn.reading.sites):
             self._sites.setdefault(site.draw, []).append(number)
 
-    def _outcome(self, world, instance, coin):
+    def _site(self, coin):
         name, _, number = coin.name.rpartition("_")
-        sites = self._sites.get(name, [])
-        if int(number) > len(sites):  # An ``if`` between classes, which it takes for a choice.
-            return world.value_of_draw(name, instance)
-        return instance.outcomes[sites[int(number) - 1]]
+        return self._sites[name][int(number) - 1]
 
-    def _member(self, world, instance):
-        outcomes = (self._outcome(world, instance, coin) for coin in self.draws)
+    def _member(self, instance):
+        outcomes = (instance.outcomes[self._site(coin)] for coin in self.draws)
         return ":".join(map(str, (instance.atom, *outcomes)))
 
-    def key(self, world, name, *arguments):
+    def key(self, name, *arguments):
         places = [
-            " ".join(self._member(world, each) for each in place) if type(place) is tuple else place
+            " ".join(map(self._member, place)) if type(place) is tuple else place
             for place in arguments
         ]
         return f"{name}[{','.join(map(str, places))}]" if places else name

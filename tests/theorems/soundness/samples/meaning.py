@@ -86,10 +86,10 @@ class World(Point):
             parameters, body = self.reading.lets[name]
             return self.value(body, dict(zip(parameters, arguments, strict=True)))
         if name in self.reading.draws:
-            return self.value_of_draw(name, *arguments)
+            return self._value_of_draw(name, *arguments)
         return self.given(name, *(a.atom if type(a) is Instance else a for a in arguments))
 
-    def value_of_draw(self, name, instance):
+    def _value_of_draw(self, name, instance):
         if (name, instance) not in self._values_of_draws:
             (parameter,), body = self.reading.draws[name]
             at = {parameter: instance, "the instance": instance}
@@ -101,7 +101,7 @@ class World(Point):
         self._reached[instance, site] = chances
         return instance.outcomes[site]
 
-    def _total(self, values, op="+", start=ZERO):
+    def total(self, values, op="+", start=ZERO):
         return reduce(partial(self.arithmetic, op), values, start)
 
     def instances(self):
@@ -117,15 +117,15 @@ class World(Point):
 
     def _chance(self, instance):
         for name in self.reading.draws:
-            self.value_of_draw(name, instance)
+            self._value_of_draw(name, instance)
         factors = []
         for site, outcome in enumerate(instance.outcomes):
             chances = self._reached.get((instance, site)) or self._unreached(site)
             is_negative = any(self.compare("<", each) for each in chances)
-            if is_negative or self.compare("!=", self._total(chances), ONE):
+            if is_negative or self.compare("!=", self.total(chances), ONE):
                 raise NoValue
             factors.append(chances[outcome])
-        return self._total(factors, "*", self.weights[instance.atom])
+        return self.total(factors, "*", self.weights[instance.atom])
 
     def _unreached(self, site):
         """Only a learner can see it. A coin does not come up, and a choice is uniform."""
@@ -151,7 +151,7 @@ class World(Point):
             raise TooMuchWork
         self.work -= len(chances) ** size * size
         samples = product(chances, repeat=size)
-        return [(sample, self._total(map(chances.get, sample), "*", ONE)) for sample in samples]
+        return [(sample, self.total(map(chances.get, sample), "*", ONE)) for sample in samples]
 
     def _terms(self, clauses, body, at, is_weighed, weight=ONE):
         """The body's value and its weight wherever the guards let it be reached."""
@@ -175,15 +175,15 @@ class World(Point):
         if word in ("all", "any"):
             return all(values) if word == "all" else any(values)
         if word == "E":
-            total = self._total(self.arithmetic("*", *term) for term in terms)
-            return self.arithmetic("/", total, self._total(weight for _, weight in terms))
+            total = self.total(self.arithmetic("*", *term) for term in terms)
+            return self.arithmetic("/", total, self.total(weight for _, weight in terms))
         if word in ("sum", "prod"):
-            return self._total(values, *FOLDS[word])
+            return self.total(values, *FOLDS[word])
         if not values:
             raise NoValue
         if word == "mean":
-            return self.arithmetic("/", self._total(values), Fraction(len(values)))
-        return self._total(values, word, values[0])
+            return self.arithmetic("/", self.total(values), Fraction(len(values)))
+        return self.total(values, word, values[0])
 
     def placements(self, tree):
         """Every way to place the free instances and classes."""

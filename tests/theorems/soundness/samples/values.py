@@ -33,7 +33,7 @@ def _twin(world, entries):
     fill, values = world.look_up, {}
 
     def shared(_, *entry):
-        key = entries.key(world, *entry)
+        key = entries.key(*entry)
         if key not in values:
             values[key] = fill(world, *entry)
         return values[key]

@@ -38,7 +38,10 @@ def _distribution(random, size):
 
 
 class Tables:
-    """Fills a world's tables as they are read. A wild one heeds no range for one name."""
+    """Fills a world's tables as they are read. A wild one heeds no range for one name.
+
+    In one that overfits, each model fits one atom alone, and ``s`` knows its sample's atoms.
+    """
 
     def __init__(self, drawn, random):
         self.drawn, self.random, self.rows = drawn, random, {}
@@ -46,9 +49,16 @@ class Tables:
         names = sorted(set(re.findall(r"[A-Za-z]\w*", drawn.text)) & {*LIKELY, *IN_THE_UNIT})
         self.wild = random.choice(names) if names and random.random() < 0.25 else None
         self.is_extreme, self.is_clever = random.random() < 0.4, random.random() < 0.7
+        self.overfits = random.random() < 0.2
 
     def __call__(self, world, name, *arguments):
         random = self.random
+        if self.overfits and name == "H":
+            return Fraction(len(world.weights))
+        if self.overfits and name == "loss":
+            return Fraction(arguments[0] != arguments[1])
+        if self.overfits and name == "s" and type(arguments[0]) is tuple:
+            return Fraction(any(member.atom == arguments[1] for member in arguments[0]))
         if name in SIZES:
             fixed = re.findall(rf"(?:^|; ){name} == (\d+)(?=;|$)", "; ".join(self.drawn.given))
             return Fraction(random.choice(fixed or SIZES[name]))
