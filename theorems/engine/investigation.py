@@ -26,6 +26,7 @@ from theorems.kernel.check import Theorem
 from theorems.kernel.names import free_counts, has_samples, names_in
 from theorems.kernel.proof import CONTRADICTION, SHOW, Conjecture, Label, Part
 from theorems.language.chains import NO_OUTLINE, Outline
+from theorems.language.shapes import needs_sample_rules
 
 FOR_A_PART = Effort(limits.ATOMS_AT_FIRST, steps=limits.STEPS_FOR_A_PART, persist=True)
 
@@ -136,8 +137,10 @@ class Investigation:
 
     def refute_in_a_hurry(self) -> Iterator[None]:
         """Before any proof, as most false claims have a plain witness, and a proof fails slowly."""
-        terms = self._slice.conjecture.terms
-        if any(is_bend(part) for term in terms for part in term.parts):
+        terms, sought = self._slice.conjecture.terms, [Sought.COUNTEREXAMPLE]
+        if needs_sample_rules(terms):  # Even the proof that its terms are defined fails slowly.
+            is_worth_it, sought = True, [Sought.UNDEFINED_TERM, *sought]
+        elif any(is_bend(part) for term in terms for part in term.parts):
             is_worth_it = not (
                 self._conjecture.steps or self._conjecture.uses
             )  # Else goals are small.
@@ -145,7 +148,7 @@ class Investigation:
             is_worth_it = not speaks_of_reals(*terms)
         if is_worth_it and not self.witness:
             effort = Effort(self.example.size + 1) if self.example else AT_FIRST
-            finds = self._search.witnesses([Sought.COUNTEREXAMPLE], effort)
+            finds = self._search.witnesses(sought, effort)
             with self._solver.hurrying():
                 first = list(islice(finds, 1))
             yield from self._keep(chain(first, finds))

@@ -47,6 +47,8 @@ def _round(investigation: Investigation, most: Effort) -> Iterator[None]:
         harder = Effort(most.atoms + 1, limits.WALKS_FOR_AN_EXAMPLE, persist=True)
         investigation.look_for_example(harder)
         yield from investigation.refute_in_a_hurry()
+        if investigation.is_settled:
+            return
     for depth, effort in (
         (Depth.FIRST_LOOK, AT_FIRST._replace(perturb=True)),
         (Depth.COMBINATIONS, Effort(most.atoms - 1, most.walks // 4, persist=True)),

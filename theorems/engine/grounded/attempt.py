@@ -52,9 +52,9 @@ class Attempt:
     def example(self, effort: Effort) -> Example | None:
         with self._paced():
             found = self._search.example(effort._replace(atoms=1))
-        if found or not effort.persist or self._has_formulas:
-            return found
         valid = Target(self.grounding.conjecture, Sought.EXAMPLE_OF_THE_HYPOTHESES)
+        if found or not effort.persist or self._has_formulas or self.is_excluded(valid.sought):
+            return found
         likely = islice(self._floats.likely_cases(), limits.ROUNDED_EXAMPLES)
         return next(filter(None, map(valid.judge, likely)), None)
 

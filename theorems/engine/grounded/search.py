@@ -15,12 +15,13 @@ from theorems.engine.grounded.extents import Extent, Extents
 from theorems.engine.grounded.grounding import Grounding, statements_for
 from theorems.engine.refute.by_solver import Atoms
 from theorems.engine.refute.search import Effort, Search, Sources, Witness, first_fruitful
+from theorems.engine.refute.sizes import Sized
 from theorems.engine.refute.target import Sought, Target, sought_by
 from theorems.engine.samples.prover import provers_for
 from theorems.engine.solvers.smt import OutOfTime, Solver
 from theorems.kernel.names import symbols
 from theorems.kernel.proof import Conjecture
-from theorems.kernel.terms import Apply, Number, TooLarge, Unknown
+from theorems.kernel.terms import Apply, Number, Term, TooLarge, Unknown
 from theorems.language.shapes import is_over_reals
 
 
@@ -150,12 +151,17 @@ class SampleSearch(Search):
 
     def _on_smaller_samples(self, extent: Extent) -> Iterator[Conjecture]:
         """The conjecture for each way to have them. No search on a few atoms can rule those out."""
-        given = self._conjecture.given
+        fixed: dict[Term, Term] = {}
         for count, size in zip(self._extents.sample_sizes, extent.samples, strict=True):
-            if any(self._extents.allowed(count, range(1, size))):
-                smaller = Apply("<=", count, Number(size - 1))
-                yield replace(self._conjecture, given=(*given, smaller))
-            given = (*given, Apply("==", count, Number(size)))
+            lower = list(self._extents.allowed(count, range(1, size)))
+            if len(lower) <= limits.SAMPLES_PROVED_ONE_BY_ONE:
+                yield from (
+                    Sized(self._conjecture, fixed | {count: Number(n)}).fixed for n in lower
+                )
+            else:
+                rest = Sized(self._conjecture, dict(fixed)).fixed
+                yield replace(rest, given=(*rest.given, Apply("<=", count, Number(size - 1))))
+            fixed[count] = Number(size)
 
     def _is_proved(self, conjecture: Conjecture, sought: Sought) -> bool:
         """At a glance, as the verdict waits for it, and only a caveat is at stake."""
