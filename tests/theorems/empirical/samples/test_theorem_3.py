@@ -1,7 +1,7 @@
 """Theorem 3 at one sample size, with SLIsotron as the learner and the real noise samplers.
 
 Each case has a false-alarm rate of 1e-6 over its seed, if SLIsotron's squared error is within its
-rate on 9 samples of 10. It was on all of 1,000 from another seed.
+rate on 9 samples of 10. It was on over 990 of 1,000 from another seed.
 """
 
 import numpy as np
