@@ -33,6 +33,9 @@ RANGES |= {"p": "0 <= p <= 1", "rho": "0 <= rho <= 1/2", "T": "stochastic(T)"}
 RANGES |= {"post": "simplex(post)", "prior": "simplex(prior)"}
 RANGES["loss"] = "all(0 <= loss[k](x) <= 1 for k in range(H))"
 RANGES["s"] = "all(0 <= s(S, x) <= 1 for S in samples(n))"
+# An order alone does not make a name a class.
+ORDERED = {r"[<>]=? label": "any(label(x) == j for j in range(K))"}
+ORDERED[r"best\(S\) [<>]=? k"] = "all(any(best(S) == k for k in range(H)) for S in samples(n))"
 SWAPS = [("<=", "<"), (">=", ">"), ("==", "<="), ("<=", ">="), ("sum", "mean"), ("max", "min")]
 SWAPS += [("all", "any"), ("and", "or"), ("prod", "min"), ("+", "-"), ("y_bar", "y"), ("f", "eta")]
 SPOILT, SWAPPED, FORGOTTEN, FIXED_SIZE = 0.55, 0.08, 0.02, 0.15
@@ -83,6 +86,7 @@ def assembled(text, draw=(), let=(), shape="", forgets=lambda: False):
     # That of the losses also says how many models there are.
     names = [name for name in RANGES if _has(name, everything)]
     ranges = [RANGES[name] for name in names if name == "loss" or not forgets()]
+    ranges += [sort for pattern, sort in ORDERED.items() if re.search(pattern, everything)]
     minimised = "emp[k](S)" if "emp[k](S)" in let else None
     return Drawn(show, ranges + given, draw, let, minimised=minimised, shape=shape)
 

@@ -43,7 +43,7 @@ def witness_fault(drawn, result):
     if is_negative or world.compare("!=", world.total(world.weights), ONE):
         return f"the weights are not a distribution: {world}"
     wanted = "counterexample" if result.verdict == "refuted" else "undefined"
-    if wanted not in world.findings():
+    if world.findings().isdisjoint([wanted, f"perhaps {wanted}"]):
         return f"invalid witness: {world}"
     at = {n: Instance(p) if INSTANCE.fullmatch(n) else p for n, p in result.witness.at.items()}
     with suppress(NoValue):

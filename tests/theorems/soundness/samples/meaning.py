@@ -36,6 +36,7 @@ class World(Point):
         super().__init__({}, weights, {}, ties_are_equal=True)
         self.drawn, self.reading, self.look_up, self.work = drawn, drawn.reading, look_up, work
         self._values_of_draws, self._chances, self._reached = {}, {}, {}
+        self._has_summed_out = False
 
     def __repr__(self):
         values = ", ".join(f"{key}: {value}" for key, value in list(self.constants.items())[:60])
@@ -138,6 +139,7 @@ class World(Point):
             return [(Instance(atom), weight) for atom, weight in enumerate(self.weights)]
         if domain in ("range", "members"):
             return [(each, ONE) for each in (range(int(size)) if domain == "range" else size)]
+        self._has_summed_out |= domain == "instances" and is_weighed
         chances = self.chances() if is_weighed else dict.fromkeys(self.instances(), ONE)
         if domain == "instances":
             return chances.items()
@@ -207,5 +209,10 @@ class World(Point):
         try:
             self.chances()
         except NoValue:
-            return findings(self, given, [], TRUE) and {"undefined"}
+            # Outside samples, an average with draws is a weighted sum whatever the chances are.
+            # A hypothesis with one may so rule this world out, which is not followed here.
+            self._has_summed_out = False
+            if not findings(self, given, [], TRUE):
+                return set()
+            return {"perhaps undefined" if self._has_summed_out else "undefined"}
         return findings(self, given, [], show)

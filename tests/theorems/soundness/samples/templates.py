@@ -116,7 +116,7 @@ EVENTS = [
     "P(Q1(S) ~) <= delta; P(Q2(S) ~) <= delta => P(Q1(S) or Q2(S) ~) <= <<2* | >>delta",
     "all(min(F1(x) for x in S) <= <<mean | sum>>(F1(x) for x in S) <= max(F1(x) for x in S) ~)",
     "all(prod(<<U1(x) | F1(x)>> for x in S) <= mean(U1(x) for x in S) ~)",
-    "all(sum(F1(x) for x in S) == sum(F1(S[i]) for i in range(n)<< | if i <= i2>>) ~)",
+    "all(sum(F1(x) for x in S) == sum(F1(S[i]) for i in range(n)<< | if f(S[i]) <= f(S[i2])>>) ~)",
     "E(max(F1(x) for x in S) ~) <<>= | <= | ==>> E(F1(x))",
     "E(1/(<<1 + | >>Y1(S)) ~) > 0",
     "E((mean(F1(x) for x in S if C1(x)) if <<any(C1(x) for x in S) | Q1(S)>> else 0)**2 ~) >= 0",
