@@ -203,23 +203,39 @@ SAMPLE_LEMMAS: tuple[dict[str, Any], ...] = (
         "show": "P(mean_of(S) >= (1 + t)*mu for S in samples(n)) <= exp(-n*mu*t**2/(2 + t))",
     },
     {
+        "name": "bernstein-moment",
+        "title": "The exponential moment of a bounded function is nearly that of its variance",
+        "source": "after Bernstein, 1924; our statement",
+        "given": {
+            "bounded": "abs(f(x)) <= b",
+            "centred": "E(f(x)) == 0 and E(f(x)**2) <= v",
+            "slope": "s >= 0 and s*b < 3",
+            "gain": "g*(2 - 2*s*b/3) == s**2",
+        },
+        "steps": {
+            "the gain": "g >= 0",
+            "the exponent": "s*f(x) <= s*b",
+            "the remainder": "(s*f(x))**2/(2 - 2*s*f(x)/3) <= g*f(x)**2",
+            "a series": "exp(s*f(x)) <= 1 + s*f(x) + (s*f(x))**2/(2 - 2*s*f(x)/3)",
+            "together": "exp(s*f(x)) <= 1 + s*f(x) + g*f(x)**2",
+            "on average": "E(exp(s*f(x))) <= 1 + s*E(f(x)) + g*E(f(x)**2)",
+        },
+        "show": "E(exp(s*f(x))) <= exp(g*v)",
+    },
+    {
         "name": "bernstein",
         "title": "The tail of a sample's mean is that of its variance, until its bound takes over",
         "source": "after Bernstein, 1924; our statement",
-        "let": _MEAN | {"s": "t/(v + b*t/3)", "gain": "s*t/(2*v)", "d(x)": "f(x) - m"},
+        "let": _MEAN | {"s": "t/(v + b*t/3)", "g": "s*t/(2*v)", "d(x)": "f(x) - m"},
         "given": {
             "bounded": "abs(d(x)) <= b",
             "variance": "Var(f(x)) <= v and v > 0",
             "distance": "t >= 0",
         },
-        "uses": ({"claim": "chernoff", "f(x)": "d(x)", "c": "gain*v", "u": "t"},),
-        "steps": {
-            "a series": "all(exp(w) <= 1 + w + w**2/(2 - 2*c/3)"
-            " for w in reals for c in reals if abs(w) <= c < 3)",
-            "one instance": "exp(s*d(x)) <= 1 + s*d(x) + gain*d(x)**2",
-            "on average": "E(exp(s*d(x))) <= 1 + gain*Var(f(x))",
-            "an exponential": "E(exp(s*d(x))) <= exp(gain*v)",
-        },
+        "uses": (
+            {"claim": "bernstein-moment", "f(x)": "d(x)"},
+            {"claim": "chernoff", "f(x)": "d(x)", "c": "g*v", "u": "t"},
+        ),
         "show": "P(mean_of(S) - m >= t for S in samples(n)) <= exp(-n*t**2/(2*v + 2*b*t/3))",
     },
 )

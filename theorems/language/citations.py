@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import starmap
 from typing import Any, Protocol, runtime_checkable
 
@@ -14,7 +15,7 @@ from theorems.kernel.rejection import Rejected, require
 from theorems.kernel.substitution import Replacement
 from theorems.kernel.terms import Average, Sort, Term, TooLarge, Unknown, Variable
 from theorems.language.declarations import is_from_sympy, listed
-from theorems.language.definitions import Definition, Head
+from theorems.language.definitions import Definition, Head, used_by
 from theorems.language.elaborate import Elaborator
 from theorems.language.errors import MAX_LEMMAS, TOO_LARGE, ClaimError, Place, quote, unknown
 from theorems.language.learning import learn_sorts
@@ -22,7 +23,7 @@ from theorems.language.printer import as_written, instance_names, node_over, tex
 from theorems.language.reader import Reader, Statement
 from theorems.language.shapes import is_classifier, is_entry, is_learner, is_loop
 from theorems.language.sorts import Argument, Position, Sorts
-from theorems.language.syntax import Call, Loop, Name, Operator, Reduction, Syntax
+from theorems.language.syntax import Call, Loop, Name, Operator, Reduction, Syntax, parts
 from theorems.language.syntax import names_in as written_names
 
 Uses = Any  # One or several of: a claim, a name in the catalogue, a table with the key "claim".
@@ -144,9 +145,9 @@ def _lemma(named: Any, where: str, lemmas: Lemmas) -> Citable:
 
 def _names(conjecture: Conjecture) -> dict[str, Term]:
     """The first appearance of each constant, count, function and array."""
-    parts = [part for term in conjecture.terms for part in subterms(term)]
+    every = [part for term in conjecture.terms for part in subterms(term)]
     found: dict[str, Term] = {}
-    for part in (*parts, *counts_in(conjecture.terms)):
+    for part in (*every, *counts_in(conjecture.terms)):
         match part:
             case Variable(name, Sort.NUMBER) | Unknown(name):
                 found.setdefault(name, part)
@@ -223,9 +224,19 @@ class _Replacer:
 
     def _as_statement(self, part: Term, definition: Definition) -> Syntax:
         parameters, body = _with_parameters(part, definition)
-        loops = tuple(self._loops(part, parameters))
+        free = {*written_names(body)} - {each.name for each in parameters}
+        samples = (loop for name, loop in self._sample_loops.items() if name in free)
+        loops = (*samples, *self._loops(part, parameters))
         equation = Operator("==", (body, body), place=body.place)
         return Reduction("all", equation, loops, place=body.place) if loops else equation
+
+    @cached_property
+    def _sample_loops(self) -> dict[str, Loop]:
+        """A replacement may name a sample as the claim does. The lemma then applies at each."""
+        trees = [each.written for each in self._claim.statements]
+        trees += [let.body for let in used_by(trees, self._reader.definitions).values()]
+        loops = (p for tree in trees for p in parts(tree) if isinstance(p, Loop) and p.over_samples)
+        return {loop.variable.name: replace(loop, conditions=()) for loop in loops}
 
     def _loops(self, part: Term, parameters: Iterable[Name]) -> Iterator[Loop]:
         takes = part.takes if isinstance(part, Unknown) else ()
@@ -261,7 +272,7 @@ class _Replacer:
         while is_loop(statement):
             variables.append(fresh_variable(statement, {*self._taken, *names_in(variables)}))
             statement = body_at(statement, variables[-1])
-        value = statement.operands[0]
+        value, variables = statement.operands[0], variables[len(variables) - len(part.operands) :]
         if is_classifier(part) and part.count:
             count = self._counts.get(part.count, part.count)
             return Replacement(Unknown(part.name, *variables, count=count), value)

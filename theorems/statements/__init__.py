@@ -21,6 +21,7 @@ from theorems.statements import (
     positive_unlabelled,
     ranking,
     robust_losses,
+    sampling,
     sharper,
     single_index,
     unchecked,
@@ -47,8 +48,13 @@ TOPICS = MappingProxyType(
         "Positive and unlabelled examples": positive_unlabelled.ENTRIES,
         "Anchor points": anchors.ENTRIES,
         "The margin condition": margin_condition.ENTRIES,
+        "Labels that are drawn": sampling.DRAWN_LABELS,
+        "Learning from a sample": sampling.LEARNING,
         "Inequalities on means": convexity.ENTRIES,
-        "Standard lemmas, which the prover cites by itself": convexity.LIBRARY,
+        "Standard lemmas, which the prover cites by itself": (
+            *convexity.LIBRARY,
+            *sampling.LIBRARY,
+        ),
     }
 )
 ENTRIES = MappingProxyType({entry.name: entry for topic in TOPICS.values() for entry in topic})

@@ -126,6 +126,25 @@ def _slope_of_noisy_link() -> Expr:
 
 f_neg, f_pos, du, df_neg, df_pos = symbols("f_neg f_pos u' f_neg' f_pos'")
 
+RANKING_CHAIN = entry(
+    "theorem-3-ranking-chain",
+    "An estimate of the noisy probability has small clean ranking regret",
+    at="proof of Theorem 3",
+    noise=BCN,
+    given=WORST_RATE | BOTH_CLASSES,
+    let=SQUARE,
+    uses=LEMMA_5,
+    steps={
+        **GAPS_SHRINK,
+        **MISRANKED,
+        "on average": (1 - 2 * rho_max) * E(pair_regret(eta(x), eta(x2), s(x) - s(x2)))
+        <= E(error(x)),
+        **JENSEN,
+    },
+    show=reg_rank <= sqrt(reg_sq) / (pi * (1 - pi) * (1 - 2 * rho_max)) / 2,
+    comment=SCALE,
+)
+
 ENTRIES = (
     entry(
         "example-2",
@@ -249,24 +268,7 @@ ENTRIES = (
         comment="The proof uses the loss (1 - y v)**2, whose regret is four times the mean squared "
         "error of Proposition 6. The factor does not affect consistency, so Theorem 3 stands.",
     ),
-    entry(
-        "theorem-3-ranking-chain",
-        "An estimate of the noisy probability has small clean ranking regret",
-        at="proof of Theorem 3",
-        noise=BCN,
-        given=WORST_RATE | BOTH_CLASSES,
-        let=SQUARE,
-        uses=LEMMA_5,
-        steps={
-            **GAPS_SHRINK,
-            **MISRANKED,
-            "on average": (1 - 2 * rho_max) * E(pair_regret(eta(x), eta(x2), s(x) - s(x2)))
-            <= E(error(x)),
-            **JENSEN,
-        },
-        show=reg_rank <= sqrt(reg_sq) / (pi * (1 - pi) * (1 - 2 * rho_max)) / 2,
-        comment=SCALE,
-    ),
+    RANKING_CHAIN,
     entry(
         "theorem-3-classification-chain",
         "Under label-independent noise, the thresholded estimate has small clean zero-one regret",

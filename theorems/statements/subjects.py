@@ -33,7 +33,7 @@ SUBJECTS = {
         LINEAR_ODD: "linear-odd-noise-correction corrected-loss-convex",
         CROSS_ENTROPY: "noise-contracts-divergence",
         HINGE: "corrected-hinge-convex",
-        ANY_LOSS: "corrected-loss-lipschitz",
+        ANY_LOSS: "corrected-loss-lipschitz finite-class-corrected-loss",
         NO_LOSS: """
             example-4 example-6 anchor-points-range anchor-points-identify anchor-points-one-class
         """,
@@ -41,7 +41,8 @@ SUBJECTS = {
     "Label-independent noise": {
         ZERO_ONE: """
             sharp-bound-zero-one sharp-bound-every-level sharp-bound-example sharp-bound-attained
-            hard-margin theorem-3-classification-chain
+            hard-margin theorem-3-classification-chain theorem-3-classification-at-n
+            finite-class-random-flips noisy-validation-choice
         """,
         BALANCED: "section-3-3-balanced-error",
         SYMMETRIC: """
@@ -60,7 +61,10 @@ SUBJECTS = {
         """,
     },
     "Boundary-consistent noise": {
-        RANKING: "theorem-2-bcn section-4-3 section-4-3-as-printed theorem-3-ranking-chain",
+        RANKING: """
+            theorem-2-bcn section-4-3 section-4-3-as-printed theorem-3-ranking-chain
+            theorem-3-ranking-at-n
+        """,
         NO_LOSS: """
             proposition-1 proposition-1-only-neg proposition-1-only-pos lemma-5 lemma-5-as-printed
             corollary-3 proposition-2 proposition-2-sharp proposition-2-attained
@@ -72,11 +76,12 @@ SUBJECTS = {
             theorem-1-unequal-rates unequal-rates unequal-rates-regret unequal-rates-favourable
         """,
         RANKING: "theorem-2 theorem-2-best-constant theorem-2-least-constant theorem-2-neighbours",
-        ANY_LOSS: "proposition-3 loss-correction",
+        ANY_LOSS: "proposition-3 proposition-3-from-definition-1 loss-correction",
         NO_LOSS: """
             lemma-1 lemma-4 lemma-4-bound proposition-5 order-criterion link-slope
             proposition-2-lipschitz-link example-8 example-8-every-height example-9 example-9-link
-            example-9-as-printed
+            example-9-as-printed lemma-1-from-definition-1 noise-rate-sampling-error
+            noise-rate-variance
         """,
     },
     "Uniform noise on K classes": {
@@ -143,7 +148,8 @@ SUBJECTS = {
             lemma-2 lemma-2-function lemma-2-range corollary-2 lemma-3 logistic-link example-2
             example-3 example-3-sharp geometric-mean jensen jensen-unit-interval markov
             cauchy-schwarz cauchy-schwarz-classes union-bound quadratic-mean power-mean
-            hoeffding-lemma donsker-varadhan
+            hoeffding-lemma donsker-varadhan markov-for-a-mean chebyshev chernoff hoeffding
+            chernoff-lower-tail chernoff-upper-tail bernstein-moment bernstein
         """,
     },
 }

@@ -13,7 +13,7 @@ from theorems.engine.samples.ground import by_arithmetic, outer_parts
 from theorems.kernel.algebra import Polynomial
 from theorems.kernel.algebra import product as product_of
 from theorems.kernel.arithmetic import plus, times
-from theorems.kernel.binding import free_variables, is_free_in, with_values
+from theorems.kernel.binding import free_variables, is_free_in, replace_parts, with_values
 from theorems.kernel.logic import joined_by_and
 from theorems.kernel.terms import (
     FALSE,
@@ -72,7 +72,7 @@ def linear(term: Term, varies: Callable[[Term], bool]) -> Linear:
 
 def plain(term: Term) -> Term:
     """In lowest terms. Whatever is not arithmetic is left as it is written."""
-    term = tidied(term)
+    term = tidied(replace_parts(term, _without_squared_roots))
     if isinstance(term, Number):
         return term
     inner = (p for p in outer_parts([term]) if p.op not in ("", "+", "-", "*", "/", "neg", "**"))
@@ -85,6 +85,16 @@ def plain(term: Term) -> Term:
             above if below == ONE else above / below, {v: k for k, v in names.items()}
         )
     return term
+
+
+def _without_squared_roots(part: Term, operands: Sequence[Term], _: int) -> Term | None:
+    def squared(term: Term) -> Term:
+        if term.op in ("*", "/"):
+            return term.with_operands([squared(each) for each in term.operands])
+        return term.operands[0] if term.op == "sqrt" else term ** Number(2)
+
+    is_a_square = part.op == "**" and operands[1] == Number(2)
+    return squared(operands[0]) if is_a_square and any(p.op == "sqrt" for p in part.parts) else None
 
 
 def _factored(field: Field, p: Polynomial) -> Term:

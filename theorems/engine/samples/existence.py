@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from theorems.engine import limits
 from theorems.engine.prove.existence import LARGE, factors_in
@@ -9,7 +10,7 @@ from theorems.engine.samples.algebra import linear
 from theorems.engine.samples.bounding import size_bound, within_bounds
 from theorems.engine.samples.clauses import guards_of, instance_for, matched
 from theorems.engine.samples.context import Context
-from theorems.engine.samples.ground import by_arithmetic
+from theorems.engine.samples.ground import by_arithmetic, instances_at, places_in
 from theorems.engine.samples.moments import as_products
 from theorems.engine.samples.monomials import monomials, polynomial
 from theorems.engine.samples.shown import Shown
@@ -19,7 +20,7 @@ from theorems.kernel.check import any_axiom
 from theorems.kernel.existence import exists
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.sample_rules import members_of
-from theorems.kernel.terms import ONE, TRUE, Apply, Binder, Member, Sort, Term, Variable
+from theorems.kernel.terms import ONE, TRUE, Apply, Binder, Member, Sort, Term, Unknown, Variable
 
 
 class Existence:
@@ -63,21 +64,22 @@ class Existence:
             for axiom in ("sample sum", "independent", "members"):
                 yield self._by_axiom(condition, axiom, average)
             yield self._by_equal_positions(condition, drawn[0], body)
-            for other, facts in self._equal_forms(drawn[0], body):
-                yield self._like(condition, drawn[0], other, facts)
-        parts = dict.fromkeys(factors_in(body, drawn))
-        bounds = {
-            part: bound for part in parts if (bound := size_bound(self._context, part, drawn))
-        }
-        if bounds:
-            pairs = (average_at(drawn, each) for pair in bounds.items() for each in pair)
-            yield self._by_axiom(condition, "exists", condition, *pairs)
+        for parts in dict.fromkeys([tuple(dict.fromkeys(factors_in(body, drawn))), (body,)]):
+            bounds = {part: size_bound(self._context, part, drawn) for part in parts}
+            pairs = [
+                average_at(drawn, e) for part, size in bounds.items() if size for e in (part, size)
+            ]
+            yield self._by_axiom(condition, "exists", condition, *pairs) if pairs else None
+        for other, facts in self._equal_forms(drawn[0], body) if len(drawn) == 1 else ():
+            yield self._like(condition, drawn[0], other, facts)
         yield from self._by_guard(condition)
         if condition.ranges_over is Sort.INSTANCE and len(drawn) == 1:
             yield from self._by_a_sample_sum(condition, drawn[0], body)
-        others = [each for each in self._integrands(drawn) if each != body and each.op != "ind"]
-        for start in range(0, min(len(others), limits.MOST_DOMINATING**2), limits.MOST_DOMINATING):
-            sizes = (Apply("abs", e) for e in others[start : start + limits.MOST_DOMINATING])
+        for other in islice(self._integrands(condition, drawn), limits.MOST_DOMINATING):
+            bound = LARGE * (ONE + Apply("abs", other))
+            yield self.dominated(condition, average_at(drawn, bound))
+        if len(others := list(self._integrands(condition, drawn))) > 1:
+            sizes = (Apply("abs", each) for each in others[: limits.MOST_DOMINATING])
             yield self.dominated(condition, average_at(drawn, LARGE * plus([ONE, *sizes])))
 
     def dominated(self, condition: Term, bound: Term) -> Shown | None:
@@ -105,18 +107,18 @@ class Existence:
     def _equal_forms(self, sample: Variable, body: Term) -> Iterator[tuple[Term, list[Shown]]]:
         """A product of sums is a sum of products of a few members. ``exp`` makes a sum a product."""
         terms = monomials(self._book, body, sample) if body.op in ("*", "**") else []
-        if any(len(each.factors) > 1 for each in terms):
+        if any(len(each.factors) > 1 for each in terms) and (terms[1:] or terms[0].bound):
             expanded = polynomial(terms, lambda each: each)
             with suppress(Rejected):
                 yield expanded, [self._book.axiom("rearrange", body, expanded)]
-        if body.op == "exp":
+        if body.op == "exp" and sample.count:
             yield from (each[1:] for each in as_products(self._context, sample, body))
 
     def _like(
         self, condition: Term, sample: Variable, other: Term, facts: Sequence[Shown]
     ) -> Shown | None:
         """The ``facts`` show that its integrand equals another."""
-        of = condition, over("E", sample, Apply("abs", other))
+        of = condition, average_at([sample], Apply("abs", other))
         its_own, is_within = any_axiom("dominated", of).operands[0].operands
         assert isinstance(is_within, Binder)
         if not (shown := self(its_own)):
@@ -170,13 +172,22 @@ class Existence:
             if shown := self.dominated(exists(average), bound):
                 yield self._book.by_axiom("sample sum", [average], condition, shown)
 
-    def _integrands(self, drawn: Sequence[Variable]) -> Iterator[Term]:
-        """Those whose averages are assumed outright."""
-        for each in self._assumed:
-            whole = each.body
-            if isinstance(whole, Binder) and whole.binds == len(drawn) and not each.variables:
-                if (whole.ranges_over, whole.count) == (drawn[0].sort, drawn[0].count):
-                    yield body_at(whole, *drawn)
+    def _integrands(self, condition: Binder, drawn: Sequence[Variable]) -> Iterator[Term]:
+        """Those whose averages are assumed outright. The most alike in their functions are first."""
+        places, own = places_in([condition]), _functions_in(condition)
+        kind = (condition.ranges_over, condition.count, condition.binds)
+        assumed = (e for fact in self._assumed for e in instances_at(self._context, fact, places))
+        found = [
+            body_at(whole, *drawn)
+            for whole in dict.fromkeys(each.body for each in assumed)
+            if isinstance(whole, Binder) and (whole.ranges_over, whole.count, whole.binds) == kind
+            if whole != condition and whole.body.op != "ind" and own & _functions_in(whole)
+        ]
+        return iter(sorted(found, key=lambda each: len(own ^ _functions_in(each))))
+
+
+def _functions_in(term: Term) -> set[str]:
+    return {part.name for part in term.parts if isinstance(part, Unknown)}
 
 
 def _is_about_existence(statement: Term) -> bool:

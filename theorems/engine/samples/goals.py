@@ -6,6 +6,7 @@ from typing import TypeGuard
 
 from theorems.engine import limits
 from theorems.engine.prove.prover import Depth
+from theorems.engine.rewriting import factors_of
 from theorems.engine.samples.algebra import combination, linear, plain
 from theorems.engine.samples.context import Context
 from theorems.engine.samples.events import slacks
@@ -22,6 +23,7 @@ from theorems.engine.samples.rewriting import (
 )
 from theorems.engine.samples.shown import Shown
 from theorems.engine.samples.tails import Tail, complement, is_a_chance
+from theorems.kernel.arithmetic import times
 from theorems.kernel.binding import body_at, is_free_in, over, with_values
 from theorems.kernel.names import has_samples
 from theorems.kernel.proof import Choose
@@ -66,6 +68,9 @@ def _without_sample_averages(context: Context, goal: Term, *facts: Shown) -> Sho
     has_totals = any(part.binds for part in goal.parts)
     if shown := by_arithmetic(context, goal, *facts, with_totals=True, at_a_glance=has_totals):
         return shown
+    if has_totals and (core := _without_scalars(context, goal)):
+        if shown := _without_sample_averages(context, core, *facts):
+            return by_arithmetic(context, goal, shown)
     products = [e for e in outer_parts([goal]) if isinstance(e, Binder) and e.reduction == "prod"]
     values = list(filter(None, (value_of_product(context, each) for each in products)))
     equations = [*values, *without_draws(context, rewritten(goal, values))]
@@ -81,6 +86,23 @@ def _without_sample_averages(context: Context, goal: Term, *facts: Shown) -> Sho
     if shown:
         return back_from(context, goal, equations, shown)
     return by_arithmetic(context, goal, *facts, with_totals=True) if has_totals else None
+
+
+def _without_scalars(context: Context, goal: Term) -> Term | None:
+    """An inequality between totals, less a factor that both sides have and that is positive."""
+    if goal.op not in ("<=", ">=") or goal.operands[1] == ZERO:
+        return None
+    (slack,) = slacks(goal)
+    whole = plain(slack)
+    factors = factors_of(whole.operands[0] if whole.op == "/" else whole)
+    varying = [each for each in factors if any(part.binds for part in each.parts)]
+    scalar = plain(whole / times(*varying))
+    if len(varying) != 1 or isinstance(scalar, Number):
+        return None
+    for op in (">=", "<="):
+        if by_arithmetic(context, Apply(op, scalar, ZERO), at_a_glance=True):
+            return Apply(op, varying[0], ZERO)
+    return None
 
 
 def _views(goal: Term, size: Term | None = None) -> list[View]:
@@ -203,29 +225,30 @@ def _from_a_bound(
     return shown and by_arithmetic(context, goal, shown, bound, *complement)
 
 
+def _is_linear_in(goal: Term, averages: Sequence[Term]) -> bool:
+    """If so, and it holds of their integrands, it holds of them."""
+
+    def varies(part: Term) -> bool:
+        return not set(averages).isdisjoint(outer_parts([part]))
+
+    parts = [linear(slack, varies).coefficients for slack in slacks(goal)]
+    return bool(parts and parts[0]) and all(each in averages for each in parts[0])
+
+
 def _over_samples(context: Context, goal: Term) -> Iterator[Shown | None]:
     """The goal holds sample by sample, or else follows as if each sample were an instance."""
     averages = _sample_averages(context, [goal])
     first = averages[0]
     (sample,), _ = context.book.opened(first, [goal, *context.assumed])
 
-    def is_such(term: Term) -> bool:
-        return term in averages and term.count == first.count
-
-    for slack in slacks(goal)[:1] if goal.op not in ("<", ">") else ():
-        parts = linear(slack, lambda part: any(map(is_such, outer_parts([part]))))
-        if all(map(is_such, parts.coefficients)):
-            weighted = {
-                body_at(e, sample): c
-                for e, c in parts.coefficients.items()
-                if isinstance(e, Binder)
-            }
-            pointwise = with_values(goal, {e: body_at(e, sample) for e in averages if is_such(e)})
-            if shown := show(context, pointwise):
-                sure = (p for p in outer_parts([goal]) if not any(map(is_such, outer_parts([p]))))
-                yield averaged(context, goal, sample, shown, [*weighted, *sure])
+    alike = [each for each in averages if each.count == first.count]
+    bodies = [body_at(each, sample) for each in alike]
+    is_a_tail = len(alike) == 1 and is_a_chance(first) and not isinstance(goal.operands[-1], Number)
+    if _is_linear_in(goal, alike) and not is_a_tail:
+        if shown := show(context, with_values(goal, dict(zip(alike, bodies, strict=True)))):
+            sure = (p for p in outer_parts([goal]) if set(alike).isdisjoint(outer_parts([p])))
+            yield averaged(context, goal, sample, shown, [*bodies, *sure])
     inside = [p for fact in context.facts for p in _sums_over_members(context, fact, first, goal)]
-    bodies = [body_at(each, sample) for each in averages if is_such(each)]
     sums = (
         p
         for p in opened_parts(context, bodies)
@@ -263,16 +286,10 @@ def _by_jensen(context: Context, goal: Term) -> Iterator[Shown | None]:
         sign = is_from_above and show(
             context, Apply(">=", inner if body.op == "sqrt" else body, ZERO)
         )
-        if sign and (small := show(context, Apply("<=", square, _squared(end)))):
+        if sign and (small := show(context, Apply("<=", square, plain(end ** Number(2))))):
             fact = Apply("<=", average ** Number(2), square)
             if bound := averaged(context, fact, sample, sign, [inner]):
                 yield by_arithmetic(context, goal, bound, small)
-
-
-def _squared(term: Term) -> Term:
-    if term.op in ("*", "/"):
-        return term.with_operands([_squared(each) for each in term.operands])
-    return term.operands[0] if term.op == "sqrt" else plain(term ** Number(2))
 
 
 def _by_one_class(context: Context, goal: Term) -> Iterator[Shown | None]:
@@ -303,7 +320,8 @@ def _by_exchange(context: Context, goal: Term) -> Shown | None:
     equations = list(filter(None, (exchanged(context, each) for each in nested)))
     plainer = rewritten(goal, equations)
     averages = [each for each in outer_parts([plainer]) if isinstance(each, Average)]
-    if not has_samples(averages) or any(each.draws != 1 for each in averages):
+    is_random = has_samples(averages) and all(each.draws == 1 for each in averages)
+    if not (is_random and _is_linear_in(plainer, averages)):
         return None
     at = context.book.variable(averages[0], [goal, *context.assumed])
     pointwise = show(context, with_values(plainer, {each: body_at(each, at) for each in averages}))

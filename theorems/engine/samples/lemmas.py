@@ -12,10 +12,11 @@ from theorems.engine.samples.clauses import instance_for
 from theorems.engine.samples.context import Context
 from theorems.engine.samples.ground import PLACES, by_arithmetic
 from theorems.engine.samples.shown import Shown
+from theorems.kernel.arithmetic import root_order
 from theorems.kernel.binding import body_at, can_stand_for, closed, free_variables, substitute
 from theorems.kernel.names import has_samples, names_in
 from theorems.kernel.proof import Citation, Conjecture
-from theorems.kernel.terms import Binder, Number, Sort, Term, Unknown, Variable
+from theorems.kernel.terms import Apply, Binder, Number, Sort, Term, Unknown, Variable
 
 # Shows one hypothesis of a lemma, at variables of the book.
 Discharge = Callable[[Term], Shown | None]
@@ -67,6 +68,45 @@ def by_lemma(
     depth: Depth | None = None,
 ) -> Shown | None:
     """From the premises, and from the facts of the context that share a name with those."""
+    depth = context.depth if depth is None else depth
+    if hidden := _shared_formulas(goal, [each.body for each in (*premises, *context.facts)]):
+        general = view._replace(is_atom=lambda term: term in hidden or view.is_atom(term))
+        if shown := _by_lemma(
+            context, goal, general, premises, steps, max(depth, Depth.COMBINATIONS)
+        ):
+            return shown
+        if depth < Depth.COMBINATIONS:
+            return None
+    return _by_lemma(context, goal, view, premises, steps, depth)
+
+
+def _shared_formulas(goal: Term, facts: Sequence[Term]) -> set[Term]:
+    """The longest formulas in constants, with a log or a root, that a fact on totals has too.
+
+    A bound such as a rate of convergence is mostly only passed on, and as a name it costs nothing.
+    """
+    elsewhere = {p for each in facts if any(p.binds for p in each.parts) for p in each.parts}
+    found, pending = set[Term](), [goal]
+    while pending:
+        part = pending.pop()
+        is_plain = all(isinstance(p, Apply | Number | Variable) and not p.count for p in part.parts)
+        if is_plain and part.sort is Sort.NUMBER and part in elsewhere:
+            found |= (
+                {part} if any(p.op == "log" or root_order(p) > 2 for p in part.parts) else set()
+            )
+        else:
+            pending += part.operands
+    return found
+
+
+def _by_lemma(
+    context: Context,
+    goal: Term,
+    view: View,
+    premises: Sequence[Shown],
+    steps: Sequence[Term],
+    depth: Depth,
+) -> Shown | None:
     fixed = [each for each in free_variables(goal) if _is_fixed(each, view)]
     abstract = Abstraction(context.book, {*fixed, *context.rigid}, view.size, view.is_atom)
     try:
@@ -78,7 +118,6 @@ def by_lemma(
     lemma = Conjecture(tuple(chosen), tuple(own_steps), show)
     citation = Citation(view.purpose, lemma, abstract.replacements(lemma.terms), view.size)
     shown = list(chosen.values())
-    depth = context.depth if depth is None else depth
     conclusion = applied(context, citation, lambda body: instance_for(body, shown), depth)
     return conclusion and instance_for(goal, [conclusion])
 

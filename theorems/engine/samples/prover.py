@@ -54,7 +54,7 @@ class _Theorems:
             self._provers[lemma] = (
                 [SampleProver(lemma, self._solver, lemmas=lemmas, theorems=self)]
                 if needs_sample_rules(lemma.terms)
-                else list(general_provers(lemma, self._solver))
+                else list(general_provers(lemma, self._solver, lemmas=lemmas))
             )
         for each in (each for each in Depth if each <= depth):
             for prover in self._provers[lemma]:

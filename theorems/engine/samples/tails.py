@@ -108,6 +108,21 @@ class Tail:
             ways.append(self._by_hoeffding())
         return filter(None, chain(*ways))
 
+    def _tidied(self, bound: Shown | None) -> Shown | None:
+        """With its exponent in lowest terms."""
+        if not bound or (most := bound.body.operands[1]).op != "exp":
+            return bound
+        (exponent,), context = most.operands, self._context
+        if (simpler := plain(exponent)) == exponent or simpler.size > exponent.size:
+            return bound
+        same = by_arithmetic(context, Apply("==", simpler, exponent), at_a_glance=True)
+        goal = Apply("<=", bound.body.operands[0], Apply("exp", simpler))
+        if not same:
+            return bound
+        return self._book.by_axiom(
+            "congruence", (goal, bound.body, simpler, exponent), goal, same, bound
+        )
+
     @cached_property
     def _learners(self) -> list[Term]:
         """The classes that the sample decides."""
@@ -341,7 +356,9 @@ class Tail:
         for term, gap, facts in self._deviations(self._random):
             if ends := range_of(self._context, [term], [self._at]):
                 values = self._values(term, gap) | dict(zip(map(Variable, "ab"), ends, strict=True))
-                yield self._within(standard(self._context, "hoeffding", values), *facts)
+                yield self._within(
+                    self._tidied(standard(self._context, "hoeffding", values)), *facts
+                )
 
     def _by_shares(self) -> Iterator[Shown | None]:
         """The multiplicative bounds of Chernoff, for a count that is too high or too low."""

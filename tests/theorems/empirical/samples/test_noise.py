@@ -10,7 +10,7 @@ from scipy.special import expit
 from samplers import LIN, PIN
 from samplers.multiclass import MatrixNoise
 from tests.theorems.empirical.samples import claims
-from theorems import Case, Claim, Noisy, Sampling
+from theorems import Case, Claim, Noisy, Sampling, catalogue
 
 SAMPLING = Sampling(repeats=1000)
 T = np.array([[0.7, 0.3, 0], [0.1, 0.6, 0.3], [0.2, 0.1, 0.7]])
@@ -35,10 +35,11 @@ def features(atoms):
     return np.linspace(-2, 2, atoms)[:, None]
 
 
-def definition_1(noise, atoms):
+def definition_1(noise, atoms, name="lemma-1-from-definition-1"):
     X = features(atoms)
-    named = {"eta": expit(2 * X[:, 0]), "neg": neg(X), "pos": pos(X), "g": X[:, 0]}
-    return Case(claims.LEMMA_1, np.ones(atoms), SAMPLING, y_bar=Noisy(noise, X, "y"), **named)
+    named = {"eta": expit(2 * X[:, 0]), "rho_neg": neg(X), "rho_pos": pos(X)}
+    named |= {"g": X[:, 0]} if "lemma" in name else {"s": X[:, 0], "loss": "max(0, 1 - t1*t2)"}
+    return Case(catalogue[name], np.ones(atoms), SAMPLING, y_bar=Noisy(noise, X, "y"), **named)
 
 
 def by_instance(y_bar, atoms=5):
@@ -54,14 +55,15 @@ def by_a_matrix(matrix):
     )
 
 
+@pytest.mark.parametrize("name", ["lemma-1-from-definition-1", "proposition-3-from-definition-1"])
 @pytest.mark.parametrize("atoms", [3, 10_000])
-def test_lin_draws_the_labels_of_definition_1(atoms):
-    definition_1(LIN(neg=neg, pos=pos), atoms).assert_holds()
+def test_lin_draws_the_labels_of_definition_1(atoms, name):
+    definition_1(LIN(neg=neg, pos=pos), atoms, name).assert_holds()
     told = (
         r"sampler for y_bar gives -?1 with chance .* at atom \d+.* and y = -?1, and the claim says"
     )
     with pytest.raises(ValueError, match=f"{told}.*false-alarm rate of 1e-06"):
-        definition_1(LIN(neg=pos, pos=neg), atoms)
+        definition_1(LIN(neg=pos, pos=neg), atoms, name)
 
 
 def test_rates_that_are_right_only_on_average_are_caught():
