@@ -172,12 +172,13 @@ MOST_ENTRIES = 10**6  # Entries of one array of an example.
 MOST_NAMED_CLASSES = 8  # Classes that keep their own entries in a symmetric example.
 
 # Witnesses with samples. Extents are tried by the sum of the ranks of their sizes.
-SAMPLE_SIZES = (1, 2, 3, 4, 100, 6, 8, 12, 5, 24, 10, 7)  # By rank, among those that are allowed.
+# For each rank, sample sizes by their place among those allowed. The hundredth needs one atom.
+SAMPLE_SIZES = ((1,), (2,), (3, 100), (4,), (6,), (8,), (12,), (5, 24), (10,), (7,))
 RANKS_OF_ATOMS = ((0, 2), (2, 1), (2, 3), (5, 4), (9, 5))  # Each rank, with its atoms.
 CLASSES_BESIDE_SAMPLES = 5  # Sizes that are tried for each other count.
 RANK_OF_A_CLASS = 2  # By which each of those comes after the last.
 RANK_OF_A_HINT = 3  # Of a size that a number in the claim suggests.
-LARGEST_SAMPLE = 10**4  # That such a number may suggest.
+LARGEST_HINT = 10**4  # That such a number may suggest.
 LARGE_SAMPLES = (1000, 10**6)  # They come last, and mostly serve as examples.
 MOST_EXTENTS = 300  # That are ranked.
 SIZES_ONE_BY_ONE = 12  # The least sizes, all of which are tried below that of a witness.

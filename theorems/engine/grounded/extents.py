@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, islice, product
+from itertools import chain, product
 from typing import NamedTuple
 
 from theorems.engine import limits
@@ -77,22 +77,25 @@ class Extents:
         return filter(is_allowed, sizes)
 
     def _ladder(self, count: Variable) -> list[tuple[int, int]]:
-        """Sizes to try, each with its rank. Two classes come first, as one is seldom enough."""
-        near = [each for each in scales_in(self._conjecture) if each <= limits.LARGEST_SAMPLE]
-        every = sorted({*range(1, limits.LARGEST_COUNT + 1), *near, *limits.LARGE_SAMPLES})
+        """Sizes to try, each after its rank. Two classes come first, as one is seldom enough."""
+        near = [each for each in scales_in(self._conjecture) if each <= limits.LARGEST_HINT]
+        usual = sorted({*range(1, limits.LARGEST_COUNT + 1), *near})
         if count in self.sample_sizes:
-            allowed = list(self.allowed(count, every))
-            rungs = [allowed[i - 1] for i in limits.SAMPLE_SIZES if i <= len(allowed)]
-            rungs += [
-                each for each in limits.LARGE_SAMPLES if each in allowed and each not in rungs
-            ]
-            ranked = list(enumerate(rungs))
+            allowed = list(self.allowed(count, usual))
+            ranks = {
+                allowed[place - 1]: rank
+                for rank, places in enumerate(limits.SAMPLE_SIZES)
+                for place in places
+                if place <= len(allowed)
+            }
+            large = self.allowed(count, limits.LARGE_SAMPLES)
+            ranks = dict.fromkeys(large, len(limits.SAMPLE_SIZES)) | ranks
         else:
-            allowed = list(self.allowed(count, [2, 3, 1, *every[3:]]))
-            rungs = list(islice(allowed, limits.CLASSES_BESIDE_SAMPLES))
-            ranked = [(limits.RANK_OF_A_CLASS * i, size) for i, size in enumerate(rungs)]
-        hinted = [size for size in near if size in allowed and size not in rungs]
-        return ranked + [(limits.RANK_OF_A_HINT, size) for size in hinted]
+            allowed = list(self.allowed(count, [2, 3, 1, *usual[3:]]))
+            first = allowed[: limits.CLASSES_BESIDE_SAMPLES]
+            ranks = {size: limits.RANK_OF_A_CLASS * i for i, size in enumerate(first)}
+        hinted = dict.fromkeys(self.allowed(count, near), limits.RANK_OF_A_HINT)
+        return [(rank, size) for size, rank in (hinted | ranks).items()]
 
     @cached_property
     def in_turn(self) -> list[Extent]:

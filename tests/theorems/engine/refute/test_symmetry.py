@@ -27,6 +27,7 @@ def example_of(given, classes=12):
         ["stochastic(T)", "T[j, k] > 0", "implies(j != k, T[j, j] > 2*T[j, k])"],
         ["K == 12", "simplex(p)", "p[2](x) == 1/2", "p[0](x) == 1/4", "p[k](x) > 0"],
         ["w[k] > 0", "sum(T[j, k]*w[k] for j in range(K) for k in range(K)) == 7", "T[j, k] > 1"],
+        ["prod(w[k] for k in range(K)) == 2**12", "w[k] == w[j]", "w[k] > 0"],
     ],
 )
 def test_it_meets_the_hypotheses_at_every_class(given):
@@ -37,6 +38,20 @@ def test_it_meets_the_hypotheses_at_every_class(given):
 def test_there_is_none_if_the_hypotheses_have_two_counts():
     given = ["sum(p[k] for k in range(K)) == 1", "sum(q[k] for k in range(10)) == 1"]
     assert example_of(given)[1] is None
+
+
+def test_there_is_none_if_the_classes_are_in_order():
+    # Any two classes can meet these, and twelve cannot.
+    assert (
+        example_of(
+            [
+                "implies(i < j, a[i] + 1 <= a[j])",
+                "0 <= a[k] <= 5",
+                "sum(a[k] for k in range(K)) >= 0",
+            ]
+        )[1]
+        is None
+    )
 
 
 def prover_for_every_count(conjecture, solver, written_out=False, **rest):
