@@ -41,17 +41,9 @@ def test_there_is_none_if_the_hypotheses_have_two_counts():
 
 
 def test_there_is_none_if_the_classes_are_in_order():
-    # Any two classes can meet these, and twelve cannot.
-    assert (
-        example_of(
-            [
-                "implies(i < j, a[i] + 1 <= a[j])",
-                "0 <= a[k] <= 5",
-                "sum(a[k] for k in range(K)) >= 0",
-            ]
-        )[1]
-        is None
-    )
+    # Treating the classes as alike would miscount the pairs.
+    pairs = "sum(ind(i < j) for i in range(K) for j in range(K))"
+    assert example_of([f"c == {pairs}"])[1] is None
 
 
 def prover_for_every_count(conjecture, solver, written_out=False, **rest):
