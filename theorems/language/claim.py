@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from theorems.kernel.binding import closed
 from theorems.kernel.definedness import defined
+from theorems.kernel.names import has_samples
 from theorems.kernel.proof import Conjecture, Label, Part
 from theorems.kernel.terms import TRUE, Sort, Term
 from theorems.language.chains import NO_OUTLINE, Chain, Link, Outline, outline_of
@@ -243,6 +245,8 @@ class PlainClaim(Problem):
     def where_defined(self) -> Self:
         """The claim for just those distributions on which each of its terms has a value."""
         needs = {defined(each.term): each.of_draw for each in (*self.given, self.show)}
+        # Only a loop can bind a sample.
+        needs = {closed(e) if has_samples([e]) else e: draw for e, draw in needs.items()}
         written = ((need, as_written(need)) for need in needs if need != TRUE)
         added = (Statement(text(tree), tree, need, of_draw=needs[need]) for need, tree in written)
         return self.revised(given=(*added, *self.given), steps=())

@@ -20,7 +20,7 @@ from theorems.language.printer import text
 from theorems.language.syntax import Call, Name, Operator, Reduction, Syntax
 from theorems.plain import Breakdown, Outcome, Sample, Summand
 from theorems.report.drawn import DrawnWorld, has_draws
-from theorems.report.written import Found, found_in, meaning, spelling, within
+from theorems.report.written import Found, found_in, meaning, spelling, valued, within
 
 WORDS = ("E", "P", "Var")
 MOST_PLACES = 12  # For an average in a loop over classes or instances.
@@ -189,7 +189,7 @@ class _Tabulator:
         _, body, conditions, problem, variables = self._averaged
         named = ((each.written, each.term) for each in found_in(problem, [body, *conditions]))
         is_a_comparison = isinstance(body, Operator) and body.op in SIGNS
-        sides = [(e, problem.expand(e)) for e in body.children if is_a_comparison]
+        sides = [(e, valued(problem, e)) for e in body.children if is_a_comparison]
         known = {*self._at, *(each.name for each in variables)}
         constants = set(map(array_of, self._world.constants))
         parts: dict[Term, Syntax] = {}

@@ -22,7 +22,7 @@ from theorems.language.printer import as_written, text
 from theorems.language.shapes import is_learner, is_over_samples
 from theorems.language.syntax import Call, Name, Syntax
 from theorems.plain import Outcome, PlainWitness, Sample
-from theorems.report.written import is_random, learner_call, spelling, with_name
+from theorems.report.written import is_random, learner_call, spelling, valued, with_name
 
 HERE = instance("#here")  # The instance at which each draw is read.
 
@@ -30,7 +30,7 @@ HERE = instance("#here")  # The instance at which each draw is read.
 def draw_terms(problem: Problem) -> dict[str, Term]:
     """Each draw's formula at ``HERE``, in terms of its coins."""
     inner = with_name(problem, HERE.name, HERE)
-    return {name: inner.expand(Call(name, (Name(HERE.name),))) for name in problem.draw}
+    return {name: valued(inner, Call(name, (Name(HERE.name),))) for name in problem.draw}
 
 
 def coins_in(term: Term) -> list[Draw]:

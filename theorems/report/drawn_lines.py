@@ -70,8 +70,9 @@ class DrawnLines:
             if isinstance(place, Drawn):
                 phrases.append([Name(name), " at ", *self._member(place)])
             elif name in samples:
-                members = _members(self._world.named_samples[place].members, IN_ORDER)
-                phrases.append([Name(name), EQUALS, *members])
+                sample = self._world.named_samples[place]
+                remark = "" if sample.chance else " of chance 0, which counts too"
+                phrases.append([Name(name), EQUALS, *_members(sample.members, IN_ORDER), remark])
         named = {name: self._world.named_samples[each] for name, each in samples.items()}
         return joined([*phrases, *self._learners(named)])
 

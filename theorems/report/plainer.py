@@ -55,7 +55,9 @@ def _simplified(term: Term) -> Term:
             return base**exponent
         case Apply("exp", (exponent,)) if exponent.op in ("*", "/", "neg"):
             return Apply("exp", _as_one_product(exponent))
-        case Apply(_, operands) if all(isinstance(each, Number) for each in operands):
+        case Apply(_, operands) if all(
+            isinstance(e, Number) or e in (TRUE, FALSE) for e in operands
+        ):
             return worked_out(term)
     return term
 

@@ -8,10 +8,10 @@ from theorems.kernel.rejection import Rejected
 from theorems.kernel.substitution import instantiated
 from theorems.kernel.terms import Sort, Term
 from theorems.language.claim import PlainClaim
-from theorems.language.syntax import Syntax
+from theorems.language.syntax import Operator, Syntax
 from theorems.report.calculations import reference
 from theorems.report.folding import Folder
-from theorems.report.lines import Line, Phrase, joined
+from theorems.report.lines import Line, Phrase, Piece, joined
 from theorems.report.moves import liftings_in
 from theorems.report.plainer import plainer
 from theorems.report.rule_words import SAMPLE_AXIOMS, lemma_in_words
@@ -78,7 +78,7 @@ class SampleArgument:
             if isinstance(grounds[0], int)
             else statement in self._hypotheses
         )
-        if is_a_restatement or said == self._goal or _is_plain(statement):
+        if is_a_restatement or said == self._goal or _is_plain(statement, stated[-1]):
             return grounds
         self.numbered += 1
         self._said[said] = self.numbered
@@ -129,13 +129,16 @@ class SampleArgument:
         return [*ideas, (shown,) if shown else "averaging over the instances"]
 
     def _in_our_names(self, premise: Term, lemma: Lemma) -> Syntax | None:
-        """None if it speaks of something that only the lemma's proof has a name for."""
+        """None if it speaks of nothing, or of what only the lemma's proof has a name for."""
         own = names_in(lemma.citation.lemma.terms) | {v.name for v in free_variables(premise)}
         try:
             term = instantiated(premise, lemma.citation.replacements)
         except Rejected:
             return None
-        return self._folder.tidied(self._as_said(term)) if names_in([premise]) <= own else None
+        said = self._as_said(term)
+        return (
+            self._folder.tidied(said) if names_in([said]) and names_in([premise]) <= own else None
+        )
 
 
 def _rewrites_draws(step: Step) -> bool:
@@ -144,9 +147,10 @@ def _rewrites_draws(step: Step) -> bool:
     return "congruence" in step.axioms and any("draws" in each.axioms for each in equations)
 
 
-def _is_plain(statement: Term) -> bool:
+def _is_plain(statement: Term, written: Piece) -> bool:
     """Whether it is a side condition with no total and no sample in it, or says nothing."""
-    sides_are_alike = len(statement.operands) == 2 and len(set(statement.operands)) == 1
+    operands = written.operands if isinstance(written, Operator) else ()
+    sides_are_alike = len(operands) == 2 and operands[0] == operands[1]
     return sides_are_alike or not any(
         part.op in ("E over", "sum over", "prod over") or part.sort is Sort.SAMPLE
         for part in statement.parts

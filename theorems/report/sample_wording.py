@@ -8,7 +8,7 @@ from theorems.kernel.conditions import every, implying
 from theorems.kernel.logic import joined_by_and
 from theorems.kernel.names import names_in
 from theorems.kernel.proof import Block, Choose, Generalise, Label, Use
-from theorems.kernel.terms import Apply, Number, Sort, Term, Unknown, Variable
+from theorems.kernel.terms import Apply, Sort, Term, Variable
 from theorems.language.claim import PlainClaim
 from theorems.language.printer import class_name, instance_names, sample_name
 from theorems.language.syntax import Name, Syntax
@@ -30,12 +30,6 @@ class Wording:
         # The last move puts the goal's own variables for the prover's.
         uses = (each for each in block.moves if isinstance(each, Use))
         self._names: dict[Variable, Term] = {k: v for use in uses for k, v in use.classes.items()}
-        marks = {mark.name: point for point, mark in self._points.marks.items()}
-        statements = (each.statement for each in block.moves if isinstance(each, Generalise))
-        for condition in (part for each in statements for part in _parts_of(each)[0]):
-            match condition:
-                case Apply(">", (Unknown(name, (Variable() as at,)), Number(0))) if name in marks:
-                    self._names.setdefault(at, marks[name])
         self._attained: dict[Term, Term] = {}
         for glue in filter(is_about_existence, block.moves):
             for move in moves_in(glue.proof) if isinstance(glue, Generalise) else ():

@@ -40,6 +40,7 @@ from theorems.report.written import (
     meaning,
     opened,
     spelt_out,
+    valued,
     with_name,
 )
 
@@ -192,7 +193,7 @@ class _Working:
         return ["with ", *joined(placed)] if placed else []
 
     def _value(self, written: Syntax, sort: Sort | None = None) -> Exact:
-        return self._world.value(self._problem.expand(written, sort), self._witness.at)
+        return self._world.value(valued(self._problem, written, sort), self._witness.at)
 
     def _holds_here(self, written: Syntax) -> bool:
         return bool(self._value(written, Sort.CONDITION))

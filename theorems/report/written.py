@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from theorems.kernel.binding import over
 from theorems.kernel.names import has_samples
-from theorems.kernel.terms import Sort, Term, Unknown, Variable
+from theorems.kernel.terms import Apply, Sort, Term, Unknown, Variable
 from theorems.language.averages import AVERAGES
 from theorems.language.claim import Problem
 from theorems.language.definitions import Definition, used_by
@@ -75,9 +76,26 @@ def meaning(problem: Problem, written: Syntax, sort: Sort | None = None) -> Term
         term = problem.expand(written, sort)
     except ValueError:
         return None
+    if _awaits_its_cases(term):
+        return None
     if sort is None and is_function(term) and term.name in PROPERTIES:
         return meaning(problem, written, Sort.CONDITION) or term  # As in convex(g), for a let g.
     return term
+
+
+def valued(problem: Problem, written: Syntax, sort: Sort | None = None) -> Term:
+    """A term with the formula's value. For a class that an ``if`` picks, that is its number."""
+    if not _awaits_its_cases(term := problem.expand(written, sort)):
+        return term
+    k = Variable("#class", Sort.CLASS, term.count)
+    is_it = with_name(problem, k.name, k).expand(Operator("==", (written, Name(k.name))))
+    return over("sum", k, k * Apply("ind", is_it))
+
+
+def _awaits_its_cases(term: Term) -> bool:
+    """The reader names an ``if`` between classes, until a number or a condition is made of it."""
+    names = (part.name for part in term.parts if isinstance(part, Unknown))
+    return term.sort is Sort.CLASS and any(name.startswith("#") for name in names)
 
 
 def is_property(problem: Problem, written: Syntax, term: Term) -> bool:

@@ -67,6 +67,11 @@ def test_weaken_drops_and_shows_no_guard(engine):
     assert "ind(" not in str(weakening) + str(weakening.to_dict())
 
 
+def test_a_claim_about_samples_can_be_checked_just_where_it_is_defined(engine):
+    claim = Claim(show="E(f(S[0])/f(S[0]) for S in samples(1)) < 1").where_defined()
+    assert engine.check(claim).verdict == "refuted"
+
+
 def reread(toml, folder):
     (folder / "again.toml").write_text(toml, encoding="utf-8")
     return load(folder / "again.toml")[0]

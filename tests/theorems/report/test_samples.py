@@ -195,6 +195,23 @@ def test_a_quantifier_names_the_sample_and_the_member_that_settle_it():
     ]
 
 
+def test_a_sample_that_cannot_occur_is_said_to_count():
+    claim = Claim(draw={"y(x)": "ind(chance(1))"}, show="all(y(S[0]) == 1 for S in samples(1))")
+    assert "S = (atom 1 with y = 0) of chance 0, which counts too" in str(by_hand(claim))
+
+
+def test_a_class_that_an_if_picks_has_its_value():
+    draw = {"c(x)": "choice(1/2 for _ in range(2))", "c_bar(x)": "h(x) if chance(1/3) else c(x)"}
+    show = "all(c_bar(x) == c(x) for S in samples(1) for x in S)"
+    said = lines(by_hand(Claim(draw=draw, show=show), atoms=[(1, {"h": 1})]))
+    assert said[2:5] == [
+        "with c = 0, c_bar = 0, chance 1/3",
+        "with c = 0, c_bar = 1, chance 1/6",
+        "with c = 1, c_bar = 1, chance 1/2",
+    ]
+    assert "c_bar(x) = 1   is not ==   c(x) = 0" in said
+
+
 def test_a_coin_with_no_chance_is_named_with_the_draws_before_it():
     claim = Claim(draw=NOISY, given="0 <= eta(x) <= 1", show="E(y_bar(x)) <= 1")
     atoms = [(1, {"eta": HALF})]
