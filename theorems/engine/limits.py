@@ -188,6 +188,7 @@ MOST_NODES_GROUNDED = 30_000  # Of a claim with its samples written out.
 FEW_NODES_GROUNDED = 150  # Distinct ones, up to which the solver gets its full effort.
 MOST_NODES_CLIMBED = 150_000  # Distinct ones, times the steps in floating point.
 NODES_OF_AN_EXTENT = 100  # What trying one costs, beside its distinct nodes.
+PRICE_OF_FORMULAS = 4  # The factor on that cost, where one template after another is tried.
 NODES_FOR_AN_EXAMPLE = 500  # The budget of that search, for each atom of its effort.
 NODES_AT_FIRST = (300, 1200)  # That for a witness, before the first look for a proof and after it.
 NODES_PER_ATOM = 2000  # That of a search that persists, for each atom of its effort, squared.

@@ -33,6 +33,9 @@ class Attempt:
         self.nodes = len({part for term in self._terms for part in term.parts})
         self.is_small = self.nodes <= limits.FEW_NODES_GROUNDED
         self._has_formulas = speaks_of_reals(*self._terms)
+        # What searching it takes from a budget of nodes.
+        factor = limits.PRICE_OF_FORMULAS if self._has_formulas else 1
+        self.price = factor * (self.nodes + limits.NODES_OF_AN_EXTENT)
 
     @cached_property
     def _search(self) -> Search:

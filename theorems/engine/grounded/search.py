@@ -67,7 +67,7 @@ class SampleSearch(Search):
                     budget -= attempt.nodes
                 elif is_first or attempt.nodes <= budget:
                     yield extent, attempt
-                    budget, is_first = budget - attempt.nodes - limits.NODES_OF_AN_EXTENT, False
+                    budget, is_first = budget - attempt.price, False
                 else:
                     budget -= limits.NODES_OF_AN_EXTENT
                 if budget <= 0:
