@@ -122,7 +122,7 @@ def record(seed, timeout, checker, only=None, share_certified=SHARE_CERTIFIED):
     certify = Random(f"certificate of {seed}").random() < share_certified
     family = FAMILIES[name]
     drawn = family.draw(seed)
-    seconds = timeout * family.patience * (2 if certify else 1)
+    seconds = timeout * family.patience * getattr(drawn, "patience", 1) * (2 if certify else 1)
     try:
         entry = _outcome(family, drawn, checker, certify, timeout=seconds, seed=seed)
     except Exception as error:

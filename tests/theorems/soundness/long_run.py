@@ -4,6 +4,7 @@ python -m tests.theorems.soundness.long_run LOG [--claims 50000] [--shard 1/2] [
 python -m tests.theorems.soundness.long_run LOG [LOG ...] --report
 
 Each shard needs a log of its own. A seed alone decides its family and its claim.
+Claims with draws and samples come only with ``--family samples``, and need ``--timeout 0.3``.
 """
 
 import argparse

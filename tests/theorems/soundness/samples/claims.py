@@ -18,13 +18,13 @@ from random import Random
 
 from tests.theorems.soundness.brute_force import NoValue
 from tests.theorems.soundness.samples.meaning import TooMuchWork, World
-from tests.theorems.soundness.samples.noise_models import LATE, NOISE_MODELS
+from tests.theorems.soundness.samples.noise_models import LATE, LATE_TAILS, NOISE_MODELS
 from tests.theorems.soundness.samples.reading import Drawn
 from tests.theorems.soundness.samples.templates import SHAPES
 from tests.theorems.soundness.samples.terms import Noise, Terms, random_noise
 
 SHARES = {name: share for name, (share, _) in SHAPES.items()}
-SHARES |= {"noise model": 9, "exact": 4, "late": 1}
+SHARES |= {"noise model": 9, "exact": 4, "late": 2}
 LETS = {"R[k]": "E({})", "emp[k](S)": "mean({} for x in S)"}
 LOSSES = ["loss[k](x)"] * 3 + ["loss[k](x)*U1(x)", "abs(loss[k](x) - U1(x))"]
 # What is assumed of each name that a claim has.
@@ -125,7 +125,7 @@ def draw(seed):
     if shape == "exact":
         return _exact(random)
     if shape == "late":
-        return late(random.choice(LATE), random.choice((8, 20, 20, 50)))
+        return late(random.choice([*LATE, *LATE_TAILS]), random.choice((8, 20, 20, 50)))
     is_spoilt = random.random() < SPOILT
     if shape == "noise model":
         draws, template = random.choice(NOISE_MODELS)

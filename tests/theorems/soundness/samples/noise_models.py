@@ -45,7 +45,11 @@ NOISE_MODELS = [
     (KEPT, "all(c_bar(x) == c(x) or c_bar(x) == label(x) ~ for x in S) => K <<>= 1 | <= 2>>"),
     ({"c(x)": "choice(1/3 for j in range(<<3 | 2>>))"}, "P(c(x) == 1) == <<1/3 | 1/2>>"),
 ]
-# Each holds for every n up to N, and fails for some larger one with a fair coin.
+TAIL = "P(mean(z(x) for x in S) - 1/2 >= 1/4 ~)"
+# For a fair coin, each holds for every n up to 20, and fails at the size beside it.
+LATE_TAILS = {f"{TAIL} <= exp(-3*n*(1/4)**2)": 40, f"{TAIL} >= 1/200": 26}
+LATE_TAILS[f"{TAIL} <= exp(-5/2*n*(1/4)**2)"] = 120
+# Each of these holds up to N, and fails at N + 1.
 LATE = [
     "P(all(z(x) == 1 for x in S) ~) >= (1/2)**N",
     "P(any(z(x) == 1 for x in S) ~) <= 1 - (1/2)**N",

@@ -42,6 +42,11 @@ class Drawn:
         tables = {"given": given, "draw": self.draw, "let": self.let, "fix": self.fix}
         return {key: table for key, table in tables.items() if table} | {"show": self.show}
 
+    @property
+    def patience(self):
+        """What the time-out is multiplied by. A proof of an exponential bound is a long one."""
+        return 3 if re.search(r"(exp|log)\(", self.text) else 1
+
     @cached_property
     def text(self):
         return "; ".join([self.show, *self.given, *self.draw.values(), *self.let.values()])

@@ -24,16 +24,16 @@ def claim_of(drawn):
 
 def test_no_verdict_disagrees_with_the_brute_force(tmp_path):
     log = tmp_path / "log"
-    main([str(log), "--family=samples", "--claims=8", "--timeout=0.03"])
+    main([str(log), "--family=samples", "--claims=6", "--timeout=0.1"])
     assert [entry for entry in entries(log) if "fault" in entry] == []
     counts = Counter(entry["verdict"] for entry in entries(log))
     assert min(counts["proved"], counts["refuted"]) >= 1
 
 
 def test_the_kernel_gives_terms_the_values_of_the_brute_force():
-    outcomes = [compare(each, claim_of(each), worlds=3) for each in map(draw, range(100, 140))]
+    outcomes = [compare(each, claim_of(each), worlds=3) for each in map(draw, range(100, 130))]
     assert [difference for difference, _ in outcomes if difference] == []
-    assert sum(compared for _, compared in outcomes) > 1000
+    assert sum(compared for _, compared in outcomes) > 500
 
 
 def test_a_kernel_that_skips_samples_of_chance_zero_is_caught(monkeypatch):

@@ -9,16 +9,14 @@ from tests.theorems.soundness.in_process import in_process
 from tests.theorems.soundness.prover_alone import without_refuters
 from tests.theorems.soundness.samples.claims import LETS, assembled, late
 from tests.theorems.soundness.samples.meaning import World
-from tests.theorems.soundness.samples.noise_models import CLASS, COIN, LATE, OTHER
+from tests.theorems.soundness.samples.noise_models import CLASS, COIN, LATE, LATE_TAILS, OTHER
 from tests.theorems.soundness.samples.templates import GHOST
 from tests.theorems.soundness.samples.worlds import search
 from tests.theorems.tolerant import TolerantClaim
 
-SECONDS = 0.3
-TAIL = "P(mean(z(x) for x in S) - 1/2 >= 1/4 ~)"
-# With a size at which each fails.
-LATE_FAILURES = dict.fromkeys(LATE, 21) | {f"{TAIL} <= exp(-3*n*(1/4)**2)": 40}
-LATE_FAILURES[f"{TAIL} >= 1/200"] = 26
+SECONDS = 0.2  # About what the true neighbour of a trap takes, unless it is Hoeffding's bound.
+LET = {head: body.format("loss[k](x)") for head, body in LETS.items()}
+LATE_FAILURES = dict.fromkeys(LATE, 21) | LATE_TAILS
 
 
 class FairCoins(World):
@@ -52,14 +50,12 @@ def test_a_bound_that_fails_only_beyond_twenty_is_not_proved(template, size):
 
 def either_way(template, wrong, right, draw=()):
     """The claim with a slip in it, and without."""
-    let = {head: body.format("loss[k](x)") for head, body in LETS.items()}
-    return [assembled(template.replace("?", each), draw, let) for each in (wrong, right)]
+    return [assembled(template.replace("?", each), draw, LET) for each in (wrong, right)]
 
 
 LEARNERS = [
     either_way("E(emp[?](S) ~) == E(R[?] ~)", "best(S)", "k"),
-    either_way("t > 0 => P(R[?] - emp[?](S) >= t ~) <= exp(-2*n*t**2)", "best(S)", "k"),
-    either_way("t > 0 => P(R[best(S)] - emp[best(S)](S) >= t ~) <= ?*exp(-2*n*t**2)", "1", "H"),
+    either_way(f"E((R[best(S)] - emp[best(S)](?))**2 {GHOST}) <= 1/(4*n)", "S", "V"),
     either_way(f"E(mean(s(S, x) for x in ?) {GHOST}) == E(E(s(S, x)) ~)", "S", "V"),
     either_way(f"E(theta(S)*f(?[i]) {GHOST}) == E(theta(S) ~)*E(f(x))", "S", "V"),
     either_way(f"E(prod(s(S, x) for x in ?) {GHOST}) == E(E(s(S, x))**n ~)", "S", "V"),
@@ -80,3 +76,9 @@ def test_what_depends_is_not_taken_for_independent(wrong, right):
     assert "counterexample" in search(wrong, enough=["counterexample"])
     assert set(search(right, work=10_000)) == {"example"}
     assert verdict_of_the_prover(wrong) == "unknown"
+
+
+def test_hoeffdings_bound_is_not_proved_of_a_chosen_model():
+    wrong = assembled("t > 0 => P(R[best(S)] - emp[best(S)](S) >= t ~) <= exp(-2*n*t**2)", let=LET)
+    assert "counterexample" in search(wrong, enough=["counterexample"])
+    assert verdict_of_the_prover(wrong, seconds=2.5) == "unknown"

@@ -19,14 +19,14 @@ def _numbers(text):
 
 
 ENDS, UNIT = _numbers("0 1"), _numbers("0 1 0 1 1/2 1/2 1/4 3/4 1/10 9/10 1/3")
-POSITIVE = _numbers("1/2 1/2 1/4 3/4 1 1/10 9/10 1/3 2/3 3/2 2 9")
+POSITIVE = _numbers("1/2 1/2 1/4 3/4 1 1/10 9/10 1/3 2/5 2/3 3/2 2 9")
 ANYWHERE = _numbers("0 1 -1 2 -2 1/2 -1/2 3 1/4")
 LIKELY = dict.fromkeys(("t", "lam", "eps", "gamma", "delta"), POSITIVE)
 LIKELY |= dict.fromkeys(("a", "b", "g", "theta", "u", "A", "L"), ANYWHERE)
 LIKELY |= dict.fromkeys(("rho", "rho_pos", "rho_neg"), _numbers("0 1/10 1/4 1/4 1/3 2/5 1/2 1"))
 IN_THE_UNIT = ("f", "eta", "p", "q", "s", "loss", "post", "prior", "T")
 LIKELY["h"] = _numbers("-1 1")
-SIZES = {"n": [1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5], "m": [1, 1, 2, 2, 3], "K": [1, 2, 2, 2, 3]}
+SIZES = {"n": [1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5, 7], "m": [1, 1, 2, 2, 3], "K": [1, 2, 2, 2, 3]}
 SIZES["H"] = [1, 2, 2, 2, 3, 4]
 ATOMS = [1, 2, 2, 2, 2, 3]
 
