@@ -116,7 +116,9 @@ class Context:
             names = [self.scope.fresh(new)]
             scope = self.scope.meaning({new: Meaning(names[0])})
         proof = scope.fresh("fact")
-        line = f"destruct {some} as ({' & '.join([*names, proof])})."
+        value, *among = names
+        rest = f"[{among[0]} {proof}]" if among else proof
+        line = f"case {some}; intros {value} {rest}."  # ``destruct`` searches the whole context.
         return [line], replace(self, scope=scope)._with(name, statement, proof)
 
     def _after(self, move: Move) -> tuple[Script, Self]:
