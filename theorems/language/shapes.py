@@ -65,6 +65,11 @@ def is_over_classes(term: Term) -> TypeGuard[Binder]:
     return isinstance(term, Binder) and term.ranges_over is Sort.CLASS
 
 
+def is_an_extreme(term: Term) -> TypeGuard[Binder]:
+    """A ``max`` or a ``min`` over classes."""
+    return term.op in ("max over", "min over")
+
+
 def is_quantifier(term: Term) -> TypeGuard[Binder]:
     """An ``all`` or ``any`` over the reals or the instances."""
     return isinstance(term, Binder) and term.reduction in ("all", "any") and not term.count

@@ -47,6 +47,7 @@ SAMPLE_AXIOMS = {
     "independent": "independence of the members",
     "members": "the members being independent instances",
     "sample sum": "each member having the same average",
+    "exchange": "Fubini's theorem",
     "draws": "the chances of the draws",
     "product": "the algebra of products",
 }
@@ -54,7 +55,8 @@ LEMMAS = {
     "hoeffding": "Hoeffding's inequality",
     "hoeffding-lemma": "Hoeffding's lemma",
     "chebyshev": "Chebyshev's inequality",
-    "chernoff": "Chernoff's bound",
+    **dict.fromkeys(("chernoff", "chernoff-lower-tail", "chernoff-upper-tail"), "Chernoff's bound"),
+    "bernstein": "Bernstein's inequality",
     "union-bound": "the union bound",
     "jensen": "Jensen's inequality",
     **dict.fromkeys(("markov", "markov-for-a-mean"), "Markov's inequality"),

@@ -148,7 +148,8 @@ LEARNING = (
             "flip probabilities": "0 <= rho_neg(x) <= 1 and 0 <= rho_pos(x) <= 1",
             "confidence": "0 < delta < 1",
         },
-        show="P(abs(found(S) - wrong) <= sqrt(log(2/delta)/(2*n)) for S in samples(n)) >= 1 - delta",
+        show="P(abs(found(S) - wrong) <= sqrt(log(2/delta)/(2*n)) for S in samples(n))"
+        " >= 1 - delta",
     ),
     Entry(
         name="noise-rate-variance",

@@ -24,8 +24,8 @@ ENTRIES = (
         "theorem-3",
         "SLIsotron is consistent for ranking, and for classification under label-independent noise",
         f"{MENON}, Theorem 3",
-        "It is a limit. theorem-3-ranking-at-n and theorem-3-classification-at-n prove its bounds at "
-        "each sample size, and the real learners are tested against them.",
+        "It is a limit. theorem-3-ranking-at-n and theorem-3-classification-at-n prove its bounds "
+        "at each sample size, and the real learners are tested against them.",
     ),
     NotChecked(
         "theorem-5",
@@ -38,8 +38,8 @@ ENTRIES = (
         "proposition-6",
         "The rate at which SLIsotron's square-loss regret decays",
         f"{MENON}, Proposition 6",
-        "It is about an algorithm, and is cited from Kakade et al. It is a hypothesis of the entries "
-        "for Theorem 3, and the decay is measured.",
+        "It is about an algorithm, and is cited from Kakade et al. It is a hypothesis of the "
+        "entries for Theorem 3, and the decay is measured.",
     ),
     NotChecked(
         "sharp-bound-best-level",

@@ -35,7 +35,7 @@ class Abstraction:
         size: Term | None = None,
         is_atom: Callable[[Term], bool] = lambda _: False,
     ) -> None:
-        """Nothing that is ``fixed`` shows in a result. With a ``size``, the view is over samples."""
+        """What is ``fixed`` shows in no result. With a ``size``, the view is over samples."""
         self._book, self._fixed, self.size, self._is_atom = book, fixed, size, is_atom
         self._names = (name for i in count(1) if (name := f"u{i}") not in book.taken)
         self._atoms: dict[Term, Replacement] = {}
@@ -114,7 +114,7 @@ class Abstraction:
         body = with_values(term, dict(zip(parameters, usual, strict=True)))
         if body not in self._atoms:
             name = next(self._names)
-            head = Unknown(name, *usual, count=among) if usual else Variable(name)
+            head: Term = Unknown(name, *usual, count=among) if usual else Variable(name)
             self._atoms[body] = Replacement(head, body)
         head = self._atoms[body].head
         at = map(self._seen, parameters)

@@ -98,7 +98,8 @@ def _without_squared_roots(part: Term, operands: Sequence[Term], _: int) -> Term
 
 
 def _factored(field: Field, p: Polynomial) -> Term:
-    if len(p) < 2 or len(found := factors(p)) == 1 and found[0][1] == 1:
+    found = factors(p) if len(p) > 1 else []
+    if sum(power for _, power in found) < 2:
         return field.term(p)
     whole = product_of(each for each, power in found for _ in range(power))
     monomial = next(iter(p))
@@ -117,7 +118,7 @@ def values_at_corners(
 
     What has no known range stays in them.
     """
-    stated = list(_stated(context))
+    stated = list(stated_ends(context))
     values = (p for p in outer_parts(terms) if _varies(p, varying) and p.sort is Sort.NUMBER)
     exact = {each: found for each in values if (found := _every_value(context, each))}
 
@@ -171,7 +172,7 @@ def _every_value(context: Context, value: Term) -> list[Term]:
     return []
 
 
-def _stated(context: Context) -> Iterator[tuple[Term, Term]]:
+def stated_ends(context: Context) -> Iterator[tuple[Term, Term]]:
     """Terms and their bounds, also from behind ``all`` over the reals, and of a distribution."""
     for fact in context.facts:
         body = fact.body
@@ -179,7 +180,7 @@ def _stated(context: Context) -> Iterator[tuple[Term, Term]]:
             body = body.body.operands[1] if body.body.op == "implies" else body.body
         for part in joined_by_and(body):
             for side, end in permutations(part.operands) if part.op in SIGNS else ():
-                if not (end.reach or free_variables(end)):
+                if not (end.reach or free_variables(end) or (fact.assumed and side.instances)):
                     yield side.operands[0] if side.op == "sum over" else side, end
                     if side.op == "abs":
                         yield from ((side.operands[0], each) for each in (end, folded("neg", end)))

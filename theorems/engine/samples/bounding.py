@@ -7,7 +7,7 @@ from theorems.engine.prove.prover import Depth
 from theorems.engine.samples.algebra import plain, range_of
 from theorems.engine.samples.clauses import matched
 from theorems.engine.samples.context import Context
-from theorems.engine.samples.ground import by_arithmetic, outer_parts
+from theorems.engine.samples.ground import by_arithmetic, has_totals, outer_parts
 from theorems.engine.samples.lemmas import View, averaged, by_either, by_lemma
 from theorems.engine.samples.shown import Shown
 from theorems.kernel.arithmetic import plus, times
@@ -50,12 +50,12 @@ def size_bound(context: Context, term: Term, varying: Sequence[Variable]) -> Ter
 def within_bounds(context: Context, goal: Term) -> Shown | None:
     """For a goal that follows from the ranges of its functions and of its totals."""
     varying = free_variables(goal)
-    if totals := _totals(goal, varying):
-        facts = filter(None, (_bounded(context, each, varying) for each in totals))
-        return by_arithmetic(context, goal, *facts)
-    if any(part.binds for part in goal.parts):
-        return by_arithmetic(context, goal, with_totals=True)
-    return by_either(context, goal, "a bound on an integrand")
+    if not has_totals(goal):
+        return by_either(context, goal, "a bound on an integrand")
+    facts = filter(None, (_bounded(context, each, varying) for each in _totals(goal, varying)))
+    return by_arithmetic(context, goal, with_totals=True, at_a_glance=True) or by_arithmetic(
+        context, goal, *facts, with_totals=True
+    )
 
 
 def _bounded(context: Context, total: Binder, varying: Sequence[Variable]) -> Shown | None:

@@ -9,22 +9,24 @@ from theorems.engine.prove.arithmetic import Arithmetic
 from theorems.engine.prove.prover import Depth
 from theorems.engine.samples.clauses import clauses, guards_of, implying, matched
 from theorems.engine.samples.shown import Book, Shown, variables_in
-from theorems.kernel.check import Theorem
 from theorems.kernel.logic import joined_by_and
 from theorems.kernel.proof import Citation, Conjecture
 from theorems.kernel.terms import Apply, Term, Variable
 
 
+class Existing(Protocol):
+    def __call__(self, statement: Term) -> Shown | None:
+        """Shows that some averages exist, or any premise of a rule about them, assuming nothing."""
+
+    def learn(self, shown: Shown) -> None:
+        """A rule has shown that one more does."""
+
+
 class Lemmas(Protocol):
-    """The general prover and the kernel's rule for lemmas, as the search on samples needs them."""
-
-    def theorem(self, lemma: Conjecture, depth: Depth) -> Theorem | None:
-        """Its proof is sought once at each depth."""
-
     def standard(self, name: str) -> Conjecture | None:
         """One of the standard lemmas, unless it comes after the claim among them."""
 
-    def cited(self, citation: Citation, depth: Depth) -> Shown | None:
+    def cited(self, citation: Citation, depth: Depth, exists: Existing) -> Shown | None:
         """What it says, if it is proved and its averages are seen to exist."""
 
 
@@ -35,7 +37,7 @@ class Context:
     book: Book
     arithmetic: Arithmetic
     lemmas: Lemmas
-    exists: Callable[[Term], Shown | None]  # Shows that some averages do, assuming nothing.
+    exists: Existing
     depth: Depth
     facts: tuple[Shown, ...] = ()
     assumed: tuple[Term, ...] = ()

@@ -7,13 +7,23 @@ from theorems.engine.samples.algebra import combination, linear, plain, range_of
 from theorems.engine.samples.context import Context
 from theorems.engine.samples.ground import by_arithmetic, outer_parts
 from theorems.engine.samples.shown import Book, Shown
-from theorems.kernel.binding import is_free_in, over, with_values
+from theorems.kernel.binding import body_at, is_free_in, over, with_values
 from theorems.kernel.logic import OPPOSITE
 from theorems.kernel.terms import ONE, ZERO, Apply, Binder, Member, Number, Sort, Term, Variable
+from theorems.language.shapes import is_over_samples
 
 
 def chance(event: Term, sample: Variable) -> Binder:
     return over("E", sample, Apply("ind", event))
+
+
+def is_a_chance(term: Term) -> bool:
+    return is_over_samples(term) and term.reduction == "E" and term.body.op == "ind"
+
+
+def event_of(chance: Term, sample: Variable) -> Term:
+    assert isinstance(chance, Binder)
+    return body_at(chance, sample).operands[0]
 
 
 def literals(book: Book, event: Term, holds: bool = True) -> list[Term]:
@@ -49,6 +59,19 @@ def slacks(comparison: Term) -> list[Term]:
     left, right = comparison.operands
     sides = {"<": [right - left], ">": [left - right], "=": [left - right, right - left]}
     return sides[comparison.op[0]]
+
+
+def bounded_in(
+    comparison: Term, is_such: Callable[[Term], bool]
+) -> Iterator[tuple[Binder, bool, Term]]:
+    """Each such total that it bounds: whether from above, and by what."""
+    for slack in slacks(comparison):
+        parts = linear(slack, lambda part: any(map(is_such, outer_parts([part]))))
+        for total, factor in parts.coefficients.items():
+            if is_such(total) and isinstance(total, Binder):
+                others = combination({e: c for e, c in parts.coefficients.items() if e != total})
+                is_from_below = isinstance(sign := plain(factor), Number) and sign.value > 0
+                yield total, not is_from_below, plain((parts.rest + others) / -factor)
 
 
 def of_each_member(book: Book, loop: Term, sample: Variable, at: Variable) -> Term | None:
@@ -98,10 +121,13 @@ def as_a_mean(context: Context, number: Term, sample: Variable, at: Variable) ->
     """A number that is a sum is scaled to a mean, which keeps its sign."""
     size = sample.count
     assert size
-    if not (total := as_a_sum(context, number, sample, at, lambda each: plain(size * each))):
-        return None
-    if size in total.term.parts:
-        return as_a_sum(context, number, sample, at, plain)._replace(rest=total.rest / size)  # type: ignore[union-attr]
+    total = as_a_sum(context, number, sample, at, lambda each: plain(size * each))
+    if (
+        total
+        and size in total.term.parts
+        and (unscaled := as_a_sum(context, number, sample, at, plain))
+    ):
+        return unscaled._replace(rest=total.rest / size)
     return total
 
 

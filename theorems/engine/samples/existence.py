@@ -1,7 +1,8 @@
 """Shows that averages exist, over instances and over samples. Nothing is assumed for that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from theorems.engine import limits
@@ -10,26 +11,34 @@ from theorems.engine.samples.algebra import linear
 from theorems.engine.samples.bounding import size_bound, within_bounds
 from theorems.engine.samples.clauses import guards_of, instance_for, matched
 from theorems.engine.samples.context import Context
+from theorems.engine.samples.events import over_members
 from theorems.engine.samples.ground import by_arithmetic, instances_at, places_in
-from theorems.engine.samples.moments import as_products
+from theorems.engine.samples.independence import as_a_pair, as_products
 from theorems.engine.samples.monomials import monomials, polynomial
-from theorems.engine.samples.shown import Shown
+from theorems.engine.samples.shown import Book, Shown
 from theorems.kernel.arithmetic import plus
-from theorems.kernel.binding import average_at, body_at, is_free_in, over, with_values
+from theorems.kernel.binding import average_at, body_at, is_free_in, over, substitute
 from theorems.kernel.check import any_axiom
 from theorems.kernel.existence import exists
 from theorems.kernel.rejection import Rejected
-from theorems.kernel.sample_rules import members_of
-from theorems.kernel.terms import ONE, TRUE, Apply, Binder, Member, Sort, Term, Unknown, Variable
+from theorems.kernel.terms import ONE, TRUE, Apply, Binder, Sort, Term, Unknown, Variable
+from theorems.language.shapes import is_over_samples
 
 
 class Existence:
-    """``assumed`` has the clauses of what the claim assumes to exist."""
+    """``knows`` must be told the hypotheses and the assumed averages before it is asked."""
 
-    def __init__(self, context: Context, assumed: Sequence[Shown]) -> None:
-        self._context, self._book, self._assumed = context, context.book, assumed
+    def __init__(self, book: Book) -> None:
+        self._book = book
         self._shown: dict[Term, Shown | None] = {}
-        self.lacking: dict[Term, None] = {}
+        self._assumed: list[Shown] = []
+
+    def knows(self, context: Context, assumed: Iterable[Shown]) -> None:
+        self._context, self._assumed = context, list(assumed)
+
+    def learn(self, shown: Shown) -> None:
+        self._assumed.append(shown)
+        self._shown[shown.body] = shown
 
     def __call__(self, statement: Term) -> Shown | None:
         if statement not in self._shown:
@@ -41,14 +50,12 @@ class Existence:
         book = self._book
         match statement:
             case Apply("and", parts):
-                shown = [each for part in parts if (each := self(part))]
-                yield book.by_logic(statement, shown) if len(shown) == len(parts) else None
+                yield book.all_of(statement, map(self, parts))
             case Binder("all", over_what) if over_what is not Sort.NUMBER:
                 variables, body = book.opened(statement)
                 yield (inside := self(body)) and book.closing(statement, variables, inside)
             case Binder("exists"):
                 yield from self._of_one(statement)
-                self.lacking[statement] = None
             case Apply("implies", (_, then)) if _is_about_existence(then):
                 yield instance_for(statement, self._assumed)
                 yield (inside := self(then)) and book.by_logic(statement, [inside])
@@ -77,12 +84,12 @@ class Existence:
             yield from self._by_a_sample_sum(condition, drawn[0], body)
         for other in islice(self._integrands(condition, drawn), limits.MOST_DOMINATING):
             bound = LARGE * (ONE + Apply("abs", other))
-            yield self.dominated(condition, average_at(drawn, bound))
+            yield self._dominated(condition, average_at(drawn, bound))
         if len(others := list(self._integrands(condition, drawn))) > 1:
             sizes = (Apply("abs", each) for each in others[: limits.MOST_DOMINATING])
-            yield self.dominated(condition, average_at(drawn, LARGE * plus([ONE, *sizes])))
+            yield self._dominated(condition, average_at(drawn, LARGE * plus([ONE, *sizes])))
 
-    def dominated(self, condition: Term, bound: Term) -> Shown | None:
+    def _dominated(self, condition: Term, bound: Term) -> Shown | None:
         return self._by_axiom(condition, "dominated", condition, bound)
 
     def _by_axiom(self, condition: Term, name: str, *of: Term) -> Shown | None:
@@ -105,7 +112,7 @@ class Existence:
                 yield holds and self._book.by_logic(condition, [placed, holds])
 
     def _equal_forms(self, sample: Variable, body: Term) -> Iterator[tuple[Term, list[Shown]]]:
-        """A product of sums is a sum of products of a few members. ``exp`` makes a sum a product."""
+        """A product of sums is a sum of products, and ``exp`` makes a sum a product."""
         terms = monomials(self._book, body, sample) if body.op in ("*", "**") else []
         if any(len(each.factors) > 1 for each in terms) and (terms[1:] or terms[0].bound):
             expanded = polynomial(terms, lambda each: each)
@@ -129,51 +136,31 @@ class Existence:
 
     def _by_equal_positions(self, condition: Term, sample: Variable, body: Term) -> Shown | None:
         """For two members, which may be one."""
-        members = members_of(sample, body)
-        if len(members) != 2 or not isinstance(second := members[1].index, Variable):
+        if not (pair := as_a_pair(sample, body)):
             return None
-        first, average = members[0].index, over("E", sample, body)
-        same = exists(over("E", sample, with_values(body, {second: first})))
-        with suppress(Rejected):
-            *_, joint = any_axiom("members", [average]).operands[0].operands
-            if (of_one := self(same)) and (of_two := self(joint)):
-                moves = (
-                    self._book.axiom("members", average),
-                    self._book.axiom("congruence", condition, same, second, first),
-                )
-                return by_arithmetic(
-                    self._context.with_facts(()), condition, of_one, of_two, *moves
-                )
-        return None
+        if not ((of_one := self(exists(pair.same))) and (of_two := self(exists(pair.joint)))):
+            return None
+        apart = self._book.axiom("members", over("E", sample, body))
+        same = self._book.axiom("congruence", condition, of_one.body, pair.second, pair.first)
+        return by_arithmetic(self._context.with_facts(()), condition, of_one, of_two, apart, same)
 
     def _by_a_sample_sum(self, condition: Term, at: Variable, body: Term) -> Iterator[Shown | None]:
         """The claim assumes the average of a multiple of the body's sum over a sample."""
         for each in self._assumed:
-            if not (isinstance(whole := each.body, Binder) and whole.ranges_over is Sort.SAMPLE):
+            if not (is_over_samples(whole := each.body) and whole.reduction == "exists"):
                 continue
             (sample,), integrand = self._book.opened(whole, [body])
-            parts = linear(integrand, lambda part, sample=sample: is_free_in(sample, part))  # type: ignore[misc]
-            if len(parts.coefficients) != 1:
-                continue
-            ((total, factor),) = parts.coefficients.items()
-            if not (
-                isinstance(total, Binder)
-                and total.reduction == "sum"
-                and total.count == whole.count
-            ):
-                continue
-            position = self._book.variable(Variable("", Sort.CLASS, whole.count), [body, total])
-            own = over("sum", position, with_values(body, {at: Member(sample, position)}))
-            if (values := matched(total, own, each.variables)) is None:
-                continue
-            size = (Apply("abs", integrand) + Apply("abs", parts.rest)) / Apply("abs", factor)
-            bound = over("E", sample, with_values(size, dict[Term, Term](values)))
-            average = over("E", sample, own)
-            if shown := self.dominated(exists(average), bound):
-                yield self._book.by_axiom("sample sum", [average], condition, shown)
+            own = over_members(self._book, "sum", body, sample, at)
+            parts = linear(integrand, partial(is_free_in, sample))
+            for total, factor in parts.coefficients.items() if len(parts.coefficients) == 1 else ():
+                if (values := matched(total, own, each.variables)) is not None:
+                    above, rest, below = (Apply("abs", e) for e in (integrand, parts.rest, factor))
+                    bound = over("E", sample, substitute((above + rest) / below, values))
+                    if shown := self._dominated(exists(average := over("E", sample, own)), bound):
+                        yield self._book.by_axiom("sample sum", [average], condition, shown)
 
     def _integrands(self, condition: Binder, drawn: Sequence[Variable]) -> Iterator[Term]:
-        """Those whose averages are assumed outright. The most alike in their functions are first."""
+        """Those whose averages are assumed outright, the most alike in their functions first."""
         places, own = places_in([condition]), _functions_in(condition)
         kind = (condition.ranges_over, condition.count, condition.binds)
         assumed = (e for fact in self._assumed for e in instances_at(self._context, fact, places))

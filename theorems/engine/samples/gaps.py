@@ -83,7 +83,7 @@ def _lines(context: Context, own: Term, other: Term, at: Variable) -> Iterator[t
     """Each slope from 0 up, and offset, with which the other integrand lies below its own."""
     corners = values_at_corners(context, [own, other], [at])
     points = list(dict.fromkeys((plain(a), plain(b)) for a, b in corners))
-    lines = [(plain(a / b), ZERO) for a, b in points if b != ZERO]
+    lines: list[tuple[Term, Term]] = [(plain(a / b), ZERO) for a, b in points if b != ZERO]
     for (a, b), (c, d) in combinations(points[:6], 2):
         if plain(b - d) != ZERO:
             slope = plain((a - c) / (b - d))

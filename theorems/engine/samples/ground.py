@@ -31,12 +31,15 @@ def outer_parts(terms: Iterable[Term]) -> list[Term]:
     return list(found)
 
 
+def has_totals(term: Term) -> bool:
+    """Whether it has any binder, other than in the law of a draw."""
+    return any(isinstance(part, Binder) for part in outer_parts([term]))
+
+
 def atoms_in(terms: Iterable[Term]) -> set[Term]:
     """The variables of the arithmetic."""
-    parts = outer_parts(terms)
-    return {p for p in parts if isinstance(p, Variable | Unknown | Binder | Draw)} - {
-        p for p in parts if p.sort in PLACES
-    }
+    parts = (each for each in outer_parts(terms) if each.sort not in PLACES)
+    return {each for each in parts if isinstance(each, Variable | Unknown | Binder | Draw)}
 
 
 def places_in(terms: Iterable[Term]) -> list[Term]:
@@ -69,7 +72,7 @@ def by_arithmetic(
     ``at_a_glance`` is for a goal that may well be false: it leaves out the search on ``exp``.
     """
     stated = [goal, *(each.body for each in premises)]
-    facts = [e for e in context.facts if with_totals or not any(p.binds for p in e.body.parts)]
+    facts = [e for e in context.facts if with_totals or not has_totals(e.body)]
     quantifiers = _Quantifiers(context, stated)
     chosen: dict[Term, Shown] = {}
     for _ in range(limits.ROUNDS_OF_INSTANCES):
@@ -123,7 +126,7 @@ def _relevant(facts: dict[Term, Shown], terms: Sequence[Term]) -> dict[Term, Sho
 
 
 class _Quantifiers:
-    """The moves for each ``all``, ``any``, ``max`` and ``min`` that is no part of another binder."""
+    """The moves for each ``all``, ``any``, ``max`` and ``min`` that is inside no other binder."""
 
     def __init__(self, context: Context, stated: Sequence[Term]) -> None:
         self._context, self._stated = context, stated

@@ -10,7 +10,7 @@ from theorems.engine.prove.prover import Depth
 from theorems.engine.samples.abstraction import Abstraction, Foreign
 from theorems.engine.samples.clauses import instance_for
 from theorems.engine.samples.context import Context
-from theorems.engine.samples.ground import PLACES, by_arithmetic
+from theorems.engine.samples.ground import PLACES, by_arithmetic, has_totals
 from theorems.engine.samples.shown import Shown
 from theorems.kernel.arithmetic import root_order
 from theorems.kernel.binding import body_at, can_stand_for, closed, free_variables, substitute
@@ -27,13 +27,13 @@ def applied(
 ) -> Shown | None:
     """A lemma's conclusion, at variables of the book, once its hypotheses are shown."""
     book, lemma = context.book, citation.lemma
-    if not (cited := context.lemmas.cited(citation, depth)):
+    if not (cited := context.lemmas.cited(citation, depth, context.exists)):
         return None
     premise, conclusion = cited.body.operands if lemma.given else (None, cited.body)
     hypotheses = [] if premise is None else premise.operands if lemma.given[1:] else [premise]
     around, shown = [cited.body, *context.assumed], []
     for hypothesis, own in zip(hypotheses, lemma.given, strict=True):
-        variables, body = [], hypothesis
+        variables, body = list[Variable](), hypothesis
         for _ in free_variables(own):
             assert isinstance(body, Binder)
             variables.append(book.variable(body, [*around, *variables]))
@@ -85,7 +85,7 @@ def _shared_formulas(goal: Term, facts: Sequence[Term]) -> set[Term]:
 
     A bound such as a rate of convergence is mostly only passed on, and as a name it costs nothing.
     """
-    elsewhere = {p for each in facts if any(p.binds for p in each.parts) for p in each.parts}
+    elsewhere = {p for each in facts if has_totals(each) for p in each.parts}
     found, pending = set[Term](), [goal]
     while pending:
         part = pending.pop()
@@ -124,22 +124,22 @@ def _by_lemma(
 
 def by_either(context: Context, goal: Term, purpose: str, *facts: Shown) -> Shown | None:
     """By arithmetic, or else by a lemma if it or a fact about its functions has a binder."""
-    has_totals = any(part.binds for part in goal.parts)
-    if shown := by_arithmetic(
-        context, goal, *facts, with_totals=has_totals, at_a_glance=has_totals
-    ):
+    is_total = has_totals(goal)
+    if shown := by_arithmetic(context, goal, *facts, with_totals=is_total, at_a_glance=is_total):
         return shown
     functions = {part.name for part in goal.parts if isinstance(part, Unknown)}
-    bound = (
-        e.body
-        for e in context.facts
-        if not has_samples([e.body]) and any(p.binds for p in e.body.parts)
-    )
-    if not (has_totals or functions & names_in(bound)):
+    bound = (e.body for e in context.facts if not has_samples([e.body]) and has_totals(e.body))
+    if not (is_total or functions & names_in(bound)):
         return None
-    return by_lemma(
-        context, goal, View(purpose), *facts, depth=max(context.depth, Depth.COMBINATIONS)
-    )
+    depth = max(context.depth, Depth.COMBINATIONS)
+    attempts = (by_lemma(context, goal, e, *facts, depth=depth) for e in views(goal, purpose))
+    return next(filter(None, attempts), None)
+
+
+def views(goal: Term, purpose: str, size: Term | None = None) -> list[View]:
+    """With its free classes hidden it may have none, which is quicker. Sums need them to show."""
+    has_free_classes = any(each.sort is Sort.CLASS for each in goal.classes)
+    return [View(purpose, size, fixes) for fixes in (True, False)[: 1 + has_free_classes]]
 
 
 def averaged(
@@ -194,10 +194,8 @@ class _Premises:
         }
         if made_up:
             return not made_up.isdisjoint(reached)
-        has_totals = any(part.binds for part in term.parts)
-        own = (
-            functions if functions and has_totals and self._has_functions else functions | constants
-        )
+        is_total = has_totals(term)
+        own = functions if functions and is_total and self._has_functions else functions | constants
         return not reached or not own or not own.isdisjoint(reached)
 
     def _abstracted(self, facts: Sequence[Shown]) -> dict[Term, Shown]:

@@ -1,16 +1,16 @@
 """Proves the goals of a conjecture that has samples, draws or products."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 from theorems.engine.prove.arithmetic import Arithmetic
-from theorems.engine.prove.facts import Known, moves_in
-from theorems.engine.prove.library import standard_lemmas
+from theorems.engine.prove.facts import Known
 from theorems.engine.prove.names import Names
 from theorems.engine.prove.prover import NO_LEMMAS, Depth, Lemmas, Prover, general_provers
+from theorems.engine.samples.citing import Citer, Prove
 from theorems.engine.samples.clauses import clauses
 from theorems.engine.samples.context import Context
 from theorems.engine.samples.existence import Existence
@@ -19,29 +19,30 @@ from theorems.engine.samples.ground import by_arithmetic
 from theorems.engine.samples.lemmas import applied
 from theorems.engine.samples.shown import Book, Shown, block_for, known
 from theorems.engine.solvers.smt import Solver
-from theorems.kernel.binding import free_variables, substitute
 from theorems.kernel.check import Checker, Theorem
 from theorems.kernel.citing import cited
-from theorems.kernel.names import names_in
-from theorems.kernel.proof import SHOW, Block, Citation, Conjecture, Label, Part, Use
-from theorems.kernel.rejection import Rejected
-from theorems.kernel.substitution import Replacement
+from theorems.kernel.names import free_counts, names_in
+from theorems.kernel.proof import SHOW, Block, Conjecture, Label, Part
 from theorems.kernel.terms import Term, TooLarge
-from theorems.kernel.writing_out import joined
 from theorems.language.shapes import is_guard, needs_sample_rules
 
 
 def provers_for(
-    conjecture: Conjecture, solver: Solver, *, vacuous: bool = False, lemmas: Lemmas = NO_LEMMAS
+    conjecture: Conjecture,
+    solver: Solver,
+    *,
+    vacuous: bool = False,
+    lemmas: Lemmas = NO_LEMMAS,
+    prove: Prove | None = None,
 ) -> Iterator["Prover | SampleProver"]:
     """Those that can read it, the likeliest to succeed first."""
     if not needs_sample_rules(conjecture.terms):
         return general_provers(conjecture, solver, vacuous=vacuous, lemmas=lemmas)
-    return iter([SampleProver(conjecture, solver, vacuous=vacuous, lemmas=lemmas)])
+    return iter([SampleProver(conjecture, solver, prove or Theorems(solver), vacuous, lemmas)])
 
 
-class _Theorems:
-    """Keeps the search on each lemma, so that it goes on where it stopped."""
+class Theorems:
+    """Proves lemmas. It keeps the search on each, so that a deeper one goes on where it stopped."""
 
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
@@ -49,13 +50,9 @@ class _Theorems:
 
     def __call__(self, lemma: Conjecture, depth: Depth) -> Theorem | None:
         if lemma not in self._provers:
-            cited = enumerate((self(use.lemma, Depth.EVERYTHING) for use in lemma.uses), 1)
-            lemmas = {number: theorem for number, theorem in cited if theorem}
-            self._provers[lemma] = (
-                [SampleProver(lemma, self._solver, lemmas=lemmas, theorems=self)]
-                if needs_sample_rules(lemma.terms)
-                else list(general_provers(lemma, self._solver, lemmas=lemmas))
-            )
+            own = enumerate((self(use.lemma, Depth.EVERYTHING) for use in lemma.uses), 1)
+            lemmas = {number: theorem for number, theorem in own if theorem}
+            self._provers[lemma] = list(provers_for(lemma, self._solver, lemmas=lemmas, prove=self))
         for each in (each for each in Depth if each <= depth):
             for prover in self._provers[lemma]:
                 if all(prover.prove(goal, each) for goal in prover.open_goals):
@@ -64,31 +61,20 @@ class _Theorems:
 
 
 class SampleProver:
-    """It has the interface of ``Prover``. The kernel hears of a lemma only once a proof uses it."""
-
-    obstacles: list[list[dict[str, Fraction]]] = []
+    """It has the interface of ``Prover``, and says nothing of where a proof stopped."""
 
     def __init__(
-        self,
-        conjecture: Conjecture,
-        solver: Solver,
-        *,
-        vacuous: bool = False,
-        lemmas: Lemmas = NO_LEMMAS,
-        theorems: _Theorems | None = None,
+        self, conjecture: Conjecture, solver: Solver, prove: Prove, vacuous: bool, lemmas: Lemmas
     ) -> None:
         self._checker = checker = Checker(conjecture, solver.refutes_again, vacuous=vacuous)
-        self._solver, self._theorems, self._uses = solver, theorems or _Theorems(solver), lemmas
+        self._solver, self._uses = solver, {n: conjecture.uses[n - 1] for n in lemmas}
         statements = [*conjecture.terms, *checker.known.values(), *checker.open_goals.values()]
-        cited_terms = (cited(use) for use in conjecture.uses)
-        self._book = Book(names_in([*statements, *cited_terms]), checker.counts)
-        self._arithmetic = Arithmetic(solver, Names({*self._book.taken}))
-        self._pending: dict[Label, tuple[Citation, Theorem, Block | None]] = {}
-        self._numbers = iter(range(len(conjecture.uses) + 1, 10**6))
-        self._cited: dict[Citation, Shown | None] = {}
-        self._existence: Existence | None = None
-        self._root: tuple[object, Context] | None = None
-        self.refused: dict[int, str] = {}
+        taken = names_in([*statements, *map(cited, self._uses.values())])
+        self._book, self._arithmetic = Book(taken, checker.counts), Arithmetic(solver, Names(taken))
+        self._citer = Citer(checker, self._book, prove, lemmas)
+        self.refused = self._citer.refused
+        self.obstacles: list[list[dict[str, Fraction]]] = []
+        self._catch_up()
 
     @property
     def open_goals(self) -> list[Label]:
@@ -96,13 +82,8 @@ class SampleProver:
 
     @property
     def known(self) -> Known:
-        own = {
-            label: each
-            for label, each in self._checker.known.items()
-            if label.part is not Part.LEMMA
-        }
-        uses = self._checker.conjecture.uses
-        return own | {Label(Part.LEMMA, number): cited(uses[number - 1]) for number in self._uses}
+        lemmas = {Label(Part.LEMMA, number): cited(use) for number, use in self._uses.items()}
+        return {**self._statements, **lemmas}
 
     def theorem(self) -> Theorem | None:
         return None if self.open_goals else self._checker.theorem()
@@ -125,74 +106,41 @@ class SampleProver:
     ) -> Block | None:
         """A proof that uses only the ``sources``, except to show the hypotheses of a lemma."""
         with suppress(TooLarge), self._solver.trace.running("the rules for samples"):
-            context = replace(self._context(sources), depth=depth)
+            has_all = self._statements.keys() <= {*sources}
+            context = replace(self._root if has_all else self._knowing(sources), depth=depth)
             if not goal.definedness:
                 context = context.knowing(self._conclusions(sources, depth, goal == SHOW))
-            return self._block(self._checker.open_goals[goal], lambda each: show(context, each))
+            return block_for(self._book, self._checker.open_goals[goal], partial(show, context))
         return None
 
     def shows(self, goal: Label, block: Block | None) -> bool:
         """Has the kernel check the block, if there is one. The goal is then known."""
         if block:
-            for label in [move.source for move in moves_in(block) if isinstance(move, Use)]:
-                if label in self._pending:
-                    citation, theorem, existence = self._pending.pop(label)
-                    self._checker.cite(label.number, citation, theorem)
-                    self.shows(label.of_definedness, existence)
             with self._solver.trace.running("the kernel's check"):
-                self._checker.establish(goal, block)
+                self._citer.establish(goal, block)
+            self._catch_up()
         return block is not None
 
-    def _block(self, goal: Term, prove: Callable[[Term], Shown | None]) -> Block | None:
-        """The goal is shown at variables of the book, as its own are not fresh."""
-        own = free_variables(goal)
-        ours = self._book.variables(own)
-        shown = prove(substitute(goal, dict(zip(own, ours, strict=True))))
-        return shown and block_for(shown.at(dict(zip(ours, own, strict=True))))
+    def _catch_up(self) -> None:
+        """A hypothesis is restated once it is shown to be defined, so all is derived afresh."""
+        book, checker, existence = self._book, self._checker, Existence(self._book)
+        self._statements = {k: e for k, e in checker.known.items() if k.part is not Part.LEMMA}
+        self._citer.forget()
+        empty = Context(book, self._arithmetic, self._citer, existence, Depth.FIRST_LOOK)
+        counts = free_counts(checker.conjecture.terms)
+        self._bare = empty.knowing(book.axiom("count", each) for each in counts)
+        self._root = self._knowing(self._statements)
+        assumed = (book.renamed(known(*each)) for each in checker.assumptions.statements.items())
+        existence.knows(self._root, (part for each in assumed for part in clauses(book, each)))
 
-    def _context(self, sources: Collection[Label]) -> Context:
-        """What rests on a hypothesis that has since been shown to be defined is forgotten."""
-        book, every = self._book, self._checker.known
-        usable = {label: each for label, each in every.items() if label.part is not Part.LEMMA}
-        if self._root is None or self._root[0] != usable:
-            self._cited.clear()
-            counts = [
-                book.axiom("count", each) for each in self._checker.counts if names_in([each])
-            ]
-            self._empty = Context(
-                book, self._arithmetic, self, self._exists, Depth.FIRST_LOOK
-            ).knowing(counts)
-            root = self._knowing(usable)
-            assumed = (
-                book.renamed(known(*each)) for each in self._checker.assumptions.statements.items()
-            )
-            self._existence = Existence(
-                root, [part for each in assumed for part in clauses(book, each)]
-            )
-            self._root = usable, root
-        if usable.keys() <= set(sources):
-            return self._root[1]
-        return self._knowing({label: each for label, each in usable.items() if label in sources})
-
-    def _knowing(self, statements: Known) -> Context:
-        given = self._checker.conjecture.statements
-        useful = {
-            label: each
-            for label, each in statements.items()
-            if not (label.subject in given and is_guard(given[label.subject]))
-        }
-        context = self._empty
-        for label, statement in useful.items():
-            parts = clauses(self._book, self._book.renamed(known(label, statement)))
-            # That a term is defined under some condition is seldom of use, and often long.
-            context = context.knowing(
-                e for e in parts if not (label.definedness and e.body.op in ("implies", "or"))
-            )
-        return context
-
-    def _exists(self, statement: Term) -> Shown | None:
-        assert self._existence
-        return self._existence(statement)
+    def _knowing(self, sources: Collection[Label]) -> Context:
+        """A guard says nothing. That a term is defined under some condition is seldom of use."""
+        stated, facts = self._checker.conjecture.statements, list[Shown]()
+        for label, statement in self._statements.items():
+            if label in sources and not is_guard(stated.get(label.subject, statement)):
+                parts = clauses(self._book, self._book.renamed(known(label, statement)))
+                facts += (e for e in parts if not (label.definedness and e.body.op == "implies"))
+        return self._bare.knowing(facts)
 
     def _conclusions(
         self, sources: Collection[Label], depth: Depth, is_last: bool
@@ -201,70 +149,13 @@ class SampleProver:
 
         Steps mostly lead up to those, so at first only the last goal has a search for them.
         """
-        assert self._root
-        root = replace(self._root[1], depth=min(depth, Depth.COMBINATIONS))
+        context = replace(self._root, depth=min(depth, Depth.COMBINATIONS))
         glance = partial(by_arithmetic, with_totals=True, at_a_glance=True)
-        for number in self._uses:
-            citation = self._checker.conjecture.uses[number - 1]
-            if Label(Part.LEMMA, number) in sources:
-                try:
-                    conclusion = applied(
-                        root, citation, partial(show if is_last or depth else glance, root), depth
-                    )
-                except Rejected as why:
-                    self.refused[number] = str(why)
-                else:
-                    if conclusion:
-                        root = root.knowing([conclusion])
-                        yield conclusion
-
-    # What the search needs of lemmas.
-
-    def standard(self, name: str) -> Conjecture | None:
-        for its_name, lemma in standard_lemmas().items():
-            if lemma == self._checker.conjecture:
-                break
-            if its_name == name:
-                return lemma
-        return None
-
-    def cited(self, citation: Citation, depth: Depth) -> Shown | None:
-        """Its free variables are from a pool of their own, as that its averages exist is a goal."""
-        free = [
-            v
-            for head, body in citation.replacements
-            for v in free_variables(body)
-            if v not in head.operands
-        ]
-        own = list(dict.fromkeys(free))
-        apart = dict(zip(own, self._book.variables(own, pool="cited"), strict=True))
-        replacements = (
-            Replacement(
-                head, substitute(body, {v: w for v, w in apart.items() if v not in head.operands})
-            )
-            for head, body in citation.replacements
-        )
-        general = replace(citation, replacements=tuple(replacements))
-        if not self._cited.get(general):
-            self._cited[general] = self._cite(general, citation, depth)
-        shown = self._cited[general]
-        uses = self._checker.conjecture.uses
-        back = self._book.variables(own) if citation in uses else own
-        return shown and shown.at(dict(zip(apart.values(), back, strict=True)))
-
-    def _cite(self, citation: Citation, as_asked: Citation, depth: Depth) -> Shown | None:
-        uses = self._checker.conjecture.uses
-        number = uses.index(as_asked) + 1 if as_asked in uses else 0
-        existence = None
-        if needs := self._checker.assumptions.lacking_for(citation):
-            if not (existence := self._block(joined("and", needs), self._exists)):
-                if number:
-                    self.refused[number] = "a lemma's average is not known to exist"
-                return None
-        if not (theorem := self._uses[number] if number else self._theorems(citation.lemma, depth)):
-            return None
-        self.refused.pop(number, None)
-        label = Label(Part.LEMMA, number or next(self._numbers))
-        if label not in self._checker.known:
-            self._pending[label] = citation, theorem, existence
-        return known(label, cited(citation))
+        discharge = show if is_last or depth > Depth.FIRST_LOOK else glance
+        for number, citation in self._uses.items():
+            is_cited = Label(Part.LEMMA, number) in sources
+            if is_cited and (
+                shown := applied(context, citation, partial(discharge, context), depth)
+            ):
+                context = context.knowing([shown])
+                yield shown

@@ -14,6 +14,7 @@ from theorems.kernel.logic import joined_by_and
 from theorems.kernel.names import has_samples
 from theorems.kernel.rejection import Rejected
 from theorems.kernel.terms import Average, Binder, Sort, Term
+from theorems.language.shapes import is_over_samples
 
 
 def rewritten(term: Term, equations: Sequence[Shown]) -> Term:
@@ -48,6 +49,10 @@ def opened_parts(context: Context, terms: Sequence[Term]) -> Iterator[Term]:
             pending.append(context.book.opened(part, [*terms, *context.assumed])[1])
 
 
+def sample_averages(context: Context, terms: Sequence[Term]) -> list[Binder]:
+    return [e for e in opened_parts(context, terms) if is_over_samples(e) and e.reduction == "E"]
+
+
 def without_draws(context: Context, *terms: Term) -> list[Shown]:
     """An equation for each average over instances that has draws in it."""
     averages = (each for each in opened_parts(context, terms) if isinstance(each, Average))
@@ -56,9 +61,10 @@ def without_draws(context: Context, *terms: Term) -> list[Shown]:
 
 def summed(context: Context, average: Term) -> Shown | None:
     premise, conclusion = any_axiom("draws", [average]).operands
-    _, equation = conclusion.operands
+    its_own, equation = conclusion.operands
     if equation.operands[1] == average or not (holds := context.exists(premise)):
         return None
+    context.exists.learn(context.book.by_axiom("draws", [average], its_own, holds))
     return context.book.by_axiom("draws", [average], equation, holds, is_glue=False)
 
 

@@ -1,12 +1,12 @@
 """Natural deduction over the kernel's blocks: statements that are shown, and what each rests on.
 
-Each becomes one ``Generalise`` at the top of a goal's block, so its variables are none of the goal's.
+Each is one ``Generalise`` at the top of a goal's block, so it has none of the goal's variables.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, takewhile
 
 from theorems.derived.existence import FIRST_ASIDE, by_logic
 from theorems.engine.polarity import all_of
@@ -179,6 +179,11 @@ class Book:
     def assuming(self, condition: Term) -> Shown:
         return self.by_logic(condition, (), assumed=[condition])
 
+    def all_of(self, statement: Term, parts: Iterable[Shown | None]) -> Shown | None:
+        """A conjunction. No part is sought after the first that is missing."""
+        shown = list(filter(None, takewhile(bool, parts)))
+        return self.by_logic(statement, shown) if len(shown) == len(statement.operands) else None
+
     def closing(self, statement: Term, chosen: Sequence[Variable], inside: Shown) -> Shown:
         """``all`` over some variables, from its body at those. They must not be rigid."""
         moves, body = [], statement
@@ -221,8 +226,12 @@ def _facts_used(block: Block) -> Iterator[str]:
             yield fact.name if isinstance(fact, Fact) else fact
 
 
-def block_for(shown: Shown) -> Block:
-    """The block that refutes a goal which is the body, with every step that it rests on."""
+def block_for(book: Book, goal: Term, show: Callable[[Term], Shown | None]) -> Block | None:
+    """It refutes the goal's negation, as the goal is shown at fresh variables of the book."""
+    own = free_variables(goal)
+    ours = book.variables(own)
+    if not (shown := show(substitute(goal, dict(zip(own, ours, strict=True))))):
+        return None
     steps: dict[Source, Generalise | None] = {}
 
     def visit(source: Source) -> None:
@@ -232,5 +241,5 @@ def block_for(shown: Shown) -> Block:
             steps[source] = source.move
 
     visit(shown.source)
-    last = by_logic(SUPPOSITION, [shown.use("conclusion")])
-    return last.after(*filter(None, steps.values()))
+    conclusion = shown.at(dict(zip(ours, own, strict=True))).use("conclusion")
+    return by_logic(SUPPOSITION, [conclusion]).after(*filter(None, steps.values()))
