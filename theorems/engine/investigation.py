@@ -56,6 +56,7 @@ class Investigation:
         self._slice = Slice(conjecture, partial(search_for, solver=solver, seed=seed))
         self._search = self._slice.search
         self.example: Example | None = None  # It meets the hypotheses.
+        self.has_samples = needs_sample_rules(conjecture.terms)
         self.theorem: Theorem | None = None
         self.witness: Witness | None = None
         self.step_witness: Example | None = None

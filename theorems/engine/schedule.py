@@ -49,11 +49,14 @@ def _round(investigation: Investigation, most: Effort) -> Iterator[None]:
         yield from investigation.refute_in_a_hurry()
         if investigation.is_settled:
             return
-    for depth, effort in (
-        (Depth.FIRST_LOOK, AT_FIRST._replace(perturb=True)),
-        (Depth.COMBINATIONS, Effort(most.atoms - 1, most.walks // 4, persist=True)),
-        (Depth.EVERYTHING, most),
-    ):
+    some = Effort(most.atoms - 1, most.walks // 4, persist=True)
+    # A deep search for a proof about samples proves lemma after lemma, and so is slow to fail.
+    efforts = (
+        (some, most, most)
+        if investigation.has_samples
+        else (AT_FIRST._replace(perturb=True), some, most)
+    )
+    for depth, effort in zip(Depth, efforts, strict=True):
         yield
         investigation.prove(depth)
         investigation.look_for_contradiction(Depth.EVERYTHING if investigation.theorem else depth)

@@ -131,7 +131,9 @@ def by_bernstein(event: Event) -> Bounds:
     for term, gap, facts in _deviations(event, event.random):
         own = average_at([at], term ** Number(2)) - average_at([at], term) ** Number(2)
         widths = [plain(ends[1] - ends[0])] if (ends := range_of(context, [term], [at])) else []
-        for v, b in product([*variances, own], dict.fromkeys([*sizes, *widths])):
+        for v, b in product(
+            [*variances, own] if variances else [], dict.fromkeys([*sizes, *widths])
+        ):
             yield event.within(_cited(event, "bernstein", term, t=gap, v=v, b=b), *facts)
 
 

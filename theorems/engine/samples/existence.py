@@ -42,8 +42,13 @@ class Existence:
 
     def __call__(self, statement: Term) -> Shown | None:
         if statement not in self._shown:
+            earlier = len(self._shown)
             self._shown[statement] = None  # It cannot rest on itself.
-            self._shown[statement] = next(filter(None, self._ways(statement)), None)
+            if shown := next(filter(None, self._ways(statement)), None):
+                # What has failed meanwhile may have lacked only this.
+                for each in [e for e in list(self._shown)[earlier:] if not self._shown[e]]:
+                    del self._shown[each]
+                self._shown[statement] = shown
         return self._shown[statement]
 
     def _ways(self, statement: Term) -> Iterator[Shown | None]:

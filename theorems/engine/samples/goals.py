@@ -6,6 +6,7 @@ from itertools import islice
 
 from theorems.engine import limits
 from theorems.engine.prove.prover import Depth
+from theorems.engine.rewriting import is_curved
 from theorems.engine.samples import averaging
 from theorems.engine.samples.averaging import Attempts, Show
 from theorems.engine.samples.context import Context
@@ -58,6 +59,8 @@ def _attempts(context: Context, goal: Term) -> Attempts:
     general: list[Way] = [averaging.by_each_sample, averaging.as_if_instances]
     # A chance that is compared with other averages over samples is seldom a matter of tails.
     ways += [_by_tails, *general] if all(map(is_a_chance, averages)) else [*general, _by_tails]
+    if context.depth is Depth.FIRST_LOOK and all(map(is_a_chance, averages)) and is_curved(goal):
+        ways.remove(averaging.as_if_instances)
     for way in ways:
         yield from way(context, goal, show)
 
@@ -133,5 +136,5 @@ def _likeliest_bounds(event: Event, goal: Term) -> Iterator[Shown]:
     """A claim with no exponential or logarithm seldom needs one. Each lemma takes its time."""
     depth, terms = event.context.depth, [goal, *(each.body for each in event.context.facts)]
     expects_exp = any(part.op in ("exp", "log") for term in terms for part in term.parts)
-    for kind in (expects_exp, not expects_exp)[: 1 + (depth > Depth.FIRST_LOOK)]:
+    for kind in dict.fromkeys([expects_exp, expects_exp or depth > Depth.FIRST_LOOK]):
         yield from islice(bounds_on(event, kind), limits.MOST_TAIL_BOUNDS[depth])

@@ -73,7 +73,8 @@ def _implies_one_of(event: Event, others: Sequence[Term]) -> Shown | None:
         return shown
     none = all_of([each for other in others for each in literals(book, other, False)])
     goal = all_of(literals(book, event.condition, False))
-    shown = context.implication(none, goal, partial(by_lemma, view=View("on every sample")))
+    view, depth = View("on every sample"), max(context.depth, Depth.COMBINATIONS)
+    shown = context.implication(none, goal, partial(by_lemma, view=view, depth=depth))
     return shown and by_arithmetic(context.with_facts(()), either, shown)
 
 
