@@ -50,7 +50,7 @@ class Slot(Enum):
 
     @property
     def passed(self) -> "Slot":
-        return Slot((self.is_a_row, False))
+        return Slot.PASSED_ROW if self.is_a_row else Slot.PASSED_VALUE
 
 
 Held = tuple[Slot, ...]  # The innermost last.

@@ -13,7 +13,7 @@ Module Evaluation.
   Section Evaluation.
     (** The [facts] hold. At one of the [points], a statement about all numbers may fail. *)
     Variables (weights : list Q) (bits : Z) (facts : list Residue) (points : list Q).
-    Variable members : Listed Point.
+    Variable members : Listed Point.  (** The instances with their labels. *)
 
     (** A term, given the depth of quantified real numbers, and what its variables hold. *)
     Definition Body : Type := nat -> list Residue -> Residue.

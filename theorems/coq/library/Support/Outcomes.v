@@ -16,6 +16,7 @@ Module Outcomes.
   Fixpoint total {A} bound (l : Listed A) (g : A -> R) : R :=
     match l with [] => 0 | a :: rest => worth bound (fst a) * g (snd a) + total bound rest g end.
 
+  (** Each item is split into several, which share its weight. *)
   Definition divided {A B} (l : Listed A) (parts : A -> Listed B) : Listed B :=
     flat_map (fun a => map (fun b => (times (fst a) (fst b), snd b)) (parts (snd a))) l.
 
@@ -45,6 +46,7 @@ Module Outcomes.
   (** The features of an instance: its atom, and then its labels. *)
   Notation Point := (list Z).
 
+  (** Outside its positions it has its first member, as a [Sample] has. *)
   Definition row_with (l : list (list R)) : Row :=
     fun i => nth (Samples.place (INR (length l)) i) l [].
   Definition row (l : list Point) : Row := row_with (map (map IZR) l).
@@ -58,7 +60,7 @@ Module Outcomes.
     generalize (Samples.place_at_most (INR 1) i). rewrite Samples.size_of. now intros ->%Nat.le_0_r.
   Qed.
 
-  (** The value at position [i], in a list that begins at position [from]. *)
+  (** [f] of the point at position [i], in a list that begins at [from]; or else [other]. *)
   Fixpoint picked bits (i : Residue) (from : Z) (l : list Point) (f : Point -> Residue) other :=
     match l with
     | [] => other
@@ -115,6 +117,7 @@ Module Outcomes.
       apply missing. intros k ? here. apply other, Samples.in_range. rewrite Samples.size_of. eauto.
   Qed.
 
+  (** Each sample of size [n] with its chance, in the kernel's order. *)
   Fixpoint tuples (members : Listed Point) (n : nat) : Listed (list Point) :=
     match n with
     | O => [(whole 1, [])]
@@ -123,7 +126,8 @@ Module Outcomes.
         divided members (fun p => map (fun s => (fst s, p :: snd s)) rest)
     end.
 
-  Definition length_of (r : Rows) := match r with WithLabels => 1%nat | Samples n => Pos.to_nat n end.
+  Definition length_of (r : Rows) : nat :=
+    match r with WithLabels => 1 | Samples n => Pos.to_nat n end.
   Definition each_row members (r : Rows) := map snd (tuples members (length_of r)).
 
   (** ** A distribution whose instances are listed *)
@@ -205,7 +209,8 @@ Module Outcomes.
       exists l, In l (map snd (tuples members n)) /\ seen_in n s = map (map IZR) l.
     Proof.
       induction n as [| n IH]; intro s; [exists []; cbn; auto |]. cbn [seen_in].
-      destruct (is_listed _ _ _ listed (s O)) as (p & ? & ->), (IH (fun i => s (S i))) as (l & ? & ->).
+      destruct (is_listed _ _ _ listed (s O)) as (p & ? & ->).
+      destruct (IH (fun i => s (S i))) as (l & ? & ->).
       exists (p :: l). split; [apply in_tuples; eauto using in_map | easy].
     Qed.
 
@@ -214,7 +219,8 @@ Module Outcomes.
     Proof.
       induction n as [| n IH]; intro l.
       - intros [<- | []]. destruct (some_instance listed) as [x]. now exists (fun _ => x).
-      - intros (p & [x own]%(is_instance _ _ _ listed) & (m & <- & [s rest]%IH)%in_map_iff)%in_tuples.
+      - intros (p & among & (m & <- & [s rest]%IH)%in_map_iff)%in_tuples.
+        destruct (is_instance _ _ _ listed p among) as [x own].
         exists (Weighted.pushed x s). cbn [map]. now rewrite <- own, <- rest.
     Qed.
 
@@ -240,7 +246,8 @@ Module Outcomes.
       transitivity (~ for_some_row weights counts r (fun row => ~ A row)).
       - destruct r; cbn [for_all_rows for_some_row];
           (split; [intros all [x []]; apply all | intros none x; apply NNPP; eauto]).
-      - rewrite some_row. split; [intros none l ?; apply NNPP; eauto | intros all (l & ? & []); auto].
+      - rewrite some_row.
+        split; [intros none l ?; apply NNPP; eauto | intros all (l & ? & []); auto].
     Qed.
   End Listed.
 
@@ -267,8 +274,9 @@ Module Outcomes.
     Variables (w : nat -> list R -> class -> R) (chance : nat -> Point -> Z -> Residue).
     Hypothesis lawful : forall j known, are_chances (count j) (w j known).
 
-    Notation joint := (Labels.joint (map (fun a => (fst a, instance (snd a))) (with_weights weights))
-                                    (fun j x earlier => w j (atom weights x :: earlier))).
+    Notation joint := (Labels.joint
+      (map (fun a => (fst a, instance (snd a))) (with_weights weights))
+      (fun j x earlier => w j (atom weights x :: earlier))).
 
     Lemma before_labels g :
       weighted_sum (joint 0) g = weighted_sum (with_weights weights) (fun x => g (instance x)).
@@ -291,7 +299,8 @@ Module Outcomes.
     Fixpoint with_labels (how_many : nat) : Listed Point :=
       match how_many with
       | O => map (fun x => (Const (nth x weights 0%Q), [Z.of_nat x])) (atoms weights)
-      | S j => divided (with_labels j) (fun p => map (fun k => (chance j p k, p ++ [k])) (outcomes j))
+      | S j =>
+          divided (with_labels j) (fun p => map (fun k => (chance j p k, p ++ [k])) (outcomes j))
       end.
 
     Lemma range_of_label j : range (count j) = map IZR (outcomes j).
@@ -329,7 +338,8 @@ Module Outcomes.
       - cbn [with_labels]. rewrite map_map. intros (x & <- & named%atom_of)%in_map_iff.
         exists (instance x). cbn [snd map]. now rewrite <- named.
       - intros (p & [x same]%IH & (k & <- & ?)%in_map_iff)%in_with_labels.
-        exists (Labels.relabelled x j (IZR k)). rewrite relabelled_features, map_app, same; [easy |].
+        exists (Labels.relabelled x j (IZR k)).
+        rewrite relabelled_features, map_app, same; [easy |].
         rewrite range_of_label. now apply in_map.
     Qed.
 

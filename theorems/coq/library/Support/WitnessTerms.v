@@ -57,7 +57,7 @@ Module Term.
   | AllRows (r : Rows) (body : Condition)
   | AnyRow (r : Rows) (body : Condition).
 
-  (** The chances of a label, with its instance as the only row. *)
+  (** The chances of a label, with its instance as the only row. [Pick] binds the outcome. *)
   Inductive Law := Toss (chance : Number) | Pick (count : positive) (chance : Number).
 
   (** A count is given as the value of its name. *)

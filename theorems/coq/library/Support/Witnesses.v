@@ -96,6 +96,7 @@ Module Model.
     Hypothesis proved : forall P, all_hold weights counts P facts.
     Variable points : list Q.
 
+    (** The facts speak of real numbers alone. *)
     Definition known bits : list Residue :=
       map (fun fact => condition weights bits [] [] unlabelled_members fact [] 0 []) facts.
 
@@ -108,6 +109,7 @@ Module Model.
       induction facts; cbn [all_hold In map]; intuition congruence.
     Qed.
 
+    (** Each atom with each outcome of its labels, and the chance of that. *)
     Definition members bits (settled : list Residue) : Listed Point :=
       let chance j p k :=
         number weights bits settled points unlabelled_members (chance_of (law j) k) [[p]] 0 [] in
@@ -116,9 +118,9 @@ Module Model.
     Lemma members_are_listed bits : lists weights distribution (members bits (known bits)).
     Proof.
       apply joint_is_listed. intros bound j p k.
-      rewrite (proj1 (evaluation_is_right _ _ _ _ _ _ valid unlabelled_is_listed (known_holds bits)))
-        by constructor.
-      unfold row. cbn [map]. rewrite one_member. apply chance_of_value.
+      pose proof (known_holds bits) as hold.
+      destruct (evaluation_is_right _ bits _ points _ _ valid unlabelled_is_listed hold) as [it _].
+      rewrite it by constructor. unfold row. cbn [map]. rewrite one_member. apply chance_of_value.
     Qed.
 
     (** With more bits, until it is decided. The kernel has 166. *)
@@ -127,7 +129,8 @@ Module Model.
       | [] => None
       | bits :: more =>
           let settled := known bits in
-          match decided (condition weights bits settled points (members bits settled) c [] 0 []) with
+          let listed := members bits settled in
+          match decided (condition weights bits settled points listed c [] 0 []) with
           | None => verdict more c
           | found => found
           end
