@@ -124,7 +124,8 @@ SAMPLE_LEMMAS: tuple[dict[str, Any], ...] = (
         "steps": {
             "the mean is unbiased": "E(mean_of(S) for S in samples(n)) == m",
             "nor is the mean": "all(mean_of(S) >= 0 for S in samples(n))",
-            "Markov": "t*P(mean_of(S) >= t for S in samples(n)) <= E(mean_of(S) for S in samples(n))",
+            "Markov": "t*P(mean_of(S) >= t for S in samples(n))"
+            " <= E(mean_of(S) for S in samples(n))",
         },
         "show": "P(mean_of(S) >= t for S in samples(n)) <= m/t",
     },

@@ -282,7 +282,7 @@ def test_one_job_or_two_give_the_same_results(run):
         (["mine.toml", "-k", "SQUARE"], ["a square", "two squares"]),
         (["-k", "two sq", "mine.toml", "-k", "cube"], ["two squares", "Cube"]),
         (["mine.toml", "-k", "square and not two or cube"], ["a square", "Cube"]),
-        (["-k", "lemma-1"], ["lemma-1", "lemma-1-classes"]),
+        (["-k", "lemma-1"], ["lemma-1", "lemma-1-classes", "lemma-1-from-definition-1"]),
     ],
 )
 def test_claims_are_picked_by_name(run, monkeypatch, arguments, chosen):

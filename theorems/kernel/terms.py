@@ -417,8 +417,10 @@ def is_among(term: Term, count: Term | None) -> bool:
 
 def is_in_range(term: Term, sort: Sort, count: Term | None) -> bool:
     """Whether the term is a whole one, and among those that a variable of this kind ranges over."""
-    is_one = is_among(term, count) if sort is _K else (term.sort, term.count) == (sort, count)
-    return is_one and term.reach == 0
+    if sort is _K:
+        return term.reach == 0 and is_among(term, count)
+    is_of_the_size = sort is not Sort.SAMPLE or term.count == count
+    return term.reach == 0 and term.sort is sort and is_of_the_size
 
 
 def _nothing(*_: Term) -> None:

@@ -77,7 +77,7 @@ class Draws:
         return Measured(chosen, chosen.size, chance.depth + 4, chance.exponent)
 
     def one_of(self, tree: Syntax, operands: Sequence[Measured], scope: Scope) -> Measured:
-        """``a if c else b`` between classes. The kernel has none, so it is named until ``split``."""
+        """``a if c else b`` between classes: the kernel has none, so it is named till ``split``."""
         drawing, (condition, a, b) = self._drawing(tree, "an 'if' between classes", scope), operands
         require_sort(condition, Sort.CONDITION, tree.place)
         self._classes.are_compared(a, b, tree.place)

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from tests.theorems.mutation.hints import LEMMAS, SPECIAL_CASES
 from theorems import Claim, catalogue
-from theorems.kernel.names import subterms
+from theorems.kernel.names import has_samples, subterms
 from theorems.kernel.terms import SIGNS, ZERO, Apply, Number, Sort, Variable
 from theorems.language.printer import text
 from theorems.language.shapes import has_formula, is_function
@@ -61,7 +61,9 @@ class Mutant:
 
 
 def proved_entries():
-    return [claim for claim in catalogue.values() if claim.expect == "proved"]
+    """Not those about samples: their mutants may first fail at a size that no search reaches."""
+    proved = (claim for claim in catalogue.values() if claim.expect == "proved")
+    return [claim for claim in proved if not has_samples(claim.conjecture.terms)]
 
 
 def mutants(claim):

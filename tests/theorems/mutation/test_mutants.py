@@ -8,6 +8,7 @@ import pytest
 from tests.theorems.mutation.mutants import KINDS, mutants, proved_entries
 from tests.theorems.mutation.verdicts import SETTLED, decide, is_certified, tree, witness_stands
 from theorems import Claim, catalogue
+from theorems.kernel.names import has_samples
 from theorems.language.printer import text
 from theorems.results import Atom, Witness
 
@@ -49,9 +50,10 @@ def test_a_mutant_known_to_be_true_is_certified(engine):
     assert is_certified(engine, next(EVERY["lemma-1/swap-1"].claims()), TIMEOUT)
 
 
-def test_every_proved_entry_has_mutants():
+def test_every_proved_entry_without_samples_has_mutants():
     covered = {mutant.original.name for mutant in EVERY.values()}
-    assert covered == {name for name, claim in catalogue.items() if claim.expect == "proved"}
+    proved = {name for name, claim in catalogue.items() if claim.expect == "proved"}
+    assert all(has_samples(catalogue[name].conjecture.terms) for name in proved - covered)
 
 
 def test_each_kind_makes_the_change_it_names():

@@ -82,10 +82,10 @@ class Cloud:
         if self._is(condition, True).all():
             return np.zeros(self.size)
         if condition.op not in SIGNS:
-            gaps = (self._gap(part, relative) for part in condition.operands)
+            parts = (self._gap(part, relative) for part in condition.operands)
             if condition.op == "and":
-                return sum(gaps, np.zeros(self.size))
-            return reduce(np.minimum, gaps, np.full(self.size, np.inf))
+                return sum(parts, np.zeros(self.size))
+            return reduce(np.minimum, parts, np.full(self.size, np.inf))
         difference, signs = self._difference(condition.operands)
         distance = abs(difference)
         if relative:

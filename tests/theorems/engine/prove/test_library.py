@@ -6,7 +6,7 @@ from tests.theorems.engine.prove.alone import PATIENT, claim_of, theorem_of
 from theorems import Claim, catalogue, recheck
 from theorems.engine.prove import library
 from theorems.engine.prove.prover import Depth
-from theorems.standard_lemmas import STANDARD_LEMMAS
+from theorems.standard_lemmas import SAMPLE_LEMMAS, STANDARD_LEMMAS
 
 MOMENT = "E(exp(t*z(x))) <= exp(t*t*c*c/2)"
 CHANGE = "E(u(x)*g(x)) <= E(u(x)*log(u(x))) + log(E(exp(g(x))))"
@@ -59,11 +59,11 @@ def test_a_line_of_a_written_proof_need_not_cite_a_standard_lemma(engine):
 
 
 def test_a_false_entry_of_the_library_is_never_believed(monkeypatch):
-    false = Claim(show="E(f(x)**3) <= E(f(x))").conjecture
-    monkeypatch.setattr(library, "_lemmas", lambda: (("false", false),))
+    false = Claim(show="E(f(x)**3) <= E(f(x))")
+    monkeypatch.setattr(library, "_general_lemmas", lambda: {"false": false})
     assert theorem_of(claim_of("E(g(x)**3) <= E(g(x)) + 1"), depth=Depth.FIRST_LOOK) is None
 
 
-@pytest.mark.parametrize("lemma", STANDARD_LEMMAS, ids=lambda lemma: lemma["name"])
+@pytest.mark.parametrize("lemma", STANDARD_LEMMAS + SAMPLE_LEMMAS, ids=lambda lemma: lemma["name"])
 def test_each_is_an_entry_of_the_catalogue(lemma):
-    assert catalogue[lemma["name"]].conjecture == dict(library._lemmas())[lemma["name"]]
+    assert catalogue[lemma["name"]].conjecture == library.standard_lemmas()[lemma["name"]]
