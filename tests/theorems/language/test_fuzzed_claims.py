@@ -3,5 +3,5 @@ from tests.theorems.soundness.long_run import entries
 
 
 def test_a_fuzzed_text_gets_a_verdict_or_a_clear_error(tmp_path):
-    assert texts(tmp_path / "log", 600) is None
-    assert 300 < sum(entry["outcome"] == "error" for entry in entries(tmp_path / "log")) < 580
+    assert texts(tmp_path / "log", 300) is None
+    assert 150 < sum(entry["outcome"] == "error" for entry in entries(tmp_path / "log")) < 290

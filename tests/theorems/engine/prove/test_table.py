@@ -6,9 +6,12 @@ import pytest
 
 from tests.theorems.engine.prove.alone import PATIENT, claim_of, theorem_of
 from theorems import recheck
+from theorems.engine.prove.prover import Depth
 from theorems.engine.prove.table import RULES
 
 MANUAL = Path(__file__).parents[4] / "docs" / "explanation" / "proving.md"
+# Without these, the search goes only as deep as it must with them.
+SLOW_TO_FAIL = ("elimination", "common factors")
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 
 
@@ -21,7 +24,10 @@ def test_an_example_is_proved_by_its_rule_and_certified(engine, rule):
 
 @each_rule
 def test_an_example_fails_with_its_rule_switched_off(rule):
-    assert theorem_of(claim_of(rule.example), [each for each in RULES if each != rule]) is None
+    example, depth = claim_of(rule.example), Depth.EVERYTHING
+    if rule.name in SLOW_TO_FAIL:
+        depth = next(each for each in Depth if theorem_of(example, depth=each))
+    assert theorem_of(example, [each for each in RULES if each != rule], depth) is None
 
 
 def test_the_manual_describes_each_rule_once():

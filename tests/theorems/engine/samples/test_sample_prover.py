@@ -9,8 +9,13 @@ from theorems.engine.prove.prover import Depth
 from theorems.engine.samples.prover import Theorems, provers_for
 from theorems.engine.solvers.smt import Solver
 
-FILES = (Path(__file__).with_name(name) for name in ("methods.toml", "further.toml"))
-TRUE_CLAIMS = [claim for path in FILES for claim in load(path) if claim.expect == "proved"]
+HERE = Path(__file__).parent
+# The benchmark decides the others of that file.
+FURTHER = ("the sample variance", "symmetrisation", "a held-out set", "noise, bias")
+TRUE_CLAIMS = [
+    *load(HERE / "methods.toml"),
+    *(claim for claim in load(HERE / "further.toml") if claim.name.startswith(FURTHER)),
+]
 
 
 @pytest.fixture(scope="module")
