@@ -195,7 +195,9 @@ def _on_sense(problem: Problem, sense: Finding) -> Iterator[str]:
 
 
 def _contradictory(problem: Problem, finding: Finding) -> tuple[str, ...]:
-    return tuple(problem.given[position].name for position in finding.contradictory)
+    """A search that was cut short may leave in the guard of a draw, which rules nothing out."""
+    found = (problem.given[position] for position in finding.contradictory)
+    return tuple(each.name for each in found if not each.of_draw)
 
 
 def _witness(example: Example | None, whole: Problem, **parts: object) -> Witness | None:

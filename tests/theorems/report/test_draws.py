@@ -171,3 +171,9 @@ def test_upgrade_guesses_no_reading_for_a_claim_with_draws(run):
     status, _, error = run("upgrade", "mine.toml", claims=claims)
     assert status == 2
     assert "y reads as the label of each instance" in error
+
+
+def test_a_contradiction_names_only_hypotheses_that_were_written():
+    everything = Finding("vacuous", contradictory=tuple(range(len(FLIPS.given))))
+    assert len(FLIPS.given) > len(GIVEN)
+    assert as_result(FLIPS, everything).hypotheses == tuple(e.name for e in FLIPS.own_given)
