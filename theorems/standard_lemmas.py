@@ -4,7 +4,10 @@ It matches the sums and averages of a conclusion with those of its goal. They ar
 that a worker can read them without SymPy.
 """
 
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+Made = TypeVar("Made")
 
 STANDARD_LEMMAS: tuple[dict[str, Any], ...] = (
     {
@@ -240,3 +243,14 @@ SAMPLE_LEMMAS: tuple[dict[str, Any], ...] = (
         "show": "P(mean_of(S) - m >= t for S in samples(n)) <= exp(-n*t**2/(2*v + 2*b*t/3))",
     },
 )
+
+
+def linked(
+    lemmas: Sequence[Mapping[str, Any]], earlier: Mapping[str, Made], make: Callable[..., Made]
+) -> dict[str, Made]:
+    """The earlier ones and then these, by name. Each may use those before it, which it names."""
+    made = dict(earlier)
+    for each in lemmas:
+        uses = [use | {"claim": made[use["claim"]]} for use in each.get("uses", ())]
+        made[each["name"]] = make(**{**each, "uses": uses})
+    return made

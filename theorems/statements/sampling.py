@@ -1,6 +1,6 @@
 """Labels as the random things that they are, and what a sample of size n can tell."""
 
-from theorems.standard_lemmas import SAMPLE_LEMMAS
+from theorems.standard_lemmas import SAMPLE_LEMMAS, linked
 from theorems.statements.convexity import LIBRARY as GENERAL_LIBRARY
 from theorems.statements.entries import Entry
 from theorems.statements.setting import BCN, BOTH_CLASSES, LIN, PIN, WORST_RATE, entry
@@ -162,14 +162,5 @@ LEARNING = (
     ),
 )
 
-
-def _library() -> tuple[Entry, ...]:
-    """Each may use those before it, which it names."""
-    entries = {each.name: each for each in GENERAL_LIBRARY}
-    for lemma in SAMPLE_LEMMAS:
-        uses = [use | {"claim": entries[use["claim"]]} for use in lemma.get("uses", ())]
-        entries[lemma["name"]] = Entry(**{**lemma, "uses": uses})
-    return tuple(entries.values())[len(GENERAL_LIBRARY) :]
-
-
-LIBRARY = _library()
+_LEMMAS = linked(SAMPLE_LEMMAS, {each.name: each for each in GENERAL_LIBRARY}, Entry)
+LIBRARY = tuple(_LEMMAS[each["name"]] for each in SAMPLE_LEMMAS)

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 
+from tests.theorems.empirical.samples.claims import FLIPS
 from tests.theorems.report.test_latex import compile_cleanly
 from theorems import Claim
 from theorems.kernel.evaluate import World
@@ -16,21 +17,6 @@ from theorems.report.folding import Folder
 from theorems.report.plainer import plainer
 from theorems.report.terminal import as_text
 
-FLIPS = Claim(
-    fix="star",
-    draw={"y_bar(x)": "-h[star](x) if chance(rho) else h[star](x)"},
-    let={
-        "misses[k](S)": "sum(ind(h[k](x) != y_bar(x)) for x in S)",
-        "error[k]": "P(h[k](x) != h[star](x))",
-    },
-    given=[
-        "h[k](x) in {-1, 1}",
-        "0 <= rho < 1/2",
-        "eps > 0",
-        "all(misses[best(S)](S) <= misses[k](S) for k in range(H) for S in samples(n))",
-    ],
-    show="P(error[best(S)] >= eps for S in samples(n)) <= H*exp(-n*eps**2*(1 - 2*rho)**2/2)",
-)
 BOUNDED = {"bounded": "0 <= f(x) <= c", "small": "c <= 1"}
 MEAN = "E(mean(f(x) for x in S) for S in samples(n))"
 

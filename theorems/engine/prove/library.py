@@ -20,7 +20,7 @@ from theorems.kernel.rejection import Rejected
 from theorems.kernel.substitution import Replacement, instantiated
 from theorems.kernel.terms import Binder, Number, Sort, Term, Unknown, Variable
 from theorems.language.shapes import has_formula
-from theorems.standard_lemmas import SAMPLE_LEMMAS, STANDARD_LEMMAS
+from theorems.standard_lemmas import SAMPLE_LEMMAS, STANDARD_LEMMAS, linked
 
 if TYPE_CHECKING:
     from theorems.language.claim import PlainClaim
@@ -77,11 +77,7 @@ def _read(
 ) -> dict[str, "PlainClaim"]:
     from theorems.language.claim import PlainClaim  # The reader is slow to load.
 
-    read = dict(earlier)
-    for each in lemmas:
-        uses = [use | {"claim": read[use["claim"]]} for use in each.get("uses", ())]
-        read[each["name"]] = PlainClaim(**{**each, "uses": uses})
-    return read
+    return linked(lemmas, earlier, PlainClaim)
 
 
 def _totals(term: Term) -> list[Term]:
